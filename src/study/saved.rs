@@ -19,8 +19,13 @@ pub(super) fn replace(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) 
     let folder = path.parent().unwrap_or(Path::new("."));
     let create = |path: &Path| File::create_new(path);
     let draft = tempfile::Builder::new().make_in(folder, create).map_err(Error::io(path))?;
+    let usual = draft.as_file().metadata().map_err(Error::io(path))?.permissions();
     let draft = draft.into_temp_path();
-    let sync = |()| File::options().write(true).open(&draft)?.sync_all();
+    let sync = |()| {
+        // `write` may have put a private file of its own in the draft's place.
+        let file = File::options().write(true).open(&draft)?;
+        file.set_permissions(usual).and_then(|()| file.sync_all())
+    };
     write(&draft).and_then(sync).map_err(Error::io(path))?;
     draft.persist(path).map_err(|failure| Error::io(path)(failure.error))
 }

@@ -47,6 +47,8 @@ fn it_is_seeded_resumes_and_never_trains_on_the_test_part() {
     let second = train("--data both.txt --out b");
     assert_eq!(second["curve"][0]["held_out"], first["curve"][2]["held_out"]);
     assert_eq!(second["curve"][2]["examples"], 1200);
+    let [saved, plain] = ["a", "both.txt"].map(|name| desk.path(name).metadata().unwrap());
+    assert_eq!(saved.permissions(), plain.permissions());
 }
 
 #[test]
