@@ -7,6 +7,7 @@ pub mod engine;
 mod error;
 pub mod game;
 pub mod index;
+mod memo;
 mod memory;
 pub mod notation;
 pub mod probe;

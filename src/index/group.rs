@@ -112,4 +112,10 @@ impl Group {
     pub fn inverse(&self, turn: Turn) -> Turn {
         self.inverses[turn.index()]
     }
+
+    /// The stabiliser of an arrangement's image under `turn`, given that of the arrangement.
+    pub fn conjugate(&self, stabiliser: Turns, turn: Turn) -> Turns {
+        let back = self.inverse(turn);
+        stabiliser.map(|fixing| self.product(turn, self.product(fixing, back))).collect()
+    }
 }

@@ -2,11 +2,11 @@
 //!
 //! A half is cut into cells of four points. Arrangements are ordered by the number of men in each
 //! cell, and then count through the cells like the digits of a number. That keeps like positions
-//! at steady distances, which zstd finds, and it needs no `pext`.
+//! at steady distances, which compress well, and it needs no `pext`.
 
 use std::sync::OnceLock;
 
-use super::{Group, Turn, Turns};
+use super::{Group, LANES, Turn, Turns};
 use crate::game::PointSet;
 
 pub(super) const CELL_POINTS: usize = 4;
@@ -225,37 +225,42 @@ impl Half {
     }
 
     fn list_classes(&self, shape: Shape) -> Classes {
-        let (all, turns) = (self.list_arrangements(shape), self.group.turns());
-        let class = |rank: usize| Class {
-            men: all[rank],
-            stabiliser: turns.filter(|&turn| self.rank(turn, all[rank]).1 == rank).collect(),
-        };
-        let (mut list, mut seen, mut orbit) = (Vec::new(), vec![false; all.len()], Vec::new());
+        const UNSEEN: u32 = u32::MAX;
+        let (all, group, turns) = (self.list_arrangements(shape), &self.group, self.group.turns());
+        let (mut found, mut by_rank) = (Vec::new(), vec![UNSEEN; all.len()]);
         for (rank, &men) in all.iter().enumerate() {
-            if seen[rank] {
+            if by_rank[rank] != UNSEEN {
                 continue;
             }
-            orbit.clear();
-            orbit.extend(turns.map(|turn| self.rank(turn, men).1));
-            orbit.iter().for_each(|&image| seen[image] = true);
-            if orbit[1..].contains(&rank) {
-                // The least stabiliser in the orbit keeps the kinds of symmetric row few.
-                list.extend(orbit.iter().map(|&image| class(image)).min_by_key(|c| c.stabiliser));
-            } else {
-                list.push(Class { men, stabiliser: Turns::IDENTITY });
+            let mut images = [0; LANES];
+            for turn in turns {
+                images[turn.index()] = self.rank(turn, men).1;
             }
+            let (mut stabiliser, mut chosen) = (Turns::IDENTITY, Turn::IDENTITY);
+            if images[1..group.order()].contains(&rank) {
+                // The least stabiliser in the orbit keeps the kinds of symmetric row few.
+                let own: Turns = turns.filter(|turn| images[turn.index()] == rank).collect();
+                let choices = turns.map(|turn| (group.conjugate(own, turn), turn));
+                (stabiliser, chosen) = choices.fold((own, chosen), Ord::min);
+            }
+            for turn in turns {
+                let image = images[group.product(turn, chosen).index()];
+                by_rank[image] = (found.len() << 4 | turn.index()) as u32;
+            }
+            found.push(Class { men: all[images[chosen.index()]], stabiliser });
         }
         // Classes with as many men in each orbit have as many moves, which suits the solver's batches.
         let counts = |men: PointSet| {
             self.orbits.iter().fold(0, |key, &orbit| key * (orbit.len() + 1) + (men & orbit).len())
         };
-        list.sort_by_cached_key(|class| (class.stabiliser, class.men.map(counts)));
-        let mut by_rank = vec![0; all.len()];
-        for (number, class) in list.iter().enumerate() {
-            for turn in turns {
-                by_rank[self.rank(turn, class.men).1] = (number << 4 | turn.index()) as u32;
-            }
+        let mut order: Vec<usize> = (0..found.len()).collect();
+        order.sort_by_cached_key(|&old| (found[old].stabiliser, found[old].men.map(counts)));
+        let mut numbers = vec![0; found.len()];
+        (0..).zip(&order).for_each(|(new, &old)| numbers[old] = new);
+        for entry in &mut by_rank {
+            *entry = numbers[*entry as usize >> 4] << 4 | *entry & 15;
         }
+        let list: Vec<Class> = order.into_iter().map(|old| found[old]).collect();
         let plain = list.partition_point(|class| class.stabiliser == Turns::IDENTITY);
         Classes { list, plain, by_rank }
     }

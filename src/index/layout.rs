@@ -1,7 +1,7 @@
 //! The order of a subspace's entries: by section, then row, then column.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use bitvec::prelude::*;
 
@@ -157,13 +157,8 @@ impl Run {
 
     pub fn kept(&self, index: &Index) -> &Kept {
         self.kept.get_or_init(|| {
-            let key = (self.columns, self.stabiliser);
-            let shared = || index.kept.lock().unwrap_or_else(PoisonError::into_inner);
-            let known = shared().get(&key).cloned();
-            known.unwrap_or_else(|| {
-                let kept = Arc::new(Kept::new(index, self.columns, self.stabiliser));
-                shared().entry(key).or_insert(kept).clone()
-            })
+            let make = || Arc::new(Kept::new(index, self.columns, self.stabiliser));
+            index.kept.get((self.columns, self.stabiliser), make)
         })
     }
 }

@@ -9,8 +9,7 @@ mod layout;
 mod split;
 mod subspace;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use group::{Group, LANES, Turn, Turns};
 pub(crate) use half::{Class, Half, Men, Shape};
@@ -18,6 +17,7 @@ pub(crate) use layout::{Layout, Run};
 pub use subspace::Subspace;
 
 use crate::game::{Game, MAX_POINTS, Position};
+use crate::memo::Memo;
 
 /// A perfect index: each subspace's positions, up to symmetry, are numbered without gaps.
 ///
@@ -41,7 +41,7 @@ pub struct Index {
     pub(crate) columns: Half,
     /// By the two sides' numbers of men on the board.
     layouts: Vec<OnceLock<Box<Layout>>>,
-    kept: Mutex<HashMap<(Shape, Turns), Arc<layout::Kept>>>,
+    kept: Memo<(Shape, Turns), Arc<layout::Kept>>,
 }
 
 impl Index {
@@ -56,7 +56,7 @@ impl Index {
             columns: half(columns),
             group,
             layouts: (0..(MAX_POINTS + 1).pow(2)).map(|_| OnceLock::new()).collect(),
-            kept: Mutex::default(),
+            kept: Memo::new(),
         }
     }
 

@@ -77,7 +77,7 @@ impl Tables {
         requests: &mut Vec<Request>,
     ) -> Result<Answer> {
         let (mut answer, leaves) = match self.source(position, Subspace::of(position), most)? {
-            Source::Derived(detail) => {
+            Source::Derived(_, detail) => {
                 let moves = self.game().moves(position);
                 (
                     Answer::Derived(Best::default(), detail),

@@ -18,6 +18,13 @@ const COUNT: u64 = (1 << COUNT_BITS) - 1;
 /// The key of a slot that is being filled. Blocks' keys are below it, and above 0.
 const BUSY: u64 = u64::MAX >> COUNT_BITS;
 
+/// Spreads keys over so many slots.
+#[inline(always)]
+pub(super) fn slot_of(key: u64, slots: usize) -> usize {
+    let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((u128::from(hash) * slots as u128) >> 64) as usize
+}
+
 pub(super) struct BlockCache {
     tags: Box<[[AtomicU64; WAYS]]>,
     /// By way, then by set, so that a cache that is little used touches few pages.
@@ -34,16 +41,10 @@ impl BlockCache {
         }
     }
 
-    #[inline(always)]
-    fn set(&self, key: u64) -> usize {
-        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((u128::from(hash) * self.tags.len() as u128) >> 64) as usize
-    }
-
     /// One byte of a block, if the block is here.
     #[inline(always)]
     pub fn byte(&self, key: u64, at: usize) -> Option<u8> {
-        let set = self.set(key);
+        let set = slot_of(key, self.tags.len());
         let tags = &self.tags[set];
         // All ways are compared, because a branch on the way would be mispredicted.
         let holds = |way: usize| tags[way].load(Relaxed) >> COUNT_BITS == key;
@@ -61,7 +62,7 @@ impl BlockCache {
 
     /// Replaces the oldest block of its set, unless another thread is doing so.
     pub fn insert(&self, key: u64, block: &[u8; BLOCK_BYTES]) {
-        let set = self.set(key);
+        let set = slot_of(key, self.tags.len());
         let tags = self.tags[set].each_ref().map(|tag| tag.load(Relaxed));
         let way = tags.iter().map(|tag| tag & COUNT).sum::<u64>() as usize % WAYS;
         let (tag, old) = (&self.tags[set][way], tags[way]);

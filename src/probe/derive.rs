@@ -1,9 +1,11 @@
 //! Values that are not stored, by a search of one ply.
 
+use std::cmp::Reverse;
+
 use super::Tables;
 use super::tables::Source;
 use crate::Result;
-use crate::game::{Move, Outcome, PointSet, Position, Value};
+use crate::game::{MAX_POINTS, Move, Outcome, PointSet, Position, Value};
 use crate::index::Subspace;
 use crate::table::{Detail, OUTCOME_BLOCK};
 
@@ -22,46 +24,38 @@ impl Tables {
         Ok(best.value(Detail::Distances))
     }
 
-    /// The position has a legal move. One winning move settles the outcome, so the search looks
-    /// first in the cache, and then at the likeliest moves.
+    /// The position has a legal move. One winning move settles the outcome, and the likeliest one
+    /// mostly does, so it is read before any other is ranked.
     pub(super) fn derive_outcome(&self, position: &Position) -> Result<Option<Value>> {
-        let (mut best, mut uncached, mut failure) = (Best::default(), Vec::new(), None);
-        self.game().for_each_move(
-            position,
-            #[inline(always)]
-            |mv| {
-                if best.wins() {
-                    return;
-                }
+        let mut moves = Vec::with_capacity(MAX_POINTS);
+        self.game().for_each_move(position, |mv| moves.push((self.promise(position, mv), mv)));
+        moves.sort_by_key(|&(promise, _)| Reverse(promise));
+        let (mut best, mut uncached) = (Best::default(), Vec::new());
+        for moves in <[_; 2]>::from(moves.split_at(moves.len().min(1))) {
+            for &(_, mv) in moves {
                 let after = position.play(mv);
                 let subspace = Subspace::of(&after);
-                match (
-                    self.source(&after, subspace, Detail::Outcomes),
-                    self.index.rank_in(subspace, &after),
-                ) {
-                    (Ok(Source::Stored(open, ..)), Some(rank)) => {
-                        match self.cached_outcome(open, rank) {
-                            Some(outcome) => best.add(Some(outcome.into())),
-                            None => uncached.push((mv, open, rank)),
-                        }
-                    }
-                    (Ok(Source::Known(value)), _) => best.add(value),
-                    (Ok(_), _) => best.add(None),
-                    (Err(error), _) => failure = Some(error),
+                let source = self.source(&after, subspace, Detail::Outcomes)?;
+                match (source, self.index.rank_in(subspace, &after)) {
+                    (Source::Stored(open, ..), Some(rank)) => uncached.push((open, rank)),
+                    (Source::Known(value), _) => best.add(value),
+                    _ => best.add(None),
                 }
-            },
-        );
-        failure.map_or(Ok(()), Err)?;
-        if !best.wins() && !uncached.is_empty() {
-            for &(_, open, rank) in &uncached {
+            }
+            uncached.retain(|&(open, rank)| {
+                let cached = self.cached_outcome(open, rank);
+                cached.inspect(|&outcome| best.add(Some(outcome.into()))).is_none()
+            });
+            for &(open, rank) in uncached.iter().filter(|_| !best.wins()) {
                 open.outcomes.outcomes.touch((rank / OUTCOME_BLOCK as u64) as usize);
             }
-            uncached.sort_by_cached_key(|&(mv, ..)| std::cmp::Reverse(self.promise(position, mv)));
-            for (_, open, rank) in uncached {
-                best.add(Some(self.stored_outcome(open, rank)?.into()));
-                if best.wins() {
-                    break;
+            for (open, rank) in uncached.drain(..) {
+                if !best.wins() {
+                    best.add(Some(self.stored_outcome(open, rank)?.into()));
                 }
+            }
+            if best.wins() {
+                break;
             }
         }
         Ok(best.value(Detail::Outcomes))

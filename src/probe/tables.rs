@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use quick_cache::sync::Cache;
 
+use super::answers::AnswerCache;
 use super::cache::{BLOCK_BYTES, BlockCache};
 use super::shelf::{Open, Shelf};
 use crate::Result;
@@ -34,6 +35,7 @@ pub struct Tables {
     pub(super) shelf: Shelf,
     cache_bytes: usize,
     blocks: OnceLock<BlockCache>,
+    answers: OnceLock<AnswerCache>,
     spans: OnceLock<Cache<u64, Arc<Span>>>,
 }
 
@@ -42,7 +44,7 @@ pub(super) enum Source<'a> {
     /// No table is needed, or there is none.
     Known(Option<Value>),
     /// In the positions that its moves lead to.
-    Derived(Detail),
+    Derived(&'a Open, Detail),
     /// In a table, which holds this much detail.
     Stored(&'a Open, &'a Table, Detail),
 }
@@ -61,24 +63,27 @@ impl Tables {
     fn new(game: &Game, folder: Option<Folder>) -> Self {
         let index = Index::new(game);
         let shelf = Shelf::new(&index, folder);
-        let (blocks, spans) = (OnceLock::new(), OnceLock::new());
-        Self { index, shelf, cache_bytes: DEFAULT_CACHE_BYTES, blocks, spans }
+        Self::with_empty_caches(index, shelf, DEFAULT_CACHE_BYTES)
+    }
+
+    fn with_empty_caches(index: Index, shelf: Shelf, cache_bytes: usize) -> Self {
+        let (blocks, answers, spans) = Default::default();
+        Self { index, shelf, cache_bytes, blocks, answers, spans }
     }
 
     /// Leaves out the embedded tables.
     #[must_use]
-    pub fn without_embedded(mut self) -> Self {
-        self.shelf = Shelf::new(&self.index, self.shelf.folder);
-        self.shelf.embedded = false;
-        let cache_bytes = self.cache_bytes;
-        self.with_cache_bytes(cache_bytes)
+    pub fn without_embedded(self) -> Self {
+        let mut shelf = Shelf::new(&self.index, self.shelf.folder);
+        shelf.embedded = false;
+        Self::with_empty_caches(self.index, shelf, self.cache_bytes)
     }
 
-    /// Bounds the decompressed blocks kept in memory: half for outcomes and half for distances.
+    /// Bounds the caches: half for outcomes and half for distances.
     /// The default is 128 MiB.
     #[must_use]
     pub fn with_cache_bytes(self, bytes: usize) -> Self {
-        Self { cache_bytes: bytes, blocks: OnceLock::new(), spans: OnceLock::new(), ..self }
+        Self::with_empty_caches(self.index, self.shelf, bytes)
     }
 
     /// Looks again for tables that were missing, as they may have been built since.
@@ -126,8 +131,15 @@ impl Tables {
         let subspace = Subspace::of(position);
         match self.source(position, subspace, most)? {
             Source::Known(value) => Ok(value),
-            Source::Derived(Detail::Outcomes) => self.derive_outcome(position),
-            Source::Derived(Detail::Distances) => self.derive_value(position),
+            Source::Derived(open, Detail::Outcomes) => {
+                let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
+                let key = open.first_key * OUTCOME_BLOCK as u64 + rank;
+                match self.answers.get().and_then(|answers| answers.get(key)) {
+                    Some(outcome) => Ok(Some(outcome.into())),
+                    None => self.derive_and_keep(position, key),
+                }
+            }
+            Source::Derived(_, Detail::Distances) => self.derive_value(position),
             Source::Stored(open, table, detail) => {
                 let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
                 Ok(Some(match detail {
@@ -167,7 +179,9 @@ impl Tables {
         };
         Ok(match table.detail() {
             detail if table.stored(detail) => Source::Stored(open, table, detail),
-            detail => verdict().map_or(Source::Derived(detail), |value| Source::Known(Some(value))),
+            // Its mover has a man to place, so only a full board ends the game.
+            _ if subspace.on_board() >= game.board().size() => Source::Known(verdict()),
+            detail => Source::Derived(open, detail),
         })
     }
 
@@ -186,12 +200,19 @@ impl Tables {
     }
 
     #[inline(never)]
+    fn derive_and_keep(&self, position: &Position, key: u64) -> Result<Option<Value>> {
+        let found = self.derive_outcome(position)?;
+        let answers = self.answers.get_or_init(|| AnswerCache::new(self.cache_bytes / 32));
+        Ok(found.inspect(|value| answers.insert(key, value.outcome())))
+    }
+
+    #[inline(never)]
     fn fetch_outcome(&self, open: &Open, rank: u64) -> Result<Outcome> {
         let (block, place) = (rank / OUTCOME_BLOCK as u64, (rank % OUTCOME_BLOCK as u64) as usize);
         let mut bytes = [0; BLOCK_BYTES];
         open.outcomes.outcomes.read_outcomes(block as usize, &mut bytes)?;
         self.blocks
-            .get_or_init(|| BlockCache::new(self.cache_bytes / 2))
+            .get_or_init(|| BlockCache::new(self.cache_bytes / 32 * 15))
             .insert(open.first_key + block, &bytes);
         Ok(Span::outcome_in(bytes[place / 4], place))
     }

@@ -7,13 +7,12 @@ use std::time::Duration;
 
 use super::kernels::Cpu;
 use super::lock::clear_leftovers;
-use super::masks::Geometry;
-use super::pages::Pool;
+
 use super::plan::{Plan, Unit};
-use super::solver::{Memo, Solver};
-use super::stock::Stock;
+use super::solver::Solver;
+
 use super::unit;
-use super::workers::{Stage, Workers};
+use super::workers::Stage;
 use crate::index::Subspace;
 use crate::memory::{available_memory, size};
 use crate::table::{Detail, Folder, Label};
@@ -176,7 +175,7 @@ impl Build {
         let mut files = inputs
             .flat_map(|&input| plan.detail.files().map(move |d| self.folder.path_of(input, d)));
         if let Some(path) = files.find(|path| !path.exists()) {
-            return Err(Error::Missing(format!("the input {} has not been built", path.display())));
+            return Err(unit::unbuilt(&path));
         }
         let threads = rayon::current_num_threads() as u64;
         let wanted = self.memory.unwrap_or(DEFAULT_MEMORY * threads.div_ceil(8));
@@ -200,28 +199,10 @@ impl Build {
         clear_leftovers(&self.folder, game)?;
         let memory = self.check()?;
         fs::create_dir_all(self.folder()).map_err(Error::io(self.folder()))?;
-        let uses = plan.units.iter().enumerate().flat_map(|(place, unit)| {
-            unit.subspaces
-                .iter()
-                .flat_map(|&member| unit::inputs(game, member))
-                .map(move |input| (input, place))
-        });
         // The pool must leave room for the retrograde queue, and for the file that is being read.
         let beside = plan.units.iter().map(|unit| unit.sheet_bytes / 7).max().unwrap_or(0);
-        let solver = Solver {
-            index: &plan.index,
-            folder: &self.folder,
-            detail: plan.detail,
-            cpu: self.cpu,
-            geometry: Geometry::new(&plan.index),
-            workers: Workers::new(stop),
-            pool: Pool::new(plan.page_bytes),
-            budget: memory.saturating_sub(plan.shared_bytes() + beside),
-            stock: Stock::new(uses),
-            links: Memo::new(),
-            steps: Memo::new(),
-            orders: Memo::new(),
-        };
+        let budget = memory.saturating_sub(plan.shared_bytes() + beside);
+        let solver = Solver::new(plan, &self.folder, self.cpu, budget, stop);
         solver.run(&plan.units, &mut observe)?;
         Ok(Report { peak_sheet_bytes: solver.pool.peak_bytes(), stages: solver.workers.times() })
     }

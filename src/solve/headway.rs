@@ -5,16 +5,14 @@
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+
 use std::sync::atomic::AtomicBool;
 
 use super::cell::{Cell, Lanes};
 use super::grid::Grid;
-use super::masks::Geometry;
-use super::pages::Pool;
-use super::solver::{Finish, Memo, Solver};
-use super::stock::Stock;
-use super::workers::Workers;
+
+use super::solver::Solver;
+
 use super::{Cpu, Plan, Scope, unit};
 use crate::index::{Index, LANES, Subspace, Turn};
 use crate::table::{Detail, Folder};
@@ -41,33 +39,17 @@ impl Headway {
     /// Solves the unit of such a plan from the outcomes in a folder, and keeps `subspace`.
     pub fn solve(plan: Plan, subspace: Subspace, folder: &Path, stop: &AtomicBool) -> Result<Self> {
         let (game, members) = (plan.game(), &plan.units[0].subspaces);
-        let inputs: Vec<_> =
-            members.iter().flat_map(|&member| unit::inputs(game, member)).collect();
-        let (loader, user) = (0, 1);
-        let mut solver = Solver {
-            index: &plan.index,
-            folder: &Folder::new(folder, game)?,
-            detail: Detail::Outcomes,
-            cpu: Cpu::detect()?,
-            geometry: Geometry::new(&plan.index),
-            workers: Workers::new(stop),
-            pool: Pool::new(plan.page_bytes),
-            // The inputs must stay in the stock, as their files have no distances to read.
-            budget: u64::MAX,
-            stock: Stock::new(inputs.iter().map(|&input| (input, user))),
-            links: Memo::new(),
-            steps: Memo::new(),
-            orders: Memo::new(),
-        };
-        for &input in &inputs {
-            let sheet = match solver.table(input)? {
-                table if table.stored(Detail::Outcomes) => solver.load::<u8>(input, &table)?,
-                _ => solver.best_exits(input, Finish::Cell, loader)?,
-            };
-            solver.stock.offer(&Arc::new(sheet), loader);
+        let folder = Folder::new(folder, game)?;
+        // The inputs must stay in the stock, as their files have no distances to read. So there is
+        // no budget, and they are read on behalf of a unit that is not the plan's.
+        let (mut solver, user, reader) =
+            (Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop), 0, 1);
+        solver.detail = Detail::Outcomes;
+        for input in members.iter().flat_map(|&member| unit::inputs(game, member)) {
+            solver.input::<u8>(input, reader)?;
         }
         solver.detail = Detail::Distances;
-        let sheets = solver.iterate::<u8>(members, loader)?;
+        let sheets = solver.iterate::<u8>(members, user)?;
         drop(solver);
         let sheet = &sheets[usize::from(members[0] != subspace)];
         let rows = sheet.rows().into_iter().map(<[_]>::to_vec).collect();

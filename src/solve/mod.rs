@@ -7,6 +7,7 @@ mod grid;
 mod headway;
 mod iterate;
 mod kernels;
+mod landing;
 mod links;
 mod lock;
 mod masks;

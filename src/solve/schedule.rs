@@ -18,12 +18,15 @@ use crate::{Error, Result};
 
 /// How far past the first waiting unit to look for one that can start.
 const LOOK_AHEAD: usize = 256;
+/// The most solved units that wait for the disk, each with its open files.
+const MOST_LANDING: usize = 16;
 /// How often to try again for a unit that another build is solving.
 const LOCK_POLL: Duration = Duration::from_millis(20);
 
 enum Message {
-    /// The unit needs no more memory or threads, though its files are not yet in place.
-    Solved(usize),
+    /// The unit needs no more memory or threads, though its files are not yet in place. Unless it
+    /// has failed, the units that follow it may start.
+    Solved { place: usize, failed: bool },
     /// The bytes written, or `None` if another build did the work.
     Ended(usize, Result<Option<u64>>),
 }
@@ -38,7 +41,10 @@ impl Solver<'_> {
         let (sender, messages) = mpsc::channel();
         std::thread::scope(|scope| {
             loop {
-                while failure.is_none() && solving < rayon::current_num_threads() {
+                while failure.is_none()
+                    && solving < rayon::current_num_threads()
+                    && open < solving + MOST_LANDING
+                {
                     let ready = |&place: &usize| {
                         !units[place].inputs.iter().any(|input| unsolved.contains(input))
                     };
@@ -63,8 +69,14 @@ impl Solver<'_> {
                 }
                 match (open > 0).then(|| messages.recv().ok()).flatten() {
                     None => break,
-                    Some(Message::Solved(place)) => {
-                        (solving, reserved) = (solving - 1, reserved - units[place].sheet_bytes)
+                    Some(Message::Solved { place, failed }) => {
+                        (solving, reserved) = (solving - 1, reserved - units[place].sheet_bytes);
+                        if !failed {
+                            units[place]
+                                .subspaces
+                                .iter()
+                                .for_each(|solved| _ = unsolved.remove(solved));
+                        }
                     }
                     Some(Message::Ended(place, result)) => {
                         open -= 1;
@@ -73,7 +85,7 @@ impl Solver<'_> {
                                 units[place]
                                     .subspaces
                                     .iter()
-                                    .for_each(|solved| _ = unsolved.remove(solved));
+                                    .for_each(|&landed| self.landing.end(landed));
                                 observe(bytes.map_or(Event::Found(&units[place]), |b| {
                                     Event::Built(&units[place], b)
                                 }));
@@ -95,7 +107,7 @@ impl Solver<'_> {
     fn direct(&self, unit: &Unit, place: usize, sender: &mpsc::Sender<Message>) {
         let work = std::panic::AssertUnwindSafe(|| self.lock_and_solve(unit, place));
         let solved = std::panic::catch_unwind(work);
-        let _ = sender.send(Message::Solved(place));
+        let _ = sender.send(Message::Solved { place, failed: !matches!(solved, Ok(Ok(_))) });
         let (result, panic) = match solved {
             Ok(solved) => (solved.and_then(|solved| solved.map(put_in_place).transpose()), None),
             Err(panic) => (Err(Error::Stopped), Some(panic)),
@@ -124,7 +136,10 @@ impl Solver<'_> {
         }
         let mut longest = 0;
         for &input in &unit.inputs {
-            longest = longest.max(self.table(input)?.histogram().map_or(0, <[u64]>::len));
+            longest = longest.max(match self.landing.distances_below(input) {
+                Some(below) => below,
+                None => self.table(input)?.histogram().map_or(0, <[u64]>::len),
+            });
         }
         let writers = match self.solve::<u8>(unit, place, longest)? {
             Some(writers) => Some(writers),
@@ -160,6 +175,7 @@ impl Solver<'_> {
         let mut writers = Vec::new();
         for (sheet, tally) in sheets.into_iter().zip(&tallies) {
             writers.extend(self.store(&sheet, tally)?);
+            self.landing.begin(sheet.grid.subspace, tally.distances.len());
             self.stock.offer(&Arc::new(sheet), place);
         }
         Ok(Some(writers))

@@ -1,44 +1,27 @@
 //! Solving one subspace from its inputs.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::cell::{Cell, Lanes};
 use super::grid::Grid;
 use super::kernels::{BATCH_ROWS, Cpu, prefetch_pages};
+use super::landing::Landing;
 use super::links::Links;
 use super::masks::{Geometry, MOST_MILLS};
 use super::pages::Pool;
 use super::pass::{Action, Pass};
+use super::plan::Plan;
 use super::sheet::Sheet;
 use super::steps::{Part, Steps};
 use super::stock::Stock;
 use super::transfer::Order;
 use super::unit::{self, Exit};
 use super::workers::{Stage, Workers};
+use crate::Result;
 use crate::index::{Index, Shape, Subspace, Turns};
+use crate::memo::Memo;
 use crate::table::{Detail, Folder, Table};
-use crate::{Error, Result};
-
-/// Values that are costly to make, and are kept for the whole build.
-pub(super) struct Memo<K, V>(Mutex<HashMap<K, V>>);
-
-impl<K: Eq + Hash, V: Clone> Memo<K, V> {
-    pub fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    /// Two threads may both make a value; neither waits for the other.
-    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let map = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = map().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let value = make();
-            map().entry(key).or_insert(value).clone()
-        })
-    }
-}
 
 /// What all the work of a build shares.
 pub(super) struct Solver<'a> {
@@ -52,6 +35,7 @@ pub(super) struct Solver<'a> {
     /// The bytes of pages beyond which solved sheets are dropped from the stock.
     pub budget: u64,
     pub stock: Stock,
+    pub landing: Landing,
     /// Both by shape, by part, and by whether only mills are wanted.
     pub links: Memo<(Shape, Part, bool), Option<Arc<Links>>>,
     pub steps: Memo<(Shape, Part, bool), Option<Arc<Steps>>>,
@@ -67,7 +51,36 @@ pub(super) enum Finish {
     Cell,
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        folder: &'a Folder,
+        cpu: Cpu,
+        budget: u64,
+        stop: &'a AtomicBool,
+    ) -> Self {
+        let uses = plan.units.iter().enumerate().flat_map(|(place, unit)| {
+            let inputs =
+                unit.subspaces.iter().flat_map(|&member| unit::inputs(plan.game(), member));
+            inputs.map(move |input| (input, place))
+        });
+        Self {
+            index: &plan.index,
+            folder,
+            detail: plan.detail,
+            cpu,
+            geometry: Geometry::new(&plan.index),
+            workers: Workers::new(stop),
+            pool: Pool::new(plan.page_bytes),
+            budget,
+            stock: Stock::new(uses),
+            landing: Landing::default(),
+            links: Memo::new(),
+            steps: Memo::new(),
+            orders: Memo::new(),
+        }
+    }
+
     /// A sheet whose cells are yet to be written.
     pub fn sheet<C: Cell>(&self, subspace: Subspace) -> Result<Sheet<C>> {
         let grid = Grid::new(self.index, subspace);
@@ -86,15 +99,14 @@ impl Solver<'_> {
 
     /// An input's files, which must have the build's detail.
     pub fn table(&self, subspace: Subspace) -> Result<Table> {
+        self.landing.wait(subspace, &self.workers)?;
         let table = self.folder.table(self.index, subspace, self.detail)?;
-        table.filter(|table| table.detail() == self.detail).ok_or_else(|| {
-            let path = self.folder.path_of(subspace, self.detail);
-            Error::Missing(format!("the input {} has not been built", path.display()))
-        })
+        let whole = table.filter(|table| table.detail() == self.detail);
+        whole.ok_or_else(|| unit::unbuilt(&self.folder.path_of(subspace, self.detail)))
     }
 
     /// A solved subspace, for the unit at place `user` in the plan.
-    fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
+    pub fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
         let sheet = match self.stock.get(subspace) {
             Some(sheet) => sheet,
             None => Arc::new(match self.table(subspace)? {

@@ -11,11 +11,7 @@ use super::tally::Tally;
 use super::workers::Stage;
 use crate::Result;
 use crate::index::{Index, LANES, Run, Subspace, Turn};
-use crate::table::{CHUNK, Detail, Label, SPAN, Span, Table, Writer, derivable};
-
-/// Outcomes are left to a one-ply search only if the commonest has less than this share, in
-/// percent. Tables that are more one-sided than that take little room.
-const MIXED: u64 = 80;
+use crate::table::{CHUNK, Label, SPAN, Span, Table, Writer, derived};
 
 /// How a stored row and a row of a sheet map onto each other.
 pub(super) struct Order {
@@ -98,11 +94,8 @@ impl Solver<'_> {
     /// Writes a sheet's files, all but their last step.
     pub fn store<C: Cell>(&self, sheet: &Sheet<C>, tally: &Tally) -> Result<Vec<Writer>> {
         let (index, subspace) = (self.index, sheet.grid.subspace);
-        let (total, commonest) =
-            tally.outcomes.iter().fold((0, 0), |(sum, most), &n| (sum + n, n.max(most)));
-        let mixed = u128::from(commonest) * 100 < u128::from(total) * u128::from(MIXED);
         let writer = |detail| {
-            let derived = derivable(index, subspace) && (mixed || detail == Detail::Distances);
+            let derived = derived(index, subspace, detail, tally.outcomes);
             Writer::new(
                 self.folder,
                 Label::new(index, subspace, detail),

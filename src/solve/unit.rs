@@ -1,9 +1,11 @@
 //! How subspaces depend on each other.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use super::masks::MOST_MILLS;
 use super::pass::Action;
+use crate::Error;
 use crate::game::Game;
 use crate::index::Subspace;
 
@@ -78,4 +80,9 @@ pub(super) fn exits(game: &Game, subspace: Subspace) -> Vec<Exit> {
 /// The solved subspaces that a subspace's moves lead to.
 pub(super) fn inputs(game: &Game, subspace: Subspace) -> Vec<Subspace> {
     exits(game, subspace).iter().filter_map(|exit| exit.input(game)).collect()
+}
+
+/// The error for an input's file that is not there.
+pub(super) fn unbuilt(file: &Path) -> Error {
+    Error::Missing(format!("the input {} has not been built", file.display()))
 }

@@ -1,7 +1,8 @@
 //! Reading one table file.
 //!
 //! After the header comes the directory: five bytes for the offset of each block, and five for
-//! the end of the last. A block is a four-byte checksum and a zstd frame without its magic number.
+//! the end of the last. A block is a four-byte checksum and a frame: outcomes in their own code, or
+//! distances in a zstd frame without its magic number.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use rayon::prelude::*;
 use zstd::bulk::Decompressor;
 
 use super::header::Header;
-use super::{CHUNK, ContentHash, Detail, Label};
+use super::{CHUNK, ContentHash, Detail, Label, codec};
 use crate::{Error, Result};
 
 pub(super) const OFFSET_BYTES: usize = 5;
@@ -97,8 +98,8 @@ impl TableFile {
         }
     }
 
-    /// Decompresses a block into `out`, and gives its length.
-    pub(super) fn read(&self, block: usize, out: &mut [u8]) -> Result<usize> {
+    /// Decompresses a block of distances into `out`, and gives its length.
+    pub(super) fn read_distances(&self, block: usize, out: &mut [u8]) -> Result<usize> {
         let frame = self.frame(block)?;
         UNPACKER.with_borrow_mut(|(decompressor, whole)| {
             whole.clear();
@@ -114,12 +115,13 @@ impl TableFile {
     pub fn read_outcomes(&self, block: usize, out: &mut [u8]) -> Result<usize> {
         let size = self.label.block_entries() as u64;
         let entries = size.min(self.label.entries.saturating_sub(block as u64 * size));
-        let length = self.read(block, out)?;
-        let threes = out[..length].iter().fold(0, |any, byte| any | byte & byte >> 1) & 0x55;
-        if length as u64 != entries.div_ceil(4) || threes != 0 {
+        let (frame, out) = (self.frame(block)?, &mut out[..entries.div_ceil(4) as usize]);
+        let decoded = codec::decode(frame, out);
+        let threes = out.iter().fold(0, |any, byte| any | byte & byte >> 1) & 0x55;
+        if decoded.is_none() || threes != 0 {
             return Err(self.damaged(block, "is no list of outcomes"));
         }
-        Ok(length)
+        Ok(out.len())
     }
 
     /// Checks every block's checksum and the content hash.
@@ -133,7 +135,7 @@ impl TableFile {
                 let out = &mut content[length..length + 3 * size];
                 length += match self.label.detail {
                     Detail::Outcomes => self.read_outcomes(block, out)?,
-                    Detail::Distances => self.read(block, out)?,
+                    Detail::Distances => self.read_distances(block, out)?,
                 };
             }
             Ok(blake3::hash(&content[..length]))

@@ -1,5 +1,7 @@
 //! Table files, and the folder that holds them. `docs/format.md` describes the format.
 
+mod codec;
+mod derived;
 mod embedded;
 mod file;
 mod folder;
@@ -8,6 +10,7 @@ mod map;
 mod span;
 mod writer;
 
+pub(crate) use derived::{derivable, derived};
 pub(crate) use file::TableFile;
 pub(crate) use folder::Folder;
 pub use header::Detail;
@@ -25,19 +28,6 @@ pub(crate) const OUTCOME_BLOCK: usize = 1 << 12;
 pub(crate) const SPAN: usize = 1 << 15;
 /// Entries in a chunk: the unit of parallel work and of the content hash.
 pub(crate) const CHUNK: usize = 1 << 19;
-
-/// Smaller tables are always stored whole.
-const SMALLEST_DERIVED: u64 = 1 << 16;
-
-/// Whether a subspace's files may leave its values to a one-ply search.
-///
-/// These are every other layer of the placing phase. All their moves lead to a layer with an even
-/// number of men in hand, which is stored, so the search never goes deeper.
-pub(crate) fn derivable(index: &Index, subspace: Subspace) -> bool {
-    !index.game().rules().may_move(subspace.mover_hand)
-        && subspace.in_hand() % 2 == 1
-        && index.len(subspace) >= SMALLEST_DERIVED
-}
 
 /// A subspace's files. Distances can be read only with the outcomes.
 pub(crate) struct Table {

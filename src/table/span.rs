@@ -69,7 +69,7 @@ impl Span {
         }
         let longest = file.counts().len().saturating_sub(1) / 2;
         self.distances.resize(if longest < ESCAPE.into() { decided } else { 3 * decided }, 0);
-        let length = file.read(number, &mut self.distances)?;
+        let length = file.read_distances(number, &mut self.distances)?;
         self.distances.truncate(length);
         let fits = self.distances.split_at_checked(decided).is_some_and(|(bytes, long)| {
             let most = bytes.iter().fold(0, |most, &byte| byte.max(most));

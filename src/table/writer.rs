@@ -12,7 +12,7 @@ use zstd::zstd_safe::{CParameter, ParamSwitch, compress_bound};
 
 use super::file::{OFFSET_BYTES, ZSTD_MAGIC};
 use super::header::Header;
-use super::{CHUNK, ContentHash, Detail, Folder, Label, OUTCOME_BLOCK, Span};
+use super::{CHUNK, ContentHash, Detail, Folder, Label, OUTCOME_BLOCK, Span, codec};
 use crate::{Error, Result};
 
 thread_local! {
@@ -80,25 +80,24 @@ impl Writer {
     }
 
     fn compress(&self, number: usize, spans: &[Span]) -> io::Result<Chunk> {
-        // Distances gain little from matches, so they get a level that hardly looks for any.
-        let (blocks, level, shortest_match): (Vec<&[u8]>, _, _) = match self.label.detail {
+        let blocks: Vec<&[u8]> = match self.label.detail {
             Detail::Outcomes => {
-                (spans.iter().flat_map(|s| s.outcomes.chunks(OUTCOME_BLOCK / 4)).collect(), 1, 5)
+                spans.iter().flat_map(|s| s.outcomes.chunks(OUTCOME_BLOCK / 4)).collect()
             }
-            Detail::Distances => (spans.iter().map(|s| s.distances.as_slice()).collect(), -7, 7),
+            Detail::Distances => spans.iter().map(|s| s.distances.as_slice()).collect(),
         };
         PACKER.with_borrow_mut(|(compressor, frame, content)| {
-            compressor.set_parameter(CParameter::CompressionLevel(level))?;
-            compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
-            compressor.set_parameter(CParameter::MinMatch(shortest_match))?;
-            compressor.set_parameter(CParameter::ContentSizeFlag(false))?;
             let (mut bytes, mut ends) = (Vec::new(), Vec::new());
             content.clear();
             for (block, data) in (number * (CHUNK / self.label.block_entries())..).zip(blocks) {
                 frame.clear();
-                frame.reserve(compress_bound(data.len()));
-                compressor.compress_to_buffer(data, frame)?;
-                let frame = &frame[ZSTD_MAGIC.len()..];
+                let frame = match self.label.detail {
+                    Detail::Outcomes => {
+                        codec::encode(data, frame);
+                        frame.as_slice()
+                    }
+                    Detail::Distances => compress_distances(compressor, data, frame)?,
+                };
                 bytes.extend(self.label.checksum(block, frame));
                 bytes.extend_from_slice(frame);
                 ends.push(bytes.len());
@@ -135,4 +134,20 @@ impl Writer {
             .map_err(Error::io(&self.path))?;
         Ok(length)
     }
+}
+
+/// Gives their zstd frame without its magic number.
+fn compress_distances<'a>(
+    compressor: &mut Compressor,
+    distances: &[u8],
+    room: &'a mut Vec<u8>,
+) -> io::Result<&'a [u8]> {
+    // Distances gain little from matches, so they get a level that hardly looks for any.
+    compressor.set_parameter(CParameter::CompressionLevel(-7))?;
+    compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+    compressor.set_parameter(CParameter::MinMatch(7))?;
+    compressor.set_parameter(CParameter::ContentSizeFlag(false))?;
+    room.reserve(compress_bound(distances.len()));
+    compressor.compress_to_buffer(distances, room)?;
+    Ok(&room[ZSTD_MAGIC.len()..])
 }

@@ -1,5 +1,8 @@
 //! A second reader and writer of table files, to make wrong ones with valid checksums.
 
+#[path = "outcome_code.rs"]
+mod outcome_code;
+
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
@@ -29,8 +32,12 @@ impl Forgery {
         let offset = |block: usize| number(&file[end + 8 + 5 * block..][..5]) as usize;
         let blocks = if file[11] == 1 { (offset(0) - end - 8) / 5 - 1 } else { 0 };
         let content = |block| {
-            let frame = [&ZSTD_MAGIC, &file[offset(block) + 4..offset(block + 1)]].concat();
-            zstd::bulk::decompress(&frame, 3 << 15).unwrap()
+            let frame = &file[offset(block) + 4..offset(block + 1)];
+            let left = || (number(&file[24..32]) as usize).div_ceil(4) - 1024 * block;
+            match file[10] {
+                0 => outcome_code::decode(frame, left().min(1024)),
+                _ => zstd::bulk::decompress(&[&ZSTD_MAGIC, frame].concat(), 3 << 15).unwrap(),
+            }
         };
         Self {
             head: file[..80].try_into().unwrap(),
@@ -54,8 +61,11 @@ impl Forgery {
         let name = number(&self.head[12..16]) << 1 | u64::from(self.head[10]);
         let seed = number(&self.head[16..24]) ^ name << 31;
         for (block, content) in self.blocks.iter().enumerate() {
-            // Not the solver's level, as the content hash must not depend on it.
-            let mut frame = zstd::bulk::compress(content, 2).unwrap().split_off(4);
+            // Not the solver's choices, as the content hash must not depend on them.
+            let mut frame = match self.head[10] {
+                0 => outcome_code::encode(content),
+                _ => zstd::bulk::compress(content, 2).unwrap().split_off(4),
+            };
             tamper(block, &mut frame);
             let start = file.len() as u64;
             file.extend((xxh3_64_with_seed(&frame, seed ^ block as u64) as u32).to_le_bytes());
