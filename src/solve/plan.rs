@@ -142,7 +142,7 @@ impl Plan {
         }
         // Rates of the standard game on one core with AVX-512.
         let bytes_per_entry =
-            if distances && !derivable(&self.index, first) { 0.37 } else { 0.065 };
+            if distances && !derivable(&self.index, first) { 0.38 } else { 0.065 };
         let nanoseconds_per_cell = match (loops, distances) {
             (true, true) => 24.0,
             (true, false) => 19.0,

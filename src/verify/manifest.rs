@@ -25,6 +25,8 @@ macro_rules! built_in {
 const BUILT_IN: &[(&str, &str)] = built_in![
     "16points-8mills-45093235b71d7416",
     "24points-16mills-flying-18f71666fa3bdde3",
+    "24points-16mills-flying-lasker-c730203614d335a3",
+    "24points-20mills-flying-5653654a0f093dae",
     "9points-6mills-flying-632510d042f7db79",
     "9points-8mills-45680d1208b8255d",
 ];

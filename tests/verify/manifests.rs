@@ -23,7 +23,14 @@ fn threads_and_kernels_do_not_change_the_bytes() {
 
 #[test]
 fn builds_match_the_built_in_manifests() {
-    let parts = [("standard", "8"), ("six", "12"), ("three", "6"), ("nine-holes", "6")];
+    let parts = [
+        ("standard", "8"),
+        ("lasker", "7"),
+        ("morabaraba", "7"),
+        ("six", "12"),
+        ("three", "6"),
+        ("nine-holes", "6"),
+    ];
     for (variant, men) in parts {
         let site = Site::new(variant);
         site.run(&["build", "--max-total", men]).passes();

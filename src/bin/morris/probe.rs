@@ -15,6 +15,9 @@ const BATCH_LINES: usize = 1 << 22;
 /// The most bytes in a line of a batch.
 const LINE_BYTES: usize = 1 << 16;
 
+/// One position reads few blocks twice, and fresh memory is slow to touch.
+const CACHE_BYTES: usize = 1 << 20;
+
 /// Give a position's value, and that of every legal move
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,6 +37,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if let Some(path) = &args.batch {
         return batch(&tables, path, common.json);
     }
+    let tables = tables.with_cache_bytes(CACHE_BYTES);
     let mut position = common::position(&game, &args.position)?;
     let moves = args.moves.unwrap_or_default();
     for text in moves.split(|c: char| c.is_whitespace() || c == ',').filter(|text| !text.is_empty())
