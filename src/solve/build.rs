@@ -7,10 +7,8 @@ use std::time::Duration;
 
 use super::kernels::Cpu;
 use super::lock::clear_leftovers;
-
 use super::plan::{Plan, Unit};
 use super::solver::Solver;
-
 use super::unit;
 use super::workers::Stage;
 use crate::index::Subspace;

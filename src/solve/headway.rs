@@ -5,14 +5,11 @@
 
 use std::fmt;
 use std::path::Path;
-
 use std::sync::atomic::AtomicBool;
 
 use super::cell::{Cell, Lanes};
 use super::grid::Grid;
-
 use super::solver::Solver;
-
 use super::{Cpu, Plan, Scope, unit};
 use crate::index::{Index, LANES, Subspace, Turn};
 use crate::table::{Detail, Folder};
