@@ -14,7 +14,6 @@ use rayon::prelude::*;
 use super::cell::{Cell, Lanes};
 use super::grid::{Grid, Spot};
 use super::iterate::Side;
-
 use super::pages;
 use super::solver::Solver;
 use super::workers::Stage;
