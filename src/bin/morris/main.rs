@@ -2,6 +2,8 @@
 
 mod bench;
 mod build;
+#[cfg(feature = "network")]
+mod candle;
 mod common;
 mod dataset;
 mod exam;
@@ -111,6 +113,8 @@ fn run(Cli { common, command }: Cli) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
+    #[cfg(feature = "network")]
+    candle::use_no_threads_of_its_own();
     let Err(error) = run(Cli::parse()) else {
         return ExitCode::SUCCESS;
     };
