@@ -5,8 +5,11 @@ use std::sync::LazyLock;
 
 const ESCAPE: u8 = 255;
 
-/// By context, by state: the symbol, the bits to read, and what they are added to.
-static MODEL: LazyLock<HashMap<[u8; 2], Vec<(u8, u32, usize)>>> = LazyLock::new(|| {
+/// The symbol, the bits to read, and what they are added to.
+type Slot = (u8, u32, usize);
+
+/// By context, by state.
+static MODEL: LazyLock<HashMap<[u8; 2], Vec<Slot>>> = LazyLock::new(|| {
     let context = |line: &str| {
         let numbers: Vec<usize> = line.split([' ', ':']).map(|n| n.parse().unwrap()).collect();
         let listed = numbers[2..].chunks(2).flat_map(|pair| vec![pair[0] as u8; pair[1]]);

@@ -143,8 +143,6 @@ impl Encoding {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     #[test]
     fn the_model_is_that_of_format_version_1() {
         let lines: Vec<_> = include_str!("model.txt").lines().collect();
