@@ -6,10 +6,11 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::draft::Draft;
 use crate::game::{History, Side};
 use crate::{Error, Game, Position, Result};
 
@@ -118,13 +119,8 @@ impl Experience {
         for (position, tally) in sorted(&tallies) {
             text += &format!("{} {tally}\n", self.game.format_position(&position));
         }
-        let write = || {
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            writeln!(file, "{text}end")?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(path)?)
-        };
-        write().map_err(Error::io(path))?;
+        text += "end\n";
+        Draft::replace(path, text.as_bytes()).map_err(Error::io(path))?;
         *state = State { tallies, unsaved: Vec::new() };
         Ok(())
     }

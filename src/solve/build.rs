@@ -12,8 +12,9 @@ use super::solver::Solver;
 use super::unit;
 use super::workers::Stage;
 use crate::index::Subspace;
-use crate::memory::{available_memory, size};
+use crate::memory::available_memory;
 use crate::table::{Detail, Folder, Label};
+use crate::words::{counted, size};
 use crate::{Error, Result};
 
 /// The memory that a build allows itself, unless a unit needs more. What is left over beside the
@@ -132,9 +133,10 @@ impl Build {
     pub fn check(&self) -> Result<u64> {
         let (plan, hint) = (&self.plan, "; --max-total builds a part of the game");
         let refuse = |what: &str, needed: u64, there: String, more: &str| {
-            let (entries, hours) = (plan.entries() as f64, plan.time().as_secs_f64() / 3600.0);
+            let positions = counted(plan.entries(), "position");
+            let hours = plan.time().as_secs_f64() / 3600.0;
             Err(Error::TooLarge(format!(
-                "not enough {what}: the build needs {}, but {there}. It has {entries:.2e} positions, \
+                "not enough {what}: the build needs {}, but {there}. It has {positions}, \
                  and would take {} of disk and {hours:.1} core-hours{more}{hint}",
                 size(needed),
                 size(plan.disk()),

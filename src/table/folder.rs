@@ -1,10 +1,8 @@
 //! The folder of one rule set's tables.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 use super::{Detail, Label, Table, TableFile, map};
 use crate::game::{FullBoard, Game};
@@ -73,16 +71,6 @@ impl Folder {
     /// A subspace's files, up to `most` detail, or `None` if it has no outcomes.
     pub fn table(&self, index: &Index, subspace: Subspace, most: Detail) -> Result<Option<Table>> {
         Table::open(index, subspace, most, |label| self.file(label))
-    }
-
-    /// A new file called `M-O-MH-OH.EXTENSION.RANDOM.tmp`.
-    pub(super) fn temporary(&self, label: &Label) -> Result<NamedTempFile> {
-        // Opened like any other file, so that the umask decides who may read the table.
-        let open = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        let prefix = label.file_name() + ".";
-        let file =
-            tempfile::Builder::new().prefix(&prefix).suffix(".tmp").make_in(&self.path, open);
-        file.map_err(Error::io(&self.path))
     }
 
     /// The files with this extension, and the subspace that each one's name starts with.

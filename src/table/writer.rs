@@ -6,13 +6,13 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use tempfile::NamedTempFile;
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::{CParameter, ParamSwitch, compress_bound};
 
 use super::file::{OFFSET_BYTES, ZSTD_MAGIC};
 use super::header::Header;
 use super::{CHUNK, ContentHash, Detail, Folder, Label, OUTCOME_BLOCK, Span, codec};
+use crate::draft::Draft;
 use crate::{Error, Result};
 
 thread_local! {
@@ -29,7 +29,7 @@ struct Chunk {
 }
 
 struct Output {
-    file: NamedTempFile,
+    file: Draft,
     /// Where each block written so far starts, and where the last one ends.
     offsets: Vec<u64>,
     hashes: Vec<blake3::Hash>,
@@ -53,8 +53,8 @@ impl Writer {
         let path = folder.path_of(label.subspace, label.detail);
         let directory = if stored { (label.blocks() + 1) * OFFSET_BYTES } else { 0 };
         let start = (Header::size(counts.len()) + directory) as u64;
-        let mut file = folder.temporary(&label)?;
-        file.as_file_mut().seek(SeekFrom::Start(start)).map_err(Error::io(&path))?;
+        let mut file = Draft::new(&path).map_err(Error::io(&path))?;
+        file.seek(SeekFrom::Start(start)).map_err(Error::io(&path))?;
         let output =
             Output { file, offsets: vec![start], hashes: Vec::new(), early: BTreeMap::new() };
         Ok(Self { folder: folder.clone(), label, path, stored, counts, output: Mutex::new(output) })
@@ -71,7 +71,7 @@ impl Writer {
         let output = &mut *self.output.lock().unwrap_or_else(PoisonError::into_inner);
         output.early.insert(number, chunk);
         while let Some(chunk) = output.early.remove(&output.hashes.len()) {
-            output.file.as_file_mut().write_all(&chunk.bytes).map_err(Error::io(&self.path))?;
+            output.file.write_all(&chunk.bytes).map_err(Error::io(&self.path))?;
             let start = output.offsets[output.offsets.len() - 1];
             output.offsets.extend(chunk.ends.iter().map(|&end| start + end as u64));
             output.hashes.push(chunk.hash);
@@ -126,11 +126,9 @@ impl Writer {
                 offsets.iter().flat_map(|at| at.to_le_bytes().into_iter().take(OFFSET_BYTES)),
             );
         }
-        let out = file.as_file_mut();
-        out.rewind()
-            .and_then(|()| out.write_all(&head))
-            .and_then(|()| out.sync_all())
-            .and_then(|()| file.persist(&self.path).map_err(|error| error.error))
+        file.rewind()
+            .and_then(|()| file.write_all(&head))
+            .and_then(|()| file.finish())
             .map_err(Error::io(&self.path))?;
         Ok(length)
     }

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use crate::{Desk, four};
 
 /// The mover has a7, d7 and b6, and the enemy d2, a1 and d1. Both fly, and both threaten a mill.
-const RACE: &str = "MMOMOOOOOOOOOOOOOOOEOEEO0033";
+pub const RACE: &str = "MMOMOOOOOOOOOOOOOOOEOEEO0033";
 
 #[test]
 fn every_move_is_graded_as_the_ranked_moves_say() {
@@ -85,15 +85,6 @@ fn a_comment_hides_no_lines_that_end_in_cr() {
     let desk = Desk::new();
     desk.write("a.txt", format!("# states\r{RACE}\r"));
     desk.refuses("dataset grade a.txt", 2, "CR alone");
-}
-
-#[test]
-fn the_input_is_never_overwritten() {
-    let desk = Desk::new();
-    desk.write("a.txt", RACE);
-    desk.refuses("dataset expand a.txt --out ./a.txt", 2, "both the input and the output");
-    desk.refuses("dataset grade a.txt --verdicts a.txt", 2, "both the input and the output");
-    assert_eq!(desk.read("a.txt"), RACE.as_bytes());
 }
 
 #[test]

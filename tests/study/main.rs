@@ -3,6 +3,8 @@
 
 mod datasets;
 mod export;
+#[cfg(unix)]
+mod files;
 mod matchbox;
 #[cfg(feature = "network")]
 mod network;

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use morris_tb::{Error, Game, Position, Tables};
 
+use crate::files;
+
 /// The most bytes in a variant file.
 const VARIANT_BYTES: u64 = 1 << 20;
 
@@ -77,7 +79,12 @@ pub fn position(game: &Game, words: &[String]) -> Result<Position> {
 
 /// Opens a file that the user named; `-` is standard input.
 pub fn open(path: &Path) -> Result<Box<dyn BufRead>> {
-    if path == Path::new("-") {
+    files::input(path)?;
+    open_undeclared(path)
+}
+
+fn open_undeclared(path: &Path) -> Result<Box<dyn BufRead>> {
+    if path == Path::new(files::STANDARD) {
         return Ok(Box::new(io::stdin().lock()));
     }
     if path.is_dir() {
@@ -90,8 +97,18 @@ pub fn open(path: &Path) -> Result<Box<dyn BufRead>> {
 
 /// The whole of a UTF-8 file of at most `most` bytes.
 pub fn read_text(path: &Path, most: u64) -> Result<String> {
-    let (mut bytes, name) = (Vec::new(), path.display());
-    open(path)?.take(most + 1).read_to_end(&mut bytes).with_context(|| name.to_string())?;
+    files::input(path)?;
+    read_to_update(path, most)
+}
+
+/// The same, of a file that this run may write back.
+pub fn read_to_update(path: &Path, most: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    let name = path.display();
+    open_undeclared(path)?
+        .take(most + 1)
+        .read_to_end(&mut bytes)
+        .with_context(|| name.to_string())?;
     if bytes.len() as u64 > most {
         return Err(bad_input(format!("{name} is larger than the limit of {most} bytes")));
     }
@@ -100,7 +117,7 @@ pub fn read_text(path: &Path, most: u64) -> Result<String> {
 
 /// Writes a line of results. Unlike `println!`, it reports a closed pipe as an error.
 pub fn say(line: impl Display) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{line}")?)
+    writeln!(io::stdout(), "{line}").context("standard output")
 }
 
 /// Writes a message for people. There is nowhere to report a failure to do so.

@@ -8,6 +8,7 @@ mod common;
 mod dataset;
 mod exam;
 mod experience;
+mod files;
 mod fit;
 mod matches;
 mod openings;
@@ -80,6 +81,7 @@ enum Command {
 }
 
 fn run(Cli { common, command }: Cli) -> anyhow::Result<()> {
+    files::start()?;
     common.start_threads()?;
     match command {
         Command::Build(args) => build::run(&common, args),
@@ -118,7 +120,11 @@ fn main() -> ExitCode {
     let Err(error) = run(Cli::parse()) else {
         return ExitCode::SUCCESS;
     };
-    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+    let cause = match error.downcast_ref() {
+        Some(Error::Io { cause, .. }) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
     common::note(format_args!("morris: {error:#}"));

@@ -1,20 +1,18 @@
 //! `morris match`
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use morris_tb::Error;
 use morris_tb::engine::{Match, Played, Tally, Termination};
 use morris_tb::game::Side;
 use morris_tb::notation::Record;
 use serde_json::json;
 
 use crate::common::{Common, note, say};
+use crate::files;
 use crate::players::{Cast, PlayerArgs, interrupt_flag};
 use crate::progress::Progress;
-use crate::report::create;
 
 /// Play a match between two players
 ///
@@ -63,8 +61,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         .adjudicate(args.adjudicate.into())
         .tables(tables)
         .stop(interrupt_flag()?);
-    let open = |path: &PathBuf| create(Some(path)).map(|file| (file, path.clone()));
-    let mut records = args.records.as_ref().map(open).transpose()?;
+    let output = args.records.as_ref().map(files::output).transpose()?;
+    let mut records = output.map(|output| output.begin()).transpose()?;
     let (names, progress) = ([&*args.a, &*args.b], Progress::new(args.games, "games"));
     let tally = contest.run([&*a, &*b], |played| {
         progress.advance(1);
@@ -72,11 +70,14 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             let name = names[usize::from(*side != played.first)];
             note(format_args!("game {}: {name} forfeits: {reason}", played.number));
         }
-        let Some((file, path)) = &mut records else { return Ok(()) };
-        let written = writeln!(file, "{}", record(played, names)).and_then(|()| file.flush());
-        written.map_err(|cause| Error::Io { path: path.clone(), cause })
+        let Some(records) = &mut records else { return Ok(()) };
+        records.append(format!("{}\n", record(played, names)))
     });
     drop(progress);
+    // A match that fails, or ends before its first game, leaves an old file as it was.
+    if let Some(records) = records.filter(|_| tally.as_ref().is_ok_and(|t| t.games() > 0)) {
+        records.finish()?;
+    }
     cast.save_experience()?;
     let tally = tally?;
     report(&tally, names, common.json)?;

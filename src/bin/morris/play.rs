@@ -12,7 +12,7 @@ use morris_tb::{Error, Game, Move};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::common::{self, Common, bad_input, note, read_text, say};
+use crate::common::{self, Common, bad_input, note, read_to_update, say};
 use crate::experience::Folder;
 use crate::players::{EngineArgs, parse};
 
@@ -159,7 +159,7 @@ fn opponent(
 }
 
 fn load(game: &Game, path: &Path) -> Result<History> {
-    let record = game.parse_records(&read_text(path, RECORD_BYTES)?)?.pop();
+    let record = game.parse_records(&read_to_update(path, RECORD_BYTES)?)?.pop();
     let record = record.ok_or_else(|| bad_input(format!("{} holds no game", path.display())))?;
     if let Some(fault) = record.fault() {
         note(format_args!("{}: {fault}. The moves before it are kept.", path.display()));
@@ -279,8 +279,7 @@ impl Table<'_> {
         if let Some(loser) = self.resigned {
             record = record.with_result(Some(!loser));
         }
-        std::fs::write(path, record.to_string())
-            .map_err(|error| bad_input(format!("{}: {error}", path.display())))?;
+        crate::files::repeatable_output(path)?.write(record.to_string())?;
         say(format!("Saved {}.", path.display()))
     }
 

@@ -14,6 +14,7 @@ use morris_tb::study::matchbox::Matchbox;
 use morris_tb::{Game, Tables};
 
 use crate::common::{Common, bad_input, read_text};
+use crate::files;
 
 const KINDS: &str = "random, scorer, engine[:OPTIONS], perfect[:traps=false], matchbox:FILE, \
                      network:FILE and uci:COMMAND";
@@ -133,11 +134,13 @@ impl<'a> Cast<'a> {
                 Box::new(move || Ok(Box::new(Perfect::new(tables.clone(), 0).with_traps(traps))))
             }
             "matchbox" if !rest.is_empty() => {
+                files::input(rest)?;
                 let boxes = Arc::new(Matchbox::load(tables.game(), rest)?);
                 Box::new(move || Ok(Box::new(boxes.clone().player(0))))
             }
             #[cfg(feature = "network")]
             "network" if !rest.is_empty() => {
+                files::input(rest)?;
                 let network = morris_tb::study::network::Network::load(tables.game(), rest)?;
                 let network = Arc::new(network);
                 Box::new(move || Ok(Box::new(network.clone())))
@@ -151,6 +154,8 @@ impl<'a> Cast<'a> {
                     option.split_once('=').ok_or_else(wrong)
                 };
                 let options = args.uci_option.iter().map(split).collect::<Result<Vec<_>>>()?;
+                // The program, or a script that it runs.
+                rest.split_whitespace().take(2).try_for_each(files::input)?;
                 let command = rest.to_owned();
                 Box::new(move || {
                     let uci = Uci::new(&command)?
@@ -224,6 +229,7 @@ impl<'a> Cast<'a> {
         if let Some((_, experience)) = self.experiences.iter().find(|known| known.0 == folder) {
             return Ok(experience.clone());
         }
+        files::input(Experience::file(self.tables.game(), folder))?;
         let experience = Arc::new(Experience::open(self.tables.game(), folder)?);
         self.experiences.push((folder.to_owned(), experience.clone()));
         Ok(experience)

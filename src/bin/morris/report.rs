@@ -1,12 +1,8 @@
-//! Tables, shares and files that the study commands write.
-
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+//! Tables and shares, as the commands show them.
 
 use anyhow::Result;
 
-use crate::common::{bad_input, say};
+use crate::common::say;
 
 /// `part` as a percentage of `whole`, unless that is nothing.
 pub fn percentage(part: u64, whole: u64) -> Option<f64> {
@@ -35,29 +31,10 @@ pub fn table<const N: usize>(
     })
 }
 
-/// The file that the user named, or else standard output. The caller flushes it.
-pub fn create(path: Option<&Path>) -> Result<BufWriter<Box<dyn Write + Send>>> {
-    let out: Box<dyn Write + Send> = match path.filter(|&path| path != Path::new("-")) {
-        Some(path) => {
-            Box::new(File::create(path).map_err(|e| bad_input(format!("{}: {e}", path.display())))?)
-        }
-        None => Box::new(io::stdout()),
-    };
-    Ok(BufWriter::with_capacity(1 << 16, out))
-}
-
-/// Writes a whole file that the user named.
-#[cfg(feature = "plots")]
-pub fn write(path: &Path, text: &str) -> Result<()> {
-    let mut out = create(Some(path))?;
-    out.write_all(text.as_bytes())?;
-    Ok(out.flush()?)
-}
-
 /// The refusal of something that this build leaves out.
 #[cfg(not(all(feature = "network", feature = "parquet", feature = "plots")))]
 pub fn left_out(feature: &str) -> anyhow::Error {
-    bad_input(format!(
+    crate::common::bad_input(format!(
         "this morris lacks the cargo feature {feature}; build it with --features {feature}"
     ))
 }

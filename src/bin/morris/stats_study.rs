@@ -9,7 +9,6 @@ use serde_json::json;
 
 use crate::common::{Common, say};
 use crate::probe::value_json;
-use crate::report;
 
 #[derive(clap::Args)]
 #[group(id = "study", multiple = false)]
@@ -36,7 +35,7 @@ pub fn run(common: &Common, tables: &Tables, args: &Args) -> Option<Result<()>> 
 
 #[cfg(not(feature = "plots"))]
 fn plot(_: &Common, _: &Tables, _: &Path) -> Result<()> {
-    Err(report::left_out("plots"))
+    Err(crate::report::left_out("plots"))
 }
 
 #[cfg(feature = "plots")]
@@ -45,18 +44,21 @@ fn plot(common: &Common, tables: &Tables, folder: &Path) -> Result<()> {
 
     use crate::common::{bad_input, note};
 
-    let plots = [
-        ("outcomes.svg", plot::outcomes(tables)?, "there are no tables"),
-        ("distances.svg", plot::distances(tables)?, "no table has distances"),
-        ("first-moves.svg", plot::first_moves(tables)?, "the tables do not cover the start"),
+    type Draw = fn(&Tables) -> morris_tb::Result<Option<String>>;
+    let plots: [(&str, Draw, &str); 3] = [
+        ("outcomes.svg", plot::outcomes, "there are no tables"),
+        ("distances.svg", plot::distances, "no table has distances"),
+        ("first-moves.svg", plot::first_moves, "the tables do not cover the start"),
     ];
     std::fs::create_dir_all(folder).map_err(|e| bad_input(format!("{}: {e}", folder.display())))?;
+    let outputs = plots.iter().map(|(name, ..)| crate::files::output(folder.join(name)));
+    let outputs = outputs.collect::<Result<Vec<_>>>()?;
     let mut written = Vec::new();
-    for (name, svg, lack) in plots {
-        match svg {
+    for ((name, draw, lack), output) in plots.into_iter().zip(outputs) {
+        match draw(tables)? {
             Some(svg) => {
-                report::write(&folder.join(name), &svg)?;
-                written.push(folder.join(name).display().to_string());
+                output.write(svg)?;
+                written.push(output.name().display().to_string());
             }
             None => note(format_args!("No {name}: {lack}.")),
         }

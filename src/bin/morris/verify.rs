@@ -1,6 +1,5 @@
 //! `morris verify`
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -13,9 +12,9 @@ use serde_json::json;
 
 use crate::build::{explain, parse_size};
 use crate::common::{Common, read_text, say};
+use crate::files;
 use crate::probe::value_json;
 use crate::progress::Progress;
-use crate::report::create;
 
 /// The most bytes in a manifest.
 const MANIFEST_BYTES: u64 = 16 << 20;
@@ -56,6 +55,7 @@ pub struct Args {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
+    let output = args.write_manifest.as_ref().map(files::output).transpose()?;
     let mut verifier = Verifier::new(&game, common.folder()?)?.with_resume(!args.restart);
     if !args.only.is_empty() {
         verifier = verifier.only(&args.only)?;
@@ -68,9 +68,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         None if args.quick => quick(common, &game, &verifier, args.manifest.as_deref())?,
         None => every_entry(common, &game, &verifier)?,
     };
-    let Some(path) = &args.write_manifest else { return Ok(()) };
-    let mut out = create(Some(path))?;
-    write!(out, "{manifest}").and_then(|()| out.flush()).with_context(|| path.display().to_string())
+    Ok(output.map_or(Ok(()), |output| output.write(manifest.to_string()))?)
 }
 
 fn watch(entries: u64) -> impl Fn(Event) {

@@ -5,11 +5,11 @@
 //! Each box that has lost a bead follows, in rising order: the mover's men, the other side's men,
 //! the counts of its label, and the beads lost.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use super::{Goal, Label, Matchbox};
+use crate::draft::Draft;
 use crate::game::{Game, PointSet};
 use crate::study::saved;
 use crate::{Error, Result};
@@ -31,15 +31,17 @@ impl Matchbox {
             })
             .collect();
         boxes.sort_unstable();
-        saved::replace(path.as_ref(), |draft| {
-            let mut encoder = zstd::Encoder::new(File::create(draft)?, 1)?;
+        let path = path.as_ref();
+        let write = || {
+            let mut encoder = zstd::Encoder::new(Draft::new(path)?, 1)?;
             encoder.include_checksum(true)?;
             let mut out = BufWriter::new(encoder);
             for word in header.iter().chain(&boxes).flatten() {
                 out.write_all(&word.to_le_bytes())?;
             }
-            out.into_inner()?.finish().map(drop)
-        })
+            out.into_inner()?.finish()?.finish()
+        };
+        write().map_err(Error::io(path))
     }
 
     /// Reads a learner that was trained on this board with these rules.

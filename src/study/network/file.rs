@@ -8,9 +8,11 @@ use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::Path;
 
-use candle_core::{Device, Tensor, Var, safetensors};
+use candle_core::safetensors::load_buffer;
+use candle_core::{Device, Tensor, Var};
 
 use super::{Network, STAGES, failed};
+use crate::draft::Draft;
 use crate::study::saved;
 use crate::{Error, Game, Result};
 
@@ -28,9 +30,9 @@ impl Network {
         let mut tensors: HashMap<String, Tensor> =
             self.kernels().map(|(name, kernel)| (name, kernel.as_tensor().clone())).collect();
         tensors.insert("header".into(), Tensor::new(header, &Device::Cpu).map_err(failed)?);
-        saved::replace(path.as_ref(), |draft| {
-            safetensors::save(&tensors, draft).map_err(io::Error::other)
-        })
+        let path = path.as_ref();
+        let bytes = safetensors::serialize(&tensors, None).map_err(io::Error::other);
+        bytes.and_then(|bytes| Draft::replace(path, &bytes)).map_err(Error::io(path))
     }
 
     /// Reads a network that was trained on this board with these rules.
@@ -40,7 +42,7 @@ impl Network {
         let damaged = |cause: &dyn std::fmt::Display| {
             Error::corrupt(path, format!("not a whole network file: {cause}"))
         };
-        let tensors = safetensors::load_buffer(&bytes, &Device::Cpu).map_err(|e| damaged(&e))?;
+        let tensors = load_buffer(&bytes, &Device::Cpu).map_err(|e| damaged(&e))?;
         let tensor =
             |name: &str| tensors.get(name).ok_or_else(|| damaged(&format!("it has no {name}")));
         let header: Vec<u32> = tensor("header")?.to_vec1().map_err(|e| damaged(&e))?;

@@ -8,7 +8,7 @@ use morris_tb::study::dataset::{Changes, Expander, Images};
 
 use super::input::Input;
 use crate::common::{Common, note, say};
-use crate::report;
+use crate::files;
 
 const BATCH: usize = 1 << 14;
 
@@ -31,11 +31,12 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let expander =
         if args.as_published { Expander::as_published(&game)? } else { Expander::new(&game) };
     let tables = args.as_published.then(|| common.tables(&game)).transpose()?;
-    let mut input = Input::open(&game, &args.file, args.out.as_deref())?;
-    let mut out = report::create(args.out.as_deref())?;
-    let (mut total, mut written, mut changes) = (0, 0u64, Changes::default());
+    let mut input = Input::open(&game, &args.file)?;
+    let output = files::output(args.out.unwrap_or(files::STANDARD.into()))?;
+    let mut out = files::begin(&output)?;
+    let mut written = 0u64;
+    let mut changes = Changes::default();
     while let Some(lines) = input.batch(BATCH)? {
-        total += lines.len();
         let examples = lines.into_iter().flat_map(|line| line.example);
         let all: Vec<Images> = examples.map(|example| expander.images(example)).collect();
         for image in all.iter().flat_map(|images| images.symmetric.iter().chain(&images.extra)) {
@@ -46,13 +47,15 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             changes.add(tables, &all)?;
         }
     }
-    out.flush()?;
-    let (malformed, status) = (input.malformed, input.close());
+    input.finish(out)?;
+    let Input { lines: total, malformed, .. } = input;
+    let status = input.close();
     let mut summary = format!("Lines read: {total}, malformed: {malformed}, written: {written}");
     if common.json {
         let mut json = serde_json::to_value(changes)?;
-        (json["total"], json["malformed"], json["written"]) =
-            (total.into(), malformed.into(), written.into());
+        json["total"] = total.into();
+        json["malformed"] = malformed.into();
+        json["written"] = written.into();
         summary = json.to_string();
     } else if args.as_published {
         let Changes { extra, with_men_in_hand, outcome_changes, distance_changes, unknown, .. } =
@@ -63,9 +66,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
              no table: {unknown}"
         );
     }
-    match args.out {
-        Some(path) if path.as_os_str() != "-" => say(summary)?,
-        _ => note(summary),
+    match output.is_standard_output() {
+        true => note(summary),
+        false => say(summary)?,
     }
     status
 }

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use morris_tb::output::Writer;
 use morris_tb::study::dataset::{Labelled, Part, Phase, Sampler, Source, Split};
+use morris_tb::words::counted;
 use morris_tb::{Game, Subspace};
 
 use crate::common::{Common, bad_input, note};
+use crate::files;
 use crate::progress::Progress;
-use crate::report;
 
 /// Positions that are labelled together.
 const BATCH: u64 = 1 << 17;
@@ -62,6 +64,23 @@ enum Format {
     Parquet,
 }
 
+impl Format {
+    /// The format that a file's name asks for. An unknown ending gets NNMM lines, and a warning.
+    fn by_ending(path: &Path) -> Self {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        Self::from_str(&ending, false).unwrap_or_else(|_| {
+            if !["", "txt"].contains(&&*ending) {
+                note(format_args!(
+                    "warning: .{ending} is none of the formats nnmm, csv and parquet, so {} gets \
+                     NNMM text; --format chooses",
+                    path.display()
+                ));
+            }
+            Self::Nnmm
+        })
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum Only {
     Train,
@@ -71,8 +90,9 @@ enum Only {
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let tables = common.tables(&game)?;
-    let by_ending = |path: &Path| Format::from_str(path.extension()?.to_str()?, true).ok();
-    let format = args.format.or_else(|| by_ending(args.out.as_deref()?)).unwrap_or(Format::Nnmm);
+    let path = args.out.unwrap_or(files::STANDARD.into());
+    let output = files::output(&path)?;
+    let format = args.format.unwrap_or_else(|| Format::by_ending(&path));
     if format == Format::Nnmm && game.format_nnmm(&game.start()).is_err() {
         return Err(bad_input("NNMM lines count to 9 men; use --format csv or parquet"));
     }
@@ -90,7 +110,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if tables.outcome(&game.start())?.is_none() {
         note("The tables cover only part of the game, and so do these positions.");
     }
-    let (progress, mut written) = (Progress::new(args.count, "positions"), 0);
+    let progress = Progress::new(args.count, "positions");
+    let mut written = 0;
     let batches = (0..args.count).step_by(BATCH as usize).map_while(|first| {
         let batch =
             (written == first).then(|| sampler.take((args.count - first).min(BATCH) as usize))?;
@@ -99,10 +120,16 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         progress.advance(length);
         Some(batch)
     });
-    write(&game, format, args.out.as_deref(), batches)?;
+    let mut out = files::begin(&output)?;
+    write(&game, format, &mut out, batches)?;
+    if written == 0 && args.count > 0 {
+        return Err(bad_input("found no position that the tables cover, and wrote nothing"));
+    }
+    out.finish()?;
     if written < args.count {
         return Err(bad_input(format!(
-            "wrote {written} positions, and found no other; lower --count"
+            "wrote {}, and found no other; lower --count",
+            counted(written, "position")
         )));
     }
     Ok(())
@@ -111,16 +138,15 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
 fn write(
     game: &Game,
     format: Format,
-    path: Option<&Path>,
+    out: &mut Writer,
     batches: impl Iterator<Item = morris_tb::Result<Vec<Labelled>>>,
 ) -> Result<()> {
     if format == Format::Parquet {
         #[cfg(feature = "parquet")]
-        return super::parquet::write(game, report::create(path)?, batches);
+        return super::parquet::write(game, out, batches);
         #[cfg(not(feature = "parquet"))]
-        return Err(report::left_out("parquet"));
+        return Err(crate::report::left_out("parquet"));
     }
-    let mut out = report::create(path)?;
     if format == Format::Csv {
         writeln!(out, "{}", COLUMNS.join(","))?;
     }
@@ -132,7 +158,7 @@ fn write(
             }
         }
     }
-    Ok(out.flush()?)
+    Ok(())
 }
 
 /// A text for each column. None can hold a comma or a quote.

@@ -9,8 +9,9 @@ use morris_tb::study::dataset::{Counts, Example, Graded, Report, Verdict, grade}
 
 use super::input::Input;
 use crate::common::{Common, note, say};
+use crate::files;
 use crate::probe::value_text;
-use crate::report::{self, percent, table};
+use crate::report::{percent, table};
 
 /// Lines that are probed together. A larger batch decompresses fewer blocks twice.
 const BATCH: usize = 1 << 17;
@@ -27,9 +28,11 @@ pub struct Args {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
-    let (tables, mut report) = (common.tables(&game)?, Report::default());
-    let mut input = Input::open(&game, &args.file, args.verdicts.as_deref())?;
-    let mut verdicts = args.verdicts.map(|path| report::create(Some(&path))).transpose()?;
+    let tables = common.tables(&game)?;
+    let mut input = Input::open(&game, &args.file)?;
+    let output = args.verdicts.map(files::output).transpose()?;
+    let mut verdicts = output.as_ref().map(files::begin).transpose()?;
+    let mut report = Report::default();
     if let Some(out) = &mut verdicts {
         writeln!(out, "line\texample\tverdict\tposition_value\tmove_value")?;
     }
@@ -47,8 +50,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             }
         }
     }
-    verdicts.as_mut().map_or(Ok(()), Write::flush)?;
-    let (malformed, status) = (input.malformed, input.close());
+    verdicts.map_or(Ok(()), |out| input.finish(out))?;
+    let malformed = input.malformed;
+    let status = input.close();
     if common.json {
         let mut json = serde_json::to_value(&report)?;
         json["total"] = (report.all.total + malformed).into();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use morris_tb::Game;
+use morris_tb::output::Writer;
 use morris_tb::study::dataset::{Line, Reader};
 
 use crate::common::{self, bad_input, note};
@@ -17,20 +18,17 @@ pub struct Input {
     progress: Progress,
     /// The bytes that `progress` knows of.
     shown: u64,
+    /// The lines so far, good or bad.
+    pub lines: u64,
     /// The lines so far that could not be read.
     pub malformed: u64,
 }
 
 impl Input {
-    /// Refuses a file that `output` is about to overwrite.
-    pub fn open(game: &Game, path: &Path, output: Option<&Path>) -> Result<Self> {
+    pub fn open(game: &Game, path: &Path) -> Result<Self> {
         let reader = Reader::new(game, common::open(path)?);
-        let real = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
-        if real(path).is_some() && real(path) == output.and_then(real) {
-            return Err(bad_input(format!("{} is both the input and the output", path.display())));
-        }
         let progress = Progress::new(fs::metadata(path).map_or(0, |file| file.len()), "bytes");
-        Ok(Self { path: path.to_owned(), reader, progress, shown: 0, malformed: 0 })
+        Ok(Self { path: path.to_owned(), reader, progress, shown: 0, lines: 0, malformed: 0 })
     }
 
     /// Up to `most` more lines, or `None` at the end. Bad ones are reported and counted.
@@ -40,6 +38,7 @@ impl Input {
         self.progress.advance(read - std::mem::replace(&mut self.shown, read));
         let lines: Vec<Line> = (self.reader.by_ref().take(most).collect::<Result<_, _>>())
             .with_context(|| self.path.display().to_string())?;
+        self.lines += lines.len() as u64;
         for line in &lines {
             if let Err(error) = &line.example {
                 note(format_args!("line {}: {error}", line.number));
@@ -47,6 +46,14 @@ impl Input {
             }
         }
         Ok((!lines.is_empty()).then_some(lines))
+    }
+
+    /// Completes what was made of the lines. If all were bad, an old file is left as it was.
+    pub fn finish(&self, out: Writer) -> Result<()> {
+        if self.malformed == 0 || self.malformed < self.lines {
+            out.finish()?;
+        }
+        Ok(())
     }
 
     /// Ends the progress bar. The result is an error if any line was bad.

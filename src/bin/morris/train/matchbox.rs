@@ -8,7 +8,7 @@ use morris_tb::study::matchbox::{Goal, Matchbox};
 use morris_tb::study::{Answers, HeldOut, Tally};
 use serde_json::json;
 
-use super::{HELD_OUT, Session, curve, sample};
+use super::{HELD_OUT, Session, curve, draw, sample};
 use crate::common::{Common, bad_input, note, say};
 use crate::progress::Progress;
 use crate::report::{percent, percentage, table};
@@ -48,8 +48,9 @@ struct Round {
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
-    let (game, session) = (common.game()?, &args.session);
-    session.check()?;
+    let game = common.game()?;
+    let session = &args.session;
+    let plot = session.check()?;
     let tables = common.tables(&game)?;
     let mut learner = open(&tables, &args)?;
     let exam = exam(&tables, learner.goal())?;
@@ -84,7 +85,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         curve("Black wins", &rounds, share(|results| results.losses)),
         curve("draws", &rounds, share(|results| results.draws)),
     ];
-    session.plot(&format!("A matchbox learns {}", game.name()), "games", &curves)
+    draw(plot, &format!("A matchbox learns {}", game.name()), "games", &curves)
 }
 
 fn open(tables: &Tables, args: &Args) -> Result<Matchbox> {

@@ -4,14 +4,15 @@ mod matchbox;
 #[cfg(feature = "network")]
 mod network;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use morris_tb::Tables;
+use morris_tb::output::Output;
 use morris_tb::study::dataset::{Example, Part, Sampler, Source};
 
 use crate::common::{Common, bad_input};
-use crate::report;
+use crate::files;
 
 /// Positions that are drawn for a test.
 const HELD_OUT: usize = 10_000;
@@ -56,38 +57,33 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         #[cfg(feature = "network")]
         Learner::Network(args) => network::run(common, args),
         #[cfg(not(feature = "network"))]
-        Learner::Network { .. } => Err(report::left_out("network")),
+        Learner::Network { .. } => Err(crate::report::left_out("network")),
     }
 }
 
 type Curve = (&'static str, Vec<(f64, f64)>);
 
 impl Session {
-    /// Refuses before the training what would fail after it.
-    fn check(&self) -> Result<()> {
+    /// Refuses before the training what would fail after it. Gives the place for the plot.
+    fn check(&self) -> Result<Option<Output>> {
         #[cfg(not(feature = "plots"))]
         if self.plot.is_some() {
-            return Err(report::left_out("plots"));
+            return Err(crate::report::left_out("plots"));
         }
-        for path in [&self.out].into_iter().chain(&self.plot) {
-            if path.is_dir() || !Path::new(".").join(path).parent().is_some_and(Path::is_dir) {
-                return Err(bad_input(format!("{} is no place for a file", path.display())));
-            }
+        if files::output(&self.out)?.is_standard_output() {
+            return Err(bad_input("--out names the learner's file, and cannot be standard output"));
         }
-        if self.plot.as_ref() == Some(&self.out) {
-            return Err(bad_input("--out and --plot name the same file"));
-        }
-        Ok(())
+        self.plot.as_ref().map(files::output).transpose()
     }
+}
 
-    #[cfg_attr(not(feature = "plots"), allow(unused_variables))]
-    fn plot(&self, title: &str, x_name: &str, curves: &[Curve]) -> Result<()> {
-        #[cfg(feature = "plots")]
-        if let Some(path) = &self.plot {
-            report::write(path, &morris_tb::study::plot::curves(title, x_name, curves)?)?;
-        }
-        Ok(())
+#[cfg_attr(not(feature = "plots"), allow(unused_variables))]
+fn draw(plot: Option<Output>, title: &str, x_name: &str, curves: &[Curve]) -> Result<()> {
+    #[cfg(feature = "plots")]
+    if let Some(plot) = plot {
+        plot.write(morris_tb::study::plot::curves(title, x_name, curves)?)?;
     }
+    Ok(())
 }
 
 /// A line through those of `points` that have a `y`.

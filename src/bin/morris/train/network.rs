@@ -9,9 +9,10 @@ use morris_tb::study::{Answers, HeldOut};
 use morris_tb::{Game, Position, Tables};
 use serde_json::json;
 
-use super::{HELD_OUT, Session, curve, sample};
+use super::{HELD_OUT, Session, curve, draw, sample};
 use crate::common::{Common, bad_input, note, say};
 use crate::dataset::input::Input;
+use crate::files;
 use crate::progress::Progress;
 use crate::report::{percent, percentage, table};
 
@@ -52,8 +53,10 @@ struct Epoch {
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
-    let (game, session) = (common.game()?, &args.session);
-    session.check()?;
+    let game = common.game()?;
+    let session = &args.session;
+    let plot = session.check()?;
+    args.data.iter().chain(&args.test).try_for_each(files::input)?;
     let tables = common.tables(&game)?;
     let mut network = match session.out.exists() {
         true => Network::load(&game, &session.out)?,
@@ -98,7 +101,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         curve("the data keep it", &epochs, |_| percentage(labels.keeps_value, labels.critical)),
         curve("chance keeps it", &epochs, |_| exam.chance().map(|share| share * 100.0)),
     ];
-    session.plot(&format!("A network learns {}", game.name()), "examples seen", &curves)
+    draw(plot, &format!("A network learns {}", game.name()), "examples seen", &curves)
 }
 
 /// The examples to train on, and those held out.
@@ -122,7 +125,8 @@ fn examples(tables: &Tables, args: &Args) -> Result<(Vec<Example>, Vec<Example>)
 
 /// A file's training and test parts.
 fn read(game: &Game, path: &Path) -> Result<(Vec<Example>, Vec<Example>)> {
-    let (mut input, mut all) = (Input::open(game, path, None)?, Vec::new());
+    let mut input = Input::open(game, path)?;
+    let mut all = Vec::new();
     while let Some(lines) = input.batch(1 << 16)? {
         all.extend(lines.into_iter().flat_map(|line| line.example));
         if all.len() > MOST_EXAMPLES as usize {

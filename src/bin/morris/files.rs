@@ -1,0 +1,75 @@
+//! The files of this run. Every input and output is declared here, so that none is both.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+use morris_tb::Error;
+use morris_tb::output::{Files, Output, Writer};
+
+/// The name of standard input or output.
+pub const STANDARD: &str = "-";
+/// The endings of tables, which the library opens as it needs them.
+const TABLE_ENDINGS: [&str; 2] = ["wdl", "dtm"];
+
+static FILES: Mutex<Files> = Mutex::new(Files::new());
+
+fn declared() -> MutexGuard<'static, Files> {
+    FILES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Prepares the process, before anything is read or written.
+pub fn start() -> Result<()> {
+    #[cfg(unix)]
+    #[allow(unsafe_code)]
+    // SAFETY: ignoring a signal installs no handler. A write past `ulimit -f` then fails as one
+    // to a full disk does, and does not end the program.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+    declared().standard_output()?;
+    Ok(())
+}
+
+/// Declares a file that is read; `-` is standard input.
+pub fn input(path: impl AsRef<Path>) -> Result<()> {
+    match path.as_ref() {
+        path if path == Path::new(STANDARD) => Ok(declared().standard_input()?),
+        path => Ok(declared().input(path)?),
+    }
+}
+
+/// Declares and checks a file to write; `-` is standard output. Call it before the work starts.
+pub fn output(path: impl AsRef<Path>) -> Result<Output> {
+    declare_output(&mut declared(), path.as_ref())
+}
+
+/// Checks a file that may be written again later in the run.
+pub fn repeatable_output(path: &Path) -> Result<Output> {
+    declare_output(&mut declared().clone(), path)
+}
+
+fn declare_output(files: &mut Files, path: &Path) -> Result<Output> {
+    if path == Path::new(STANDARD) {
+        return Ok(files.standard_output()?);
+    }
+    let existing = path.canonicalize().unwrap_or_default();
+    if existing.extension().and_then(OsStr::to_str).is_some_and(|e| TABLE_ENDINGS.contains(&e)) {
+        return Err(Error::Input(format!("{} is a table, not an output", path.display())).into());
+    }
+    Ok(files.output(path)?)
+}
+
+/// Begins the one long output of a command that has no other use for Ctrl-C, which then leaves
+/// no draft behind.
+pub fn begin(output: &Output) -> Result<Writer> {
+    let writer = output.begin()?;
+    if let Some(draft) = writer.draft_path().map(Path::to_owned) {
+        ctrlc::set_handler(move || {
+            let _ = std::fs::remove_file(&draft);
+            std::process::exit(130);
+        })?;
+    }
+    Ok(writer)
+}
