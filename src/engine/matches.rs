@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -18,6 +20,8 @@ use crate::{Error, Game, Outcome, Position, Result, Tables};
 const OPENING_TRIES: usize = 10;
 /// A game that the tables call won is given this many times as long before it is adjudicated.
 const WON_PATIENCE: usize = 10;
+/// How often the stop flag is read while no game ends.
+const STOP_CHECK: Duration = Duration::from_millis(20);
 
 /// Games in pairs: each opening is played twice, with the colours exchanged.
 ///
@@ -156,25 +160,32 @@ impl Match {
         Self { tables: Some(tables), ..self }
     }
 
-    /// Ends the match once this flag is set, with the results so far.
+    /// Ends the match once this flag is set, even in the middle of a move, with the results so far.
     #[must_use]
     pub fn stop(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
     }
 
     /// Plays as many games at once as rayon has threads, and calls `report` with each, in order.
+    /// A match that is stopped reports every game that had ended, so numbers may be missing.
     pub fn run(
         &self,
         players: [&Factory<'_>; 2],
-        mut report: impl FnMut(&Played) -> Result<()>,
+        report: impl FnMut(&Played) -> Result<()>,
     ) -> Result<Tally> {
-        let (rng, opening) = (generator(self.seed, 0), History::new(&self.game, self.start));
-        let schedule = Mutex::new(Schedule { dealt: 0, rng, opening, used: HashSet::new() });
+        let schedule = Mutex::new(Schedule {
+            dealt: 0,
+            rng: generator(self.seed, 0),
+            opening: History::new(&self.game, self.start),
+            used: HashSet::new(),
+        });
         let (sender, receiver) = mpsc::sync_channel(64);
-        let failed = AtomicBool::new(false);
-        let halted = || failed.load(Relaxed) || self.stop.load(Relaxed);
+        // The players' stop flag, which a failure sets too.
+        let over = Arc::new(AtomicBool::new(false));
+        let halted = || over.load(Relaxed) || self.stop.load(Relaxed);
         let work = |sender: &mpsc::SyncSender<Result<Played>>| {
             let mut players = [players[0]()?, players[1]()?];
+            players.iter_mut().for_each(|player| player.set_stop(over.clone()));
             while let Some((number, opening)) = self.deal(&schedule)? {
                 let played = self.play(&mut players, number, opening, &halted)?;
                 sender.send(Ok(played)).map_err(|_| Error::Stopped)?;
@@ -190,19 +201,39 @@ impl Match {
                 });
             }
             drop(sender);
-            let (mut tally, mut early) = (Tally::default(), BTreeMap::new());
-            let result = receiver.into_iter().try_for_each(|played| {
-                let played = played?;
-                early.insert(played.number, played);
-                while let Some(played) = early.remove(&(tally.games() + 1)) {
-                    tally.add(&played);
-                    report(&played)?;
-                }
-                Ok(())
-            });
-            failed.store(result.is_err(), Relaxed);
-            result.map(|()| tally)
+            let tally = self.gather(receiver, &over, report);
+            over.store(true, Relaxed);
+            tally
         })
+    }
+
+    /// Counts and reports the games in order, and passes a stop on to the players through `over`.
+    fn gather(
+        &self,
+        games: mpsc::Receiver<Result<Played>>,
+        over: &AtomicBool,
+        mut report: impl FnMut(&Played) -> Result<()>,
+    ) -> Result<Tally> {
+        let mut tally = Tally::default();
+        let mut early = BTreeMap::new();
+        loop {
+            over.fetch_or(self.stop.load(Relaxed), Relaxed);
+            let played = match games.recv_timeout(STOP_CHECK) {
+                Ok(played) => played?,
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => break,
+            };
+            early.insert(played.number, played);
+            while let Some(played) = early.remove(&(tally.games() + 1)) {
+                tally.add(&played);
+                report(&played)?;
+            }
+        }
+        for played in early.values() {
+            tally.add(played);
+            report(played)?;
+        }
+        Ok(tally)
     }
 
     /// The number and opening of the next game.
@@ -258,7 +289,9 @@ impl Match {
         halted: &dyn Fn() -> bool,
     ) -> Result<Played> {
         let first = if number % 2 == 1 { Side::White } else { Side::Black };
-        let (mut rng, mut judged, mut mistakes) = (generator(self.seed, number), [0; 2], [0; 2]);
+        let mut rng = generator(self.seed, number);
+        let mut judged = [0; 2];
+        let mut mistakes = [0; 2];
         players.iter_mut().try_for_each(|player| player.start_game(rng.random()))?;
         let mut outcome = self.outcome(&history.position())?;
         let termination = loop {
@@ -283,6 +316,7 @@ impl Match {
                     break Termination::Forfeit(side, format!("illegal move {text}"));
                 }
                 Choice::Forfeit(reason) => break Termination::Forfeit(side, reason),
+                Choice::Draw => break Termination::Adjudicated,
             }
             let before = std::mem::replace(&mut outcome, self.outcome(&history.position())?);
             if let (Some(before), Some(after)) = (before, outcome) {

@@ -26,12 +26,14 @@ pub struct Tally {
     pub mistakes: [u64; 2],
     /// The finished pairs of games, by the half points that the first player took from them.
     pairs: [u64; 5],
-    /// The half points from the first game of an unfinished pair.
-    pending: Option<usize>,
+    /// The games that lack the other of their pair, by the first player's half points.
+    singles: [u64; 3],
+    /// The latest game's pair, counted from 1, and its half points.
+    latest: (u64, usize),
 }
 
 impl Tally {
-    /// Games come in their order.
+    /// Games come in their order, though some may be missing.
     pub(super) fn add(&mut self, played: &Played) {
         let (count, half_points) = match played.outcome() {
             Outcome::Win => (&mut self.wins, 2),
@@ -39,9 +41,13 @@ impl Tally {
             Outcome::Loss => (&mut self.losses, 0),
         };
         *count += 1;
-        match self.pending.take() {
-            Some(first) => self.pairs[first + half_points] += 1,
-            None => self.pending = Some(half_points),
+        let pair = played.number.div_ceil(2);
+        let (latest_pair, latest_points) = std::mem::replace(&mut self.latest, (pair, half_points));
+        if pair == latest_pair {
+            self.singles[latest_points] -= 1;
+            self.pairs[latest_points + half_points] += 1;
+        } else {
+            self.singles[half_points] += 1;
         }
         match played.termination {
             Termination::Rules(_) => {}
@@ -74,8 +80,8 @@ impl Tally {
     /// match does not look certain.
     pub fn interval(&self) -> (f64, f64) {
         let mut counts = self.pairs.map(|count| count as f64);
-        if let Some(half_points) = self.pending {
-            counts[2 * half_points] += 0.5;
+        for (half_points, games) in self.singles.into_iter().enumerate() {
+            counts[2 * half_points] += games as f64 / 2.0;
         }
         counts[0] += Z * Z / 2.0;
         counts[4] += Z * Z / 2.0;

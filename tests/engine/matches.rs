@@ -1,10 +1,12 @@
 use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use morris_tb::engine::{Choice, Engine, Level, Match, Player, Random, Scorer, Tally};
+use morris_tb::engine::{Choice, Engine, Level, Limits, Match, Player, Random, Scorer, Tally};
 use morris_tb::game::{History, Side};
 use morris_tb::{Game, Result};
 
-use crate::{history, json, run, variant};
+use crate::{history, json, run, run_in, variant};
 
 fn level(game: &Game, number: u8) -> impl Fn() -> Result<Box<dyn Player>> {
     move || Ok(Box::new(Engine::new(game).with_level(Level::new(number)?)))
@@ -81,6 +83,65 @@ fn an_illegal_move_forfeits_and_a_short_match_is_not_certain() {
     // Agresti and Coull's interval for 10 successes of 10 begins at 0.679.
     let (low, high) = tally.interval();
     assert!((low - 0.679).abs() < 0.001 && high == 1.0, "{low} {high}");
+}
+
+/// As White it would search for ever. As Black it gives up, and stops the match in its second game.
+struct Endless {
+    engine: Engine,
+    games: u64,
+    stop: Arc<AtomicBool>,
+}
+
+impl Player for Endless {
+    fn set_stop(&mut self, flag: Arc<AtomicBool>) {
+        self.engine.set_stop(flag);
+    }
+
+    fn choose(&mut self, history: &History) -> Result<Choice> {
+        match history.position().side() {
+            Side::White => self.engine.choose(history),
+            Side::Black => Ok(Choice::Forfeit("it is Black".into())),
+        }
+    }
+
+    fn start_game(&mut self, _: u64) -> Result<()> {
+        self.games += 1;
+        self.stop.fetch_or(self.games == 2, Ordering::Relaxed);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_stopped_match_ends_its_searches_and_keeps_every_finished_game() {
+    let game = Game::standard();
+    let stop = Arc::new(AtomicBool::new(false));
+    let endless = || {
+        let engine = Engine::new(&game).with_hash_bytes(1 << 16).with_limits(Limits::default());
+        Ok(Box::new(Endless { engine, games: 0, stop: stop.clone() }) as _)
+    };
+    let mut numbers = Vec::new();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let tally = pool.install(|| {
+        let contest = Match::new(&game).games(10).opening_plies(0).stop(stop.clone());
+        contest.run([&endless, &|| Ok(Box::new(Random::new(0)))], |played| {
+            numbers.push(played.number);
+            Ok(())
+        })
+    });
+    assert_eq!(tally.unwrap().losses, 1);
+    assert_eq!(numbers, [2]);
+}
+
+#[cfg(unix)]
+#[test]
+fn experience_that_cannot_be_saved_loses_no_results() {
+    let folder = tempfile::tempdir().unwrap();
+    // It reads as an empty folder, and not even root can write into it.
+    std::os::unix::fs::symlink("nowhere", folder.path().join("lessons")).unwrap();
+    let args = ["match", "engine:depth=3,experience=lessons", "random", "--games=2"];
+    let (status, out, err) = run_in(folder.path(), &args, "");
+    assert!(out.contains("2 won, 0 drawn, 0 lost"), "{out}");
+    assert!(status == 1 && err.contains("experience was not saved: lessons"), "{status} {err}");
 }
 
 #[test]

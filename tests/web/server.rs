@@ -2,8 +2,9 @@ use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
@@ -20,6 +21,10 @@ impl Server {
     fn start(folder: TempDir, options: &[&str]) -> Self {
         let mut command = built::morris(folder.path());
         command.args(["serve", "--port", "0"]).args(options);
+        Self::spawn(folder, command)
+    }
+
+    fn spawn(folder: TempDir, mut command: Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut url).unwrap();
@@ -27,10 +32,18 @@ impl Server {
         Self { child, address, folder }
     }
 
+    /// A connection on which `text` has been sent.
+    fn connect(&self, text: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(50))).unwrap();
+        stream.write_all(text.as_bytes()).unwrap();
+        stream
+    }
+
     /// The status, headers and body that answer a request's line, headers and body.
     fn send(&self, line: &str, headers: &str, body: &[u8]) -> (u16, String, String) {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        write!(stream, "{line} HTTP/1.1\r\nConnection: close\r\n{headers}\r\n\r\n").unwrap();
+        let mut stream =
+            self.connect(&format!("{line} HTTP/1.1\r\nConnection: close\r\n{headers}\r\n\r\n"));
         stream.write_all(body).unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
@@ -214,6 +227,40 @@ fn searches_are_capped_and_probes_pass_them() {
         statuses.sort();
         assert_eq!([statuses[0], statuses[5]], [200, 503]);
     });
+}
+
+#[cfg(unix)]
+#[test]
+fn clients_that_stall_are_dropped_and_the_server_goes_on() {
+    let folder = built::folder(&[]);
+    let mut command = Command::new("sh");
+    command.args(["-c", r#"ulimit -n 256 && exec "$0" serve --port 0 --threads 2"#]);
+    command.arg(env!("CARGO_BIN_EXE_morris")).env("MORRIS_TABLES", folder.path());
+    let server = Server::spawn(folder, command);
+
+    let request = "GET /api HTTP/1.1\r\nHost: localhost\r\n\r\n";
+    let post =
+        "POST /api/standard/review HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nd6";
+    let unfinished_body = server.connect(post);
+    let idle_after_answer = server.connect(request);
+    let mut dripping = server.connect("GET /api HTTP/1.1\r\nSlow: ");
+    let mut deaf = server.connect("");
+    let stalled: Vec<_> = (0..260).map(|n| server.connect(["", "GET /ap"][n % 2])).collect();
+    std::thread::scope(|scope| {
+        // Each of these goes on until the server closes its connection.
+        scope.spawn(move || {
+            while dripping.write_all(b"x").is_ok() {
+                std::thread::sleep(Duration::from_millis(200));
+            }
+        });
+        let script = request.replace("/api", "/main.js");
+        scope.spawn(move || while deaf.write_all(script.as_bytes()).is_ok() {});
+        assert_eq!(server.get("/api/standard").0, 200);
+    });
+    let rest = |stream: TcpStream| std::io::read_to_string(stream).unwrap();
+    assert!(rest(unfinished_body).starts_with("HTTP/1.1 408"));
+    assert!(rest(idle_after_answer).starts_with("HTTP/1.1 200"));
+    stalled.into_iter().for_each(|stream| assert_eq!(rest(stream), ""));
 }
 
 #[test]

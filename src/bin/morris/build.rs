@@ -1,6 +1,5 @@
 //! `morris build`
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
@@ -11,6 +10,7 @@ use morris_tb::{Error, Game, Subspace};
 use serde_json::json;
 
 use crate::common::{Common, note, say};
+use crate::interrupt::interrupt_flag;
 use crate::probe::{value_json, value_text};
 use crate::progress::Progress;
 
@@ -95,8 +95,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         return dry_run(common, &build, planned);
     }
 
-    static STOP: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    let stop = interrupt_flag()?;
     let (plan, started) = (build.plan(), Instant::now());
     note(format_args!(
         "{} of {planned} work units to build, {} positions, in {}",
@@ -108,7 +107,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let per_second = plan.entries() as f64 / plan.time().as_secs_f64();
     let (progress, mut built, mut bytes) =
         (Progress::new(plan.entries(), "positions"), Vec::new(), 0);
-    let report = build.run_observed(&STOP, |event| match event {
+    let report = build.run_observed(&stop, |event| match event {
         Event::Started(unit) => progress.working_on(unit.subspaces[0]),
         Event::Built(unit, _) | Event::Found(unit) => {
             progress.advance((unit.time.as_secs_f64() * per_second) as u64);

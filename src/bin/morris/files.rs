@@ -8,6 +8,8 @@ use anyhow::Result;
 use morris_tb::Error;
 use morris_tb::output::{Files, Output, Writer};
 
+use crate::interrupt::on_interrupt;
+
 /// The name of standard input or output.
 pub const STANDARD: &str = "-";
 /// The endings of tables, which the library opens as it needs them.
@@ -66,7 +68,7 @@ fn declare_output(files: &mut Files, path: &Path) -> Result<Output> {
 pub fn begin(output: &Output) -> Result<Writer> {
     let writer = output.begin()?;
     if let Some(draft) = writer.draft_path().map(Path::to_owned) {
-        ctrlc::set_handler(move || {
+        on_interrupt(move || {
             let _ = std::fs::remove_file(&draft);
             std::process::exit(130);
         })?;

@@ -10,6 +10,7 @@ mod exam;
 mod experience;
 mod files;
 mod fit;
+mod interrupt;
 mod matches;
 mod openings;
 mod perft;

@@ -11,7 +11,8 @@ use serde_json::json;
 
 use crate::common::{Common, note, say};
 use crate::files;
-use crate::players::{Cast, PlayerArgs, interrupt_flag};
+use crate::interrupt::interrupt_flag;
+use crate::players::{Cast, PlayerArgs};
 use crate::progress::Progress;
 
 /// Play a match between two players
@@ -75,12 +76,13 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     });
     drop(progress);
     // A match that fails, or ends before its first game, leaves an old file as it was.
-    if let Some(records) = records.filter(|_| tally.as_ref().is_ok_and(|t| t.games() > 0)) {
-        records.finish()?;
-    }
-    cast.save_experience()?;
+    let records = records.filter(|_| tally.as_ref().is_ok_and(|tally| tally.games() > 0));
+    let written = records.map(|records| records.finish()).transpose();
+    let saved = cast.save_experience();
     let tally = tally?;
     report(&tally, names, common.json)?;
+    written?;
+    saved?;
     if tally.games() < args.games {
         bail!("stopped after {} of {} games", tally.games(), args.games);
     }

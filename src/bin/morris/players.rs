@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -100,7 +99,7 @@ pub struct PlayerArgs {
     /// Set an option of each uci: player; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     uci_option: Vec<String>,
-    /// How long past its time a uci: player may take before it forfeits
+    /// How long past three times its time a uci: player may take before it forfeits
     #[arg(long, value_name = "MS", default_value_t = 5000)]
     grace_ms: u64,
 }
@@ -235,21 +234,11 @@ impl<'a> Cast<'a> {
         Ok(experience)
     }
 
+    /// Saves all that it can, and gives the first failure.
     pub fn save_experience(&self) -> Result<()> {
-        Ok(self.experiences.iter().try_for_each(|(_, experience)| experience.save())?)
+        let saves: Vec<_> = self.experiences.iter().map(|(_, known)| known.save()).collect();
+        saves.into_iter().collect::<Result<(), _>>().context("the experience was not saved")
     }
-}
-
-/// A flag that the first Ctrl-C sets. The second ends the program.
-pub fn interrupt_flag() -> Result<Arc<AtomicBool>> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let shared = flag.clone();
-    ctrlc::set_handler(move || {
-        if shared.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    })?;
-    Ok(flag)
 }
 
 fn named_weights(name: &str) -> Result<Weights> {

@@ -8,7 +8,8 @@ use morris_tb::game::History;
 use serde_json::json;
 
 use crate::common::{self, Common, note, say};
-use crate::players::{EngineArgs, LimitArgs, interrupt_flag};
+use crate::interrupt::interrupt_flag;
+use crate::players::{EngineArgs, LimitArgs};
 use crate::probe::value_json;
 
 /// Give the engine's move; with no limit it thinks for a second

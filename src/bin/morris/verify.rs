@@ -1,7 +1,7 @@
 //! `morris verify`
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,6 +13,7 @@ use serde_json::json;
 use crate::build::{explain, parse_size};
 use crate::common::{Common, read_text, say};
 use crate::files;
+use crate::interrupt::interrupt_flag;
 use crate::probe::value_json;
 use crate::progress::Progress;
 
@@ -20,8 +21,6 @@ use crate::progress::Progress;
 const MANIFEST_BYTES: u64 = 16 << 20;
 /// The most names in a list for people.
 const LISTED: usize = 24;
-
-static STOP: AtomicBool = AtomicBool::new(false);
 
 /// Check that every entry of every table follows from its moves. An interrupted check resumes
 #[derive(clap::Args)]
@@ -81,9 +80,9 @@ fn watch(entries: u64) -> impl Fn(Event) {
 }
 
 fn every_entry(common: &Common, game: &Game, verifier: &Verifier) -> Result<Manifest> {
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    let stop = interrupt_flag()?;
     let started = Instant::now();
-    let report = match verifier.run_observed(&STOP, watch(verifier.entries())) {
+    let report = match verifier.run_observed(&stop, watch(verifier.entries())) {
         Err(Error::Stopped) => bail!("stopped; run `morris verify` again to resume"),
         report => report.map_err(explain)?,
     };
@@ -150,7 +149,8 @@ fn quick(
     };
     let manifest: Option<Manifest> =
         own.map(read).transpose()?.or_else(|| Manifest::built_in(game));
-    let audit = verifier.quick(manifest.as_ref(), &STOP, watch(verifier.entries()))?;
+    let never = AtomicBool::new(false);
+    let audit = verifier.quick(manifest.as_ref(), &never, watch(verifier.entries()))?;
     let missing = names(audit.missing.iter().filter_map(|path| Some(path.file_name()?.display())));
     let differing = names(audit.differing.iter().map(|path| path.display()));
     let damaged = audit.damaged.iter().map(|(path, fault)| (path.display().to_string(), fault));

@@ -9,6 +9,9 @@ pub use perfect::Perfect;
 pub use simple::{Random, Scorer};
 pub use uci::Uci;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use crate::game::{History, Side};
 use crate::{Error, Move, Result};
 
@@ -20,6 +23,9 @@ pub enum Choice {
     Move(Move),
     /// It gives up this game, for this reason.
     Forfeit(String),
+    /// It cannot play on, as it has a limit of its own on the plies without a placement or
+    /// capture. A match calls the game a draw.
+    Draw,
 }
 
 /// Something that plays, one game at a time. An error from it ends a whole match.
@@ -37,6 +43,12 @@ pub enum Choice {
 /// }
 /// ```
 pub trait Player: Send {
+    /// Gives it a flag that any thread may set. It should then end its choice at once, with any
+    /// move or with [`Error::Stopped`]. A flag in the player's own limits comes first.
+    fn set_stop(&mut self, flag: Arc<AtomicBool>) {
+        let _ = flag;
+    }
+
     /// Called before each game. All of the game's chance should come from `seed`.
     fn start_game(&mut self, seed: u64) -> Result<()> {
         let _ = seed;

@@ -1,6 +1,7 @@
 //! The engine: its settings, and what it does at the root.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rand::RngExt;
@@ -273,6 +274,10 @@ fn useful_bytes(limits: &Limits) -> usize {
 }
 
 impl Player for Engine {
+    fn set_stop(&mut self, flag: Arc<AtomicBool>) {
+        self.limits.stop.get_or_insert(flag);
+    }
+
     fn start_game(&mut self, seed: u64) -> Result<()> {
         self.transpositions.clear();
         self.adviser.forget();

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use axum::extract::{Request, State};
+use axum::extract::{FromRequest, Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
@@ -12,6 +12,8 @@ use axum::response::Response;
 use super::failure::{Answer, Failure};
 
 pub const BODY_BYTES: usize = 1_000_000;
+/// How long a body may take to arrive.
+const BODY_TIME: Duration = Duration::from_secs(10);
 const PATIENCE: Duration = Duration::from_secs(60);
 
 const HEADERS: [(header::HeaderName, &str); 3] = [
@@ -43,7 +45,26 @@ pub async fn guard(State(local): State<bool>, request: Request, next: Next) -> A
     Ok(response)
 }
 
-pub fn too_large() -> Failure {
+/// A request's body, which must be UTF-8 and come in time.
+pub struct Text(pub String);
+
+impl<S: Send + Sync> FromRequest<S> for Text {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Answer<Self> {
+        let Ok(text) = tokio::time::timeout(BODY_TIME, String::from_request(request, state)).await
+        else {
+            let reason = format!("the text took over {} seconds to arrive", BODY_TIME.as_secs());
+            return Err(Failure::new(StatusCode::REQUEST_TIMEOUT, reason));
+        };
+        text.map(Self).map_err(|refusal| match refusal.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => too_large(),
+            status => Failure::new(status, refusal.body_text()),
+        })
+    }
+}
+
+fn too_large() -> Failure {
     Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "the text is larger than the limit of 1 MB")
 }
 

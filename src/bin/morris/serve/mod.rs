@@ -1,5 +1,6 @@
 //! `morris serve`: the web board and its API, which `docs/api.md` describes.
 
+mod connections;
 mod failure;
 mod games;
 mod guard;
@@ -66,7 +67,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         let url = format!("http://{}/", listener.local_addr()?);
         if common.json { say(json!({ "url": url })) } else { say(url) }?;
         note("Open that address in a browser. Ctrl-C stops the server.");
-        Ok(axum::serve(listener, routes(server, args.bind.to_canonical().is_loopback())).await?)
+        let local = args.bind.to_canonical().is_loopback();
+        connections::accept(listener, routes(server, local)).await
     })
 }
 

@@ -4,17 +4,16 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
-use axum::extract::rejection::StringRejection;
-use axum::http::StatusCode;
 use morris_tb::study::{self, Goal};
 use morris_tb::{Error, Subspace};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::failure::{Answer, Failure, Query};
+use super::Shared;
+use super::failure::{Answer, Query};
 use super::games::Variant;
+use super::guard::Text;
 use super::positions::check_length;
-use super::{Shared, guard};
 use crate::probe::value_json;
 use crate::review;
 
@@ -27,12 +26,8 @@ pub async fn review(
     State(server): Shared,
     variant: Variant,
     Query(choice): Query<Choice>,
-    text: Result<String, StringRejection>,
+    Text(text): Text,
 ) -> Answer {
-    let text = text.map_err(|refusal| match refusal.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => guard::too_large(),
-        status => Failure::new(status, refusal.body_text()),
-    })?;
     let (number, shared) = (choice.game.unwrap_or(1), Arc::clone(&server));
     let work = move || {
         let records = variant.game().parse_records(&text)?;

@@ -1,0 +1,44 @@
+//! Ctrl-C, SIGTERM and a closed terminal, for commands that end their work in good order.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+/// Signals as close together as this count as one, since `timeout` and the like send two.
+const ECHO: Duration = Duration::from_millis(300);
+
+/// A flag that the first signal sets. A later signal ends the program at once.
+pub fn interrupt_flag() -> Result<Arc<AtomicBool>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let shared = flag.clone();
+    let mut first = None;
+    on_interrupt(move || {
+        shared.store(true, Ordering::Relaxed);
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+            std::process::exit(130);
+        }
+    })?;
+    Ok(flag)
+}
+
+/// Calls `handler` at each signal, on a thread of its own. A run can have one handler.
+pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {
+    #[cfg(unix)]
+    let under_nohup = ignore_hangups();
+    ctrlc::set_handler(handler)?;
+    #[cfg(unix)]
+    if under_nohup {
+        ignore_hangups();
+    }
+    Ok(())
+}
+
+/// Ignores SIGHUP, and tells whether it was ignored already.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn ignore_hangups() -> bool {
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
+}
