@@ -2,25 +2,22 @@
 //!
 //! A [`Game`] is a board with its rules; it reads and writes positions and generates moves.
 //! [`Tables`] gives the exact value of a position.
+//!
+//! All that probes and plays comes from the crate `morris-tb-core`, which a program that builds no
+//! tables can use alone.
 
-mod draft;
 pub mod engine;
-mod error;
-pub mod game;
-pub mod index;
-mod memo;
 mod memory;
-pub mod notation;
 pub mod output;
-pub mod probe;
 pub mod solve;
 pub mod study;
 mod table;
 pub mod verify;
-#[doc(hidden)]
-pub mod words;
 
-pub use error::{Error, Result};
-pub use game::{Game, Move, Outcome, Position, Value};
-pub use index::Subspace;
-pub use probe::Tables;
+#[doc(hidden)]
+pub use morris_tb_core::words;
+pub use morris_tb_core::{
+    Error, Game, Move, Outcome, Position, Result, Subspace, Tables, Value, game, index, notation,
+    probe, source,
+};
+use morris_tb_core::{draft, memo};

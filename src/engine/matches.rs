@@ -11,8 +11,8 @@ use std::time::Duration;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::sample::{Generator, first_sound, generator};
-use super::{Choice, Factory, Player, Tally};
+use super::sample::first_sound;
+use super::{Choice, Factory, Generator, Player, Tally, generator};
 use crate::game::{Ending, History, Side};
 use crate::{Error, Game, Outcome, Position, Result, Tables};
 
@@ -317,6 +317,7 @@ impl Match {
                 }
                 Choice::Forfeit(reason) => break Termination::Forfeit(side, reason),
                 Choice::Draw => break Termination::Adjudicated,
+                other => return Err(Error::input(format!("a match cannot take {other:?}"))),
             }
             let before = std::mem::replace(&mut outcome, self.outcome(&history.position())?);
             if let (Some(before), Some(after)) = (before, outcome) {

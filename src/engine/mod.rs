@@ -3,30 +3,23 @@
 //! `docs/engine.md` describes how they play.
 
 mod bench;
-mod eval;
-mod exact;
 mod exam;
-mod experience;
-mod level;
-mod limits;
+mod fit;
 mod matches;
-mod partial;
-mod players;
-mod report;
 mod sample;
-mod search;
+mod solving;
 mod tally;
+mod uci;
 
 pub use bench::{Bench, bench};
-pub use eval::{Fit, Weights, fit};
-pub use exact::TableUse;
 pub use exam::{Exam, Marks};
-pub use experience::Experience;
-pub use level::Level;
-pub use limits::Limits;
+pub use fit::{Fit, fit};
 pub use matches::{Match, Played, Termination};
-pub use players::{Choice, Factory, Perfect, Player, Random, Scorer, Uci};
-pub use report::{Report, Score};
-pub(crate) use sample::{Generator, generator};
-pub use search::Engine;
+pub(crate) use morris_tb_core::engine::random::{Generator, generator};
+pub use morris_tb_core::engine::{
+    Choice, Experience, Factory, Level, Limits, Player, Random, Report, Score, Scorer, TableUse,
+    Weights,
+};
+pub use solving::{Engine, Perfect};
 pub use tally::Tally;
+pub use uci::Uci;

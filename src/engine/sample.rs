@@ -2,15 +2,12 @@
 
 use std::collections::HashSet;
 
-use rand::rngs::Xoshiro256PlusPlus;
+use rand::RngExt;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
+use super::{Generator, generator};
 use crate::{Error, Move, Outcome, Position, Result, Tables};
-
-/// The generator behind every seed. Its output is the same on every platform and in every release.
-pub type Generator = Xoshiro256PlusPlus;
 
 /// The share of moves that are made at random; the rest keep the value.
 const CARELESS: f64 = 0.25;
@@ -18,11 +15,6 @@ const GAME_PLIES: usize = 60;
 /// The chance that a game offers one of its positions.
 const OFFERED: f64 = 0.25;
 const GAMES_A_ROUND: u64 = 256;
-
-/// One of many unrelated generators that a seed gives.
-pub fn generator(seed: u64, stream: u64) -> Generator {
-    Generator::seed_from_u64(xxhash_rust::xxh3::xxh3_64_with_seed(&stream.to_le_bytes(), seed))
-}
 
 /// The first of `moves` that the tables do not show to give up value.
 pub fn first_sound(tables: &Tables, position: &Position, moves: &[Move]) -> Result<Option<Move>> {

@@ -13,7 +13,7 @@ use super::unit;
 use super::workers::Stage;
 use crate::index::Subspace;
 use crate::memory::available_memory;
-use crate::table::{Detail, Folder, Label};
+use crate::table::{Check, Detail, Folder, Label};
 use crate::words::{counted, size};
 use crate::{Error, Result};
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU16};
 
-use super::kernels::{Batch, Cpu, Scratch};
+use super::kernels::{Batch, Cpu, Kernels, Scratch};
 use crate::game::{Outcome, Value};
 use crate::index::LANES;
 use crate::table::{Detail, Span};
@@ -31,7 +31,7 @@ pub(super) trait Cell: bytemuck::Pod + Default + Ord + Send + Sync + Into<u16> {
     fn load(cell: &Self::Atomic) -> Self;
     fn swap(cell: &Self::Atomic, new: Self) -> Self;
 
-    /// See [`Cpu::best_moves`].
+    /// See [`Kernels::best_moves`].
     fn best_moves(cpu: Cpu, batch: &Batch<Self>, scratch: &mut Scratch, out: &mut [Lanes<Self>]);
     /// Makes the blocks of consecutive entries.
     fn pack(cpu: Cpu, cells: &[Self], detail: Detail, span: &mut Span);

@@ -7,34 +7,51 @@ use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+use morris_tb_core::engine::{ProgressSolver, ProgressTable};
+
 use super::cell::{Cell, Lanes};
 use super::grid::Grid;
 use super::solver::Solver;
 use super::{Cpu, Plan, Scope, unit};
-use crate::index::{Index, LANES, Subspace, Turn};
+use crate::index::{Index, LANES, Turn};
 use crate::table::{Detail, Folder};
-use crate::{Game, Position, Result, Value};
+use crate::{Error, Position, Result, Subspace, Tables, Value};
 
 /// The most memory that a unit may need.
 const MOST_BYTES: u64 = 2 << 30;
 
+/// Solves a unit from the outcomes in the tables' folder.
+#[derive(Debug)]
+pub(crate) struct InMemorySolver;
+
+impl ProgressSolver for InMemorySolver {
+    fn solve(
+        &self,
+        tables: &Tables,
+        subspace: Subspace,
+        stop: &AtomicBool,
+    ) -> Result<Box<dyn ProgressTable>> {
+        let game = tables.game();
+        let scope = Scope { only: Some(subspace), ..Scope::default() };
+        let plan = Plan::new(game, scope, Detail::Distances).ok();
+        let plan = plan.filter(|plan| unit::loops(game, subspace) && plan.memory() <= MOST_BYTES);
+        let Some((plan, folder)) = plan.zip(tables.folder()) else {
+            return Err(Error::TooLarge(format!("{subspace} cannot be solved in memory")));
+        };
+        Ok(Box::new(Headway::solve(plan, subspace, folder, stop)?))
+    }
+}
+
 /// Distances to progress for one subspace.
-pub(crate) struct Headway {
+struct Headway {
     index: Index,
     grid: Grid,
     rows: Vec<Vec<Lanes<u8>>>,
 }
 
 impl Headway {
-    /// The plan for a subspace in which play can go round in circles, unless it is too large.
-    pub fn plan(game: &Game, subspace: Subspace) -> Option<Plan> {
-        let scope = Scope { only: Some(subspace), ..Scope::default() };
-        let plan = Plan::new(game, scope, Detail::Distances).ok()?;
-        (unit::loops(game, subspace) && plan.memory() <= MOST_BYTES).then_some(plan)
-    }
-
-    /// Solves the unit of such a plan from the outcomes in a folder, and keeps `subspace`.
-    pub fn solve(plan: Plan, subspace: Subspace, folder: &Path, stop: &AtomicBool) -> Result<Self> {
+    /// Solves the unit of a plan from the outcomes in a folder, and keeps `subspace`.
+    fn solve(plan: Plan, subspace: Subspace, folder: &Path, stop: &AtomicBool) -> Result<Self> {
         let (game, members) = (plan.game(), &plan.units[0].subspaces);
         let folder = Folder::new(folder, game)?;
         // The inputs must stay in the stock, as their files have no distances to read. So there is
@@ -52,10 +69,11 @@ impl Headway {
         let rows = sheet.rows().into_iter().map(<[_]>::to_vec).collect();
         Ok(Self { grid: Grid::new(&plan.index, subspace), rows, index: plan.index })
     }
+}
 
-    /// The value of a position of this subspace. One that is over 250 plies from progress is not
-    /// to be trusted.
-    pub fn value(&self, position: &Position) -> Option<Value> {
+impl ProgressTable for Headway {
+    /// One that is over 250 plies from progress is not to be trusted.
+    fn value(&self, position: &Position) -> Option<Value> {
         (Subspace::of(position) == self.grid.subspace).then(|| {
             let (index, men) = (&self.index, [position.mover(), position.other()]);
             let ranks = [&index.rows, &index.columns].map(|half| half.rank(Turn::IDENTITY, men));

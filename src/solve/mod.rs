@@ -26,7 +26,7 @@ mod unit;
 mod workers;
 
 pub use build::{Build, Event, Report};
-pub(crate) use headway::Headway;
+pub(crate) use headway::InMemorySolver;
 pub use kernels::Cpu;
 pub use plan::{Plan, Scope, Unit};
 pub use workers::Stage;

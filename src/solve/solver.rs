@@ -75,9 +75,9 @@ impl<'a> Solver<'a> {
             budget,
             stock: Stock::new(uses),
             landing: Landing::default(),
-            links: Memo::new(),
-            steps: Memo::new(),
-            orders: Memo::new(),
+            links: Memo::default(),
+            steps: Memo::default(),
+            orders: Memo::default(),
         }
     }
 

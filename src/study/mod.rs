@@ -4,7 +4,6 @@ mod chance;
 mod choices;
 mod classes;
 pub mod dataset;
-mod drill;
 mod held_out;
 pub mod matchbox;
 #[cfg(feature = "network")]
@@ -12,12 +11,10 @@ pub mod network;
 mod players;
 #[cfg(feature = "plots")]
 pub mod plot;
-mod review;
 mod saved;
 mod tally;
 pub mod theory;
 
-pub use drill::{Goal, drill};
 pub use held_out::{Answers, HeldOut};
-pub use review::{Pitfalls, ReviewedPly, pitfalls, review};
+pub use morris_tb_core::study::*;
 pub use tally::Tally;

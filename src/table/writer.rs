@@ -9,9 +9,11 @@ use std::sync::{Mutex, PoisonError};
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::{CParameter, ParamSwitch, compress_bound};
 
-use super::file::{OFFSET_BYTES, ZSTD_MAGIC};
-use super::header::Header;
-use super::{CHUNK, ContentHash, Detail, Folder, Label, OUTCOME_BLOCK, Span, codec};
+use super::check::content_hash;
+use super::{
+    CHUNK, Check, Detail, Folder, Header, Label, OFFSET_BYTES, OUTCOME_BLOCK, Span, ZSTD_MAGIC,
+    codec,
+};
 use crate::draft::Draft;
 use crate::{Error, Result};
 
@@ -113,7 +115,7 @@ impl Writer {
     pub fn finish(self) -> Result<u64> {
         let Output { mut file, offsets, hashes, .. } =
             self.output.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let (hash, length) = (ContentHash::new(&self.counts, &hashes), offsets[offsets.len() - 1]);
+        let (hash, length) = (content_hash(&self.counts, &hashes), offsets[offsets.len() - 1]);
         let old = self.folder.file(self.label).ok().flatten();
         if old.is_some_and(|old| old.hash() == hash && old.check().is_ok()) {
             return Ok(0);
@@ -148,4 +150,35 @@ fn compress_distances<'a>(
     room.reserve(compress_bound(distances.len()));
     compressor.compress_to_buffer(distances, room)?;
     Ok(&room[ZSTD_MAGIC.len()..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::index::Index;
+    use crate::{Game, Subspace, Value};
+
+    #[test]
+    fn long_distances_come_back_from_a_file() {
+        let (game, root) = (Game::named("three").unwrap(), tempfile::tempdir().unwrap());
+        let (index, subspace) = (Index::new(&game), Subspace::new(3, 3, 0, 0));
+        let folder = Folder::new(root.path(), &game).unwrap();
+        std::fs::create_dir(folder.path()).unwrap();
+        let (win, loss) = (Value::win, Value::loss);
+        let some = [win(509), loss(510), Value::DRAW, win(511), loss(0), win(60_001), win(257)];
+        let values: Vec<_> = some.into_iter().cycle().take(index.len(subspace) as usize).collect();
+        let mut span = Span::default();
+        span.fill(values.iter().copied());
+        let counts = [vec![subspace.arrangements(&game), 0, 0], vec![0; 60_002]];
+        for (detail, counts) in Detail::Distances.files().zip(counts) {
+            let writer =
+                Writer::new(&folder, Label::new(&index, subspace, detail), counts, true).unwrap();
+            writer.add(0, std::slice::from_ref(&span)).unwrap();
+            writer.finish().unwrap();
+        }
+        let table = folder.table(&index, subspace, Detail::Distances).unwrap().unwrap();
+        span.read(&table, 0, Detail::Distances).unwrap();
+        assert_eq!(span.values().take(values.len()).collect::<Vec<_>>(), values);
+        assert_eq!((0..values.len()).map(|place| span.value(place)).collect::<Vec<_>>(), values);
+    }
 }

@@ -100,7 +100,7 @@ impl<'a> Catalogue<'a> {
             }
         }
         for hash in read.into_iter().filter_map(|read| self.header(read)).flat_map(hashes) {
-            hasher.update(hash.0.as_bytes());
+            hasher.update(&hash.0);
         }
         hasher.finalize()
     }

@@ -9,8 +9,8 @@ use std::str::FromStr;
 
 use crate::game::Game;
 use crate::index::Subspace;
-use crate::notation::quoted;
 use crate::table::{ContentHash, Detail};
+use crate::words::quoted;
 use crate::{Error, Result};
 
 const VERSION: &str = "1";
@@ -81,7 +81,7 @@ impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "morris-tb manifest {VERSION} {:016x}", self.identity)?;
         self.hashes.iter().try_for_each(|((subspace, detail), hash)| {
-            writeln!(f, "{subspace}.{} {}", detail.extension(), hash.0)
+            writeln!(f, "{subspace}.{} {}", detail.extension(), blake3::Hash::from(hash.0))
         })
     }
 }
@@ -120,7 +120,10 @@ fn entry(line: &str) -> Option<((Subspace, Detail), ContentHash)> {
     let (name, hash) = line.trim().split_once(char::is_whitespace)?;
     let (subspace, extension) = name.split_once('.')?;
     let detail = Detail::Distances.files().find(|detail| detail.extension() == extension)?;
-    Some(((subspace.parse().ok()?, detail), ContentHash(hash.trim().parse().ok()?)))
+    Some((
+        (subspace.parse().ok()?, detail),
+        ContentHash(blake3::Hash::from_hex(hash.trim()).ok()?.into()),
+    ))
 }
 
 #[cfg(test)]

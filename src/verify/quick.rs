@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Event, Manifest, Verifier};
 use crate::index::Subspace;
-use crate::table::{Detail, Label};
+use crate::table::{Check, Detail, Label};
 use crate::{Error, Result};
 
 /// The result of [`Verifier::quick`].

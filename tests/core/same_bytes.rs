@@ -65,7 +65,6 @@ fn as_the_tables_in_the_repository() {
     let (folder, mut scope) = (folder(), up_to(8));
     scope.moving_only = true;
     build(&Game::standard(), scope, Detail::Distances, folder.path());
-    let mut kept = contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tablebases"));
-    kept.retain(|path, _| path.extension().is_some_and(|end| end == "wdl" || end == "dtm"));
+    let kept = contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join("core/tablebases"));
     assert_eq!(contents(folder.path()), kept);
 }

@@ -22,7 +22,7 @@ static MODEL: LazyLock<HashMap<[u8; 2], Vec<Slot>>> = LazyLock::new(|| {
         };
         ([numbers[0] as u8, numbers[1] as u8], (0..256).map(slot).collect())
     };
-    include_str!("../../src/table/codec/model.txt").lines().map(context).collect()
+    include_str!("../../core/src/table/codec/model.txt").lines().map(context).collect()
 });
 
 pub fn decode(code: &[u8], length: usize) -> Vec<u8> {

@@ -13,34 +13,6 @@ use super::packing::Bytes;
 use super::{LaneMask, Shuffle};
 use crate::solve::cell::Lanes;
 
-/// Defines a test for some features, and a function that runs code compiled for them.
-macro_rules! level {
-    ($has:ident, $with:ident, $($feature:tt),*) => {
-        pub fn $has() -> bool {
-            $(is_x86_feature_detected!($feature))&&*
-        }
-
-        $(#[target_feature(enable = $feature)])*
-        pub fn $with<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-    };
-}
-
-level!(has_ssse3, with_ssse3, "ssse3", "sse4.1", "popcnt");
-level!(has_avx2, with_avx2, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
-level!(
-    has_avx512,
-    with_avx512,
-    "avx512f",
-    "avx512bw",
-    "avx512vl",
-    "bmi1",
-    "bmi2",
-    "lzcnt",
-    "popcnt"
-);
-
 /// In each byte of a word, the bit that its lane has in a byte of a lane mask.
 const BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
 /// In each byte of a word, a one.

@@ -16,7 +16,7 @@ use super::{Event, Manifest, Verifier, Wrong};
 use crate::game::{Outcome, Value};
 use crate::index::{Subspace, Turn};
 use crate::memory::available_memory;
-use crate::table::{Detail, Span};
+use crate::table::{Check, Detail, Span};
 use crate::words::size;
 use crate::{Error, Result};
 use cell::Cell;

@@ -1,0 +1,186 @@
+//! What the tables and the draw rules say of the moves at the root.
+
+use std::sync::Arc;
+
+use super::convert::Converter;
+use super::past::Past;
+use super::task::Task;
+use super::{Oracle, ProgressSolver, TableUse};
+use crate::engine::limits::Budget;
+use crate::game::History;
+use crate::probe::Detail;
+use crate::{Error, Game, Move, Outcome, Position, Result, Tables, Value};
+
+/// The moves that are worth choosing from.
+pub struct Advice {
+    /// Never empty.
+    pub moves: Vec<Move>,
+    /// The value of the position, if the tables give it. Then each of `moves` keeps the outcome.
+    pub value: Option<Value>,
+    /// A move of unknown value or distance may win sooner than `value` says.
+    pub bound: bool,
+    /// No search could choose better among `moves`.
+    pub settled: bool,
+    /// The moves that are known to draw.
+    pub draws: Vec<Move>,
+    pub hits: u64,
+}
+
+#[derive(Debug)]
+pub struct Adviser {
+    game: Game,
+    tables: Option<Arc<Tables>>,
+    usage: TableUse,
+    oracle: Option<Oracle>,
+    converter: Converter,
+}
+
+impl Adviser {
+    pub fn new(game: &Game) -> Self {
+        let (usage, converter) = (TableUse::All, Converter::default());
+        Self { game: game.clone(), tables: None, usage, oracle: None, converter }
+    }
+
+    pub fn set_tables(&mut self, tables: Arc<Tables>) {
+        self.tables = Some(tables);
+        self.set_use(self.usage);
+    }
+
+    pub fn set_use(&mut self, usage: TableUse) {
+        let tables = self.tables.clone().filter(|_| usage != TableUse::None);
+        (self.usage, self.oracle) = (usage, tables.map(|tables| Oracle::new(tables, usage)));
+        self.forget();
+    }
+
+    pub fn forget(&mut self) {
+        self.converter.forget();
+    }
+
+    pub fn set_solver(&mut self, solver: Arc<dyn ProgressSolver>) {
+        self.converter.solver = Some(solver);
+    }
+
+    /// Takes in tables that have appeared since the last advice.
+    fn follow_refresh(&mut self) {
+        if let Some(oracle) = self.oracle.as_mut().filter(|oracle| oracle.is_stale()) {
+            *oracle = Oracle::new(oracle.tables().clone(), self.usage);
+            self.converter.retry();
+        }
+    }
+
+    pub fn oracle(&self) -> Option<&Oracle> {
+        self.oracle.as_ref()
+    }
+
+    /// Whether this adviser and its tables are for positions of `game`.
+    pub fn suits(&self, game: &Game) -> bool {
+        let identity = game.identity();
+        identity == self.game.identity()
+            && self.tables.as_ref().is_none_or(|tables| tables.game().identity() == identity)
+    }
+
+    /// Narrows the legal moves that the limits allow.
+    pub fn advise(&mut self, history: &History, budget: Budget<'_>) -> Result<Advice> {
+        self.follow_refresh();
+        let (game, position, past) = (history.game(), history.position(), Past::new(history));
+        let mut moves = game.moves(&position);
+        moves.retain(|mv| budget.limits.among.as_ref().is_none_or(|among| among.contains(mv)));
+        if moves.is_empty() {
+            return Err(Error::input("there is no legal move to choose"));
+        }
+        let mut draws: Vec<_> =
+            moves.iter().copied().filter(|&mv| past.ends(game, &position, mv)).collect();
+        let Some(oracle) = &self.oracle else {
+            return Ok(Advice { moves, value: None, bound: false, settled: false, draws, hits: 0 });
+        };
+        let (mut wins, mut losses, mut escapes, mut hits) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let ending = std::mem::take(&mut draws);
+        for &mv in &moves {
+            let outcome = oracle.outcome(&position.play(mv))?.map(|outcome| -outcome);
+            hits += u64::from(outcome.is_some());
+            match (outcome, ending.contains(&mv)) {
+                (Some(Outcome::Loss), true) => escapes.push(mv),
+                (Some(Outcome::Draw), _) | (_, true) => draws.push(mv),
+                (Some(Outcome::Win), _) => wins.push(mv),
+                (Some(Outcome::Loss), _) => losses.push(mv),
+                (None, _) => {}
+            }
+        }
+        let (all_known, mut bound) =
+            (wins.len() + draws.len() + escapes.len() + losses.len() == moves.len(), false);
+        if draws.is_empty() {
+            draws = escapes;
+        }
+        let (moves, value, settled) = if !wins.is_empty() {
+            let (quickest, value) = best(oracle, &position, &wins)?;
+            let undated = |mv: &Move| {
+                !matches!(oracle.detail(&position.play(*mv)), Ok(Some(Detail::Distances)))
+            };
+            bound = value.plies() > Some(1) && (!all_known || wins.iter().any(undated));
+            if is_safe(oracle, &past, value)? {
+                (quickest, Some(value), true)
+            } else {
+                let task = Task { oracle, position, wins: &wins, past: &past, budget };
+                match self.converter.convert(&task, &mut hits)? {
+                    Some(mv) => (vec![mv], Some(value), true),
+                    None if value.plies().is_some() => (quickest, Some(value), true),
+                    None => (freshest(game, &position, wins, &past), Some(value), false),
+                }
+            }
+        } else if !all_known {
+            (moves, None, false)
+        } else if !draws.is_empty() {
+            (draws.clone(), Some(Value::DRAW), false)
+        } else {
+            let (longest, value) = best(oracle, &position, &losses)?;
+            (longest, Some(value), value.plies().is_some())
+        };
+        Ok(Advice { moves, value, bound, settled, draws, hits })
+    }
+
+    /// `first`, and the best play after it as far as distances go, up to `most` plies.
+    pub fn line(&self, position: &Position, first: Move, most: usize) -> Result<Vec<Move>> {
+        let (mut line, mut position) = (vec![first], position.play(first));
+        while let Some(oracle) = self.oracle.as_ref().filter(|_| line.len() < most) {
+            let (moves, value) = best(oracle, &position, &self.game.moves(&position))?;
+            let Some(&mv) = moves.first().filter(|_| value.plies().is_some()) else { break };
+            line.push(mv);
+            position = position.play(mv);
+        }
+        Ok(line)
+    }
+}
+
+/// Those of `moves` that have the best known value, and that value.
+fn best(oracle: &Oracle, position: &Position, moves: &[Move]) -> Result<(Vec<Move>, Value)> {
+    let value = |&mv| Ok(oracle.value(&position.play(mv))?.map(Value::before));
+    let values = moves.iter().map(value).collect::<Result<Vec<_>>>()?;
+    let top = values.iter().flatten().copied().max().unwrap_or(Value::DRAW);
+    let moves = moves.iter().zip(values).filter(|(_, value)| *value == Some(top));
+    Ok((moves.map(|(&mv, _)| mv).collect(), top))
+}
+
+/// Whether following the distances from a win of this value can meet no draw rule.
+fn is_safe(oracle: &Oracle, past: &Past, win: Value) -> Result<bool> {
+    let Some(plies) = win.plies().filter(|&plies| usize::from(plies) <= past.plies_left) else {
+        return Ok(false);
+    };
+    for barred in past.barred() {
+        if oracle.value(barred)?.and_then(Value::plies).is_some_and(|left| left < plies) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Those of `moves` that come least near a repetition, counting the opponent's reply.
+fn freshest(game: &Game, position: &Position, mut moves: Vec<Move>, past: &Past) -> Vec<Move> {
+    let staleness = |mv: &Move| {
+        let after = position.play(*mv);
+        let replies = game.moves(&after).into_iter().map(|reply| past.count(&after.play(reply)));
+        replies.fold(past.count(&after), u16::max)
+    };
+    let least = moves.iter().map(staleness).min();
+    moves.retain(|mv| Some(staleness(mv)) == least);
+    moves
+}

@@ -1,0 +1,146 @@
+//! Makes progress in a won game where there are no distances to follow, or a draw rule is in the way.
+//!
+//! The aim is the fewest moves that force progress: a placement, a capture or the end of the game,
+//! with the win kept. That number falls with each move, so no position comes twice, and a game has
+//! only so much progress in it. A short search finds most such wins. For a long one, a solver
+//! works the number out for every position with these men, if the player has been given one.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use super::progress::{ProgressSolver, ProgressTable};
+use super::proof::Prover;
+use super::task::Task;
+use crate::{Error, Move, Outcome, Position, Result, Subspace, Value};
+
+/// The steps of the search before the solver is called on, and where it cannot be.
+const QUICK_STEPS: u64 = 100_000;
+const LONG_STEPS: u64 = 20_000_000;
+/// How often a wait for the solver looks at the limits.
+const POLL: Duration = Duration::from_millis(2);
+
+/// The solver at work on a thread of its own, which ends when this is dropped.
+#[derive(Debug)]
+struct Job {
+    result: Receiver<Result<Box<dyn ProgressTable>>>,
+    stop: Arc<AtomicBool>,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+    }
+}
+
+#[derive(Debug, Default)]
+enum Solving {
+    #[default]
+    Untried,
+    Running(Job),
+    Done(Box<dyn ProgressTable>),
+    LacksTables,
+    Impossible,
+}
+
+/// Keeps its findings from move to move, so that work on a long win adds up.
+#[derive(Debug, Default)]
+pub struct Converter {
+    pub solver: Option<Arc<dyn ProgressSolver>>,
+    prover: Prover,
+    /// The subspace that `solving` is about: the defender's.
+    subspace: Option<Subspace>,
+    solving: Solving,
+}
+
+impl Converter {
+    pub fn forget(&mut self) {
+        *self = Self { solver: self.solver.take(), ..Self::default() };
+    }
+
+    /// Forgets whatever a missing table may have caused.
+    pub fn retry(&mut self) {
+        if self.prover.met_unknown || matches!(self.solving, Solving::LacksTables) {
+            self.forget();
+        }
+    }
+
+    /// The winning move that forces progress soonest, if it can be found.
+    pub fn convert(&mut self, task: &Task<'_>, hits: &mut u64) -> Result<Option<Move>> {
+        let (game, position) = (task.oracle.tables().game(), &task.position);
+        let ends = |mv: &&Move| game.verdict(&position.play(**mv)).is_some();
+        let progress = task.wins.iter().filter(|mv| mv.is_progress());
+        if let Some(&mv) =
+            task.wins.iter().find(ends).or(progress.max_by_key(|m| m.captures().len()))
+        {
+            return Ok(Some(mv));
+        }
+        let subspace = Subspace::of(position).turned();
+        if self.subspace.replace(subspace) != Some(subspace) {
+            self.solving = Solving::Untried;
+        }
+        if let Solving::Untried = self.solving {
+            if let Some(mv) = self.prover.prove(task, QUICK_STEPS, hits)? {
+                return Ok(Some(mv));
+            }
+            self.solving = match self.solver.clone() {
+                Some(solver) => start(task, solver, subspace)?,
+                None => Solving::Impossible,
+            };
+        }
+        while let Solving::Running(job) = &self.solving {
+            match job.result.recv_timeout(POLL) {
+                Ok(result) => self.solving = finished(result)?,
+                Err(RecvTimeoutError::Disconnected) => self.solving = Solving::Impossible,
+                Err(RecvTimeoutError::Timeout) if task.budget.half_expired() => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        let Solving::Done(table) = &self.solving else {
+            return self.prover.prove(task, LONG_STEPS, hits);
+        };
+        let plies = |position: &Position| {
+            table.value(position).filter(|v| v.outcome() == Outcome::Loss).and_then(Value::plies)
+        };
+        let dated = task.wins.iter().filter_map(|&mv| Some((plies(&position.play(mv))?, mv)));
+        let Some((left, mv)) = dated.min_by_key(|&(plies, _)| plies) else { return Ok(None) };
+        // Earlier play may have left a repetition on the way. The search can go round it.
+        let lies_ahead = |barred: &Position| {
+            let after = game.moves(barred).into_iter().map(|mv| barred.play(mv));
+            match barred.side() == position.side() {
+                true => after.filter_map(|after| plies(&after)).any(|plies| plies < left),
+                false => plies(barred).is_some_and(|plies| plies <= left),
+            }
+        };
+        if task.past.barred().any(lies_ahead) {
+            return Ok(self.prover.prove(task, 10 * QUICK_STEPS, hits)?.or(Some(mv)));
+        }
+        Ok(Some(mv))
+    }
+}
+
+/// Under a time limit the solver works in the background, over several moves if it must.
+fn start(task: &Task<'_>, solver: Arc<dyn ProgressSolver>, subspace: Subspace) -> Result<Solving> {
+    let tables = task.oracle.tables().clone();
+    let limits = task.budget.limits;
+    if limits.time.is_none() {
+        return finished(solver.solve(&tables, subspace, &limits.stop.clone().unwrap_or_default()));
+    }
+    let (sender, result) = mpsc::channel();
+    let stop = Arc::new(AtomicBool::new(false));
+    let job = Job { result, stop: stop.clone() };
+    let solve = move || drop(sender.send(solver.solve(&tables, subspace, &stop)));
+    Ok(thread::Builder::new().spawn(solve).map_or(Solving::Impossible, |_| Solving::Running(job)))
+}
+
+fn finished(result: Result<Box<dyn ProgressTable>>) -> Result<Solving> {
+    match result {
+        Ok(table) => Ok(Solving::Done(table)),
+        Err(Error::Stopped) => Ok(Solving::Untried),
+        Err(Error::Missing(_)) => Ok(Solving::LacksTables),
+        Err(Error::TooLarge(_)) => Ok(Solving::Impossible),
+        Err(error) => Err(error),
+    }
+}

@@ -1,0 +1,121 @@
+//! When a search ends.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::Move;
+
+/// Without a timer, a search is taken to visit this many positions a second.
+const NODES_A_SECOND: f64 = 2e6;
+
+/// The time since some fixed moment.
+type Timer = fn() -> Duration;
+
+#[cfg(feature = "clock")]
+const SYSTEM_TIMER: Option<Timer> = Some(|| {
+    static FIRST_CALL: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
+    FIRST_CALL.get_or_init(std::time::Instant::now).elapsed()
+});
+#[cfg(not(feature = "clock"))]
+const SYSTEM_TIMER: Option<Timer> = None;
+
+/// Bounds on a search, which ends at the first that it reaches. The default has none.
+///
+/// The first ply is always searched, so that there is a move to give.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    #[doc(hidden)]
+    pub depth: Option<u8>,
+    #[doc(hidden)]
+    pub nodes: Option<u64>,
+    #[doc(hidden)]
+    pub time: Option<Duration>,
+    pub(super) among: Option<Vec<Move>>,
+    #[doc(hidden)]
+    pub stop: Option<Arc<AtomicBool>>,
+    timer: Option<Timer>,
+}
+
+impl Limits {
+    /// The greatest depth of a search.
+    pub const MAX_DEPTH: u8 = 100;
+
+    /// At most this many plies, before captures are played out.
+    #[must_use]
+    pub fn depth(self, plies: u8) -> Self {
+        Self { depth: Some(plies.clamp(1, Self::MAX_DEPTH)), ..self }
+    }
+
+    /// At most this many positions.
+    #[must_use]
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// At most this long.
+    #[must_use]
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Until any thread sets this flag. The search then gives its best move so far.
+    #[must_use]
+    pub fn stop(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: Some(flag), ..self }
+    }
+
+    /// Chooses only among these moves.
+    #[must_use]
+    pub fn among(self, moves: Vec<Move>) -> Self {
+        Self { among: Some(moves), ..self }
+    }
+
+    /// Measures time by this function, which gives the time since any fixed moment.
+    ///
+    /// Without it and the feature `clock`, a second counts as two million positions.
+    #[must_use]
+    pub fn timer(self, now: fn() -> Duration) -> Self {
+        Self { timer: Some(now), ..self }
+    }
+}
+
+/// The limits of a search that has begun.
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    pub limits: &'a Limits,
+    /// The most positions to visit.
+    pub nodes: Option<u64>,
+    /// With its reading at the start.
+    timer: Option<(Timer, Duration)>,
+}
+
+impl<'a> Budget<'a> {
+    pub fn start(limits: &'a Limits) -> Self {
+        let timer = limits.timer.or(SYSTEM_TIMER).map(|now| (now, now()));
+        let untimed = limits.time.filter(|_| timer.is_none());
+        let for_time = untimed.map(|time| (time.as_secs_f64() * NODES_A_SECOND) as u64);
+        Self { limits, nodes: limits.nodes.into_iter().chain(for_time).min(), timer }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.timer.map_or(Duration::ZERO, |(now, start)| now().saturating_sub(start))
+    }
+
+    /// Whether the time is up, or the search was told to stop.
+    pub fn expired(&self) -> bool {
+        self.limits.stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+            || self.limits.time.is_some_and(|time| self.elapsed() >= time)
+    }
+
+    /// The same, but for half of the time.
+    pub fn half_expired(&self) -> bool {
+        self.expired() || self.limits.time.is_some_and(|time| self.elapsed() >= time / 2)
+    }
+
+    /// These limits for a further search, which has only the time that is left.
+    pub fn rest(&self) -> Limits {
+        let time = self.limits.time.map(|time| time.saturating_sub(self.elapsed()));
+        Limits { time, ..self.limits.clone() }
+    }
+}

@@ -1,0 +1,25 @@
+//! Players: a searching engine, the perfect player, and simple opponents.
+//!
+//! `docs/engine.md` describes how they play.
+
+#[doc(hidden)]
+pub mod eval;
+mod exact;
+mod experience;
+mod level;
+mod limits;
+mod partial;
+mod players;
+#[doc(hidden)]
+pub mod random;
+mod report;
+mod search;
+
+pub use eval::Weights;
+pub use exact::{ProgressSolver, ProgressTable, TableUse};
+pub use experience::Experience;
+pub use level::Level;
+pub use limits::Limits;
+pub use players::{Choice, Factory, Perfect, Player, Random, Scorer};
+pub use report::{Report, Score};
+pub use search::Engine;

@@ -1,0 +1,11 @@
+//! Things that choose moves.
+
+mod perfect;
+mod player;
+mod simple;
+mod traps;
+
+pub use perfect::Perfect;
+pub(super) use player::no_move;
+pub use player::{Choice, Factory, Player};
+pub use simple::{Random, Scorer};

@@ -1,0 +1,105 @@
+//! The perfect player.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use rand::seq::SliceRandom;
+
+use super::traps::Trapper;
+use super::{Choice, Player, no_move};
+use crate::engine::exact::{Adviser, ProgressSolver};
+use crate::engine::limits::Budget;
+use crate::engine::random::{Generator, generator};
+use crate::engine::{Engine, Limits};
+use crate::game::History;
+use crate::{Error, Move, Outcome, Result, Tables};
+
+/// The search among winning moves where outcomes alone do not show which makes progress.
+const PROGRESS_NODES: u64 = 500_000;
+
+/// Never gives up value. Among equal moves it picks the one where a fallible opponent most
+/// probably errs, and varies its games by seed.
+#[derive(Debug)]
+pub struct Perfect {
+    tables: Arc<Tables>,
+    adviser: Adviser,
+    trapper: Option<Trapper>,
+    limits: Limits,
+    rng: Generator,
+}
+
+impl Perfect {
+    /// A player from these tables, whose choices among equal moves follow from `seed`.
+    pub fn new(tables: Arc<Tables>, seed: u64) -> Self {
+        let mut adviser = Adviser::new(tables.game());
+        adviser.set_tables(tables.clone());
+        let limits = Limits::default();
+        Self { tables, adviser, trapper: None, limits, rng: generator(seed, 0) }.with_traps(true)
+    }
+
+    /// Without traps, it picks among equal moves at random.
+    #[must_use]
+    pub fn with_traps(self, traps: bool) -> Self {
+        Self { trapper: traps.then(|| Trapper::new(self.tables.clone())), ..self }
+    }
+
+    /// Bounds the time of each move, or lets a flag end it. By default nothing does.
+    ///
+    /// Its move then still keeps the value, but may set no trap, or bring a win no nearer.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Calls on this solver for wins that are too long to convert from outcomes by search.
+    #[must_use]
+    pub fn with_solver(mut self, solver: Arc<dyn ProgressSolver>) -> Self {
+        self.adviser.set_solver(solver);
+        self
+    }
+
+    /// Its move. Where the tables do not show which moves keep the value, [`Error::Missing`].
+    pub fn best_move(&mut self, history: &History) -> Result<Move> {
+        let (game, position) = (history.game(), history.position());
+        if !self.adviser.suits(game) {
+            return Err(Error::input("the game and the tables differ in their rules"));
+        }
+        if game.verdict(&position).is_some() {
+            return Err(no_move());
+        }
+        let budget = Budget::start(&self.limits);
+        let mut advice = self.adviser.advise(history, budget)?;
+        let Some(outcome) = advice.value.map(|value| value.outcome()) else {
+            let after = advice.moves.iter().map(|&mv| position.play(mv));
+            return Err(self.tables.missing("the perfect player", after));
+        };
+        advice.moves.shuffle(&mut self.rng);
+        match (outcome, &mut self.trapper) {
+            _ if advice.moves.len() == 1 => Ok(advice.moves[0]),
+            (Outcome::Win, _) if !advice.settled => {
+                let limits = budget.rest().nodes(PROGRESS_NODES).among(advice.moves);
+                Engine::new(game).search(history, &limits)?.best.ok_or_else(no_move)
+            }
+            (Outcome::Win, _) | (_, None) => Ok(advice.moves[0]),
+            (_, Some(trapper)) => {
+                trapper.choose(history, &advice.moves, outcome, budget, &mut self.rng)
+            }
+        }
+    }
+}
+
+impl Player for Perfect {
+    fn start_game(&mut self, seed: u64) -> Result<()> {
+        self.rng = generator(seed, 0);
+        self.adviser.forget();
+        self.trapper.as_mut().map_or(Ok(()), Trapper::forget)
+    }
+
+    fn set_stop(&mut self, flag: Arc<AtomicBool>) {
+        self.limits.stop.get_or_insert(flag);
+    }
+
+    fn choose(&mut self, history: &History) -> Result<Choice> {
+        self.best_move(history).map(Choice::Move)
+    }
+}

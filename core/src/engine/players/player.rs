@@ -1,0 +1,64 @@
+//! What every player does.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use crate::game::{History, Side};
+use crate::{Error, Move, Result};
+
+/// A player's answer when it is its turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// It moves. In a match, an illegal move forfeits the game.
+    Move(Move),
+    /// It gives up this game, for this reason.
+    Forfeit(String),
+    /// It cannot play on, as it has a limit of its own on the plies without a placement or
+    /// capture. A match calls the game a draw.
+    Draw,
+}
+
+/// Something that plays, one game at a time. An error from it ends a whole match.
+///
+/// ```
+/// use morris_tb_core::engine::{Choice, Player};
+/// use morris_tb_core::game::History;
+///
+/// struct First;
+///
+/// impl Player for First {
+///     fn choose(&mut self, history: &History) -> morris_tb_core::Result<Choice> {
+///         Ok(Choice::Move(history.game().moves(&history.position())[0]))
+///     }
+/// }
+/// ```
+pub trait Player: Send {
+    /// Gives it a flag that any thread may set. It should then end its choice at once, with any
+    /// move or with [`Error::Stopped`]. A flag in the player's own limits comes first.
+    fn set_stop(&mut self, flag: Arc<AtomicBool>) {
+        let _ = flag;
+    }
+
+    /// Called before each game. All of the game's chance should come from `seed`.
+    fn start_game(&mut self, seed: u64) -> Result<()> {
+        let _ = seed;
+        Ok(())
+    }
+
+    /// Chooses in the game's current position, which has a legal move.
+    fn choose(&mut self, history: &History) -> Result<Choice>;
+
+    /// Called after each game, with its winner if it had one over the board.
+    fn end_game(&mut self, history: &History, winner: Option<Side>) -> Result<()> {
+        let _ = (history, winner);
+        Ok(())
+    }
+}
+
+/// Makes a player for each thread of a match.
+pub type Factory<'a> = dyn Fn() -> Result<Box<dyn Player>> + Sync + 'a;
+
+pub fn no_move() -> Error {
+    Error::input("the game is over, so there is no move to choose")
+}

@@ -1,0 +1,93 @@
+//! What a search found.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::search::scale;
+use crate::{Move, Outcome, Value};
+
+/// What a position is worth to the side to move, and how that is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Score {
+    /// The evaluation's guess, in hundredths of a man.
+    Estimate(i32),
+    /// A win or loss that is proved. The game may end sooner than its distance says.
+    Forced(Value),
+    /// The tables' value, or that of a finished game.
+    Exact(Value),
+}
+
+impl Score {
+    /// The public form of a search's score at the root.
+    pub(super) fn of_search(score: i32) -> Self {
+        let plies = (scale::WIN - score.abs()) as u16;
+        match (score.abs() > scale::TABLE_WIN, score > 0) {
+            _ if !scale::is_decided(score) => Self::Estimate(score),
+            (true, true) => Self::Forced(Value::win(plies)),
+            (true, false) => Self::Forced(Value::loss(plies)),
+            (false, true) => Self::Forced(Outcome::Win.into()),
+            (false, false) => Self::Forced(Outcome::Loss.into()),
+        }
+    }
+
+    /// The value, unless this is only an estimate.
+    pub fn value(self) -> Option<Value> {
+        match self {
+            Self::Estimate(_) => None,
+            Self::Forced(value) | Self::Exact(value) => Some(value),
+        }
+    }
+
+    /// One number, of which more is better: an estimate as it is, 0 for a draw, 30,000 less the
+    /// distance for a win, 25,000 for a win of unknown distance, and their negatives for losses.
+    pub fn number(self) -> i32 {
+        let win = |value: Value| value.plies().map_or(scale::TABLE_WIN, |n| scale::WIN - n as i32);
+        match self {
+            Self::Estimate(hundredths) => hundredths,
+            Self::Forced(value) | Self::Exact(value) => match value.outcome() {
+                Outcome::Win => win(value),
+                Outcome::Draw => 0,
+                Outcome::Loss => -win(value),
+            },
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    /// `+0.35` in men, or a value as in `win 9`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self.value() {
+            Some(value) => value.to_string(),
+            None => format!("{:+.2}", f64::from(self.number()) / 100.0),
+        })
+    }
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The move chosen, or `None` if there is no legal move.
+    pub best: Option<Move>,
+    /// What the position is worth to the side to move.
+    pub score: Score,
+    /// The plies searched in full.
+    pub depth: u8,
+    /// The positions visited.
+    pub nodes: u64,
+    /// How many of them a table answered.
+    pub table_hits: u64,
+    /// The time taken.
+    pub elapsed: Duration,
+    /// The play expected, from `best` on.
+    pub pv: Vec<Move>,
+}
+
+impl Report {
+    /// A result that took no search.
+    pub(super) fn of(best: Option<Move>, score: Score) -> Self {
+        let (depth, pv) = (best.is_some().into(), best.into_iter().collect());
+        Self { best, score, depth, nodes: 0, table_hits: 0, elapsed: Duration::ZERO, pv }
+    }
+}

@@ -1,0 +1,304 @@
+//! One thread's alpha-beta search.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use super::order::Order;
+use super::path::Path;
+use super::scale::{self, INFINITE, MAX_PLY, TABLE_WIN, WIN};
+use super::transpositions::{self, Entry, Transpositions};
+use crate::engine::eval::{Evaluator, Survey};
+use crate::engine::exact::Oracle;
+use crate::engine::limits::Budget;
+use crate::{Cpu, Error, Game, Move, Position};
+
+/// Nodes between looks at the clock.
+const POLL_NODES: u64 = 1024;
+/// A probe brings the next look nearer by this many nodes.
+const PROBE_NODES: u64 = 128;
+/// Keys are changed by these, to keep apart what is found with tables, and the tables' answers.
+const WITH_TABLES: u64 = 0x2545_f491_4f6c_dd1d;
+const TABLE_ANSWER: u64 = 0x8ebc_6af0_9c88_c6e3;
+/// The tables' answers are kept as if they had cost a search of this depth.
+const TABLE_DEPTH: u8 = 5;
+/// Near the leaves, an evaluation this far above beta for each ply left is taken as a cut-off.
+const MARGIN_A_PLY: i32 = 70;
+
+/// What all threads of a search share.
+pub struct Shared<'a> {
+    pub cpu: Cpu,
+    pub game: &'a Game,
+    pub evaluator: &'a Evaluator,
+    pub transpositions: &'a Transpositions,
+    pub oracle: Option<&'a Oracle>,
+    pub selective: bool,
+    pub budget: Budget<'a>,
+    pub nodes: AtomicU64,
+    pub hits: AtomicU64,
+    pub done: AtomicBool,
+}
+
+/// A position with its place in the search.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub position: Position,
+    pub ply: usize,
+    /// Plies since a placement or capture.
+    pub quiet: usize,
+}
+
+impl Node {
+    #[inline]
+    pub fn play(&self, mv: Move) -> Self {
+        let quiet = if mv.is_progress() { 0 } else { self.quiet + 1 };
+        Self { position: self.position.play(mv), ply: self.ply + 1, quiet }
+    }
+}
+
+pub struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub path: Path,
+    pub order: Order,
+    /// The best line from each ply, last move first.
+    pub lines: Vec<Vec<Move>>,
+    nodes: u64,
+    hits: u64,
+    /// How many of `nodes` the shared count holds.
+    counted: u64,
+    next_poll: u64,
+    /// The limits bind only once there is a move to give.
+    pub may_stop: bool,
+    /// Once set, every score is meaningless.
+    pub stopped: bool,
+    pub error: Option<Error>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>, path: Path) -> Self {
+        Self {
+            shared,
+            path,
+            order: Order::new(),
+            lines: vec![Vec::new(); MAX_PLY + 1],
+            nodes: 0,
+            hits: 0,
+            counted: 0,
+            next_poll: 0,
+            may_stop: false,
+            stopped: false,
+            error: None,
+        }
+    }
+
+    /// Adds this thread's counts to the shared ones, and checks the limits.
+    #[cold]
+    pub fn poll(&mut self) {
+        let (shared, new) = (self.shared, self.nodes - self.counted);
+        let total = shared.nodes.fetch_add(new, Relaxed) + new;
+        shared.hits.fetch_add(std::mem::take(&mut self.hits), Relaxed);
+        let left = shared.budget.nodes.map_or(u64::MAX, |most| most.saturating_sub(total));
+        (self.counted, self.next_poll) = (self.nodes, self.nodes + left.min(POLL_NODES));
+        self.stopped |=
+            self.may_stop && (left == 0 || shared.done.load(Relaxed) || shared.budget.expired());
+    }
+
+    /// Counts a node, unless the search must stop.
+    #[inline]
+    fn enter(&mut self) -> bool {
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        self.nodes += u64::from(!self.stopped);
+        !self.stopped
+    }
+
+    /// The score of a finished game.
+    fn ended(&self, node: &Node) -> Option<i32> {
+        self.shared.game.verdict(&node.position).map(|outcome| scale::of(outcome, WIN, node.ply))
+    }
+
+    /// The score of a node that a table covers.
+    #[inline(always)]
+    fn exact(&mut self, node: &Node) -> Option<i32> {
+        let oracle = self.shared.oracle?;
+        self.probe(oracle, node).unwrap_or_else(|error| {
+            (self.error, self.stopped) = (Some(error), true);
+            self.shared.done.store(true, Relaxed);
+            Some(0)
+        })
+    }
+
+    fn probe(&mut self, oracle: &Oracle, node: &Node) -> crate::Result<Option<i32>> {
+        if oracle.detail(&node.position)?.is_none() {
+            return Ok(None);
+        }
+        if let Some(score) = self.ended(node) {
+            return Ok(Some(score));
+        }
+        self.hits += 1;
+        let key = transpositions::key(&node.position) ^ TABLE_ANSWER;
+        if let Some(entry) = self.shared.transpositions.get(key, TABLE_DEPTH) {
+            return Ok(Some(scale::nearer(entry.score, -(node.ply as i32))));
+        }
+        self.next_poll = self.next_poll.saturating_sub(PROBE_NODES);
+        Ok(oracle.outcome(&node.position)?.map(|outcome| {
+            let score = scale::of(outcome, TABLE_WIN, 0);
+            let entry = Entry { mv: 0, score, depth: TABLE_DEPTH, at_least: true, at_most: true };
+            self.shared.transpositions.put(key, entry);
+            scale::of(outcome, TABLE_WIN, node.ply)
+        }))
+    }
+
+    /// The node's score if it lies between `alpha` and `beta`, and otherwise a bound on it.
+    #[inline(always)]
+    pub fn search(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> i32 {
+        if beta - alpha > 1 {
+            self.lines[node.ply].clear();
+        }
+        self.visit(node, depth, alpha, beta)
+    }
+
+    /// Runs a node in code for this processor, which counts points much faster than portable code.
+    /// That is why nearly all that a node calls is inlined.
+    #[inline(never)]
+    pub fn visit(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> i32 {
+        self.shared.cpu.run(
+            #[inline(always)]
+            move || self.judge(node, depth, alpha, beta),
+        )
+    }
+
+    #[inline(always)]
+    fn judge(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> i32 {
+        if !self.enter() {
+            return 0;
+        }
+        let Shared { evaluator, selective, .. } = *self.shared;
+        if self.path.is_drawn(&node.position, node.quiet, selective) {
+            return self.ended(node).unwrap_or(0);
+        }
+        if let Some(score) = self.exact(node) {
+            return score;
+        }
+        let survey = evaluator.survey(&node.position);
+        if survey.doubtful
+            && let Some(score) = self.ended(node)
+        {
+            return score;
+        }
+        if depth <= 0 {
+            let rests = (survey.score >= beta) | survey.chances.is_empty();
+            return if rests { survey.score } else { self.quiesce(node, &survey, alpha, beta) };
+        }
+        let floor = survey.score - MARGIN_A_PLY * depth;
+        if selective
+            & (beta - alpha == 1)
+            & (depth <= 3)
+            & (floor >= beta)
+            & !scale::is_decided(beta)
+        {
+            return floor;
+        }
+        if (depth == 1) & (beta - alpha == 1) {
+            return self.frontier(node, &survey, beta);
+        }
+        self.expand(node, &survey, depth, alpha, beta)
+    }
+
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        node: &Node,
+        survey: &Survey,
+        depth: i32,
+        mut alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        let Shared { game, transpositions, selective, oracle, .. } = *self.shared;
+        let (position, ply, principal) = (&node.position, node.ply, beta - alpha > 1);
+        if alpha >= WIN - ply as i32 {
+            return alpha;
+        }
+
+        // After a quiet move a score may depend on the path. Only a selective search ignores that.
+        let portable =
+            node.quiet == 0 || (selective && !self.path.is_stale(node.quiet + 2 * depth as usize));
+        let key = transpositions::key(position);
+        let slot = if oracle.is_some() { key ^ WITH_TABLES } else { key };
+        let stored = transpositions.get(slot, depth as u8);
+        if let Some(entry) = stored.filter(|_| portable && !principal) {
+            let (score, known) = (scale::nearer(entry.score, -(ply as i32)), entry.depth.into());
+            let too_far = scale::is_decided(score)
+                && self.path.is_stale(node.quiet + (WIN - entry.score.abs()) as usize);
+            if (depth == known || (selective && depth < known && !too_far))
+                && if score >= beta { entry.at_least } else { entry.at_most }
+            {
+                return score;
+            }
+        }
+
+        let (floor, mut best, mut best_code) = (alpha, -INFINITE, stored.map_or(0, |e| e.mv));
+        let first = self.order.len();
+        let stored_path = self.order.push_stored(game, position, best_code);
+        if !survey.chances.is_empty() {
+            self.order.push_captures(game, position, survey, best_code);
+        }
+        // The quiet moves are listed only if none of these cuts off.
+        let early = self.order.len() - first;
+        self.path.push(key);
+        for tried in 0.. {
+            if tried == early {
+                self.order.push_quiet(game, position, survey, ply, stored_path);
+            }
+            if first + tried == self.order.len() {
+                break;
+            }
+            self.order.promote(first + tried);
+            let ranked = self.order.get(first + tried);
+            let (mv, child) = (ranked.mv(), node.play(ranked.mv()));
+            let late = selective && depth >= 3 && tried >= 2 && ranked.is_ordinary();
+            let cut = if late { reduction(depth, tried, principal) } else { 0 };
+            let mut score = INFINITE;
+            if cut > 0 {
+                score = -self.search(&child, depth - 1 - cut, -alpha - 1, -alpha);
+            }
+            if score > alpha && (tried > 0 || !principal) {
+                score = -self.search(&child, depth - 1, -alpha - 1, -alpha);
+            }
+            if score > alpha && principal {
+                self.lines[ply + 1].clear();
+                score = -self.search(&child, depth - 1, -beta, -alpha);
+            }
+            if self.stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > alpha {
+                (alpha, best_code) = (score, ranked.code());
+                if principal {
+                    self.lines.swap(ply, ply + 1);
+                    self.lines[ply].push(mv);
+                }
+                if score >= beta {
+                    self.order.reward(first, first + tried, ply, depth);
+                    break;
+                }
+            }
+        }
+        self.path.pop();
+        self.order.truncate(first);
+        if !self.stopped {
+            let (at_least, at_most) = (portable && best > floor, portable && best < beta);
+            let (score, depth) = (scale::nearer(best, ply as i32), depth as u8);
+            transpositions.put(slot, Entry { mv: best_code, score, depth, at_least, at_most });
+        }
+        best
+    }
+}
+
+/// By how many plies a late, ordinary move is first searched less deep.
+#[inline]
+fn reduction(depth: i32, tried: usize, principal: bool) -> i32 {
+    let plies = (depth.ilog2() * tried.ilog2() + 2) as i32 / 3 - i32::from(principal);
+    plies.min(depth - 2)
+}

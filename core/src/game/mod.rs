@@ -1,0 +1,109 @@
+//! Boards, rules, positions, moves and values.
+
+mod board;
+mod history;
+#[doc(hidden)]
+mod lookup;
+mod moves;
+mod point;
+mod position;
+mod rules;
+mod symmetry;
+mod value;
+mod variant;
+mod variant_file;
+
+use std::sync::Arc;
+
+pub use board::{Board, MAX_POINTS};
+pub use history::{Ending, History};
+pub use moves::Move;
+pub use point::{Point, PointSet};
+pub use position::{Position, Setup, Side};
+pub use rules::{FullBoard, Rules};
+pub use symmetry::Symmetry;
+pub use value::{Outcome, Value};
+
+use crate::{Error, Result};
+
+/// A board with the rules played on it. Clones are cheap.
+///
+/// ```
+/// use morris_tb_core::Game;
+///
+/// let game = Game::named("standard")?.with_rule("flying=false")?;
+/// assert_eq!(game.moves(&game.start()).len(), 24);
+/// # Ok::<(), morris_tb_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    name: Arc<str>,
+    board: Arc<Board>,
+    rules: Rules,
+}
+
+impl Game {
+    /// Joins a board and rules. The name is for people only.
+    pub fn new(name: &str, board: impl Into<Arc<Board>>, rules: Rules) -> Result<Self> {
+        let board = board.into();
+        let [white, black] = rules.men.map(usize::from);
+        if white.min(black) < 3 {
+            return Err(Error::input("each side needs at least 3 men"));
+        }
+        if white + black > board.size() {
+            return Err(Error::input(format!(
+                "{white} and {black} men do not fit on {} points",
+                board.size()
+            )));
+        }
+        Ok(Self { name: name.into(), board, rules })
+    }
+
+    /// The same game with one `KEY=VALUE` rule changed.
+    pub fn with_rule(&self, rule: &str) -> Result<Self> {
+        let (key, value) = rule
+            .split_once('=')
+            .ok_or_else(|| Error::input(format!("the rule {rule:?} is not KEY=VALUE")))?;
+        let mut rules = self.rules;
+        rules.set(key, value)?;
+        Self::new(&self.name, self.board.clone(), rules)
+    }
+
+    /// The variant's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The board.
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The rules.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// A hash of the board's graph and of the rules that decide a position's value.
+    ///
+    /// Games of equal identity share their tables. The number of men is no part of it: it says
+    /// which positions occur, but not what they are worth.
+    pub fn identity(&self) -> u64 {
+        let (board, rules) = (self.board(), self.rules());
+        let mut words = vec![board.size() as u32];
+        words.extend(board.points().map(|point| board.neighbours(point).bits()));
+        words.extend(board.mills().iter().map(|mill| mill.bits()));
+        let switches = [
+            rules.flying,
+            rules.lasker,
+            rules.take_from_mills,
+            rules.multiple_mills,
+            rules.full_board == FullBoard::Loss,
+        ];
+        words.extend(switches.map(u32::from));
+        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+        xxhash_rust::xxh3::xxh3_64(&bytes)
+    }
+}

@@ -1,0 +1,256 @@
+//! Moves, and the rules that generate them.
+
+use std::ops::ControlFlow;
+
+use super::{FullBoard, Game, Outcome, Point, PointSet, Position, Symmetry};
+
+/// One whole turn: a placement, slide or flight, with its captures.
+///
+/// Taking the same men in another order is the same move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    from: Option<Point>,
+    to: Point,
+    captures: PointSet,
+}
+
+impl Move {
+    /// A move, legal or not. `from` is `None` for a placement.
+    #[inline]
+    pub const fn new(from: Option<Point>, to: Point, captures: PointSet) -> Self {
+        Self { from, to, captures }
+    }
+
+    /// The point that the man leaves, or `None` if it comes from the hand.
+    #[inline]
+    pub const fn from(self) -> Option<Point> {
+        self.from
+    }
+
+    /// The point where the man ends.
+    #[inline]
+    pub const fn to(self) -> Point {
+        self.to
+    }
+
+    /// The opposing men taken.
+    #[inline]
+    pub const fn captures(self) -> PointSet {
+        self.captures
+    }
+
+    /// Whether it places or captures, so that no earlier position can recur.
+    #[inline]
+    pub const fn is_progress(self) -> bool {
+        self.from.is_none() || !self.captures.is_empty()
+    }
+
+    /// The image under a symmetry of the board.
+    #[must_use]
+    pub fn image(self, symmetry: &Symmetry) -> Self {
+        let from = self.from.map(|point| symmetry.point(point));
+        Self::new(from, symmetry.point(self.to), symmetry.set(self.captures))
+    }
+}
+
+impl Game {
+    /// The points with no man.
+    #[inline]
+    pub fn empty(&self, position: &Position) -> PointSet {
+        self.board().points() - position.occupied()
+    }
+
+    /// Those of a side's men on the board that a mill may take.
+    #[inline]
+    pub fn capturable(&self, victims: PointSet) -> PointSet {
+        if self.rules().take_from_mills {
+            return victims;
+        }
+        let loose = victims - self.board().in_mills(victims);
+        if loose.is_empty() { victims } else { loose }
+    }
+
+    /// Calls `visit` with each place that the mover can take a man from, `None` being the hand,
+    /// and the points that this man can reach.
+    #[inline(always)]
+    pub fn for_each_origin(
+        &self,
+        position: &Position,
+        mut visit: impl FnMut(Option<Point>, PointSet),
+    ) {
+        let (rules, empty, men) = (self.rules(), self.empty(position), position.mover_total());
+        if rules.too_few(men) {
+            return;
+        }
+        if position.mover_hand() > 0 {
+            visit(None, empty);
+        }
+        if rules.may_move(position.mover_hand()) {
+            let anywhere = if rules.flies(men) { empty } else { PointSet::EMPTY };
+            for from in position.mover() {
+                visit(Some(from), (self.board().neighbours(from) & empty) | anywhere);
+            }
+        }
+    }
+
+    /// The paths of [`Game::for_each_origin`] that end on `ends`, one at a time and in another
+    /// order, until `visit` breaks off. The mover must have enough men.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn try_paths(
+        &self,
+        position: &Position,
+        ends: PointSet,
+        mut visit: impl FnMut(Option<Point>, Point) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (rules, ends, men) = (self.rules(), ends - position.occupied(), position.mover());
+        if position.mover_hand() > 0 {
+            for to in ends {
+                visit(None, to)?;
+            }
+        }
+        if !rules.may_move(position.mover_hand()) {
+            return ControlFlow::Continue(());
+        }
+        if !rules.flies(position.mover_total()) {
+            return self.board().lookup().try_steps(
+                men,
+                ends,
+                #[inline(always)]
+                |from, to| visit(Some(from), to),
+            );
+        }
+        for to in ends {
+            for from in men {
+                visit(Some(from), to)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Whether this path is a legal move that captures nothing. The mover must have enough men.
+    #[inline(always)]
+    pub(crate) fn is_quiet_move(
+        &self,
+        position: &Position,
+        from: Option<Point>,
+        to: Point,
+    ) -> bool {
+        let reaches = from.map_or(position.mover_hand() > 0, |from| {
+            self.rules().may_move(position.mover_hand())
+                && position.mover().contains(from)
+                && (self.board().neighbours(from).contains(to)
+                    || self.rules().flies(position.mover_total()))
+        });
+        reaches && self.empty(position).contains(to) && self.captures_owed(position, from, to) == 0
+    }
+
+    /// How many men the mover must take when it brings a man from `from` to `to`.
+    #[inline(always)]
+    pub fn captures_owed(&self, position: &Position, from: Option<Point>, to: Point) -> usize {
+        match self.board().mills_at(position.mover() - from, to) {
+            0 => 0,
+            mills => self.rules().captures(mills, position.other().len()),
+        }
+    }
+
+    /// Calls `visit` with every legal move, in a fixed order.
+    #[inline]
+    pub fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move)) {
+        let completions = self.board().lookup().completions(position.mover());
+        self.for_each_origin(position, |from, targets| {
+            for to in targets {
+                let may_close = completions.contains(to);
+                match if may_close { self.captures_owed(position, from, to) } else { 0 } {
+                    0 => visit(Move::new(from, to, PointSet::EMPTY)),
+                    1 => {
+                        for man in self.capturable(position.other()) {
+                            visit(Move::new(from, to, man.into()));
+                        }
+                    }
+                    owed => {
+                        for men in self.capture_sets(position.other(), owed) {
+                            visit(Move::new(from, to, men));
+                        }
+                    }
+                }
+            }
+        });
+    }
+
+    /// Every set of `count` men that can be taken from `victims`, one after another.
+    pub(crate) fn capture_sets(&self, victims: PointSet, count: usize) -> Vec<PointSet> {
+        let mut sets = vec![PointSet::EMPTY];
+        for _ in 0..count {
+            let one_more = |&set| self.capturable(victims - set).map(move |man| set | man);
+            sets = sets.iter().flat_map(one_more).collect();
+            sets.sort_by_key(|set: &PointSet| set.bits());
+            sets.dedup();
+        }
+        sets
+    }
+
+    /// Every legal move.
+    pub fn moves(&self, position: &Position) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.for_each_move(position, |mv| moves.push(mv));
+        moves
+    }
+
+    /// Calls `visit` with each position from which a slide or flight without a capture leads here.
+    #[inline(always)]
+    pub fn for_each_unmove(&self, position: &Position, mut visit: impl FnMut(Position)) {
+        // Lines run both ways, so these are the last mover's moves, played backwards.
+        let hands = [position.other_hand(), position.mover_hand()];
+        let with = |men| Position::from_parts([men, position.mover()], hands, !position.side());
+        let turned = with(position.other());
+        self.for_each_origin(
+            &turned,
+            #[inline(always)]
+            |man, sources| {
+                if let Some(man) = man
+                    && self.captures_owed(&turned, Some(man), man) == 0
+                {
+                    for source in sources {
+                        visit(with((position.other() - man) | source));
+                    }
+                }
+            },
+        );
+    }
+
+    /// The result for the mover if it has no legal move, and so the game is over.
+    #[inline]
+    pub fn verdict(&self, position: &Position) -> Option<Outcome> {
+        let mut reach = PointSet::EMPTY;
+        self.for_each_origin(position, |_, targets| reach |= targets);
+        reach.is_empty().then(|| self.stuck(position.mover_total(), position.occupied().len()))
+    }
+
+    /// The result for a mover with `men` in all and no move, when `occupied` points are taken.
+    #[inline]
+    #[doc(hidden)]
+    pub fn stuck(&self, men: usize, occupied: usize) -> Outcome {
+        let drawn = !self.rules().too_few(men)
+            && occupied == self.board().size()
+            && self.rules().full_board == FullBoard::Draw;
+        if drawn { Outcome::Draw } else { Outcome::Loss }
+    }
+
+    /// The number of move sequences of `depth` plies. Repetition does not end a sequence.
+    ///
+    /// ```
+    /// let game = morris_tb_core::Game::standard();
+    /// assert_eq!(game.perft(&game.start(), 2), 24 * 23);
+    /// ```
+    pub fn perft(&self, position: &Position, depth: u8) -> u64 {
+        let mut count = 0;
+        match depth {
+            0 => count = 1,
+            1 => self.for_each_move(position, |_| count += 1),
+            _ => self
+                .for_each_move(position, |mv| count += self.perft(&position.play(mv), depth - 1)),
+        }
+        count
+    }
+}

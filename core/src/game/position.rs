@@ -1,0 +1,185 @@
+//! Positions.
+
+use std::ops::Not;
+
+use super::{Game, Move, PointSet, Symmetry};
+use crate::{Error, Result};
+
+/// A player. White moves first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    /// The first player.
+    #[default]
+    White,
+    /// The second player.
+    Black,
+}
+
+impl Side {
+    /// 0 for White and 1 for Black.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl Not for Side {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        match self {
+            Self::White => Self::Black,
+            Self::Black => Self::White,
+        }
+    }
+}
+
+/// An unchecked description of a position. [`Game::position`] checks it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Setup {
+    /// White's and Black's men on the board.
+    pub men: [PointSet; 2],
+    /// White's and Black's men in hand.
+    pub hands: [u8; 2],
+    /// The side to move.
+    pub side: Side,
+}
+
+/// The men on the board and in hand, and the side to move, which is called the mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    mover: PointSet,
+    other: PointSet,
+    mover_hand: u8,
+    other_hand: u8,
+    side: Side,
+}
+
+impl Position {
+    /// Both pairs are the mover's and then the other side's. The caller vouches for them.
+    #[inline]
+    #[doc(hidden)]
+    pub fn from_parts(men: [PointSet; 2], hands: [u8; 2], side: Side) -> Self {
+        Self { mover: men[0], other: men[1], mover_hand: hands[0], other_hand: hands[1], side }
+    }
+
+    /// The side to move.
+    #[inline]
+    pub fn side(&self) -> Side {
+        self.side
+    }
+
+    /// The mover's men on the board.
+    #[inline]
+    pub fn mover(&self) -> PointSet {
+        self.mover
+    }
+
+    /// The other side's men on the board.
+    #[inline]
+    pub fn other(&self) -> PointSet {
+        self.other
+    }
+
+    /// The mover's men in hand.
+    #[inline]
+    pub fn mover_hand(&self) -> u8 {
+        self.mover_hand
+    }
+
+    /// The other side's men in hand.
+    #[inline]
+    pub fn other_hand(&self) -> u8 {
+        self.other_hand
+    }
+
+    /// The mover's men, board plus hand.
+    #[inline]
+    pub fn mover_total(&self) -> usize {
+        self.mover.len() + usize::from(self.mover_hand)
+    }
+
+    /// The other side's men, board plus hand.
+    #[inline]
+    pub fn other_total(&self) -> usize {
+        self.other.len() + usize::from(self.other_hand)
+    }
+
+    /// The points with a man on them.
+    #[inline]
+    pub fn occupied(&self) -> PointSet {
+        self.mover | self.other
+    }
+
+    /// A side's men on the board.
+    #[inline]
+    pub fn men(&self, side: Side) -> PointSet {
+        if side == self.side { self.mover } else { self.other }
+    }
+
+    /// A side's men in hand.
+    #[inline]
+    pub fn hand(&self, side: Side) -> u8 {
+        if side == self.side { self.mover_hand } else { self.other_hand }
+    }
+
+    /// The position by colours, for editing.
+    pub fn setup(&self) -> Setup {
+        let sides = [Side::White, Side::Black];
+        Setup {
+            men: sides.map(|s| self.men(s)),
+            hands: sides.map(|s| self.hand(s)),
+            side: self.side,
+        }
+    }
+
+    /// The position after a legal move. An illegal one gives a meaningless position.
+    #[inline]
+    #[must_use]
+    pub fn play(&self, mv: Move) -> Self {
+        Self {
+            mover: self.other - mv.captures() - mv.to(),
+            other: (self.mover - mv.from()) | mv.to(),
+            mover_hand: self.other_hand,
+            other_hand: self.mover_hand.saturating_sub(u8::from(mv.from().is_none())),
+            side: !self.side,
+        }
+    }
+
+    /// The image under a symmetry of the board.
+    #[must_use]
+    pub fn image(&self, symmetry: &Symmetry) -> Self {
+        Self { mover: symmetry.set(self.mover), other: symmetry.set(self.other), ..*self }
+    }
+}
+
+impl Game {
+    /// The empty board, with White to move.
+    pub fn start(&self) -> Position {
+        Position::from_parts([PointSet::EMPTY; 2], self.rules().men, Side::White)
+    }
+
+    /// Checks a setup: each man stands alone on a point, and no side has too many.
+    pub fn position(&self, setup: Setup) -> Result<Position> {
+        let [white, black] = setup.men;
+        if !(white & black).is_empty() {
+            return Err(Error::input("a point holds two men"));
+        }
+        if !self.board().points().contains(white | black) {
+            return Err(Error::input("a man is off the board"));
+        }
+        for (side, name) in ["White", "Black"].into_iter().enumerate() {
+            let (placed, hand) = (setup.men[side].len(), usize::from(setup.hands[side]));
+            let most = usize::from(self.rules().men[side]);
+            if placed + hand > most {
+                return Err(Error::input(format!(
+                    "{name} has too many men: {placed} on the board and {hand} in hand, of {most}"
+                )));
+            }
+        }
+        let order = [setup.side.index(), (!setup.side).index()];
+        let (men, hands) = (order.map(|s| setup.men[s]), order.map(|s| setup.hands[s]));
+        Ok(Position::from_parts(men, hands, setup.side))
+    }
+}

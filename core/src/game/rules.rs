@@ -1,0 +1,143 @@
+//! The rule switches.
+
+use crate::{Error, Result};
+
+/// What a full board means for a side that cannot move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FullBoard {
+    /// The game is drawn.
+    Draw,
+    /// The side to move has lost.
+    Loss,
+}
+
+/// The rules that vary between games. The default is Nine Men's Morris.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Rules {
+    /// White's and Black's men at the start.
+    pub men: [u8; 2],
+    /// A side with exactly three men, board plus hand, moves to any empty point.
+    pub flying: bool,
+    /// A side with men in hand may move a man instead of placing one.
+    pub lasker: bool,
+    /// Men in mills are not safe.
+    pub take_from_mills: bool,
+    /// One capture for each mill closed.
+    pub multiple_mills: bool,
+    /// The result when the board is full.
+    pub full_board: FullBoard,
+    /// A game is drawn when a position occurs this many times; 0 is off.
+    pub repetition: u16,
+    /// A game is drawn after this many plies with no placement or capture; 0 is off.
+    pub no_progress: u16,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            men: [9, 9],
+            flying: true,
+            lasker: false,
+            take_from_mills: false,
+            multiple_mills: false,
+            full_board: FullBoard::Draw,
+            repetition: 3,
+            no_progress: 0,
+        }
+    }
+}
+
+impl Rules {
+    /// Sets a rule from its key and value as people type them.
+    ///
+    /// ```
+    /// let mut rules = morris_tb_core::game::Rules::default();
+    /// rules.set("men", "9,8")?;
+    /// assert_eq!(rules.men, [9, 8]);
+    /// # Ok::<(), morris_tb_core::Error>(())
+    /// ```
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let key = key.trim().to_ascii_lowercase().replace('_', "-");
+        let value = value.trim().to_ascii_lowercase();
+        let wrong = |wanted: &str| Error::input(format!("rule {key} is {wanted}, not {value:?}"));
+        let switch = || value.parse::<bool>().map_err(|_| wrong("true or false"));
+        let count = || value.parse::<u16>().map_err(|_| wrong("a number from 0 to 65535"));
+        match key.as_str() {
+            "men" => {
+                let (white, black) = value.split_once(',').unwrap_or((&value, &value));
+                let men = |text: &str| {
+                    text.trim().parse().map_err(|_| wrong("a number of men, or two as in 9,8"))
+                };
+                self.men = [men(white)?, men(black)?];
+            }
+            "flying" => self.flying = switch()?,
+            "lasker" => self.lasker = switch()?,
+            "take-from-mills" => self.take_from_mills = switch()?,
+            "multiple-mills" => self.multiple_mills = switch()?,
+            "full-board" => {
+                self.full_board = match value.as_str() {
+                    "draw" => FullBoard::Draw,
+                    "loss" => FullBoard::Loss,
+                    _ => return Err(wrong("draw or loss")),
+                }
+            }
+            "repetition" if count()? == 1 => return Err(wrong("0 for off, or at least 2")),
+            "repetition" => self.repetition = count()?,
+            "no-progress" => self.no_progress = count()?,
+            _ => {
+                let keys = self.pairs().map(|(key, _)| key).collect::<Vec<_>>().join(", ");
+                return Err(Error::input(format!("unknown rule {key:?}; the rules are {keys}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Every key with its value, as [`Rules::set`] reads them.
+    pub fn pairs(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
+        let men = match self.men {
+            [white, black] if white == black => white.to_string(),
+            [white, black] => format!("{white},{black}"),
+        };
+        let full_board = match self.full_board {
+            FullBoard::Draw => "draw",
+            FullBoard::Loss => "loss",
+        };
+        [
+            ("men", men),
+            ("flying", self.flying.to_string()),
+            ("lasker", self.lasker.to_string()),
+            ("take-from-mills", self.take_from_mills.to_string()),
+            ("multiple-mills", self.multiple_mills.to_string()),
+            ("full-board", full_board.to_owned()),
+            ("repetition", self.repetition.to_string()),
+            ("no-progress", self.no_progress.to_string()),
+        ]
+        .into_iter()
+    }
+
+    /// Whether a side with this many men in hand may move a man on the board.
+    #[inline]
+    pub fn may_move(&self, in_hand: u8) -> bool {
+        in_hand == 0 || self.lasker
+    }
+
+    /// Whether a side with this many men, board plus hand, flies when it moves.
+    #[inline]
+    pub fn flies(&self, men: usize) -> bool {
+        self.flying && men == 3
+    }
+
+    /// Whether a side with this many men, board plus hand, has lost.
+    #[inline]
+    pub fn too_few(&self, men: usize) -> bool {
+        men < 3
+    }
+
+    /// How many men a move that closes `mills` mills takes, of `victims` on the board.
+    #[inline]
+    pub fn captures(&self, mills: usize, victims: usize) -> usize {
+        mills.min(victims).min(if self.multiple_mills { usize::MAX } else { 1 })
+    }
+}

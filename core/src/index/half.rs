@@ -1,0 +1,304 @@
+//! The arrangements of men on one half of the board: their ranks and their classes.
+//!
+//! A half is cut into cells of four points. Arrangements are ordered by the number of men in each
+//! cell, and then count through the cells like the digits of a number. That keeps like positions
+//! at steady distances, which compress well, and it needs no `pext`.
+
+use std::sync::OnceLock;
+
+use super::{Group, LANES, Turn, Turns};
+use crate::game::PointSet;
+
+pub(super) const CELL_POINTS: usize = 4;
+const CELLS: usize = 4;
+pub(super) const HALF_POINTS: usize = CELLS * CELL_POINTS;
+
+/// The mover's men and the other side's.
+pub type Men = [PointSet; 2];
+
+/// How many men each side has on a half.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Shape(u16);
+
+impl Shape {
+    /// The length of an array by [`Shape::index`].
+    pub const COUNT: usize = (HALF_POINTS + 1).pow(2);
+
+    /// Neither number is above 16.
+    pub fn new(mover: usize, other: usize) -> Self {
+        Self((mover * (HALF_POINTS + 1) + other) as u16)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// The arrangements with a given number of men in each cell.
+#[derive(Clone, Copy, Default)]
+struct Spread {
+    first: u32,
+    strides: [u16; CELLS],
+    shape: Shape,
+}
+
+/// What the men in one cell add to the number of the spread, and their rank in the cell.
+#[derive(Clone, Copy, Default)]
+struct Digit {
+    spread: u16,
+    rank: u16,
+}
+
+/// One arrangement that stands for all its images.
+#[derive(Clone, Copy)]
+pub struct Class {
+    pub men: Men,
+    /// The turns that leave `men` as they are.
+    pub stabiliser: Turns,
+}
+
+/// The classes of one shape, sorted by stabiliser, so that the asymmetric ones come first.
+pub struct Classes {
+    pub list: Vec<Class>,
+    /// The number of asymmetric classes.
+    pub plain: usize,
+    /// By rank: the class, then four bits for the turn that carries its men there.
+    by_rank: Vec<u32>,
+}
+
+impl Classes {
+    #[inline]
+    pub fn find(&self, rank: usize) -> (usize, Turn) {
+        let found = self.by_rank[rank] as usize;
+        (found >> 4, Turn::new(found))
+    }
+}
+
+pub struct Half {
+    pub points: PointSet,
+    pub orbits: Vec<PointSet>,
+    group: Group,
+    /// By turn, by byte of a set: the turned points, with one cell in the low bits of each byte.
+    codes: Vec<[[u32; 256]; 4]>,
+    /// By cell, by its byte: the mover's men in the high four bits, the other side's in the low.
+    digits: [[Digit; 256]; CELLS],
+    /// By cell, by numbers of men: the arrangements of that cell alone.
+    parts: [Vec<Vec<Men>>; CELLS],
+    spreads: Vec<Spread>,
+    /// By turn, by shape: how many arrangements the turn leaves as they are.
+    fixed: Vec<[u32; Shape::COUNT]>,
+    arrangements: Vec<OnceLock<Vec<Men>>>,
+    classes: Vec<OnceLock<Classes>>,
+}
+
+impl Half {
+    pub(super) fn new(group: &Group, mut cells: Vec<PointSet>) -> Self {
+        cells.resize(CELLS, PointSet::EMPTY);
+        let points = cells.iter().copied().collect();
+        let mut half = Self {
+            points,
+            orbits: group.orbits(points),
+            group: group.clone(),
+            codes: group.turns().map(|turn| codes(group, turn, &cells)).collect(),
+            digits: [[Digit::default(); 256]; CELLS],
+            parts: Default::default(),
+            spreads: Vec::new(),
+            fixed: group.turns().map(|turn| fixed(group, turn, points)).collect(),
+            arrangements: (0..Shape::COUNT).map(|_| OnceLock::new()).collect(),
+            classes: (0..Shape::COUNT).map(|_| OnceLock::new()).collect(),
+        };
+        let mut spreads = 1;
+        for (number, cell) in cells.into_iter().enumerate() {
+            half.fill_cell(number, cell, spreads);
+            spreads *= half.parts[number].len();
+        }
+        let mut counts = [0; Shape::COUNT];
+        half.spreads = (0..spreads).map(|number| half.spread(number, &mut counts)).collect();
+        half
+    }
+
+    fn fill_cell(&mut self, number: usize, cell: PointSet, weight: usize) {
+        let size = cell.len();
+        let subset = |bits: usize| -> PointSet {
+            cell.enumerate().filter(|(i, _)| bits >> i & 1 == 1).map(|(_, point)| point).collect()
+        };
+        let with =
+            |men: usize| (0usize..1 << size).filter(move |bits| bits.count_ones() as usize == men);
+        for (mover, other) in (0..=size).flat_map(|m| (0..=size - m).rev().map(move |o| (m, o))) {
+            let (mut part, spread) = (Vec::new(), (self.parts[number].len() * weight) as u16);
+            for (a, b) in with(mover).flat_map(|a| with(other).map(move |b| (a, b))) {
+                if a & b == 0 {
+                    self.digits[number][a << 4 | b] = Digit { spread, rank: part.len() as u16 };
+                    part.push([subset(a), subset(b)]);
+                }
+            }
+            self.parts[number].push(part);
+        }
+    }
+
+    fn parts_of(&self, mut spread: usize) -> [&[Men]; CELLS] {
+        self.parts.each_ref().map(|parts| {
+            let part = &parts[spread % parts.len()];
+            spread /= parts.len();
+            part.as_slice()
+        })
+    }
+
+    fn spread(&self, number: usize, counts: &mut [u32; Shape::COUNT]) -> Spread {
+        let parts = self.parts_of(number);
+        let men = |side: usize| parts.iter().map(|part| part[0][side].len()).sum();
+        let shape = Shape::new(men(0), men(1));
+        // Four outcomes share a byte, so a cell whose count divides by four varies fastest.
+        let mut order: [usize; CELLS] = std::array::from_fn(|cell| cell);
+        order.sort_by_key(|&cell| (!parts[cell].len().is_multiple_of(4), parts[cell].len()));
+        let (mut strides, mut count) = ([0; CELLS], 1);
+        for cell in order {
+            strides[cell] = count;
+            count *= parts[cell].len() as u16;
+        }
+        let first = counts[shape.index()];
+        counts[shape.index()] += u32::from(count);
+        Spread { first, strides, shape }
+    }
+
+    /// The shape and the rank of the image of `men` under `turn`. Men off this half are ignored.
+    #[inline(always)]
+    pub fn rank(&self, turn: Turn, men: Men) -> (Shape, usize) {
+        let codes = &self.codes[turn.index()];
+        let code = |set: PointSet| {
+            let [a, b, c, d] = set.bits().to_le_bytes().map(usize::from);
+            codes[0][a] | codes[1][b] | codes[2][c] | codes[3][d]
+        };
+        let bytes = (code(men[0]) << 4 | code(men[1])).to_le_bytes();
+        let digit = |cell: usize| self.digits[cell][usize::from(bytes[cell])];
+        let digits = [digit(0), digit(1), digit(2), digit(3)];
+        let spread = &self.spreads[digits.iter().map(|d| usize::from(d.spread)).sum::<usize>()];
+        let within =
+            digits.iter().zip(spread.strides).map(|(d, s)| usize::from(d.rank) * usize::from(s));
+        (spread.shape, spread.first as usize + within.sum::<usize>())
+    }
+
+    /// The shape and class of `men`, and the turn that carries the class's men to them.
+    #[inline(always)]
+    pub fn classify(&self, men: Men) -> (Shape, usize, Turn) {
+        let (shape, rank) = self.rank(Turn::IDENTITY, men);
+        let (class, turn) = self.classes(shape).find(rank);
+        (shape, class, turn)
+    }
+
+    /// How many arrangements of a shape `turn` leaves as they are; for the identity, all.
+    pub fn fixed(&self, turn: Turn, shape: Shape) -> u64 {
+        self.fixed[turn.index()][shape.index()].into()
+    }
+
+    /// The number of arrangements of a shape that differ under the subgroup `turns` (Burnside).
+    pub fn distinct(&self, turns: Turns, shape: Shape) -> usize {
+        turns.map(|turn| self.fixed(turn, shape) as usize).sum::<usize>() / turns.len()
+    }
+
+    /// The arrangements of a shape, by rank.
+    pub fn arrangements(&self, shape: Shape) -> &[Men] {
+        self.arrangements[shape.index()].get_or_init(|| self.list_arrangements(shape))
+    }
+
+    fn list_arrangements(&self, shape: Shape) -> Vec<Men> {
+        let mut all = Vec::with_capacity(self.distinct(Turns::IDENTITY, shape));
+        for (number, spread) in self.spreads.iter().enumerate().filter(|(_, s)| s.shape == shape) {
+            let mut parts: Vec<_> = spread.strides.into_iter().zip(self.parts_of(number)).collect();
+            parts.sort_by_key(|&(stride, _)| stride);
+            let first = all.len();
+            all.push([PointSet::EMPTY; 2]);
+            for (_, part) in parts {
+                let faster = all.split_off(first);
+                for slow in part {
+                    all.extend(faster.iter().map(|fast| [fast[0] | slow[0], fast[1] | slow[1]]));
+                }
+            }
+        }
+        all
+    }
+
+    #[inline(always)]
+    pub fn classes(&self, shape: Shape) -> &Classes {
+        self.classes[shape.index()].get_or_init(|| self.list_classes(shape))
+    }
+
+    fn list_classes(&self, shape: Shape) -> Classes {
+        const UNSEEN: u32 = u32::MAX;
+        let (all, group, turns) = (self.list_arrangements(shape), &self.group, self.group.turns());
+        let (mut found, mut by_rank) = (Vec::new(), vec![UNSEEN; all.len()]);
+        for (rank, &men) in all.iter().enumerate() {
+            if by_rank[rank] != UNSEEN {
+                continue;
+            }
+            let mut images = [0; LANES];
+            for turn in turns {
+                images[turn.index()] = self.rank(turn, men).1;
+            }
+            let (mut stabiliser, mut chosen) = (Turns::IDENTITY, Turn::IDENTITY);
+            if images[1..group.order()].contains(&rank) {
+                // The least stabiliser in the orbit keeps the kinds of symmetric row few.
+                let own: Turns = turns.filter(|turn| images[turn.index()] == rank).collect();
+                let choices = turns.map(|turn| (group.conjugate(own, turn), turn));
+                (stabiliser, chosen) = choices.fold((own, chosen), Ord::min);
+            }
+            for turn in turns {
+                let image = images[group.product(turn, chosen).index()];
+                by_rank[image] = (found.len() << 4 | turn.index()) as u32;
+            }
+            found.push(Class { men: all[images[chosen.index()]], stabiliser });
+        }
+        // Classes with as many men in each orbit have as many moves, which suits the solver's batches.
+        let counts = |men: PointSet| {
+            self.orbits.iter().fold(0, |key, &orbit| key * (orbit.len() + 1) + (men & orbit).len())
+        };
+        let mut order: Vec<usize> = (0..found.len()).collect();
+        order.sort_by_cached_key(|&old| (found[old].stabiliser, found[old].men.map(counts)));
+        let mut numbers = vec![0; found.len()];
+        (0..).zip(&order).for_each(|(new, &old)| numbers[old] = new);
+        for entry in &mut by_rank {
+            *entry = numbers[*entry as usize >> 4] << 4 | *entry & 15;
+        }
+        let list: Vec<Class> = order.into_iter().map(|old| found[old]).collect();
+        let plain = list.partition_point(|class| class.stabiliser == Turns::IDENTITY);
+        Classes { list, plain, by_rank }
+    }
+}
+
+fn codes(group: &Group, turn: Turn, cells: &[PointSet]) -> [[u32; 256]; 4] {
+    let mut codes = [[0; 256]; 4];
+    let back = group.symmetry(group.inverse(turn));
+    for (number, &cell) in cells.iter().enumerate() {
+        for (place, point) in cell.enumerate() {
+            let source = back.point(point).index();
+            codes[source / 8][1 << (source % 8)] = 1 << (8 * number + place);
+        }
+    }
+    for table in &mut codes {
+        for byte in 1..256 {
+            let rest = byte & (byte - 1);
+            table[byte] = table[rest] | table[byte ^ rest];
+        }
+    }
+    codes
+}
+
+/// An arrangement is fixed when each cycle of the turn is all the mover's, the other's or empty.
+fn fixed(group: &Group, turn: Turn, mut left: PointSet) -> [u32; Shape::COUNT] {
+    let (mut counts, mut covered) = ([0; Shape::COUNT], 0);
+    counts[0] = 1;
+    while let Some(first) = left.next() {
+        let next =
+            |&point: &_| Some(group.symmetry(turn).point(point)).filter(|&next| next != first);
+        let cycle: PointSet = std::iter::successors(Some(first), next).collect();
+        let before = counts;
+        for (mover, other) in (0..=covered).flat_map(|m| (0..=covered - m).map(move |o| (m, o))) {
+            let ways = before[Shape::new(mover, other).index()];
+            counts[Shape::new(mover + cycle.len(), other).index()] += ways;
+            counts[Shape::new(mover, other + cycle.len()).index()] += ways;
+        }
+        (left, covered) = (left - cycle, covered + cycle.len());
+    }
+    counts
+}

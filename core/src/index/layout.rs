@@ -1,0 +1,198 @@
+//! The order of a subspace's entries: by section, then row, then column.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use bitvec::prelude::*;
+
+use super::{Index, Men, Shape, Turn, Turns};
+
+pub struct Layout {
+    pub sections: Vec<Section>,
+    /// The section of each shape of the row half.
+    by_shape: [u16; Shape::COUNT],
+    pub len: u64,
+}
+
+/// The positions with given numbers of men on each half.
+pub struct Section {
+    pub rows: Shape,
+    pub columns: Shape,
+    pub start: u64,
+    /// The number of columns.
+    width: u64,
+    runs: OnceLock<Vec<Run>>,
+}
+
+/// Consecutive rows with one stabiliser. Of the columns that it maps onto each other, such a row
+/// keeps only the first.
+pub struct Run {
+    pub stabiliser: Turns,
+    pub columns: Shape,
+    /// The rows, as classes of the row half.
+    pub classes: Range<usize>,
+    pub start: u64,
+    /// The number of columns kept.
+    pub width: usize,
+    kept: OnceLock<Arc<Kept>>,
+}
+
+/// The columns that a run keeps.
+pub struct Kept {
+    bits: BitVec<u32>,
+    /// The number kept before each word of `bits`.
+    before: Vec<u32>,
+}
+
+impl Layout {
+    pub(super) fn new(index: &Index, mover: usize, other: usize) -> Self {
+        let mut layout = Self { sections: Vec::new(), by_shape: [0; Shape::COUNT], len: 0 };
+        let (height, breadth) = (index.rows.points.len(), index.columns.points.len());
+        for (a, b) in (0..=mover).flat_map(|a| (0..=other).map(move |b| (a, b))) {
+            if a + b > height || mover - a + other - b > breadth {
+                continue;
+            }
+            let (rows, columns) = (Shape::new(a, b), Shape::new(mover - a, other - b));
+            let width = index.columns.fixed(Turn::IDENTITY, columns);
+            layout.by_shape[rows.index()] = layout.sections.len() as u16;
+            layout.sections.push(Section {
+                rows,
+                columns,
+                start: layout.len,
+                width,
+                runs: OnceLock::new(),
+            });
+            // Burnside's lemma gives the size without listing a single class.
+            let fixed = |turn| index.rows.fixed(turn, rows) * index.columns.fixed(turn, columns);
+            layout.len += index.group.turns().map(fixed).sum::<u64>() / index.group.order() as u64;
+        }
+        layout
+    }
+
+    /// `men` must be of this layout's subspace.
+    #[inline(always)]
+    pub fn rank(&self, index: &Index, men: Men) -> u64 {
+        let (shape, rank) = index.rows.rank(Turn::IDENTITY, men);
+        let classes = index.rows.classes(shape);
+        let (class, turn) = classes.find(rank);
+        let section = &self.sections[usize::from(self.by_shape[shape.index()])];
+        let back = index.group.inverse(turn);
+        if class < classes.plain {
+            return section.start
+                + class as u64 * section.width
+                + index.columns.rank(back, men).1 as u64;
+        }
+        let run = section.run(index, class);
+        run.row_start(class) + run.place(index, back, men) as u64
+    }
+
+    pub fn unrank(&self, index: &Index, rank: u64) -> Option<Men> {
+        let (section, run, class, places) = self.rows(index, rank..rank.checked_add(1)?).next()?;
+        let row = index.rows.classes(section.rows).list[class].men;
+        let column =
+            index.columns.arrangements(run.columns)[run.kept(index).column(places.start)?];
+        Some([row[0] | column[0], row[1] | column[1]])
+    }
+
+    /// The rows that a range of entries touches: each one's section, run and class, and the places in it.
+    pub fn rows<'a>(
+        &'a self,
+        index: &'a Index,
+        entries: Range<u64>,
+    ) -> impl Iterator<Item = (&'a Section, &'a Run, usize, Range<usize>)> {
+        let (mut at, end) = (entries.start, entries.end.min(self.len));
+        std::iter::from_fn(move || {
+            if at >= end {
+                return None;
+            }
+            let section = &self.sections[self.sections.partition_point(|s| s.start <= at) - 1];
+            let runs = section.runs(index);
+            let run = &runs[runs.partition_point(|run| run.start <= at) - 1];
+            let class = run.classes.start + ((at - run.start) / run.width as u64) as usize;
+            let first = (at - run.row_start(class)) as usize;
+            let count = (end - at).min((run.width - first) as u64);
+            at += count;
+            Some((section, run, class, first..first + count as usize))
+        })
+    }
+}
+
+impl Section {
+    /// The run that holds a row.
+    pub fn run(&self, index: &Index, class: usize) -> &Run {
+        let runs = self.runs(index);
+        &runs[runs.partition_point(|run| run.classes.end <= class)]
+    }
+
+    pub fn runs(&self, index: &Index) -> &[Run] {
+        self.runs.get_or_init(|| {
+            let (mut runs, mut class, mut start) = (Vec::new(), 0, self.start);
+            for same in
+                index.rows.classes(self.rows).list.chunk_by(|a, b| a.stabiliser == b.stabiliser)
+            {
+                let (stabiliser, classes) = (same[0].stabiliser, class..class + same.len());
+                let (columns, kept) = (self.columns, OnceLock::new());
+                let width = index.columns.distinct(stabiliser, columns);
+                runs.push(Run { stabiliser, columns, classes, start, width, kept });
+                class += same.len();
+                start += (same.len() * width) as u64;
+            }
+            runs
+        })
+    }
+}
+
+impl Run {
+    /// The first entry of one of its rows.
+    #[inline]
+    pub fn row_start(&self, class: usize) -> u64 {
+        self.start + (class - self.classes.start) as u64 * self.width as u64
+    }
+
+    /// The place, in any of its rows, of the column that holds `men` turned by `turn`.
+    pub fn place(&self, index: &Index, turn: Turn, men: Men) -> usize {
+        let image = |fixing| index.columns.rank(index.group.product(fixing, turn), men).1;
+        self.kept(index).place(self.stabiliser.map(image).min().unwrap_or(0))
+    }
+
+    pub fn kept(&self, index: &Index) -> &Kept {
+        self.kept.get_or_init(|| {
+            let make = || Arc::new(Kept::new(index, self.columns, self.stabiliser));
+            index.kept.get((self.columns, self.stabiliser), make)
+        })
+    }
+}
+
+impl Kept {
+    fn new(index: &Index, shape: Shape, stabiliser: Turns) -> Self {
+        let all = index.columns.arrangements(shape);
+        let mut bits = bitvec![u32, Lsb0; 1; all.len()];
+        for turn in stabiliser.skip(1) {
+            for (column, &men) in all.iter().enumerate() {
+                let first = index.columns.rank(turn, men).1 >= column;
+                bits.as_raw_mut_slice()[column / 32] &= !(u32::from(!first) << (column % 32));
+            }
+        }
+        let counts = bits.as_raw_slice().iter().map(|word| word.count_ones());
+        let before =
+            counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
+        Self { bits, before }
+    }
+
+    /// The number of kept columns before this one.
+    fn place(&self, column: usize) -> usize {
+        let below = self.bits.as_raw_slice()[column / 32] & ((1 << (column % 32)) - 1);
+        (self.before[column / 32] + below.count_ones()) as usize
+    }
+
+    fn column(&self, place: usize) -> Option<usize> {
+        let word = self.before.partition_point(|&before| before as usize <= place) - 1;
+        let within = self.bits[word * 32..].iter_ones().nth(place - self.before[word] as usize)?;
+        Some(word * 32 + within)
+    }
+
+    /// The kept columns, in order.
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        self.bits.iter_ones()
+    }
+}

@@ -1,0 +1,30 @@
+#![doc = include_str!("../README.md")]
+//!
+//! Items that this documentation hides serve the crate `morris-tb`, and may change in any release.
+
+mod cpu;
+#[cfg(feature = "fs")]
+#[doc(hidden)]
+pub mod draft;
+pub mod engine;
+mod error;
+pub mod game;
+pub mod index;
+#[doc(hidden)]
+pub mod memo;
+pub mod notation;
+pub mod probe;
+pub mod source;
+pub mod study;
+#[doc(hidden)]
+pub mod table;
+#[doc(hidden)]
+pub mod words;
+
+pub use cpu::Cpu;
+#[doc(hidden)]
+pub use cpu::instructions;
+pub use error::{Error, Result};
+pub use game::{Game, Move, Outcome, Position, Value};
+pub use index::Subspace;
+pub use probe::Tables;

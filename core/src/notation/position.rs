@@ -1,0 +1,117 @@
+//! Positions as text: `BOARD SIDE WHITE_HAND BLACK_HAND`.
+
+use super::{fen, nnmm, quoted};
+use crate::game::{Game, Point, PointSet, Position, Setup, Side};
+use crate::{Error, Result};
+
+/// The fields that matter in the longest form, a FEN.
+const MOST_FIELDS: usize = 12;
+
+impl Game {
+    /// Reads a position in any letter case: this crate's notation, `start`, a Sanmill FEN or an
+    /// NNMM state.
+    ///
+    /// ```
+    /// let game = morris_tb_core::Game::standard();
+    /// let position = game.parse_position(".../.W./.../....B./.../.../... w 8 8")?;
+    /// assert_eq!(position, game.parse_position("********/O*@*****/******** w p p 1 8 1 8")?);
+    /// assert_eq!(position, game.parse_position("OOOOMOOOOOOOOEOOOOOOOOOO8811")?);
+    /// # Ok::<(), morris_tb_core::Error>(())
+    /// ```
+    pub fn parse_position(&self, text: &str) -> Result<Position> {
+        let (mut found, mut count) = ([""; MOST_FIELDS], 0);
+        for (slot, field) in found.iter_mut().zip(fields(text)) {
+            (*slot, count) = (field, count + 1);
+        }
+        match found[..count] {
+            [word] if word.eq_ignore_ascii_case("start") => Ok(self.start()),
+            [word] if nnmm::is_state(word) => self.read_nnmm_line(word),
+            [board, ..] if fen::is_board(board) && count > 4 => self.read_fen(&found[..count]),
+            [board, side, white, black] => self.read_position(board, side, [white, black]),
+            _ => Err(Error::input(format!(
+                "a position is BOARD SIDE WHITE_HAND BLACK_HAND or start, but {} has {} fields",
+                quoted(text),
+                fields(text).count()
+            ))),
+        }
+    }
+
+    fn read_position(&self, board: &str, side: &str, hands: [&str; 2]) -> Result<Position> {
+        let men = self.read_board(board, *b"WB.")?;
+        let (side, hands) = (read_side(side)?, [read_hand(hands[0])?, read_hand(hands[1])?]);
+        self.position(Setup { men, hands, side })
+    }
+
+    /// Two sides' men, from a mark a point in reading order. `marks` ends with the empty one.
+    pub(super) fn read_board(&self, board: &str, marks: [u8; 3]) -> Result<[PointSet; 2]> {
+        // No branch depends on a mark: in a batch of positions it could not be predicted.
+        let (mut bits, mut found, mut strange) = ([0u32; 2], 0u32, false);
+        for mark in board.bytes().filter(|&mark| mark != b'/') {
+            let is = marks.map(|wanted| mark.to_ascii_uppercase() == wanted);
+            bits = [0, 1].map(|side| bits[side] | u32::from(is[side]).wrapping_shl(found));
+            strange |= !(is[0] | is[1] | is[2]);
+            found = found.saturating_add(1);
+        }
+        let known = |mark: &char| {
+            *mark == '/' || marks.map(char::from).contains(&mark.to_ascii_uppercase())
+        };
+        if strange && let Some(mark) = board.chars().find(|mark| !known(mark)) {
+            let [first, second, empty] = marks.map(char::from);
+            return Err(Error::input(format!(
+                "a point is {first}, {second} or {empty:?}, not {mark:?}"
+            )));
+        }
+        let wanted = self.board().size();
+        if found as usize != wanted {
+            return Err(Error::input(format!(
+                "the board {} has the wrong length: {found} points, where {} has {wanted}",
+                quoted(board),
+                self.name()
+            )));
+        }
+        Ok(bits.map(PointSet::from_bits))
+    }
+
+    /// Writes a position, with a `/` between the board's rows.
+    pub fn format_position(&self, position: &Position) -> String {
+        let (mut text, mut row) = (String::new(), None);
+        for point in self.board().points() {
+            let height = self.board().coordinates(point).1;
+            if row.replace(height).is_some_and(|above| above != height) {
+                text.push('/');
+            }
+            text.push(mark(position, point));
+        }
+        let side = if position.side() == Side::White { 'w' } else { 'b' };
+        format!("{text} {side} {} {}", position.hand(Side::White), position.hand(Side::Black))
+    }
+}
+
+/// Spreadsheets put commas or semicolons between fields, and quotes around them. Links use `_`.
+pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '_' | '\u{feff}'))
+        .filter(|field| !field.is_empty())
+}
+
+pub(super) fn read_side(text: &str) -> Result<Side> {
+    match text {
+        "w" | "W" => Ok(Side::White),
+        "b" | "B" => Ok(Side::Black),
+        _ => Err(Error::input(format!("the side to move is w or b, not {}", quoted(text)))),
+    }
+}
+
+pub(super) fn read_hand(text: &str) -> Result<u8> {
+    text.parse()
+        .map_err(|_| Error::input(format!("{} is not a number of men in hand", quoted(text))))
+}
+
+pub(super) fn mark(position: &Position, point: Point) -> char {
+    if position.men(Side::White).contains(point) {
+        'W'
+    } else if position.men(Side::Black).contains(point) {
+        'B'
+    } else {
+        '.'
+    }
+}

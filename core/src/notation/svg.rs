@@ -1,0 +1,67 @@
+//! A position drawn as SVG.
+
+use crate::game::{Board, Game, Point, Position, Side};
+
+/// The drawing's units between the two closest points.
+const STEP: f64 = 60.0;
+const MARGIN: f64 = 50.0;
+
+impl Game {
+    /// Draws a position as an SVG file, with the side to move and the men in hand below it.
+    ///
+    /// ```
+    /// let game = morris_tb_core::Game::standard();
+    /// assert!(game.svg(&game.start()).contains("White to move"));
+    /// ```
+    pub fn svg(&self, position: &Position) -> String {
+        let (board, places) = (self.board(), layout(self.board()));
+        let at = |point: Point| places[point.index()];
+        let (right, bottom) =
+            places.iter().fold((0.0, 0.0), |(w, h), &(x, y)| (x.max(w), y.max(h)));
+        let (width, height) = (right + MARGIN, bottom + MARGIN + 40.0);
+        let lines = board.lines().map(|(a, b)| (at(a), at(b)));
+        let path: String = lines.map(|((x, y), (u, v))| format!("M{x} {y}L{u} {v}")).collect();
+        let mut parts = vec![
+            format!(
+                r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">"#
+            ),
+            format!("<title>{}</title>", self.format_position(position)),
+            r##"<rect width="100%" height="100%" rx="12" fill="#ecd9b4"/>"##.to_owned(),
+            format!(r##"<path d="{path}" stroke="#6b5233" stroke-width="3"/>"##),
+        ];
+        for point in board.points() {
+            let ((x, y), name) = (at(point), board.name(point));
+            let (radius, fill) = match point {
+                _ if position.men(Side::White).contains(point) => (20, "#fff"),
+                _ if position.men(Side::Black).contains(point) => (20, "#222"),
+                _ => (5, "#6b5233"),
+            };
+            parts.push(format!(
+                r##"<circle id="{name}" cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="#222"/>"##
+            ));
+            parts.push(text(x - 22.0, y + 28.0, 11, name));
+        }
+        let hands = [Side::White, Side::Black].map(|side| position.hand(side));
+        parts.push(text(width / 2.0, height - 32.0, 15, &format!("{} to move", position.side())));
+        let hands = format!("In hand: White {}, Black {}", hands[0], hands[1]);
+        parts.push(text(width / 2.0, height - 12.0, 13, &hands));
+        parts.join("\n") + "\n</svg>\n"
+    }
+}
+
+/// `words` need no escaping: they are ours, or points' names, which are letters and digits.
+fn text(x: f64, y: f64, size: u8, words: &str) -> String {
+    format!(r##"<text x="{x}" y="{y}" font-size="{size}" fill="#43321d">{words}</text>"##)
+}
+
+/// Each point's place in the drawing, in whole units from the top left.
+fn layout(board: &Board) -> Vec<(f64, f64)> {
+    let places: Vec<_> = board.points().map(|point| board.coordinates(point)).collect();
+    let (mut left, mut top, mut gap) = (f64::MAX, f64::MIN, f64::MAX);
+    for (index, &(x, y)) in places.iter().enumerate() {
+        (left, top) = (left.min(x), top.max(y));
+        gap = places[..index].iter().fold(gap, |gap, &(u, v)| gap.min((x - u).hypot(y - v)));
+    }
+    let scaled = |distance: f64| (MARGIN + distance / gap * STEP).round();
+    places.iter().map(|&(x, y)| (scaled(x - left), scaled(top - y))).collect()
+}

@@ -1,0 +1,153 @@
+//! Many probes at once, sorted by block.
+
+use super::Tables;
+use super::cache::BLOCK_BYTES;
+use super::derive::Best;
+use super::parallel::for_each_sorted_run;
+use super::tables::Location;
+use crate::Result;
+use crate::game::{Outcome, Position, Value};
+use crate::index::Subspace;
+use crate::table::{Detail, OUTCOME_BLOCK, SPAN, Span};
+
+/// The positions, and the entries for them, that are sorted and read together. That bounds a
+/// batch's own memory to about 150 MB.
+const ROUND: usize = 1 << 22;
+
+/// One entry to read, for the position at `asker` or for one of its moves.
+struct Request {
+    subspace: Subspace,
+    rank: u64,
+    asker: u32,
+    value: Option<Value>,
+}
+
+/// What a position is waiting for.
+enum Pending {
+    Direct(Option<Value>),
+    Derived(Best, Detail),
+}
+
+impl Pending {
+    fn add(&mut self, value: Option<Value>) {
+        match self {
+            Self::Direct(answer) => *answer = value,
+            Self::Derived(best, _) => best.add(value),
+        }
+    }
+}
+
+impl Tables {
+    /// Many outcomes, in parallel. Four million entries at a time are sorted, so that they decompress no
+    /// block twice.
+    pub fn outcomes(&self, positions: &[Position]) -> Result<Vec<Option<Outcome>>> {
+        let values = self.batch(positions, Detail::Outcomes)?;
+        Ok(values.into_iter().map(|value| value.map(Value::outcome)).collect())
+    }
+
+    /// Many values, in parallel. Four million entries at a time are sorted, so that they decompress no
+    /// block twice.
+    pub fn values(&self, positions: &[Position]) -> Result<Vec<Option<Value>>> {
+        self.batch(positions, Detail::Distances)
+    }
+
+    fn batch(&self, positions: &[Position], most: Detail) -> Result<Vec<Option<Value>>> {
+        let mut values = Vec::with_capacity(positions.len());
+        while values.len() < positions.len() {
+            self.answer_a_round(&positions[values.len()..], most, &mut values)?;
+        }
+        Ok(values)
+    }
+
+    /// Adds the values of as many of the first positions as a round holds.
+    fn answer_a_round(
+        &self,
+        positions: &[Position],
+        most: Detail,
+        values: &mut Vec<Option<Value>>,
+    ) -> Result<()> {
+        let mut pending = Vec::new();
+        let mut requests = Vec::new();
+        for (asker, position) in (0..ROUND as u32).zip(positions) {
+            pending.push(self.ask(position, most, asker, &mut requests)?);
+            if requests.len() >= ROUND {
+                break;
+            }
+        }
+        let span = |request: &Request| (request.subspace, request.rank / SPAN as u64);
+        for_each_sorted_run(
+            &mut requests,
+            |request| (request.subspace, request.rank),
+            |a, b| span(a) == span(b),
+            |scratch, run| self.read(run, most, scratch),
+        )?;
+        for request in requests {
+            pending[request.asker as usize].add(request.value);
+        }
+        for (pending, position) in pending.into_iter().zip(positions) {
+            values.push(match pending {
+                Pending::Direct(value) => value,
+                Pending::Derived(best, detail) => self.or_outcome(position, best.value(detail))?,
+            });
+        }
+        Ok(())
+    }
+
+    /// Adds the requests that a position needs.
+    fn ask(
+        &self,
+        position: &Position,
+        most: Detail,
+        asker: u32,
+        requests: &mut Vec<Request>,
+    ) -> Result<Pending> {
+        let (mut answer, leaves) = match self.locate(position, Subspace::of(position), most)? {
+            Location::Derived(_, detail) => {
+                let moves = self.game().moves(position);
+                (
+                    Pending::Derived(Best::default(), detail),
+                    moves.into_iter().map(|mv| position.play(mv)).collect(),
+                )
+            }
+            _ => (Pending::Direct(None), vec![*position]),
+        };
+        for leaf in leaves {
+            match (self.locate(&leaf, Subspace::of(&leaf), most)?, self.index.rank(&leaf)) {
+                (Location::Known(value), _) => answer.add(value),
+                (Location::Stored(..), Some(rank)) => {
+                    requests.push(Request {
+                        subspace: Subspace::of(&leaf),
+                        rank,
+                        asker,
+                        value: None,
+                    });
+                }
+                _ => answer.add(None),
+            }
+        }
+        Ok(answer)
+    }
+
+    /// Answers the sorted requests of one span.
+    fn read(&self, requests: &mut [Request], most: Detail, span: &mut Span) -> Result<()> {
+        let Some(open) = self.open.get(&self.index, requests[0].subspace)? else { return Ok(()) };
+        let table = self.open.detailed(&self.index, open, most)?;
+        if table.stored(Detail::Distances) {
+            span.read(table, (requests[0].rank / SPAN as u64) as usize, Detail::Distances)?;
+            for request in requests {
+                request.value = Some(span.value((request.rank % SPAN as u64) as usize));
+            }
+            return Ok(());
+        }
+        let block = |request: &Request| (request.rank / OUTCOME_BLOCK as u64) as usize;
+        let mut bytes = [0; BLOCK_BYTES];
+        for requests in requests.chunk_by_mut(|a, b| block(a) == block(b)) {
+            table.outcomes.read_outcomes(block(&requests[0]), &mut bytes)?;
+            for request in requests {
+                let place = (request.rank % OUTCOME_BLOCK as u64) as usize;
+                request.value = Some(Span::outcome_in(bytes[place / 4], place).into());
+            }
+        }
+        Ok(())
+    }
+}

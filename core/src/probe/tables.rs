@@ -1,0 +1,297 @@
+//! A game's tables, opened for reading.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use quick_cache::sync::Cache;
+
+use super::cache::{BLOCK_BYTES, BlockCache};
+use super::derived_cache::DerivedCache;
+use super::open::{OpenTable, OpenTables};
+use crate::Result;
+use crate::game::{Game, Outcome, Position, Value};
+use crate::index::{Index, Subspace};
+#[cfg(feature = "fs")]
+use crate::source::MappedFiles;
+use crate::source::{Embedded, Memory, Source};
+use crate::table::{Detail, OUTCOME_BLOCK, SPAN, Span, Table};
+
+const DEFAULT_CACHE_BYTES: usize = 128 << 20;
+
+/// A game's tables. Cheap to open, and shared between threads by reference or in an `Arc`.
+///
+/// A probe gives `None` where no table covers the position, and [`crate::Error::Corrupt`] where
+/// a table is damaged. Finished games need no table.
+///
+/// ```
+/// use morris_tb_core::{Game, Tables, Value};
+///
+/// let game = Game::standard();
+/// let tables = Tables::embedded(&game);
+/// let position = game.parse_position("WW./.../.../B.B.B./.../.../..W w 0 0")?;
+/// assert_eq!(tables.value(&position)?, Some(Value::win(1)));
+/// assert_eq!(tables.value(&game.start())?, None);
+/// # Ok::<(), morris_tb_core::Error>(())
+/// ```
+pub struct Tables {
+    pub(super) index: Index,
+    pub(super) open: OpenTables,
+    folder: Option<PathBuf>,
+    cache_bytes: usize,
+    caches: Caches,
+}
+
+/// Each takes its memory when it is first written.
+#[derive(Default)]
+struct Caches {
+    blocks: OnceLock<BlockCache>,
+    derived: OnceLock<DerivedCache>,
+    spans: OnceLock<Cache<u64, Arc<Span>>>,
+}
+
+/// Where a position's value is to be found.
+pub(super) enum Location<'a> {
+    /// No table is needed, or there is none.
+    Known(Option<Value>),
+    /// In the positions that its moves lead to.
+    Derived(&'a OpenTable, Detail),
+    /// In a table, which holds this much detail.
+    Stored(&'a OpenTable, &'a Table, Detail),
+}
+
+impl Tables {
+    /// The game's tables in a folder, which need not exist, and those embedded in the library.
+    ///
+    /// The files are mapped into memory. [`MappedFiles`] says how to replace one that is open.
+    #[cfg(feature = "fs")]
+    pub fn open(game: &Game, folder: impl AsRef<Path>) -> Result<Self> {
+        let rule_set = crate::table::rule_set_name(game);
+        let files = MappedFiles::holding(folder.as_ref(), &rule_set)?;
+        let folder = Some(files.path(&rule_set));
+        Ok(Self { folder, ..Self::from_source(game, files) })
+    }
+
+    /// The game's tables in any source, and those embedded in the library.
+    pub fn from_source(game: &Game, source: impl Source + 'static) -> Self {
+        Self::new(game, vec![Box::new(source), Box::new(Embedded)])
+    }
+
+    /// Only the tables embedded in the library.
+    pub fn embedded(game: &Game) -> Self {
+        Self::from_source(game, Memory::default())
+    }
+
+    fn new(game: &Game, sources: Vec<Box<dyn Source>>) -> Self {
+        let index = Index::new(game);
+        Self {
+            open: OpenTables::new(&index, sources),
+            index,
+            folder: None,
+            cache_bytes: DEFAULT_CACHE_BYTES,
+            caches: Caches::default(),
+        }
+    }
+
+    /// Leaves out the embedded tables.
+    #[must_use]
+    pub fn without_embedded(self) -> Self {
+        let mut sources = self.open.sources;
+        sources.truncate(1);
+        Self { open: OpenTables::new(&self.index, sources), caches: Caches::default(), ..self }
+    }
+
+    /// Bounds the caches: half for outcomes and half for distances.
+    /// The default is 128 MiB.
+    #[must_use]
+    pub fn with_cache_bytes(self, bytes: usize) -> Self {
+        Self { cache_bytes: bytes, caches: Caches::default(), ..self }
+    }
+
+    /// Looks again at the files, as tables may have been built, repaired or removed since.
+    ///
+    /// It costs nothing at once: each table is looked at when it is next needed. Players that
+    /// share these tables follow.
+    pub fn refresh(&self) {
+        self.open.refresh();
+    }
+
+    /// Changes with each [`Tables::refresh`].
+    pub(crate) fn epoch(&self) -> u32 {
+        self.open.epoch()
+    }
+
+    /// The name of this rule set's folder, with which its files' names in a source begin.
+    pub fn rule_set(&self) -> &str {
+        &self.open.rule_set
+    }
+
+    /// The game.
+    pub fn game(&self) -> &Game {
+        self.index.game()
+    }
+
+    /// The numbering of the positions.
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// The folder of this rule set's files, if the tables were opened from one.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// What is known of a subspace, or `None` if it has no table.
+    pub fn detail(&self, subspace: Subspace) -> Result<Option<Detail>> {
+        Ok(self.table(subspace)?.map(Table::detail))
+    }
+
+    pub(super) fn table(&self, subspace: Subspace) -> Result<Option<&Table>> {
+        let open = self.open.get(&self.index, subspace)?;
+        open.map(|open| self.open.detailed(&self.index, open, Detail::Distances)).transpose()
+    }
+
+    /// The outcome for the side to move.
+    pub fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
+        Ok(self.probe(position, Detail::Outcomes)?.map(Value::outcome))
+    }
+
+    /// The outcome with its distance, where distances are built.
+    pub fn value(&self, position: &Position) -> Result<Option<Value>> {
+        self.probe(position, Detail::Distances)
+    }
+
+    #[inline(always)]
+    fn probe(&self, position: &Position, most: Detail) -> Result<Option<Value>> {
+        let subspace = Subspace::of(position);
+        match self.locate(position, subspace, most)? {
+            Location::Known(value) => Ok(value),
+            Location::Derived(open, Detail::Outcomes) => {
+                let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
+                let key = open.first_key * OUTCOME_BLOCK as u64 + rank;
+                match self.caches.derived.get().and_then(|cache| cache.get(key)) {
+                    Some(outcome) => Ok(Some(outcome.into())),
+                    None => self.derive_and_keep(position, key),
+                }
+            }
+            Location::Derived(_, Detail::Distances) => {
+                self.or_outcome(position, self.derive_value(position)?)
+            }
+            Location::Stored(open, table, detail) => {
+                let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
+                Ok(Some(match detail {
+                    Detail::Outcomes => self.stored_outcome(open, rank)?.into(),
+                    Detail::Distances => self.stored_value(open, table, rank)?,
+                }))
+            }
+        }
+    }
+
+    /// A derived value, or where its inputs are missing, the outcome, which may be stored.
+    #[inline(never)]
+    pub(super) fn or_outcome(
+        &self,
+        position: &Position,
+        derived: Option<Value>,
+    ) -> Result<Option<Value>> {
+        match derived {
+            None => Ok(self.outcome(position)?.map(Value::from)),
+            known => Ok(known),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn locate(
+        &self,
+        position: &Position,
+        subspace: Subspace,
+        most: Detail,
+    ) -> Result<Location<'_>> {
+        let game = self.game();
+        let verdict = || game.verdict(position).map(Value::ended);
+        if subspace.is_decided(game) {
+            // If it is the other side that has too few men, any move ends the game.
+            return Ok(Location::Known(verdict().or(Some(Value::win(1)))));
+        }
+        // An outcome probe is in a hurry, and a table knows the blocked positions as well.
+        if most == Detail::Distances
+            && let Some(value) = verdict()
+        {
+            return Ok(Location::Known(Some(value)));
+        }
+        let Some(open) = self.open.get(&self.index, subspace)? else {
+            return Ok(Location::Known(verdict()));
+        };
+        let table = if most == Detail::Outcomes {
+            &open.outcomes
+        } else {
+            self.open.detailed(&self.index, open, most)?
+        };
+        Ok(match table.detail() {
+            detail if table.stored(detail) => Location::Stored(open, table, detail),
+            // Its mover has a man to place, so only a full board ends the game.
+            _ if subspace.on_board() >= game.board().size() => Location::Known(verdict()),
+            detail => Location::Derived(open, detail),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn cached_outcome(&self, open: &OpenTable, rank: u64) -> Option<Outcome> {
+        let (block, place) = (rank / OUTCOME_BLOCK as u64, (rank % OUTCOME_BLOCK as u64) as usize);
+        Some(Span::outcome_in(
+            self.caches.blocks.get()?.byte(open.first_key + block, place / 4)?,
+            place,
+        ))
+    }
+
+    #[inline(always)]
+    pub(super) fn stored_outcome(&self, open: &OpenTable, rank: u64) -> Result<Outcome> {
+        match self.cached_outcome(open, rank) {
+            Some(outcome) => Ok(outcome),
+            None => self.fetch_outcome(open, rank),
+        }
+    }
+
+    #[inline(never)]
+    fn derive_and_keep(&self, position: &Position, key: u64) -> Result<Option<Value>> {
+        let found = self.derive_outcome(position)?;
+        let cache = self.caches.derived.get_or_init(|| DerivedCache::new(self.cache_bytes / 32));
+        Ok(found.inspect(|value| cache.insert(key, value.outcome())))
+    }
+
+    #[inline(never)]
+    fn fetch_outcome(&self, open: &OpenTable, rank: u64) -> Result<Outcome> {
+        let (block, place) = (rank / OUTCOME_BLOCK as u64, (rank % OUTCOME_BLOCK as u64) as usize);
+        let mut bytes = [0; BLOCK_BYTES];
+        open.outcomes.outcomes.read_outcomes(block as usize, &mut bytes)?;
+        self.caches
+            .blocks
+            .get_or_init(|| BlockCache::new(self.cache_bytes / 32 * 15))
+            .insert(open.first_key + block, &bytes);
+        Ok(Span::outcome_in(bytes[place / 4], place))
+    }
+
+    fn stored_value(&self, open: &OpenTable, table: &Table, rank: u64) -> Result<Value> {
+        if self.stored_outcome(open, rank)? == Outcome::Draw {
+            return Ok(Value::DRAW);
+        }
+        let (number, place) = (rank / SPAN as u64, (rank % SPAN as u64) as usize);
+        let cache = self
+            .caches
+            .spans
+            .get_or_init(|| Cache::new((self.cache_bytes / 2 / (SPAN + SPAN / 4)).max(1)));
+        let span = cache.get_or_insert_with(&(open.first_key + number), || {
+            let mut span = Span::default();
+            span.read(table, number as usize, Detail::Distances).map(|()| Arc::new(span))
+        })?;
+        Ok(span.value(place))
+    }
+}
+
+impl std::fmt::Debug for Tables {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Tables")
+            .field("game", &self.game().name())
+            .field("folder", &self.folder())
+            .finish()
+    }
+}

@@ -1,0 +1,13 @@
+//! Where the bytes of table files come from: a folder, memory, or the caller's own source.
+
+mod embedded;
+#[cfg(feature = "fs")]
+mod mapped;
+mod memory;
+mod read;
+
+pub(crate) use embedded::Embedded;
+#[cfg(feature = "fs")]
+pub use mapped::MappedFiles;
+pub use memory::Memory;
+pub use read::{ReadAt, Source};

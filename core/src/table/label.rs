@@ -1,0 +1,73 @@
+//! The names of table files, and what follows from a name alone.
+
+use super::{Detail, OUTCOME_BLOCK, SPAN, derivable};
+use crate::game::{FullBoard, Game};
+use crate::index::{Index, Subspace};
+
+/// The name of a rule set's folder. It tells people the rules, and ends with their identity.
+pub fn rule_set_name(game: &Game) -> String {
+    let (board, rules) = (game.board(), game.rules());
+    let switches = [
+        (rules.flying, "flying-"),
+        (rules.lasker, "lasker-"),
+        (rules.take_from_mills, "takefrommills-"),
+        (rules.multiple_mills, "multiplemills-"),
+        (rules.full_board == FullBoard::Loss, "fullboardloss-"),
+    ];
+    let words: String = switches.iter().filter(|switch| switch.0).map(|switch| switch.1).collect();
+    format!("{}points-{}mills-{words}{:016x}", board.size(), board.mills().len(), game.identity())
+}
+
+/// Which file is meant, and all that follows from that alone.
+#[derive(Clone, Copy, Debug)]
+pub struct Label {
+    pub identity: u64,
+    pub subspace: Subspace,
+    pub detail: Detail,
+    pub entries: u64,
+    pub(super) arrangements: u64,
+    pub(super) derivable: bool,
+}
+
+impl Label {
+    pub fn new(index: &Index, subspace: Subspace, detail: Detail) -> Self {
+        Self {
+            identity: index.game().identity(),
+            subspace,
+            detail,
+            entries: index.len(subspace),
+            arrangements: subspace.arrangements(index.game()),
+            derivable: derivable(index, subspace),
+        }
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}.{}", self.subspace, self.detail.extension())
+    }
+
+    /// Its name in a source.
+    pub fn name_in(&self, rule_set: &str) -> String {
+        format!("{rule_set}/{}", self.file_name())
+    }
+
+    #[inline]
+    pub fn block_entries(&self) -> usize {
+        if self.detail == Detail::Outcomes { OUTCOME_BLOCK } else { SPAN }
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.entries.div_ceil(self.block_entries() as u64) as usize
+    }
+
+    pub(super) fn subspace_bytes(&self) -> [u8; 4] {
+        let Subspace { mover, other, mover_hand, other_hand } = self.subspace;
+        [mover, other, mover_hand, other_hand]
+    }
+
+    /// A block's checksum covers its file and its place, so that no other block can pass for it.
+    pub fn checksum(&self, block: usize, frame: &[u8]) -> [u8; 4] {
+        let file = u64::from(u32::from_le_bytes(self.subspace_bytes())) << 1 | self.detail as u64;
+        let seed = self.identity ^ file << 31 ^ block as u64;
+        (xxhash_rust::xxh3::xxh3_64_with_seed(frame, seed) as u32).to_le_bytes()
+    }
+}

@@ -1,0 +1,20 @@
+//! Reading table files. `docs/format.md` describes the format.
+
+pub mod codec;
+mod derived;
+mod detail;
+mod file;
+mod header;
+mod label;
+mod pair;
+mod span;
+mod zstd_frame;
+
+pub use derived::{derivable, derived};
+pub use detail::{CHUNK, Detail, OUTCOME_BLOCK, SPAN, code};
+pub use file::{OFFSET_BYTES, TableFile};
+pub use header::{ContentHash, Header};
+pub use label::{Label, rule_set_name};
+pub use pair::Table;
+pub use span::Span;
+pub use zstd_frame::ZSTD_MAGIC;

@@ -1,0 +1,141 @@
+//! The content of blocks.
+//!
+//! Outcomes take two bits each, the first in the low bits of a byte. Distances leave draws out and
+//! take a byte each: the plies, halved and rounded down, since the outcome gives the parity. From
+//! 255 up the byte is [`ESCAPE`], and the number follows in two bytes at the end of the block.
+
+use super::{Detail, OUTCOME_BLOCK, SPAN, Table, code};
+use crate::Result;
+use crate::game::{Outcome, Value};
+
+const ESCAPE: u8 = 255;
+/// Entries from one count of decided entries to the next.
+const STRIDE: usize = 256;
+
+/// The uncompressed blocks of up to [`SPAN`] consecutive entries.
+#[derive(Clone, Default)]
+pub struct Span {
+    pub outcomes: Vec<u8>,
+    /// Empty if the distances were not read.
+    pub distances: Vec<u8>,
+    /// The number of decided entries before every [`STRIDE`] entries, and in all.
+    decided: Vec<u16>,
+}
+
+/// The number of wins and losses in at most [`STRIDE`] packed outcomes. Each has one bit set.
+fn count_decided(outcomes: &[u8]) -> usize {
+    let (words, rest) = outcomes.as_chunks();
+    let whole: u32 = words.iter().map(|&word| u64::from_le_bytes(word).count_ones()).sum();
+    (whole + rest.iter().map(|byte| byte.count_ones()).sum::<u32>()) as usize
+}
+
+impl Span {
+    /// The outcome at `place` in some packed outcomes, of which `byte` is the one that holds it.
+    #[inline]
+    pub fn outcome_in(byte: u8, place: usize) -> Outcome {
+        [Outcome::Draw, Outcome::Win, Outcome::Loss, Outcome::Draw]
+            [usize::from(byte >> (place % 4 * 2) & 3)]
+    }
+
+    /// Reads span `number` of a table that stores `detail`.
+    pub fn read(&mut self, table: &Table, number: usize, detail: Detail) -> Result<()> {
+        let blocks = number * (SPAN / OUTCOME_BLOCK)..table.outcomes.label().blocks();
+        self.outcomes.resize(SPAN / 4, 0);
+        let mut length = 0;
+        for (block, out) in blocks.zip(self.outcomes.chunks_mut(OUTCOME_BLOCK / 4)) {
+            length += table.outcomes.read_outcomes(block, out)?;
+        }
+        self.outcomes.truncate(length);
+        self.decided.clear();
+        let Some(file) = table.distances.as_ref().filter(|_| detail == Detail::Distances) else {
+            self.distances.clear();
+            return Ok(());
+        };
+        let mut decided = 0;
+        self.decided.push(0);
+        for outcomes in self.outcomes.chunks(STRIDE / 4) {
+            decided += count_decided(outcomes);
+            self.decided.push(decided as u16);
+        }
+        let longest = file.counts().len().saturating_sub(1) / 2;
+        self.distances.resize(if longest < ESCAPE.into() { decided } else { 3 * decided }, 0);
+        let length = file.read_distances(number, &mut self.distances)?;
+        self.distances.truncate(length);
+        let fits = self.distances.split_at_checked(decided).is_some_and(|(bytes, long)| {
+            let most = bytes.iter().fold(0, |most, &byte| byte.max(most));
+            let escapes = if most == ESCAPE { count_escapes(bytes) } else { 0 };
+            usize::from(most) <= longest
+                && long.len() == 2 * escapes
+                && long
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .all(|&two| usize::from(u16::from_le_bytes(two)) <= longest)
+        });
+        if fits { Ok(()) } else { Err(file.damaged(number, "does not go with its outcomes")) }
+    }
+
+    /// The value of one entry of a span that has been read.
+    pub fn value(&self, place: usize) -> Value {
+        let byte = self.outcomes[place / 4];
+        let outcome = Self::outcome_in(byte, place);
+        let Some(&decided) = self.decided.last().filter(|_| outcome != Outcome::Draw) else {
+            return outcome.into();
+        };
+        let at = usize::from(self.decided[place / STRIDE])
+            + count_decided(&self.outcomes[place / STRIDE * (STRIDE / 4)..place / 4])
+            + (byte & ((1 << (place % 4 * 2)) - 1)).count_ones() as usize;
+        let moves = match self.distances[at] {
+            ESCAPE => {
+                let long = usize::from(decided) + 2 * count_escapes(&self.distances[..at]);
+                u16::from_le_bytes([self.distances[long], self.distances[long + 1]])
+            }
+            moves => moves.into(),
+        };
+        decided_value(outcome, moves)
+    }
+
+    /// The values of a span that has been read, in order. The last byte of a table may add up to
+    /// three draws past its end.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        let (short, long) = self.distances.split_at(self.decided.last().map_or(0, |&n| n.into()));
+        let (mut short, mut long) = (short.iter(), long.as_chunks().0.iter());
+        (0..self.outcomes.len() * 4).map(move |place| {
+            let outcome = Self::outcome_in(self.outcomes[place / 4], place);
+            let moves = match outcome != Outcome::Draw {
+                true => short.next().and_then(|&moves| match moves {
+                    ESCAPE => long.next().map(|&two| u16::from_le_bytes(two)),
+                    moves => Some(moves.into()),
+                }),
+                false => None,
+            };
+            moves.map_or(outcome.into(), |moves| decided_value(outcome, moves))
+        })
+    }
+
+    /// Makes this the span of `values`, ready to be written.
+    pub fn fill(&mut self, values: impl Iterator<Item = Value>) {
+        *self = Self::default();
+        let mut long = Vec::new();
+        for (place, value) in values.enumerate() {
+            self.outcomes.resize(place / 4 + 1, 0);
+            self.outcomes[place / 4] |= code(value.outcome()) << (place % 4 * 2);
+            if let Some(moves) = value.plies().map(|plies| plies / 2) {
+                self.distances.push(moves.min(ESCAPE.into()) as u8);
+                if moves >= ESCAPE.into() {
+                    long.extend(moves.to_le_bytes());
+                }
+            }
+        }
+        self.distances.append(&mut long);
+    }
+}
+
+fn count_escapes(distances: &[u8]) -> usize {
+    distances.iter().filter(|&&byte| byte == ESCAPE).count()
+}
+
+#[inline]
+fn decided_value(outcome: Outcome, moves: u16) -> Value {
+    if outcome == Outcome::Win { Value::win(2 * moves + 1) } else { Value::loss(2 * moves) }
+}

@@ -1,0 +1,50 @@
+//! A file's content hash.
+
+use rayon::prelude::*;
+
+use super::{CHUNK, ContentHash, Detail, TableFile};
+use crate::{Error, Result};
+
+/// The content hash of a file with these counts, and these hashes of its uncompressed chunks.
+pub(super) fn content_hash(counts: &[u64], chunks: &[blake3::Hash]) -> ContentHash {
+    let mut hasher = blake3::Hasher::new();
+    for count in counts {
+        hasher.update(&count.to_le_bytes());
+    }
+    for chunk in chunks {
+        hasher.update(chunk.as_bytes());
+    }
+    ContentHash(hasher.finalize().into())
+}
+
+pub(crate) trait Check {
+    /// Checks every block's checksum and the content hash.
+    fn check(&self) -> Result<()>;
+}
+
+impl Check for TableFile {
+    fn check(&self) -> Result<()> {
+        let label = self.label();
+        let blocks = if self.stored() { label.blocks() } else { 0 };
+        let most_bytes = 3 * label.block_entries();
+        let per_chunk = CHUNK / label.block_entries();
+        let hash_chunk = |content: &mut Vec<u8>, first: usize| {
+            let mut length = 0;
+            for block in first..blocks.min(first + per_chunk) {
+                content.resize(content.len().max(length + most_bytes), 0);
+                let out = &mut content[length..length + most_bytes];
+                length += match label.detail {
+                    Detail::Outcomes => self.read_outcomes(block, out)?,
+                    Detail::Distances => self.read_distances(block, out)?,
+                };
+            }
+            Ok(blake3::hash(&content[..length]))
+        };
+        let firsts = (0..blocks).into_par_iter().step_by(per_chunk);
+        let chunks: Vec<_> = firsts.map_init(Vec::new, hash_chunk).collect::<Result<_>>()?;
+        if content_hash(self.counts(), &chunks) != self.hash() {
+            return Err(Error::corrupt(self.path(), "its values do not match its content hash"));
+        }
+        Ok(())
+    }
+}
