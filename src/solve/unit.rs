@@ -38,7 +38,8 @@ pub(super) fn movement(game: &Game, subspace: Subspace) -> Option<Action> {
     let can = rules.may_move(subspace.mover_hand)
         && subspace.mover > 0
         && subspace.on_board() < game.board().size();
-    can.then(|| if rules.flies(subspace.mover_total()) { Action::Fly } else { Action::Slide })
+    let flies = rules.flies_holding(subspace.mover_total(), subspace.mover_hand);
+    can.then_some(if flies { Action::Fly } else { Action::Slide })
 }
 
 /// Whether play can return to a subspace, by way of the turned one. Such a pair must iterate.

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use crate::engine::Generator;
-use crate::game::{Game, Point, PointSet};
+use crate::game::{Game, Point, PointSet, Position};
 
 /// Any of the points, unless there are none.
 #[inline]
@@ -11,11 +11,8 @@ pub(super) fn any_point(mut points: PointSet, rng: &mut Generator) -> Option<Poi
     points.nth(rng.random_range(0..points.len().max(1) as u32) as usize)
 }
 
-/// Plies without a placement or capture that draw a simulated game: the `no-progress` rule, or
-/// 100 where that is off.
-pub(super) fn patience(game: &Game) -> usize {
-    match game.rules().no_progress {
-        0 => 100,
-        plies => plies.into(),
-    }
+/// Plies without a placement or capture that draw a simulated game: the move limit, or 100 where
+/// there is none.
+pub(super) fn patience(game: &Game, position: &Position) -> usize {
+    game.rules().move_limit(position.on_board()).unwrap_or(100)
 }

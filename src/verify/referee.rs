@@ -75,7 +75,8 @@ impl Referee {
     /// Where the mover's man on `from` can go, if those points are empty.
     #[inline]
     pub fn reach(&self, subspace: Subspace, from: Point) -> PointSet {
-        match self.rules.flying && subspace.mover_total() == 3 {
+        let hand_allows = self.rules.fly_in_hand || subspace.mover_hand == 0;
+        match self.rules.flying && hand_allows && subspace.mover_total() == 3 {
             true => self.points - from,
             false => self.neighbours[from.index()],
         }

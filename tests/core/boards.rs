@@ -81,14 +81,14 @@ fn pattern() -> impl Strategy<Value = Pattern> {
 
 /// Every key that changes values. The men are often unequal, and often fill the board.
 fn rules(points: usize) -> impl Strategy<Value = String> {
-    (3..=points - 3, 0..points, any::<[bool; 7]>()).prop_map(move |(first, spare, switches)| {
-        let [flying, lasker, take, multiple, loss, full, swap] = switches;
+    (3..=points - 3, 0..points, any::<[bool; 8]>()).prop_map(move |(first, spare, switches)| {
+        let [flying, lasker, take, multiple, loss, full, swap, in_hand] = switches;
         let second = if full { points - first } else { 3 + spare % (points - first - 2) };
         let men = if swap { [second, first] } else { [first, second] };
         let full_board = if loss { "loss" } else { "draw" };
         format!(
             "men = {men:?}, flying = {flying}, lasker = {lasker}, take-from-mills = {take}, \
-             multiple-mills = {multiple}, full-board = {full_board:?}"
+             multiple-mills = {multiple}, full-board = {full_board:?}, fly-in-hand = {in_hand}"
         )
     })
 }

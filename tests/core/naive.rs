@@ -90,7 +90,9 @@ impl Referee {
         if hand > 0 {
             bits(empty).for_each(|to| arrive(0, to, hand - 1));
         }
-        if self.may_move(hand) && self.rules.flying && state.total() == 3 {
+        let flies =
+            self.rules.flying && state.total() == 3 && (hand == 0 || self.rules.fly_in_hand);
+        if self.may_move(hand) && flies {
             bits(own).for_each(|from| bits(empty).for_each(|to| arrive(from, to, hand)));
         } else if self.may_move(hand) {
             for line in self.lines.iter().filter(|&line| line & own != 0 && line & empty != 0) {

@@ -26,6 +26,7 @@ fn nine_points_under_each_rule() {
         "three men=4 flying=true take-from-mills=true",
         "three men=5,4 multiple-mills=true",
         "three men=5,4 full-board=loss",
+        "nine-holes men=4 lasker=true fly-in-hand=false",
         "nine-holes men=3,6 multiple-mills=true lasker=true",
     ] {
         compare::whole_game(&game(words));

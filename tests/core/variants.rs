@@ -1,5 +1,6 @@
 //! The built-in variants, and the files that users write.
 
+use morris_tb::game::{History, Rules};
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Plan, Scope};
 use morris_tb::{Error, Game, Subspace};
@@ -41,8 +42,63 @@ fn identity_follows_the_graph_and_the_rules_that_decide_values() {
     assert_eq!(boards::read(&renamed).identity(), identity("three"));
     let others = ["flying=false", "lasker=true", "take-from-mills=true", "multiple-mills=true"];
     let mut all = others.map(|rule| identity(&format!("standard {rule}"))).to_vec();
+    assert_eq!(identity("standard"), identity("standard fly-in-hand=false endgame-no-progress=9"));
+    assert_eq!(identity("farin-lasker"), identity("farin-lasker fly-in-hand=false"));
+    assert_eq!(identity("lasker"), 0xc730_2036_14d3_35a3);
+    all.push(identity("lasker fly-in-hand=false"));
     all.extend(["standard", "standard full-board=loss", "mobius", "morabaraba"].map(identity));
     assert_eq!(std::collections::HashSet::<_>::from_iter(&all).len(), all.len());
+}
+
+#[test]
+fn a_side_with_a_man_in_hand_flies_unless_the_rule_forbids_it() {
+    let moves = |words: &str, position: &str| {
+        let game = game(words);
+        game.moves(&game.parse_position(position).unwrap()).len()
+    };
+    let holding = "W../.../.../....../.../BBB/..W w 1 0";
+    assert_eq!(moves("lasker", holding), moves("lasker flying=false", holding) + 2 * (19 - 2));
+    assert_eq!(moves("lasker fly-in-hand=false", holding), moves("lasker flying=false", holding));
+    let placed = "W../.W./.../....../.../BBB/..W w 0 0";
+    assert_eq!(moves("lasker fly-in-hand=false", placed), 3 * 18);
+}
+
+#[test]
+fn the_move_limit_follows_the_men_on_the_board_and_the_clock() {
+    let ends_at = |words: &str, position: &str| {
+        let game = game(words);
+        let history = History::new(&game, game.parse_position(position).unwrap());
+        (0..200).find(|&clock| history.clone().with_clock(clock).ending().is_some())
+    };
+    let three = "W../.W./.../B...../.../BBB/..W w 0 0";
+    let four = "W../.W./W../B...../.../BBB/..W w 0 0";
+    for (rules, with_three, with_four) in [
+        ("standard", None, None),
+        ("standard endgame-no-progress=10", Some(10), None),
+        ("standard endgame-no-progress=10 no-progress=50", Some(10), Some(50)),
+        ("standard endgame-no-progress=60 no-progress=50", Some(50), Some(50)),
+    ] {
+        assert_eq!(
+            [ends_at(rules, three), ends_at(rules, four)],
+            [with_three, with_four],
+            "{rules}"
+        );
+    }
+
+    let game = game("standard");
+    let mut history = History::new(&game, game.parse_position(three).unwrap()).with_clock(7);
+    for (text, clock) in [("a7-d7", 8), ("a4-a1", 9), ("g1-d5xa1", 0), ("b2-a1", 1)] {
+        history.play(game.parse_move(&history.position(), text).unwrap()).unwrap();
+        assert_eq!(history.clock(), clock);
+    }
+}
+
+#[test]
+fn a_game_is_not_drawn_by_its_first_position() {
+    let mut rules = Rules::default();
+    rules.repetition = 1;
+    let refusal = Game::new("once", Game::standard().board().clone(), rules).unwrap_err();
+    assert!(refusal.to_string().contains("repetition"));
 }
 
 const FILE: &str = r#"mills = ["a2 b2 c2",

@@ -38,6 +38,8 @@ fn without_pruning_the_score_is_that_of_minimax() {
         (variant("six", &["take-from-mills=true"]), 4),
         (variant("five", &["repetition=2"]), 5),
         (variant("five", &["no-progress=5"]), 5),
+        (variant("five", &["no-progress=6", "endgame-no-progress=3", "men=4"]), 5),
+        (variant("nine-holes", &["lasker=true", "fly-in-hand=false"]), 3),
         (variant("three", &[]), 6),
         (variant("three", &["men=5,4"]), 6),
         (variant("nine-holes", &["repetition=2"]), 3),
@@ -121,6 +123,11 @@ fn the_side_that_is_behind_takes_a_draw_by_rule() {
     assert_eq!(score(&[], shuffle), Score::Estimate(0));
     assert!(score(&["repetition=0"], shuffle).number() < -100);
     assert_eq!(score(&["no-progress=1"], ""), Score::Estimate(0));
+    assert!(score(&["endgame-no-progress=1"], "").number() < -100);
+
+    let game = variant("standard", &["no-progress=50"]);
+    let late = history(&game, position, "").with_clock(49);
+    assert_eq!(Engine::new(&game).search(&late, &depth(4)).unwrap().score, Score::Estimate(0));
 }
 
 #[test]

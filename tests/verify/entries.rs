@@ -11,10 +11,11 @@ use crate::support::{FIVE, SWITCHES, Site, lopsided, subspace, with_rules};
 
 #[test]
 fn both_checks_pass_every_entry_under_every_rule() {
-    let three = |rules| with_rules(Game::named("three").unwrap(), rules);
+    let three = |rules: &[&str]| with_rules(Game::named("three").unwrap(), rules);
     let mut games = vec![lopsided(&[]), lopsided(&["men=3,6"]), three(&["men=5,4"])];
     games.extend(SWITCHES.map(|switch| lopsided(&[switch])));
     games.push(three(&[&SWITCHES[..], &["men=4,5"]].concat()));
+    games.push(three(&["flying=true", "lasker=true", "fly-in-hand=false", "men=4"]));
     for game in games {
         let site = Site::of(game).built(Detail::Distances);
         let (verifier, rules) = (site.verifier(), site.game.rules());

@@ -15,7 +15,7 @@ pub enum Ending {
     FullBoard,
     /// Drawn by the `repetition` rule.
     Repetition,
-    /// Drawn by the `no-progress` rule.
+    /// Drawn by the `no-progress` or `endgame-no-progress` rule.
     NoProgress,
 }
 
@@ -36,12 +36,25 @@ pub struct History {
     /// One more than `moves`.
     positions: Vec<Position>,
     moves: Vec<Move>,
+    /// The clock in the first position.
+    first_clock: u16,
 }
 
 impl History {
     /// A game about to be played from `first`.
     pub fn new(game: &Game, first: Position) -> Self {
-        Self { game: game.clone(), positions: vec![first], moves: Vec::new() }
+        Self { game: game.clone(), positions: vec![first], moves: Vec::new(), first_clock: 0 }
+    }
+
+    /// The same game, if its first position came this many plies after a placement or capture.
+    #[must_use]
+    pub fn with_clock(self, first_clock: u16) -> Self {
+        Self { first_clock, ..self }
+    }
+
+    /// The clock in the first position, as [`History::with_clock`] set it.
+    pub fn first_clock(&self) -> u16 {
+        self.first_clock
     }
 
     /// The board and rules.
@@ -84,24 +97,35 @@ impl History {
         Some(mv)
     }
 
-    /// Plies since the last placement or capture.
+    /// Plies since the last placement or capture, with those before the first position.
+    pub fn clock(&self) -> usize {
+        match self.quiet_plies() {
+            quiet if quiet == self.moves.len() => quiet + usize::from(self.first_clock),
+            quiet => quiet,
+        }
+    }
+
+    /// How many of the last moves neither place nor capture.
     pub fn quiet_plies(&self) -> usize {
         self.moves.iter().rev().take_while(|mv| !mv.is_progress()).count()
     }
 
     /// How the game has ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
-        let (position, rules, quiet) = (self.position(), self.game.rules(), self.quiet_plies());
-        let reached = |limit: u16, count: usize| limit != 0 && count >= usize::from(limit);
-        let seen = self.positions.iter().rev().take(quiet + 1).filter(|&&p| p == position).count();
+        let position = self.position();
+        let rules = self.game.rules();
+        let recent = self.positions.iter().rev().take(self.quiet_plies() + 1);
+        let seen = recent.filter(|&&earlier| earlier == position).count();
+        let repeated = rules.repetition != 0 && seen >= usize::from(rules.repetition);
+        let stale = rules.move_limit(position.on_board()).is_some_and(|most| self.clock() >= most);
         match self.game.verdict(&position) {
             Some(Outcome::Draw) => Some(Ending::FullBoard),
             Some(_) if rules.too_few(position.mover_total()) => {
                 Some(Ending::TooFewMen(position.side()))
             }
             Some(_) => Some(Ending::Blocked(position.side())),
-            None if reached(rules.repetition, seen) => Some(Ending::Repetition),
-            None if reached(rules.no_progress, quiet) => Some(Ending::NoProgress),
+            None if repeated => Some(Ending::Repetition),
+            None if stale => Some(Ending::NoProgress),
             None => None,
         }
     }

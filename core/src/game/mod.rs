@@ -56,6 +56,9 @@ impl Game {
                 board.size()
             )));
         }
+        if rules.repetition == 1 {
+            return Err(Error::input("rule repetition is 0 for off, or at least 2, not 1"));
+        }
         Ok(Self { name: name.into(), board, rules })
     }
 
@@ -103,6 +106,8 @@ impl Game {
             rules.full_board == FullBoard::Loss,
         ];
         words.extend(switches.map(u32::from));
+        // A later rule adds a word only where it changes values, so stored tables keep their name.
+        words.extend(rules.flies_only_after_placing().then_some(1));
         let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
         xxhash_rust::xxh3::xxh3_64(&bytes)
     }

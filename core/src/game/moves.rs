@@ -86,7 +86,8 @@ impl Game {
             visit(None, empty);
         }
         if rules.may_move(position.mover_hand()) {
-            let anywhere = if rules.flies(men) { empty } else { PointSet::EMPTY };
+            let flies = rules.flies_holding(men, position.mover_hand());
+            let anywhere = if flies { empty } else { PointSet::EMPTY };
             for from in position.mover() {
                 visit(Some(from), (self.board().neighbours(from) & empty) | anywhere);
             }
@@ -112,7 +113,7 @@ impl Game {
         if !rules.may_move(position.mover_hand()) {
             return ControlFlow::Continue(());
         }
-        if !rules.flies(position.mover_total()) {
+        if !rules.flies_holding(position.mover_total(), position.mover_hand()) {
             return self.board().lookup().try_steps(
                 men,
                 ends,
@@ -140,7 +141,7 @@ impl Game {
             self.rules().may_move(position.mover_hand())
                 && position.mover().contains(from)
                 && (self.board().neighbours(from).contains(to)
-                    || self.rules().flies(position.mover_total()))
+                    || self.rules().flies_holding(position.mover_total(), position.mover_hand()))
         });
         reaches && self.empty(position).contains(to) && self.captures_owed(position, from, to) == 0
     }

@@ -106,6 +106,12 @@ impl Position {
         self.other.len() + usize::from(self.other_hand)
     }
 
+    /// How many men the mover and the other side have on the board.
+    #[inline]
+    pub fn on_board(&self) -> [usize; 2] {
+        [self.mover.len(), self.other.len()]
+    }
+
     /// The points with a man on them.
     #[inline]
     pub fn occupied(&self) -> PointSet {

@@ -32,6 +32,11 @@ pub struct Rules {
     pub repetition: u16,
     /// A game is drawn after this many plies with no placement or capture; 0 is off.
     pub no_progress: u16,
+    /// Replaces `no_progress`, if smaller or if that is off, while either side has exactly three
+    /// men on the board; 0 is off.
+    pub endgame_no_progress: u16,
+    /// A side may fly while it has men in hand. This matters only with `lasker`.
+    pub fly_in_hand: bool,
 }
 
 impl Default for Rules {
@@ -45,6 +50,8 @@ impl Default for Rules {
             full_board: FullBoard::Draw,
             repetition: 3,
             no_progress: 0,
+            endgame_no_progress: 0,
+            fly_in_hand: true,
         }
     }
 }
@@ -86,6 +93,8 @@ impl Rules {
             "repetition" if count()? == 1 => return Err(wrong("0 for off, or at least 2")),
             "repetition" => self.repetition = count()?,
             "no-progress" => self.no_progress = count()?,
+            "endgame-no-progress" => self.endgame_no_progress = count()?,
+            "fly-in-hand" => self.fly_in_hand = switch()?,
             _ => {
                 let keys = self.pairs().map(|(key, _)| key).collect::<Vec<_>>().join(", ");
                 return Err(Error::input(format!("unknown rule {key:?}; the rules are {keys}")));
@@ -113,6 +122,8 @@ impl Rules {
             ("full-board", full_board.to_owned()),
             ("repetition", self.repetition.to_string()),
             ("no-progress", self.no_progress.to_string()),
+            ("endgame-no-progress", self.endgame_no_progress.to_string()),
+            ("fly-in-hand", self.fly_in_hand.to_string()),
         ]
         .into_iter()
     }
@@ -123,10 +134,36 @@ impl Rules {
         in_hand == 0 || self.lasker
     }
 
-    /// Whether a side with this many men, board plus hand, flies when it moves.
+    /// Whether a side with this many men, and none in hand, flies when it moves.
     #[inline]
     pub fn flies(&self, men: usize) -> bool {
         self.flying && men == 3
+    }
+
+    /// Whether a side with this many men, of which `in_hand` are in hand, flies when it moves.
+    #[inline]
+    pub fn flies_holding(&self, men: usize, in_hand: u8) -> bool {
+        self.flies(men) && (self.fly_in_hand || in_hand == 0)
+    }
+
+    /// Whether `fly_in_hand` forbids a flight that the other rules allow.
+    pub(crate) fn flies_only_after_placing(&self) -> bool {
+        self.flying && self.lasker && !self.fly_in_hand
+    }
+
+    /// The plies without a placement or capture that draw the game while the two sides have these
+    /// men on the board, or `None` if there is no limit.
+    ///
+    /// ```
+    /// let game = morris_tb::Game::standard().with_rule("endgame-no-progress=10")?;
+    /// assert_eq!(game.rules().move_limit([5, 3]), Some(10));
+    /// assert_eq!(game.rules().move_limit([5, 4]), None);
+    /// # Ok::<(), morris_tb::Error>(())
+    /// ```
+    #[inline]
+    pub fn move_limit(&self, on_board: [usize; 2]) -> Option<usize> {
+        let endgame = if on_board.contains(&3) { self.endgame_no_progress } else { 0 };
+        [self.no_progress, endgame].into_iter().filter(|&limit| limit != 0).min().map(usize::from)
     }
 
     /// Whether a side with this many men, board plus hand, has lost.

@@ -13,6 +13,7 @@ pub fn rule_set_name(game: &Game) -> String {
         (rules.take_from_mills, "takefrommills-"),
         (rules.multiple_mills, "multiplemills-"),
         (rules.full_board == FullBoard::Loss, "fullboardloss-"),
+        (rules.flies_only_after_placing(), "noflyinhand-"),
     ];
     let words: String = switches.iter().filter(|switch| switch.0).map(|switch| switch.1).collect();
     format!("{}points-{}mills-{words}{:016x}", board.size(), board.mills().len(), game.identity())

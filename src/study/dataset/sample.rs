@@ -155,7 +155,9 @@ impl<'a> Sampler<'a> {
             let (position, quiet) = self.game;
             self.game = match game.moves(&position).choose(&mut self.rng) {
                 Some(&mv) if mv.is_progress() => (position.play(mv), 0),
-                Some(&mv) if quiet < chance::patience(game) => (position.play(mv), quiet + 1),
+                Some(&mv) if quiet < chance::patience(game, &position) => {
+                    (position.play(mv), quiet + 1)
+                }
                 _ => (game.start(), 0),
             };
             if self.rng.random_ratio(1, STRIDE) {

@@ -66,7 +66,7 @@ impl Matchbox {
             if self.goal != Goal::Game && position.mover_hand() + position.other_hand() == 0 {
                 return Ok((side, self.judge_opening(tables, &position)?));
             }
-            if quiet >= chance::patience(&self.game) {
+            if quiet >= chance::patience(&self.game, &position) {
                 return Ok((side, self.game.verdict(&position).unwrap_or(Outcome::Draw)));
             }
             let drawn = self.turn(&position, |men, counts, legal| {

@@ -72,7 +72,9 @@ struct Played {
 fn play(tables: &Tables, error_rate: f64, mut rng: Generator) -> Result<Played> {
     let game = tables.game();
     let mut history = History::new(game, game.start());
-    while history.ending().is_none() && history.quiet_plies() < chance::patience(game) {
+    while history.ending().is_none()
+        && history.quiet_plies() < chance::patience(game, &history.position())
+    {
         let position = history.position();
         let mut moves = game.moves(&position);
         moves.shuffle(&mut rng);

@@ -23,9 +23,9 @@ impl Past {
             let count: &mut u16 = seen.entry(position).or_default();
             *count = count.saturating_add(1);
         }
-        let plies_left = match usize::from(rules.no_progress) {
-            0 => usize::MAX,
-            limit => limit.saturating_sub(quiet).max(1),
+        let plies_left = match rules.move_limit(history.position().on_board()) {
+            None => usize::MAX,
+            Some(limit) => limit.saturating_sub(history.clock()).max(1),
         };
         Self { seen, fatal: rules.repetition.checked_sub(1), plies_left }
     }

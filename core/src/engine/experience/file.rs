@@ -64,8 +64,11 @@ impl Experience {
 fn rule_set(game: &Game) -> String {
     let rules = game.rules();
     let [white, black] = rules.men.map(u16::from);
-    let bytes = [white, black, rules.repetition, rules.no_progress].map(u16::to_le_bytes);
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64_with_seed(bytes.as_flattened(), game.identity()))
+    let mut words = vec![white, black, rules.repetition, rules.no_progress];
+    // Only where it is on, so that files from before this rule keep their name.
+    words.extend(Some(rules.endgame_no_progress).filter(|&limit| limit != 0));
+    let bytes: Vec<u8> = words.into_iter().flat_map(u16::to_le_bytes).collect();
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, game.identity()))
 }
 
 fn read(game: &Game, path: &Path) -> Result<Tallies> {

@@ -221,15 +221,17 @@ impl<'a> Worker<'a> {
         }
 
         // After a quiet move a score may depend on the path. Only a selective search ignores that.
-        let portable =
-            node.quiet == 0 || (selective && !self.path.is_stale(node.quiet + 2 * depth as usize));
+        let portable = node.quiet == 0
+            || (selective && !self.path.is_stale(&node.position, node.quiet + 2 * depth as usize));
         let key = transpositions::key(position);
         let slot = if oracle.is_some() { key ^ WITH_TABLES } else { key };
         let stored = transpositions.get(slot, depth as u8);
         if let Some(entry) = stored.filter(|_| portable && !principal) {
             let (score, known) = (scale::nearer(entry.score, -(ply as i32)), entry.depth.into());
             let too_far = scale::is_decided(score)
-                && self.path.is_stale(node.quiet + (WIN - entry.score.abs()) as usize);
+                && self
+                    .path
+                    .is_stale(&node.position, node.quiet + (WIN - entry.score.abs()) as usize);
             if (depth == known || (selective && depth < known && !too_far))
                 && if score >= beta { entry.at_least } else { entry.at_most }
             {

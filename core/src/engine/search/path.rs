@@ -14,14 +14,21 @@ pub struct Path {
     /// The root's place in `keys`.
     root: usize,
     rules: Rules,
+    /// The least move limit of any position, which spares counting men at most nodes.
+    least_limit: usize,
 }
 
 impl Path {
     /// The path of the positions that follow a game's current one.
     pub fn new(history: &History) -> Self {
-        let (root, rules) = (history.quiet_plies(), *history.game().rules());
-        let mut path = Self { keys: Vec::new(), filter: [0; FILTER], root, rules };
-        history.positions()[history.moves().len() - root..].iter().for_each(|p| path.push(key(p)));
+        let rules = *history.game().rules();
+        let least_limit = rules.move_limit([3, 3]).unwrap_or(usize::MAX);
+        let root = history.clock();
+        let known = &history.positions()[history.moves().len() - history.quiet_plies()..];
+        // Plies before the game's first position count on the clock, but repeat nothing.
+        let keys = vec![0; root + 1 - known.len()];
+        let mut path = Self { keys, filter: [0; FILTER], root, rules, least_limit };
+        known.iter().for_each(|position| path.push(key(position)));
         path
     }
 
@@ -43,10 +50,11 @@ impl Path {
         }
     }
 
-    /// Whether the `no-progress` rule ends a game after `quiet` plies.
+    /// Whether the move limit for the men of `position` ends a game after `quiet` plies.
     #[inline]
-    pub fn is_stale(&self, quiet: usize) -> bool {
-        self.rules.no_progress != 0 && quiet >= usize::from(self.rules.no_progress)
+    pub fn is_stale(&self, position: &Position, quiet: usize) -> bool {
+        quiet >= self.least_limit
+            && self.rules.move_limit(position.on_board()).is_some_and(|limit| quiet >= limit)
     }
 
     /// Whether a position, after `quiet` plies without progress, is drawn. With `cycles` one
@@ -59,7 +67,7 @@ impl Path {
                 return true;
             }
         }
-        self.is_stale(quiet)
+        self.is_stale(position, quiet)
     }
 
     #[cold]
