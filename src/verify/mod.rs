@@ -3,6 +3,7 @@
 //! The rules are stated here a second time on purpose: nothing in this module calls the solver,
 //! or lists moves with the game's own generator.
 
+mod absent;
 mod catalogue;
 mod entries;
 mod manifest;
@@ -79,8 +80,7 @@ impl Verifier {
         subspaces.sort_by_key(|&subspace| (subspace.in_hand(), subspace.total(), subspace));
         subspaces.dedup();
         if subspaces.is_empty() {
-            let path = folder.path().display();
-            return Err(Error::Missing(format!("{path} has no tables; `morris build` makes them")));
+            return Err(absent::no_tables(folder.path()));
         }
         let (index, referee) = (Index::new(game), Referee::new(game));
         Ok(Self { index, referee, folder, subspaces, memory: None, resume: true })

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use morris_tb::study::dataset::{Example, Expander, Sampler, Source, Verdict, grade};
+use morris_tb::study::dataset::{Example, Expander, Reader, Sampler, Source, Verdict, grade};
 use morris_tb::{Game, Tables};
 use serde_json::Value as Json;
 
@@ -81,10 +81,17 @@ fn every_line_is_counted_and_bad_ones_are_named() {
 }
 
 #[test]
-fn a_comment_hides_no_lines_that_end_in_cr() {
-    let desk = Desk::new();
-    desk.write("a.txt", format!("# states\r{RACE}\r"));
-    desk.refuses("dataset grade a.txt", 2, "CR alone");
+fn line_ends_do_not_matter_wherever_a_buffer_ends() {
+    let game = Game::standard();
+    for end in ["\n", "\r\n", "\r"] {
+        let text = ["# states", RACE, "", &"M".repeat(2000), RACE].join(end);
+        for capacity in [1, 9, 4096] {
+            let input = std::io::BufReader::with_capacity(capacity, text.as_bytes());
+            let lines = Reader::new(&game, input).map(Result::unwrap);
+            let read: Vec<_> = lines.map(|line| (line.number, line.example.is_ok())).collect();
+            assert_eq!(read, [(2, true), (4, false), (5, true)], "{end:?} {capacity}");
+        }
+    }
 }
 
 #[test]

@@ -172,6 +172,58 @@ fn pipes_and_devices_are_outputs() {
 }
 
 #[test]
+fn play_saves_a_game_beside_the_others() {
+    let desk = Desk::new();
+    let others = "[White \"Ann\"]\r\n1. a7 {bold} g1\r\n";
+    desk.write("games", others);
+    desk.write("v.toml", desk.text("variants show standard"));
+    desk.write("notes", "Dear diary");
+    let play = |lines| format!("printf '{lines}' | morris play --side both --no-experience");
+    desk.shell(&play("d6\nsave games\nf4\nsave games\nnew\nb2\nsave games\n"), 0);
+    let text = String::from_utf8(desk.read("games")).unwrap();
+    let games = morris_tb::Game::standard().parse_records(&text).unwrap();
+    let plies: Vec<_> = games.iter().map(|game| game.history().moves().len()).collect();
+    assert!(text.starts_with(others.trim_end()) && plies == [2, 2, 1], "{text}");
+
+    desk.survives(0, "other than games", &[&play("save notes\n"), &play("save v.toml\n")]);
+    desk.survives(0, BOTH, &[&(play("save v.toml\n") + " --variant v.toml")]);
+    let full = format!("ulimit -f 0; {} | grep -q 'w 8 8'", play("d6\nsave games\nf4\n"));
+    desk.survives(0, "games: File too large", &[&full]);
+}
+
+/// `script` gives the program a terminal. Each key waits for a prompt, which shows that it is read.
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_at_the_prompt_clears_the_line_and_keeps_the_game() {
+    use std::io::Read;
+
+    let desk = Desk::new();
+    let mut terminal = Command::new("script");
+    terminal.args(["-qec", "exec \"$MORRIS\" play --side both --no-experience", "/dev/null"]);
+    terminal.env("MORRIS", env!("CARGO_BIN_EXE_morris")).env("TERM", "xterm").current_dir(&desk.0);
+    let mut child = terminal.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut keyboard = child.stdin.take().unwrap();
+    let mut screen = std::io::BufReader::new(child.stdout.take().unwrap()).bytes();
+    let steps = [
+        (["help.", "White> "], "d6\r"),
+        (["In hand", "Black> "], "f4\x03"),
+        (["goes on", "Black> "], "save game\r"),
+        (["Saved", "Black> "], "quit\r"),
+    ];
+    for (awaited, keys) in steps {
+        for words in awaited {
+            let mut seen = Vec::new();
+            while !seen.ends_with(words.as_bytes()) {
+                seen.push(screen.next().expect("the game goes on").unwrap());
+            }
+        }
+        keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+    assert!(child.wait().unwrap().success());
+    assert!(desk.read("game").ends_with(b"1. d6 *\n"));
+}
+
+#[test]
 fn an_ending_that_is_no_format_gets_a_warning() {
     let desk = Desk::new();
     let export = |name| desk.shell(&format!("morris dataset export {THREE} --count 5 {name}"), 0);

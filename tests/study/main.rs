@@ -12,6 +12,7 @@ mod network;
 mod plots;
 mod reference;
 mod theory;
+mod words;
 
 use std::path::{Path, PathBuf};
 use std::process::Output;

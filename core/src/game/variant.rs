@@ -45,6 +45,11 @@ impl Game {
         BUILT_IN.iter().map(|&(name, _)| name)
     }
 
+    /// The other names of a built-in variant, as `twelve` is of `morabaraba`.
+    pub fn variant_aliases(name: &str) -> impl Iterator<Item = &'static str> {
+        ALIASES.iter().filter(move |alias| alias.1 == name).map(|alias| alias.0)
+    }
+
     /// The file of a built-in variant.
     pub fn variant_file(name: &str) -> Result<&'static str> {
         Ok(built_in(name)?.1)
@@ -69,8 +74,12 @@ fn built_in(name: &str) -> Result<(&'static str, &'static str)> {
     let lower = name.trim().to_lowercase().replace([' ', '_'], "-");
     let wanted = ALIASES.iter().find(|alias| alias.0 == lower).map_or(&*lower, |alias| alias.1);
     BUILT_IN.iter().copied().find(|variant| variant.0 == wanted).ok_or_else(|| {
-        let names = Game::variant_names().collect::<Vec<_>>().join(", ");
-        Error::input(format!("unknown variant {name:?}; give a .toml file or one of {names}"))
+        let with_aliases = |name| [name].into_iter().chain(Game::variant_aliases(name));
+        let names = Game::variant_names().flat_map(with_aliases).collect::<Vec<_>>().join(", ");
+        Error::input(format!(
+            "unknown variant {name:?}; Nine Men's Morris is \"standard\". \
+             Give a .toml file or one of {names}"
+        ))
     })
 }
 

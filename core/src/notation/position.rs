@@ -2,6 +2,7 @@
 
 use super::{fen, nnmm, quoted};
 use crate::game::{Game, Point, PointSet, Position, Setup, Side};
+use crate::words::counted;
 use crate::{Error, Result};
 
 /// The fields that matter in the longest form, a FEN.
@@ -29,9 +30,9 @@ impl Game {
             [board, ..] if fen::is_board(board) && count > 4 => self.read_fen(&found[..count]),
             [board, side, white, black] => self.read_position(board, side, [white, black]),
             _ => Err(Error::input(format!(
-                "a position is BOARD SIDE WHITE_HAND BLACK_HAND or start, but {} has {} fields",
+                "a position is BOARD SIDE WHITE_HAND BLACK_HAND or start, but {} has {}",
                 quoted(text),
-                fields(text).count()
+                counted(fields(text).count(), "field")
             ))),
         }
     }

@@ -74,7 +74,17 @@ pub fn bad_input(message: impl Display) -> anyhow::Error {
 
 /// A position typed as one argument or as several. None at all is the start.
 pub fn position(game: &Game, words: &[String]) -> Result<Position> {
-    Ok(if words.is_empty() { game.start() } else { game.parse_position(&words.join(" "))? })
+    if words.is_empty() {
+        return Ok(game.start());
+    }
+    let text = words.join(" ");
+    game.parse_position(&text).map_err(|error| {
+        let mut parts = text.split(|c: char| !c.is_ascii_alphanumeric());
+        match parts.any(|part| game.board().point(part).is_some()) && !text.contains('/') {
+            true => bad_input(format!("{error}; probe and search take moves as --moves {text:?}")),
+            false => error.into(),
+        }
+    })
 }
 
 /// Opens a file that the user named; `-` is standard input.

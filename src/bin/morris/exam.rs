@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use morris_tb::engine::Exam;
+use morris_tb::words::{counted, grouped};
 use serde_json::json;
 
 use crate::common::{Common, note, say};
 use crate::players::{Cast, PlayerArgs};
 use crate::progress::Progress;
+use crate::report::warn_of_partial_tables;
 
-/// Count how often a player keeps the value, in positions where some move loses it
+/// Count how often a player keeps the value where it can be lost
 #[derive(clap::Args)]
 pub struct Args {
     /// A player, as in `morris match`
@@ -28,10 +30,12 @@ pub struct Args {
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let tables = Arc::new(common.tables(&common.game()?)?);
     let mut player = Cast::new(&args.players, tables.clone()).factory(&args.player)?()?;
+    warn_of_partial_tables(common, tables.game())?;
     let exam = Exam::new(&tables, args.positions as usize, args.seed)?;
     let positions = exam.positions().len();
     if positions < args.positions as usize {
-        note(format_args!("The games gave only {positions} such positions that the tables cover."));
+        let found = counted(positions, "such position");
+        note(format_args!("The games gave only {found} that the tables cover."));
     }
     let progress = Progress::new(positions as u64, "positions");
     let [placing, moving] = exam.sit(&mut *player, || progress.advance(1))?;
@@ -49,6 +53,10 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     ];
     rows.into_iter().filter(|row| row.2 > 0).try_for_each(|(name, kept, of)| {
         let percent = kept as f64 * 100.0 / of as f64;
-        say(format!("{name:<8} kept the value in {kept} of {of} positions, {percent:.1}%"))
+        say(format!(
+            "{name:<8} kept the value in {} of {}, {percent:.1}%",
+            grouped(kept as u64),
+            counted(of, "position")
+        ))
     })
 }

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use morris_tb::engine::Experience;
+use morris_tb::words::counted;
 use serde_json::json;
 
 use crate::common::{Common, data_folder, say};
 
-/// Show or reset what the engine has learned from its games under these rules
+/// Show or reset what the engine has learned under these rules
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -40,6 +41,6 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let file = Experience::file(&game, &folder).display().to_string();
     match common.json {
         true => say(json!({ "file": file, "positions": positions })),
-        false => say(format!("{file}: {positions} positions")),
+        false => say(format!("{file}: {}", counted(positions, "position"))),
     }
 }

@@ -21,19 +21,6 @@ fn declared() -> MutexGuard<'static, Files> {
     FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Prepares the process, before anything is read or written.
-pub fn start() -> Result<()> {
-    #[cfg(unix)]
-    #[allow(unsafe_code)]
-    // SAFETY: ignoring a signal installs no handler. A write past `ulimit -f` then fails as one
-    // to a full disk does, and does not end the program.
-    unsafe {
-        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-    }
-    declared().standard_output()?;
-    Ok(())
-}
-
 /// Declares a file that is read; `-` is standard input.
 pub fn input(path: impl AsRef<Path>) -> Result<()> {
     match path.as_ref() {

@@ -5,8 +5,9 @@ use morris_tb::engine::{self, Fit};
 use serde_json::json;
 
 use crate::common::{Common, say};
+use crate::report::warn_of_partial_tables;
 
-/// Fit the evaluation's weights to the tables, and print them as a file for --weights
+/// Fit the evaluation's weights to the tables. It prints a file for --weights
 #[derive(clap::Args)]
 pub struct Args {
     /// The number of positions to learn from
@@ -19,6 +20,7 @@ pub struct Args {
 
 pub fn run(common: &Common, Args { positions, seed }: Args) -> Result<()> {
     let tables = common.tables(&common.game()?)?;
+    warn_of_partial_tables(common, tables.game())?;
     let Fit { weights, positions, accuracy, baseline, .. } =
         engine::fit(&tables, positions as usize, seed)?;
     if common.json {

@@ -26,19 +26,31 @@ pub fn interrupt_flag() -> Result<Arc<AtomicBool>> {
 /// Calls `handler` at each signal, on a thread of its own. A run can have one handler.
 pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {
     #[cfg(unix)]
-    let under_nohup = ignore_hangups();
+    let under_nohup = ignore(libc::SIGHUP);
     ctrlc::set_handler(handler)?;
     #[cfg(unix)]
     if under_nohup {
-        ignore_hangups();
+        ignore(libc::SIGHUP);
     }
     Ok(())
 }
 
-/// Ignores SIGHUP, and tells whether it was ignored already.
+/// Makes Ctrl-C do nothing. Other signals still end the program.
+pub fn ignore_ctrl_c() {
+    #[cfg(unix)]
+    ignore(libc::SIGINT);
+}
+
+/// Makes a write past `ulimit -f` fail as one to a full disk does, and not end the program.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    ignore(libc::SIGXFSZ);
+}
+
+/// Ignores a signal, and tells whether it was ignored already.
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn ignore_hangups() -> bool {
+fn ignore(signal: libc::c_int) -> bool {
     // SAFETY: ignoring a signal installs no handler.
-    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
+    unsafe { libc::signal(signal, libc::SIG_IGN) == libc::SIG_IGN }
 }

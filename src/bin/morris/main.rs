@@ -10,6 +10,7 @@ mod exam;
 mod experience;
 mod files;
 mod fit;
+mod help;
 mod interrupt;
 mod matches;
 mod openings;
@@ -35,7 +36,7 @@ mod verify;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use morris_tb::Error;
 
 use common::Common;
@@ -81,8 +82,16 @@ enum Command {
     },
 }
 
+/// Reads the command line, or ends the program with its help or its fault.
+fn parse() -> Cli {
+    let matches = help::grouped(Cli::command()).try_get_matches();
+    let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
+    cli.unwrap_or_else(|error| help::with_meant_command(error).exit())
+}
+
 fn run(Cli { common, command }: Cli) -> anyhow::Result<()> {
-    files::start()?;
+    interrupt::survive_file_size_limit();
+    files::output(files::STANDARD)?;
     common.start_threads()?;
     match command {
         Command::Build(args) => build::run(&common, args),
@@ -118,7 +127,7 @@ fn run(Cli { common, command }: Cli) -> anyhow::Result<()> {
 fn main() -> ExitCode {
     #[cfg(feature = "network")]
     candle::use_no_threads_of_its_own();
-    let Err(error) = run(Cli::parse()) else {
+    let Err(error) = run(parse()) else {
         return ExitCode::SUCCESS;
     };
     let cause = match error.downcast_ref() {

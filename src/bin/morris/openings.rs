@@ -3,6 +3,7 @@
 use anyhow::Result;
 use morris_tb::study::Tally;
 use morris_tb::study::theory::{self, EarliestMistakes, Kept, Opening};
+use morris_tb::words::counted;
 use morris_tb::{Position, Tables};
 use serde_json::{Value as Json, json};
 
@@ -16,7 +17,7 @@ const MISTAKE_PLIES: usize = 12;
 /// The earliest mistakes that are shown to people.
 const MISTAKES_SHOWN: usize = 12;
 
-/// Give the first placements and their replies, and the earliest losing moves
+/// Give the first moves, their replies and the earliest mistakes
 #[derive(clap::Args)]
 pub struct Args {
     /// Instead, test the rules of thumb on every position of the first PLIES
@@ -113,14 +114,14 @@ fn survey(tables: &Tables, plies: u8, json: bool) -> Result<()> {
         (1..).zip(&survey.plies).map(|(ply, tally)| shares(format!("before ply {ply}"), tally));
     let after_mill = shares("closing a mill", &survey.after_mill);
     table(["For the mover", "cases", "won", "drawn", "lost"], before.chain([after_mill]))?;
-    say(format!("\nIn the {} positions where the choice matters:", survey.critical))?;
+    say(format!("\nIn the {} where the choice matters:", counted(survey.critical, "position")))?;
     let row = |name: &str, kept: &Kept| {
         [name.to_owned(), kept.moves.to_string(), percent(kept.keep, kept.moves)]
     };
     let points = survey
         .by_neighbours
         .iter()
-        .map(|(n, kept)| row(&format!("to a point of {n} neighbours"), kept));
+        .map(|(n, kept)| row(&format!("to a point of {}", counted(*n, "neighbour")), kept));
     let kinds = [
         row("that close a mill", &survey.mills),
         row("that threaten one", &survey.threats),

@@ -18,8 +18,17 @@ const LINE_BYTES: usize = 1 << 16;
 /// One position reads few blocks twice, and fresh memory is slow to touch.
 const CACHE_BYTES: usize = 1 << 20;
 
+const EXAMPLES: &str = "\
+BOARD has W, B or . for each point, top row first; a / between rows is optional.
+SIDE, w or b, is to move. The hands are the men yet to be placed.
+
+Examples:
+  morris probe \"WW./.../.../B.B.B./.../.../..W w 0 0\"
+  morris probe start --moves \"d6 f4\"";
+
 /// Give a position's value, and that of every legal move
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// BOARD SIDE WHITE_HAND BLACK_HAND, or start [default: start]
     position: Vec<String>,

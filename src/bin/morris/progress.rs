@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
+use morris_tb::words::grouped;
 
 use crate::common::note;
 
@@ -62,12 +63,39 @@ impl Drop for Progress {
     }
 }
 
-/// The share done, the mean rate and the time left at that rate.
+/// The share done, the mean rate and the time left at that rate. A total of 0 is an unknown one.
 fn status(done: u64, total: Option<u64>, elapsed: Duration, unit: &str) -> String {
-    let total = total.unwrap_or(done).max(done).max(1);
-    let rate = done as f64 / elapsed.as_secs_f64().max(1e-3);
-    let left = Duration::try_from_secs_f64((total - done) as f64 / rate)
+    let per_second = done as f64 / elapsed.as_secs_f64().max(1e-3);
+    let Some(total) = total.filter(|&total| total > 0) else {
+        return rate(per_second, unit);
+    };
+    if done == 0 {
+        return "  0.0%".to_owned();
+    }
+    let total = total.max(done);
+    let left = Duration::try_from_secs_f64((total - done) as f64 / per_second)
         .map_or_else(|_| "?".to_owned(), |left| HumanDuration(left).to_string());
     let percent = done as f64 * 100.0 / total as f64;
-    format!("{percent:5.1}%, {} {unit}/s, {left} left", HumanCount(rate as u64))
+    format!("{percent:5.1}%, {}, {left} left", rate(per_second, unit))
+}
+
+/// A rate over the shortest period that holds ten, so that rounding costs little.
+fn rate(per_second: f64, unit: &str) -> String {
+    let periods = [(1.0, "s"), (60.0, "min"), (3600.0, "h")];
+    let shortest = periods.into_iter().find(|(seconds, _)| per_second * seconds >= 10.0);
+    let (seconds, period) = shortest.unwrap_or((86_400.0, "day"));
+    format!("{} {unit}/{period}", grouped((per_second * seconds).round() as u64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_work_has_a_rate_and_endless_work_no_share() {
+        let after_10_s = |done, total| status(done, Some(total), Duration::from_secs(10), "games");
+        assert!(after_10_s(3, 6).starts_with(" 50.0%, 18 games/min, "));
+        assert_eq!(after_10_s(0, 6), "  0.0%");
+        assert_eq!(after_10_s(50_000, 0), "5,000 games/s");
+    }
 }

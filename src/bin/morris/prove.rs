@@ -4,9 +4,9 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::HumanCount;
 use morris_tb::Outcome;
 use morris_tb::verify::prove_observed;
+use morris_tb::words::counted;
 use serde_json::json;
 
 use crate::build::{explain, parse_size};
@@ -14,7 +14,7 @@ use crate::common::{self, Common, note, say};
 
 const NOTE_EVERY: Duration = Duration::from_secs(5);
 
-/// Find a position's outcome by searching the placing phase down to the moving-phase tables
+/// Find an outcome by search down to the moving-phase tables
 #[derive(clap::Args)]
 pub struct Args {
     /// BOARD SIDE WHITE_HAND BLACK_HAND, or start [default: start]
@@ -36,7 +36,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             && last.elapsed() >= NOTE_EVERY
         {
             *last = Instant::now();
-            note(format_args!("{} nodes so far", HumanCount(nodes)));
+            note(format_args!("{} so far", counted(nodes, "node")));
         }
     };
     let proof = prove_observed(&tables, &position, observe).map_err(explain)?;
@@ -53,6 +53,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         Outcome::Draw => format!("draw: {mover} can avoid a loss, and so can {other}."),
         Outcome::Loss => format!("loss: {other} can force a win, whatever {mover} plays."),
     })?;
-    let (nodes, probes) = (HumanCount(proof.nodes), HumanCount(proof.probes));
-    say(format!("{nodes} nodes and {probes} probes of the moving phase, in {seconds:.1} s."))
+    let nodes = counted(proof.nodes, "node");
+    let probes = counted(proof.probes, "probe");
+    say(format!("{nodes} and {probes} of the moving phase, in {seconds:.1} s."))
 }

@@ -1,8 +1,9 @@
-//! Tables and shares, as the commands show them.
+//! Tables, shares and warnings that several commands show.
 
 use anyhow::Result;
+use morris_tb::{Game, Subspace, Tables};
 
-use crate::common::say;
+use crate::common::{Common, note, say};
 
 /// `part` as a percentage of `whole`, unless that is nothing.
 pub fn percentage(part: u64, whole: u64) -> Option<f64> {
@@ -20,8 +21,9 @@ pub fn table<const N: usize>(
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> Result<()> {
     let rows: Vec<[String; N]> = [heading.map(str::to_owned)].into_iter().chain(rows).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
     rows.iter().try_for_each(|row| {
         let cell = |(column, (text, width))| match column {
             0 => format!("{text:<width$}"),
@@ -29,6 +31,27 @@ pub fn table<const N: usize>(
         };
         say(row.iter().zip(widths).enumerate().map(cell).collect::<String>().trim_end())
     })
+}
+
+/// Warns where positions that are drawn from the tables cannot stand for the whole game.
+pub fn warn_of_partial_tables(common: &Common, game: &Game) -> Result<()> {
+    if common.tables(game)?.outcome(&game.start())?.is_some() {
+        return Ok(());
+    }
+    let has_any = |tables: Tables| {
+        Subspace::all(game).into_iter().any(|s| matches!(tables.detail(s), Ok(Some(_))))
+    };
+    let cover = if has_any(common.tables(game)?.without_embedded()) {
+        "the tables cover only part of the game"
+    } else if has_any(Tables::embedded(game)) {
+        "there are no tables but the built-in endgames"
+    } else {
+        return Ok(());
+    };
+    note(format_args!(
+        "warning: {cover}, so only such positions count; `morris build` makes the rest"
+    ));
+    Ok(())
 }
 
 /// The refusal of something that this build leaves out.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use indicatif::HumanCount;
 use morris_tb::probe::{Detail, Stats};
+use morris_tb::words::counted;
 use morris_tb::{Subspace, Tables};
 use serde_json::json;
 
@@ -105,9 +106,7 @@ fn table(rows: &[Row]) -> Result<()> {
         let (entries, [win, loss]) = (HumanCount(row.entries).to_string(), row.longest("-"));
         say(format!("{:<11}{entries:>14}{}{win:>13}{loss:>14}", row.subspace, shares.concat()))?;
     }
-    let entries = HumanCount(rows.iter().map(|row| row.entries).sum());
-    say(format!(
-        "{} subspaces, {entries} positions up to symmetry. Shares are of all arrangements.",
-        rows.len()
-    ))
+    let subspaces = counted(rows.len(), "subspace");
+    let positions = counted(rows.iter().map(|row| row.entries).sum::<u64>(), "position");
+    say(format!("{subspaces}, {positions} up to symmetry. Shares are of all arrangements."))
 }

@@ -12,8 +12,7 @@ use crate::build::Part;
 use crate::common::{Common, say};
 use crate::report::table;
 
-/// List the built-in variants with the estimated cost of solving them, or the one that --variant
-/// and --rule give
+/// List the variants and the cost of solving them. With --variant or --rule, only that game
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -71,7 +70,8 @@ fn row(plan: &Plan) -> [String; 9] {
     let (game, standard) = (plan.game(), Rules::default().pairs().collect::<Vec<_>>());
     let rules = game.rules().pairs().filter(|pair| !standard.contains(pair));
     [
-        game.name().to_owned(),
+        Game::variant_aliases(game.name())
+            .fold(game.name().to_owned(), |names, alias| names + ", " + alias),
         game.board().size().to_string(),
         game.board().symmetries().len().to_string(),
         subspaces(plan).to_string(),
@@ -87,7 +87,8 @@ fn report(plan: &Plan) -> serde_json::Value {
     let (game, board) = (plan.game(), plan.game().board());
     let rules: serde_json::Value = game.rules().pairs().collect();
     json!({
-        "name": game.name(), "points": board.size(), "lines": board.lines().count(),
+        "name": game.name(), "aliases": Game::variant_aliases(game.name()).collect::<Vec<_>>(),
+        "points": board.size(), "lines": board.lines().count(),
         "mills": board.mills().len(), "symmetries": board.symmetries().len(), "rules": rules,
         "subspaces": subspaces(plan), "positions": plan.entries(), "disk_bytes": plan.disk(),
         "least_memory_bytes": plan.memory(), "core_seconds": plan.time().as_secs_f64(),

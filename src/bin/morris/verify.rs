@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use indicatif::HumanCount;
 use morris_tb::verify::{Event, Manifest, Verifier, Wrong};
+use morris_tb::words::{counted, grouped};
 use morris_tb::{Error, Game, Subspace};
 use serde_json::json;
 
@@ -22,7 +22,7 @@ const MANIFEST_BYTES: u64 = 16 << 20;
 /// The most names in a list for people.
 const LISTED: usize = 24;
 
-/// Check that every entry of every table follows from its moves. An interrupted check resumes
+/// Check that every entry follows from its moves. An interrupted check resumes
 #[derive(clap::Args)]
 pub struct Args {
     /// Only check the checksums, compare with the manifest, and list what is missing
@@ -95,19 +95,18 @@ fn every_entry(common: &Common, game: &Game, verifier: &Verifier) -> Result<Mani
             "start": value_json(report.start), "proved": report.proved, "seconds": seconds,
         }))?;
     } else if report.wrong.is_none() {
-        let (entries, tables) = (HumanCount(report.entries), report.tables);
-        say(format!(
-            "All {entries} entries of {tables} tables follow from their moves ({seconds:.1} s)."
-        ))?;
+        let entries = counted(report.entries, "entry");
+        let tables = counted(report.tables, "table");
+        say(format!("All {entries} of {tables} follow from their moves ({seconds:.1} s)."))?;
         if report.resumed > 0 {
-            let tables = report.resumed;
-            say(format!("{tables} tables had passed in an earlier run; --restart repeats them."))?;
+            let tables = counted(report.resumed, "table");
+            say(format!("{tables} had passed in an earlier run; --restart checks all."))?;
         }
         if report.outcomes_only > 0 {
             say(format!(
-                "{} tables have no distances. Their draws are proved, but a cycle of false wins \
-                 and losses would pass.",
-                report.outcomes_only
+                "In {} without distances the draws are proved, but a cycle of false wins and \
+                 losses would pass.",
+                counted(report.outcomes_only, "table")
             ))?;
         }
         say(match report.start {
@@ -131,8 +130,8 @@ fn sample(common: &Common, game: &Game, verifier: &Verifier, count: u64, seed: u
             "unchecked": names(&sample.unchecked), "wrong": wrong_json(game, sample.wrong),
         }))?;
     } else if sample.wrong.is_none() {
-        let (entries, all) = (HumanCount(sample.entries), HumanCount(verifier.entries()));
-        say(format!("{entries} entries, drawn from {all}, follow from their moves."))?;
+        let entries = counted(sample.entries, "entry");
+        say(format!("{entries}, drawn from {}, passed.", grouped(verifier.entries())))?;
         say("start: a sample establishes nothing; `morris verify` checks every entry.")?;
     }
     conclude(game, verifier, sample.wrong, &sample.unchecked)
@@ -162,16 +161,21 @@ fn quick(
             "damaged": damaged.collect::<Vec<_>>(),
         }))?;
     } else {
-        say(format!("{} files pass their checksums.", audit.intact.files()))?;
+        say(format!("The checksums hold in {}.", counted(audit.intact.files(), "file")))?;
         let unlisted = audit.intact.files() - audit.matching - differing.len();
+        let matching = counted(audit.matching, "file");
         say(match (&manifest, unlisted) {
             (None, _) => "There is no manifest for these rules.".to_owned(),
-            (_, 0) => format!("{} match the manifest.", audit.matching),
-            _ => format!("{} match the manifest, and {unlisted} are not in it.", audit.matching),
+            (_, 0) => format!("The manifest matches {matching}."),
+            _ => format!("The manifest matches {matching}, and lacks {unlisted}."),
         })?;
         say(match missing.len() {
             0 => "Nothing is missing.".to_owned(),
-            count => format!("{count} files are missing: {}", list(&missing)),
+            count => format!(
+                "The game has {} that the folder lacks: {}",
+                counted(count, "file"),
+                list(&missing)
+            ),
         })?;
     }
     let damaged = damaged.map(|(file, fault)| format!("{file}: {fault}\n"));
@@ -199,9 +203,9 @@ fn conclude(
     }
     ensure!(
         unchecked.is_empty(),
-        "{} tables cannot be checked in full, because files that they depend on are missing: {}. \
+        "{} cannot be checked in full, for lack of the files that moves lead to: {}. \
          `morris build` adds those",
-        unchecked.len(),
+        counted(unchecked.len(), "table"),
         list(&names(unchecked))
     );
     Ok(())

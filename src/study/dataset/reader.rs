@@ -1,6 +1,6 @@
 //! Reads NNMM files a line at a time.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use super::Example;
 use crate::{Error, Game, Result};
@@ -35,12 +35,14 @@ pub struct Reader<R> {
     input: R,
     number: u64,
     bytes_read: u64,
+    /// The last line ended in CR, so an LF that comes next belongs to it.
+    after_cr: bool,
 }
 
 impl<R: BufRead> Reader<R> {
     /// Reads positions of this game.
     pub fn new(game: &Game, input: R) -> Self {
-        Self { game: game.clone(), input, number: 0, bytes_read: 0 }
+        Self { game: game.clone(), input, number: 0, bytes_read: 0, after_cr: false }
     }
 
     /// How far it has read.
@@ -48,20 +50,36 @@ impl<R: BufRead> Reader<R> {
         self.bytes_read
     }
 
+    /// Reads past the next LF, CRLF or CR, and keeps at most one byte more than a line may have.
+    /// Gives false at the end of the input.
+    fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<bool> {
+        loop {
+            let buffer = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Ok([]) => return Ok(!line.is_empty()),
+                buffer => buffer?,
+            };
+            let start = usize::from(self.after_cr && buffer[0] == b'\n');
+            let rest = &buffer[start..];
+            let end = rest.iter().position(|byte| b"\r\n".contains(byte));
+            let text = &rest[..end.unwrap_or(rest.len())];
+            line.extend(text.iter().take(LINE_BYTES + 1 - line.len()));
+            self.after_cr = end.is_some_and(|end| rest[end] == b'\r');
+            let used = start + text.len() + usize::from(end.is_some());
+            self.input.consume(used);
+            self.bytes_read += used as u64;
+            if end.is_some() {
+                return Ok(true);
+            }
+        }
+    }
+
     fn next_line(&mut self) -> io::Result<Option<Line>> {
         let mut bytes = Vec::with_capacity(64);
-        while (&mut self.input).take(LINE_BYTES as u64).read_until(b'\n', &mut bytes)? > 0 {
+        while self.read_line(&mut bytes)? {
             self.number += 1;
-            self.bytes_read += bytes.len() as u64;
-            let cut = bytes.len() == LINE_BYTES && !bytes.ends_with(b"\n");
-            if cut {
-                self.bytes_read += self.input.skip_until(b'\n')? as u64;
-            }
             let text = String::from_utf8_lossy(&bytes);
-            let example = match cut && !text.contains('#') {
-                _ if text.trim().contains('\r') => {
-                    Some(Err(Error::input("lines must end in LF or CRLF, not in CR alone")))
-                }
+            let example = match bytes.len() > LINE_BYTES && !text.contains('#') {
                 true => Some(Err(Error::input(format!("it is longer than {LINE_BYTES} bytes")))),
                 false => parse(&self.game, &text),
             };

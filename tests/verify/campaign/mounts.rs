@@ -32,7 +32,7 @@ fn a_disk_that_fills_midway_keeps_its_tables() {
         "$@" verify --quick
         exit $status"#;
     let ran = mounted(&Site::new("standard"), script, &[]).fails(1, &["No space left"]);
-    assert!(ran.out.contains("match the manifest.") && !ran.err.contains("check failed"));
+    assert!(ran.out.contains("The manifest matches") && !ran.err.contains("check failed"));
 }
 
 #[test]

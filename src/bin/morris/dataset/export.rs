@@ -13,6 +13,7 @@ use morris_tb::{Game, Subspace};
 use crate::common::{Common, bad_input, note};
 use crate::files;
 use crate::progress::Progress;
+use crate::report::warn_of_partial_tables;
 
 /// Positions that are labelled together.
 const BATCH: u64 = 1 << 17;
@@ -107,9 +108,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         Some(Only::Test) => sampler = sampler.only(Part::Test),
         None => {}
     }
-    if tables.outcome(&game.start())?.is_none() {
-        note("The tables cover only part of the game, and so do these positions.");
-    }
+    warn_of_partial_tables(common, &game)?;
     let progress = Progress::new(args.count, "positions");
     let mut written = 0;
     let batches = (0..args.count).step_by(BATCH as usize).map_while(|first| {

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use morris_tb::Game;
 use morris_tb::output::Writer;
 use morris_tb::study::dataset::{Line, Reader};
+use morris_tb::words::counted;
 
 use crate::common::{self, bad_input, note};
 use crate::progress::Progress;
@@ -59,10 +60,16 @@ impl Input {
     /// Ends the progress bar. The result is an error if any line was bad.
     pub fn close(self) -> Result<()> {
         match self.malformed {
-            0 => Ok(()),
-            bad => {
-                Err(bad_input(format!("{}: lines that cannot be read: {bad}", self.path.display())))
+            0 if self.lines == 0 => {
+                note(format_args!("warning: {} holds no lines", self.path.display()));
+                Ok(())
             }
+            0 => Ok(()),
+            bad => Err(bad_input(format!(
+                "{}: {} cannot be read",
+                self.path.display(),
+                counted(bad, "line")
+            ))),
         }
     }
 }

@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::build::Part;
 use crate::common::{Common, bad_input, say};
 
-/// Write the work units as a workflow file, whose jobs call `build --only`
+/// Write the work units as a workflow file. Its jobs call `build --only`
 #[derive(clap::Args)]
 pub struct Args {
     /// The kind of file

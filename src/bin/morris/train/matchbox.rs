@@ -6,6 +6,7 @@ use morris_tb::Tables;
 use morris_tb::study::dataset::Part;
 use morris_tb::study::matchbox::{Goal, Matchbox};
 use morris_tb::study::{Answers, HeldOut, Tally};
+use morris_tb::words::counted;
 use serde_json::json;
 
 use super::{HELD_OUT, Session, curve, draw, sample};
@@ -107,7 +108,7 @@ fn open(tables: &Tables, args: &Args) -> Result<Matchbox> {
         };
         return Err(bad_input(format!("{} was trained {option}, and goes on so", path.display())));
     }
-    note(format_args!("Going on from {} games.", learner.games()));
+    note(format_args!("Going on from {}.", counted(learner.games(), "game")));
     Ok(learner)
 }
 

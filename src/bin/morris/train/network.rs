@@ -6,6 +6,7 @@ use anyhow::Result;
 use morris_tb::study::dataset::{Example, Part, Split};
 use morris_tb::study::network::{Network, Trainer};
 use morris_tb::study::{Answers, HeldOut};
+use morris_tb::words::{counted, grouped};
 use morris_tb::{Game, Position, Tables};
 use serde_json::json;
 
@@ -14,7 +15,7 @@ use crate::common::{Common, bad_input, note, say};
 use crate::dataset::input::Input;
 use crate::files;
 use crate::progress::Progress;
-use crate::report::{percent, percentage, table};
+use crate::report::{percent, percentage, table, warn_of_partial_tables};
 
 /// The most examples that are held in memory.
 const MOST_EXAMPLES: u32 = 20_000_000;
@@ -65,6 +66,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         }
         false => Network::new(&game, args.width, args.depth, session.seed)?,
     };
+    warn_of_partial_tables(common, &game)?;
     let (train, test) = examples(&tables, &args)?;
     let exam = HeldOut::new(&tables, test)?;
     let positions: Vec<Position> = exam.examples().iter().map(|e| e.position).collect();
@@ -76,9 +78,12 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if args.epochs > 0 {
         let weights = network.weights();
         let mut trainer = Trainer::new(&mut network, &train, args.epochs.into(), session.seed)?;
-        let (used, others) = (trainer.examples(), train.len() - trainer.examples());
+        let used = trainer.examples();
         note(format_args!(
-            "Training {weights} weights on {used} examples; {others} others are repeats or illegal."
+            "Training {} on {}, leaving out {} as repeated or illegal.",
+            counted(weights, "weight"),
+            counted(used, "example"),
+            grouped((train.len() - used) as u64)
         ));
         let progress = Progress::new(used as u64 * u64::from(args.epochs), "examples");
         while let Some(loss) = trainer.epoch(|batch| progress.advance(batch as u64))? {
@@ -155,8 +160,9 @@ fn show(epochs: &[(u64, Epoch)], labels: &Answers, chance: Option<f64>, json: bo
     };
     table(["Examples", "loss", "legal", "same move", "keeps the value"], epochs.iter().map(row))?;
     say(format!(
-        "\nHeld out: {} positions, {} known to be critical.",
-        labels.positions, labels.critical
+        "\nHeld out: {}, {} known to be critical.",
+        counted(labels.positions, "position"),
+        grouped(labels.critical)
     ))?;
     let Some(chance) = chance else { return Ok(()) };
     let data = percent(labels.keeps_value, labels.critical);

@@ -1,23 +1,20 @@
-//! `morris play`
+//! A game in the terminal, and the commands that act on it.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
-use morris_tb::engine::{Choice, Engine, Experience, Level, Perfect, Player};
+use morris_tb::Move;
+use morris_tb::engine::{Choice, Level};
 use morris_tb::game::{Ending, History, Side};
 use morris_tb::notation::Record;
-use morris_tb::{Error, Game, Move};
-use rustyline::DefaultEditor;
-use rustyline::error::ReadlineError;
+use morris_tb::words::counted;
 
-use crate::common::{self, Common, bad_input, note, read_to_update, say};
-use crate::experience::Folder;
-use crate::players::{EngineArgs, parse};
+use super::args::{Args, Seat};
+use super::opponent::Opponent;
+use super::saves::{Saves, load};
+use crate::common::{self, Common, bad_input, say};
 
-/// The most bytes in a file of games.
-const RECORD_BYTES: u64 = 16 << 20;
 const HELP: &str = "\
 d6, d2-d3, d6xf4  Place, move, or close a mill and capture
 moves             List the legal moves
@@ -26,52 +23,18 @@ undo              Take back your last move
 level N           Set the strength: 1 to 8, or perfect
 swap              Change sides
 board             Draw the board again
-save FILE         Write the game
+save FILE         Write the game, after any others in the file
 load FILE         Go on with the last game in a file
 new               Start again
 resign            Give up this game
 quit              Leave";
 
-/// Play a game in the terminal
-#[derive(clap::Args)]
-pub struct Args {
-    /// Where to begin [default: start]
-    position: Vec<String>,
-    /// The side that you play
-    #[arg(long, value_enum, ignore_case = true, default_value = "white")]
-    side: Seat,
-    /// The opponent's strength: 1 to 8, or perfect, which needs the tables
-    #[arg(long, default_value = "4")]
-    level: String,
-    /// Go on with the last game in this file
-    #[arg(long, value_name = "FILE", conflicts_with = "position")]
-    load: Option<PathBuf>,
-    /// The seed of the opponent's choices [default: from the clock]
-    #[arg(long)]
-    seed: Option<u64>,
-    #[command(flatten)]
-    folder: Folder,
-    /// Neither heed nor gather experience
-    #[arg(long)]
-    no_experience: bool,
-    #[command(flatten)]
-    engine: EngineArgs,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Seat {
-    White,
-    Black,
-    /// Two people at one keyboard
-    Both,
-}
-
-struct Table<'a> {
+pub struct Session<'a> {
     common: &'a Common,
     args: Args,
     history: History,
-    opponent: Box<dyn Player>,
-    experience: Option<Arc<Experience>>,
+    opponent: Opponent,
+    saves: Saves,
     seed: u64,
     /// A move that closes a mill, while its capture is being chosen.
     begun: String,
@@ -80,99 +43,48 @@ struct Table<'a> {
     over: bool,
 }
 
-pub fn run(common: &Common, args: Args) -> Result<()> {
-    let game = common.game()?;
-    let history = match &args.load {
-        Some(path) => load(&game, path)?,
-        None => History::new(&game, common::position(&game, &args.position)?),
-    };
-    let clock = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |t| t.as_nanos() as u64);
-    let seed = args.seed.unwrap_or(clock);
-    let (opponent, experience) = opponent(common, &args, &args.level, &history, seed)?;
-    let (begun, resigned, over) = (String::new(), None, false);
-    let mut table =
-        Table { common, args, history, opponent, experience, seed, begun, resigned, over };
-    let mut editor = DefaultEditor::new()?;
-    say("Type a move such as d6, d2-d3 or d6xf4, or help.")?;
-    table.advance()?;
-    loop {
-        let prompt = match table.over {
-            true => "> ".to_owned(),
-            false => format!("{}> {}", table.history.position().side(), table.begun),
-        };
-        let text = match editor.readline(&prompt) {
-            Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(()),
-            text => text?,
-        };
-        editor.add_history_entry(&text)?;
-        match table.obey(text.trim_start_matches('\u{feff}').trim()) {
-            Ok(Then::Quit) => return Ok(()),
-            Ok(Then::Wait) => {}
-            Ok(Then::Advance) => table.advance()?,
-            Err(error) => match error.downcast_ref() {
-                Some(Error::Input(_) | Error::Missing(_)) => note(format_args!("{error:#}")),
-                _ => return Err(error),
-            },
-        }
-    }
-}
-
-enum Then {
+/// What follows a command.
+pub enum Then {
     Wait,
     Advance,
     Quit,
 }
 
-type Opponent = (Box<dyn Player>, Option<Arc<Experience>>);
+impl<'a> Session<'a> {
+    pub fn new(common: &'a Common, args: Args) -> Result<Self> {
+        let game = common.game()?;
+        let history = match &args.load {
+            Some(path) => load(&game, path)?,
+            None => History::new(&game, common::position(&game, &args.position)?),
+        };
+        let clock = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |t| t.as_nanos() as u64);
+        let seed = args.seed.unwrap_or(clock);
+        let opponent = Opponent::new(common, &args, &args.level, &history, seed)?;
+        Ok(Self {
+            common,
+            args,
+            history,
+            opponent,
+            saves: Saves::default(),
+            seed,
+            begun: String::new(),
+            resigned: None,
+            over: false,
+        })
+    }
 
-fn opponent(
-    common: &Common,
-    args: &Args,
-    level: &str,
-    history: &History,
-    seed: u64,
-) -> Result<Opponent> {
-    let game = history.game();
-    if level.eq_ignore_ascii_case("perfect") {
-        if args.engine.no_tables {
-            return Err(bad_input("the perfect player needs the tables; drop --no-tables"));
+    pub fn prompt(&self) -> String {
+        match self.over {
+            true => "> ".to_owned(),
+            false => format!("{}> {}", self.history.position().side(), self.begun),
         }
-        let tables = Arc::new(common.tables(game)?);
-        if tables.outcome(&history.position())?.is_none() {
-            let message = "the perfect player needs the tables; `morris build` makes them";
-            return Err(Error::Missing(message.into()).into());
-        }
-        return Ok((Box::new(Perfect::new(tables, seed)), None));
     }
-    let wanted = format!("from 1 to {}, or perfect", Level::MAX);
-    let level = Level::new(parse("a level", level, &wanted)?)?;
-    let mut engine = args.engine.engine(common, game)?.with_level(level).with_seed(seed);
-    if level.number() < Level::MAX - 1 {
-        // One thread is quick enough here, and lets a seed repeat a game.
-        engine = engine.with_threads(1);
-    }
-    let experience = match args.no_experience {
-        true => None,
-        false => Some(Arc::new(Experience::open(game, args.folder.path()?)?)),
-    };
-    Ok((Box::new(experience.clone().into_iter().fold(engine, Engine::with_experience)), experience))
-}
 
-fn load(game: &Game, path: &Path) -> Result<History> {
-    let record = game.parse_records(&read_to_update(path, RECORD_BYTES)?)?.pop();
-    let record = record.ok_or_else(|| bad_input(format!("{} holds no game", path.display())))?;
-    if let Some(fault) = record.fault() {
-        note(format_args!("{}: {fault}. The moves before it are kept.", path.display()));
-    }
-    Ok(record.history().clone())
-}
-
-impl Table<'_> {
     fn is_human(&self, side: Side) -> bool {
         self.args.side != if side == Side::White { Seat::Black } else { Seat::White }
     }
 
-    fn obey(&mut self, text: &str) -> Result<Then> {
+    pub fn obey(&mut self, text: &str) -> Result<Then> {
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let (game, position) = (self.history.game().clone(), self.history.position());
         let file = || match rest.trim().trim_matches('"') {
@@ -189,8 +101,8 @@ impl Table<'_> {
             "new" => return self.restart(History::new(&game, game.start())),
             "undo" => return self.undo(),
             "level" => {
-                (self.opponent, self.experience) =
-                    opponent(self.common, &self.args, rest.trim(), &self.history, self.seed)?;
+                self.opponent =
+                    Opponent::new(self.common, &self.args, rest.trim(), &self.history, self.seed)?;
                 self.args.level = rest.trim().to_owned();
                 say(format!("Level {}.", self.args.level))?;
             }
@@ -262,13 +174,15 @@ impl Table<'_> {
 
     fn restart(&mut self, history: History) -> Result<Then> {
         let seed = self.seed.wrapping_add(1);
-        (self.opponent, self.experience) =
-            opponent(self.common, &self.args, &self.args.level, &history, seed)?;
-        (self.history, self.seed, self.resigned) = (history, seed, None);
+        self.opponent = Opponent::new(self.common, &self.args, &self.args.level, &history, seed)?;
+        self.history = history;
+        self.seed = seed;
+        self.resigned = None;
+        self.saves = Saves::default();
         Ok(Then::Advance)
     }
 
-    fn save(&self, path: &Path) -> Result<()> {
+    fn save(&mut self, path: &Path) -> Result<()> {
         let name = |side| match self.is_human(side) {
             true => "Human".to_owned(),
             false => format!("morris, level {}", self.args.level),
@@ -279,8 +193,10 @@ impl Table<'_> {
         if let Some(loser) = self.resigned {
             record = record.with_result(Some(!loser));
         }
-        crate::files::repeatable_output(path)?.write(record.to_string())?;
-        say(format!("Saved {}.", path.display()))
+        say(match self.saves.save(&record, path)? {
+            0 => format!("Saved {}.", path.display()),
+            others => format!("Saved {}, after {}.", path.display(), counted(others, "other game")),
+        })
     }
 
     fn draw(&self) -> Result<()> {
@@ -291,11 +207,11 @@ impl Table<'_> {
     }
 
     /// Lets the opponent move if it is its turn, draws the board, and says if the game has ended.
-    fn advance(&mut self) -> Result<()> {
+    pub fn advance(&mut self) -> Result<()> {
         self.begun.clear();
         let position = self.history.position();
         if self.history.ending().is_none() && !self.is_human(position.side()) {
-            match self.opponent.choose(&self.history)? {
+            match self.opponent.player.choose(&self.history)? {
                 Choice::Move(mv) => {
                     let text = self.history.game().format_move(&position, mv);
                     self.history.play(mv)?;
@@ -319,11 +235,6 @@ impl Table<'_> {
             _ => "Drawn for lack of progress.".to_owned(),
         })?;
         let winner = self.resigned.map(|loser| !loser).or(ending.and_then(Ending::winner));
-        self.opponent.end_game(&self.history, winner)?;
-        // The game can still be saved if its lesson cannot.
-        if let Some(Err(error)) = self.experience.as_ref().map(|experience| experience.save()) {
-            note(format_args!("The engine's experience was not saved: {error}"));
-        }
-        Ok(())
+        self.opponent.end_game(&self.history, winner)
     }
 }

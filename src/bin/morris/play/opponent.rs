@@ -1,0 +1,62 @@
+//! The program's side of a game in the terminal.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use morris_tb::Error;
+use morris_tb::engine::{Engine, Experience, Level, Perfect, Player};
+use morris_tb::game::{History, Side};
+
+use super::args::Args;
+use crate::common::{Common, bad_input, note};
+use crate::players::parse;
+
+pub struct Opponent {
+    pub player: Box<dyn Player>,
+    experience: Option<Arc<Experience>>,
+}
+
+impl Opponent {
+    pub fn new(
+        common: &Common,
+        args: &Args,
+        level: &str,
+        history: &History,
+        seed: u64,
+    ) -> Result<Self> {
+        let game = history.game();
+        if level.eq_ignore_ascii_case("perfect") {
+            if args.engine.no_tables {
+                return Err(bad_input("the perfect player needs the tables; drop --no-tables"));
+            }
+            let tables = Arc::new(common.tables(game)?);
+            if tables.outcome(&history.position())?.is_none() {
+                let message = "the perfect player needs the tables; `morris build` makes them";
+                return Err(Error::Missing(message.into()).into());
+            }
+            return Ok(Self { player: Box::new(Perfect::new(tables, seed)), experience: None });
+        }
+        let wanted = format!("from 1 to {}, or perfect", Level::MAX);
+        let level = Level::new(parse("a level", level, &wanted)?)?;
+        let mut engine = args.engine.engine(common, game)?.with_level(level).with_seed(seed);
+        if level.number() < Level::MAX - 1 {
+            // One thread is quick enough here, and lets a seed repeat a game.
+            engine = engine.with_threads(1);
+        }
+        let experience = match args.no_experience {
+            true => None,
+            false => Some(Arc::new(Experience::open(game, args.folder.path()?)?)),
+        };
+        engine = experience.clone().into_iter().fold(engine, Engine::with_experience);
+        Ok(Self { player: Box::new(engine), experience })
+    }
+
+    /// Learns from a game that has ended.
+    pub fn end_game(&mut self, history: &History, winner: Option<Side>) -> Result<()> {
+        self.player.end_game(history, winner)?;
+        if let Some(Err(error)) = self.experience.as_ref().map(|experience| experience.save()) {
+            note(format_args!("The engine's experience was not saved: {error}"));
+        }
+        Ok(())
+    }
+}
