@@ -34,9 +34,9 @@ impl Player for Drawer {
 
 /// Plays its most probable legal move.
 #[cfg(feature = "network")]
-impl Player for Arc<super::network::Network> {
-    fn choose(&mut self, history: &History) -> Result<Choice> {
-        choice(self.as_ref().choose(&history.position())?)
+impl morris_tb_core::engine::SharedPlayer for super::network::Network {
+    fn choice(&self, history: &History) -> Result<Choice> {
+        choice(self.choose(&history.position())?)
     }
 }
 

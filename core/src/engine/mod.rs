@@ -20,6 +20,6 @@ pub use exact::{ProgressSolver, ProgressTable, TableUse};
 pub use experience::Experience;
 pub use level::Level;
 pub use limits::Limits;
-pub use players::{Choice, Factory, Perfect, Player, Random, Scorer};
+pub use players::{Choice, Factory, Perfect, Player, Random, Scorer, SharedPlayer};
 pub use report::{Report, Score};
 pub use search::Engine;

@@ -7,5 +7,5 @@ mod traps;
 
 pub use perfect::Perfect;
 pub(super) use player::no_move;
-pub use player::{Choice, Factory, Player};
+pub use player::{Choice, Factory, Player, SharedPlayer};
 pub use simple::{Random, Scorer};

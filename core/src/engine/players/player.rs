@@ -62,3 +62,15 @@ pub type Factory<'a> = dyn Fn() -> Result<Box<dyn Player>> + Sync + 'a;
 pub fn no_move() -> Error {
     Error::input("the game is over, so there is no move to choose")
 }
+
+/// A player that no game changes, so that many games can share it in an `Arc`.
+pub trait SharedPlayer: Send + Sync {
+    /// As [`Player::choose`].
+    fn choice(&self, history: &History) -> Result<Choice>;
+}
+
+impl<P: SharedPlayer> Player for Arc<P> {
+    fn choose(&mut self, history: &History) -> Result<Choice> {
+        self.choice(history)
+    }
+}
