@@ -21,6 +21,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Detail, Label};
 use crate::index::Subspace;
+use crate::words::counted;
 
 const MAGIC: &[u8; 8] = b"MORRISTB";
 const VERSION: u16 = 1;
@@ -69,7 +70,7 @@ impl Header {
     /// Reads the header at the head of a file of `size` bytes, and checks that the file is the one
     /// that `label` means.
     pub(super) fn parse(head: &[u8], size: u64, label: &Label) -> Result<Self, String> {
-        let cut_short = || format!("it is cut short, at {size} bytes");
+        let cut_short = || format!("it is cut short, at {}", counted(size, "byte"));
         let word = |at: usize| {
             let bytes = head.get(at..).and_then(<[u8]>::first_chunk);
             bytes.map(|&bytes| u64::from_le_bytes(bytes)).ok_or_else(cut_short)

@@ -6,6 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Plan, Scope};
+use morris_tb::words::counted;
 use morris_tb::{Error, Game, Position, Subspace, Tables, engine};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -64,7 +65,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         report.insert("search_signature".into(), signature.into());
         return say(json!(report));
     }
-    say(format!("{cpu} kernels; the build and the batch use {threads} threads, the rest one"))?;
+    let threads = counted(threads, "thread");
+    say(format!("{cpu} kernels; the build and the batch use {threads}, the rest one"))?;
     let decimals = |value: f64| if value < 1000.0 { 2 } else { 0 };
     let row = |(name, value): (String, f64)| {
         [name.replace('_', " "), format!("{value:.0$}", decimals(value))]

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use indicatif::{DecimalBytes, HumanBytes, HumanCount, HumanDuration};
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Event, Plan, Scope};
+use morris_tb::words::counted;
 use morris_tb::{Error, Game, Subspace};
 use serde_json::json;
 
@@ -98,9 +99,10 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let stop = interrupt_flag()?;
     let (plan, started) = (build.plan(), Instant::now());
     note(format_args!(
-        "{} of {planned} work units to build, {} positions, in {}",
+        "{} of {} to build, {}, in {}",
         plan.units().len(),
-        HumanCount(plan.entries()),
+        counted(planned, "work unit"),
+        counted(plan.entries(), "position"),
         build.folder().display()
     ));
     // Units differ in their cost for each position, so the bar follows their estimated times.
@@ -121,7 +123,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     drop(progress);
     let report = match report {
         Err(Error::Stopped) => {
-            bail!("stopped after {} work units; run the same command again to resume", built.len())
+            let built = counted(built.len(), "work unit");
+            bail!("stopped after {built}; run the same command again to resume")
         }
         report => report.map_err(explain)?,
     };
@@ -142,8 +145,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     }
     let skipped = planned - built.len();
     say(format!(
-        "Built {} work units ({}) in {seconds:.1} s; {skipped} were there.",
-        built.len(),
+        "Built {} ({}) in {seconds:.1} s, and found {skipped} already there.",
+        counted(built.len(), "work unit"),
         DecimalBytes(bytes)
     ))?;
     say(format!("start: {}", value_text(start)))
@@ -177,7 +180,7 @@ fn dry_run(common: &Common, build: &Build, planned: usize) -> Result<()> {
             HumanBytes(plan.memory()),
             HumanBytes(memory)
         ))?;
-        say(format!("time       about {} on {threads} threads", HumanDuration(time)))?;
+        say(format!("time       about {} on {}", HumanDuration(time), counted(threads, "thread")))?;
     }
     Ok(verdict.map(drop)?)
 }

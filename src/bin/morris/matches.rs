@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use morris_tb::engine::{Match, Played, Tally, Termination};
 use morris_tb::game::Side;
 use morris_tb::notation::Record;
+use morris_tb::words::counted;
 use serde_json::json;
 
 use crate::common::{Common, note, say};
@@ -84,7 +85,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     written?;
     saved?;
     if tally.games() < args.games {
-        bail!("stopped after {} of {} games", tally.games(), args.games);
+        bail!("stopped after {} of {}", tally.games(), counted(args.games, "game"));
     }
     Ok(())
 }
@@ -132,8 +133,9 @@ fn report(tally: &Tally, names: [&str; 2], json: bool) -> Result<()> {
             say(format!("{name}: forfeited {} of the games", forfeits[n]))?;
         }
         if judged[n] > 0 {
-            let (mistakes, judged) = (mistakes[n], judged[n]);
-            say(format!("{name}: lost value in {mistakes} of {judged} moves that tables cover"))?;
+            let mistakes = mistakes[n];
+            let judged = counted(judged[n], "move");
+            say(format!("{name}: lost value in {mistakes} of {judged} that tables cover"))?;
         }
     }
     Ok(())
