@@ -6,6 +6,8 @@ mod cli;
 mod compare;
 mod frozen;
 mod naive;
+#[cfg(feature = "cli")]
+mod partial;
 mod properties;
 mod reference;
 mod same_bytes;

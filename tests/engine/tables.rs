@@ -166,7 +166,8 @@ fn the_perfect_player_never_errs_and_its_traps_win_more() {
 fn a_won_game_is_not_drawn_by_what_went_before() {
     let (game, tables) = (five(), open(&five(), &*WHOLE));
     let mut tested = 0;
-    for (position, _) in long_wins(&tables, 100) {
+    let mut converted = 0;
+    for (position, _) in long_wins(&tables, 400) {
         // The best move has been made and taken back twice, so that a third time would draw.
         let best = tables.moves(&position).unwrap()[0].mv;
         let after = position.play(best);
@@ -183,13 +184,63 @@ fn a_won_game_is_not_drawn_by_what_went_before() {
         let ranked = tables.moves(&position).unwrap();
         let wins = ranked.iter().filter(|m| m.value.unwrap().outcome() == Outcome::Win);
         let others: Vec<_> = wins.map(|m| m.mv).filter(|&mv| mv != best).collect();
+        // A way round the repetition is sure where another win is as quick as the best.
+        let as_quick = ranked[1..].first().is_some_and(|next| next.value == ranked[0].value);
         if !others.is_empty() && tested < 4 {
             tested += 1;
             let mut engine = engine(&tables, 2).with_limits(Limits::default().nodes(50_000));
             assert!(others.contains(&chosen(&mut engine, &history)));
         }
+        if as_quick && converted < 4 {
+            converted += 1;
+            let mut defender = Perfect::new(tables.clone(), 0).with_traps(false);
+            play_out(&mut history, [&mut engine(&tables, 2), &mut defender], 500);
+            assert_eq!(history.ending().unwrap().winner(), Some(position.side()));
+        }
     }
-    assert_eq!(tested, 4);
+    assert_eq!((tested, converted), (4, 4));
+}
+
+#[test]
+fn a_win_is_converted_within_a_move_limit_that_allows_it() {
+    let free = open(&five(), &*WHOLE);
+    let outcomes = build(&["--variant=five", "--no-distances"]);
+    for (position, _) in long_wins(&free, 6) {
+        // The quickest win against the longest defence shows a limit that is worth testing.
+        let mut line = History::new(&five(), position);
+        let mut longest_wait = 0;
+        while line.ending().is_none() {
+            line.play(chosen(&mut engine(&free, 1), &line)).unwrap();
+            longest_wait = longest_wait.max(line.quiet_plies());
+        }
+        assert!(longest_wait > 4);
+        for (limit, winner) in [(2 * longest_wait, Some(position.side())), (2, None)] {
+            let game = variant("five", &[&format!("no-progress={limit}")]);
+            for folder in [WHOLE.as_path(), outcomes.path()] {
+                let mut history = History::new(&game, position);
+                let mut attacker = Perfect::new(open(&game, folder), 0);
+                play_out(&mut history, [&mut attacker, &mut engine(&open(&game, &*WHOLE), 1)], 500);
+                assert_eq!(history.ending().unwrap().winner(), winner, "limit {limit}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stopped_perfect_player_still_keeps_the_value() {
+    let folder = build(&["--variant=five", "--no-distances"]);
+    let (whole, outcomes) = (open(&five(), &*WHOLE), open(&five(), &folder));
+    let stopped = Limits::default().stop(Arc::new(true.into()));
+    let out_of_time = Limits::default().time(Duration::ZERO);
+    let wins = long_wins(&whole, 3).into_iter().map(|(position, _)| position);
+    for position in wins.chain([five().start()]) {
+        for limits in [&stopped, &out_of_time] {
+            let mut player = Perfect::new(outcomes.clone(), 0).with_limits(limits.clone());
+            let after = position.play(chosen(&mut player, &History::new(&five(), position)));
+            let kept = whole.outcome(&after).unwrap().map(|outcome| -outcome);
+            assert_eq!(kept, whole.outcome(&position).unwrap());
+        }
+    }
 }
 
 #[test]

@@ -5,35 +5,35 @@ use std::ops::ControlFlow;
 
 use super::{MAX_POINTS, Point, PointSet};
 
-/// Four sets of points side by side, called lanes.
+/// Four sets of points side by side, called answers.
 #[derive(Clone, Copy, Default)]
 pub struct Quad([u64; 2]);
 
 impl Quad {
-    fn insert(&mut self, lane: usize, point: Point) {
-        self.0[lane / 2] |= 1 << (lane % 2 * 32 + point.index());
+    fn insert(&mut self, slot: usize, point: Point) {
+        self.0[slot / 2] |= 1 << (slot % 2 * 32 + point.index());
     }
 
-    /// The points in any lane.
+    /// The points in any slot.
     #[inline(always)]
     pub fn any(self) -> PointSet {
         let halves = self.0[0] | self.0[1];
         PointSet::from_bits((halves | halves >> 32) as u32)
     }
 
-    /// The points in all lanes, each as often as it occurs.
+    /// The points in all slots, each as often as it occurs.
     #[inline(always)]
     pub fn count(self) -> i32 {
         (self.0[0].count_ones() + self.0[1].count_ones()) as i32
     }
 
-    /// The intersection, lane by lane.
+    /// The intersection, slot by slot.
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
     }
 
-    /// Each lane's intersection with one set.
+    /// Each slot's intersection with one set.
     #[inline(always)]
     pub fn within(self, points: PointSet) -> Self {
         self.and(Self([u64::from(points.bits()) * (1 << 32 | 1); 2]))
@@ -45,11 +45,11 @@ impl Quad {
     }
 }
 
-/// What a set of men means for every point. There is a lane for each of four of a point's
+/// What a set of men means for every point. There is a slot for each of four of a point's
 /// neighbours or mills, and it holds the points for which the answer is yes.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub struct Lanes {
+pub struct Answers {
     /// Is this neighbour one of the men?
     pub neighbour: Quad,
     /// Is any neighbour that is not part of this mill?
@@ -60,7 +60,7 @@ pub struct Lanes {
     second: Quad,
 }
 
-impl Lanes {
+impl Answers {
     /// Are both of the other points of this mill?
     #[inline(always)]
     pub fn pairs(&self) -> Quad {
@@ -69,14 +69,14 @@ impl Lanes {
 }
 
 /// By byte of the set, and by that byte's value.
-type Table = [[Lanes; 256]; 4];
+type Table = [[Answers; 256]; 4];
 
 #[derive(Clone)]
 pub struct Lookup {
     table: Box<Table>,
     /// For points with more than four neighbours or mills.
     more: Vec<Box<Table>>,
-    /// By group, lane and point, the neighbour that the lane is about.
+    /// By group, slot and point, the neighbour that the slot is about.
     neighbours: Vec<[[Point; MAX_POINTS]; 4]>,
 }
 
@@ -85,7 +85,7 @@ impl Lookup {
         let points = PointSet::first(MAX_POINTS);
         let widths = points.map(|p| adjacent[p.index()].len().max(partners[p.index()].len()));
         let groups = widths.max().unwrap_or(0).div_ceil(4).max(1);
-        let mut singles = vec![[Lanes::default(); MAX_POINTS]; groups];
+        let mut singles = vec![[Answers::default(); MAX_POINTS]; groups];
         let mut neighbours = vec![[[const { Point::new(0).unwrap() }; MAX_POINTS]; 4]; groups];
         for point in points {
             for (n, man) in adjacent[point.index()].enumerate() {
@@ -104,9 +104,9 @@ impl Lookup {
         Self { table: more.remove(0), more, neighbours }
     }
 
-    /// Folds what `read` makes of each group of lanes. Most boards have one group.
+    /// Folds what `read` makes of each group of answers. Most boards have one group.
     #[inline(always)]
-    pub fn fold<T>(&self, men: PointSet, start: T, read: impl Fn(T, Lanes) -> T) -> T {
+    pub fn fold<T>(&self, men: PointSet, start: T, read: impl Fn(T, Answers) -> T) -> T {
         let mut sum = read(start, look(&self.table, men));
         for table in &self.more {
             cold();
@@ -118,13 +118,13 @@ impl Lookup {
     /// The points, empty or not, that make a mill with two of `men`.
     #[inline(always)]
     pub fn completions(&self, men: PointSet) -> PointSet {
-        self.fold(men, PointSet::EMPTY, |all, lanes| all | lanes.pairs().any())
+        self.fold(men, PointSet::EMPTY, |all, answers| all | answers.pairs().any())
     }
 
     /// The points next to one of `men`.
     #[inline(always)]
     pub fn near(&self, men: PointSet) -> PointSet {
-        self.fold(men, PointSet::EMPTY, |all, lanes| all | lanes.neighbour.any())
+        self.fold(men, PointSet::EMPTY, |all, answers| all | answers.neighbour.any())
     }
 
     /// Each step from one of `men` to a neighbour among `ends`, until `visit` breaks off.
@@ -137,7 +137,7 @@ impl Lookup {
     ) -> ControlFlow<()> {
         for (group, neighbours) in self.neighbours.iter().enumerate() {
             let table = if group == 0 { &self.table } else { &self.more[group - 1] };
-            // One loop over all four lanes, as each loop's end is a mispredicted branch.
+            // One loop over all four slots, as each loop's end is a mispredicted branch.
             let Quad([low, high]) = look(table, men).neighbour.within(ends);
             let mut steps = u128::from(high) << 64 | u128::from(low);
             while steps != 0 {
@@ -157,8 +157,8 @@ impl Lookup {
 fn cold() {}
 
 #[inline(always)]
-fn join(a: &Lanes, b: &Lanes) -> Lanes {
-    Lanes {
+fn join(a: &Answers, b: &Answers) -> Answers {
+    Answers {
         neighbour: a.neighbour.or(b.neighbour),
         outsider: a.outsider.or(b.outsider),
         first: a.first.or(b.first),
@@ -167,14 +167,14 @@ fn join(a: &Lanes, b: &Lanes) -> Lanes {
 }
 
 #[inline(always)]
-fn look(table: &Table, men: PointSet) -> Lanes {
+fn look(table: &Table, men: PointSet) -> Answers {
     let byte = |n: usize| &table[n][(men.bits() >> (8 * n)) as usize & 255];
     join(&join(byte(0), byte(1)), &join(byte(2), byte(3)))
 }
 
-/// The lanes of every byte, from those of single men.
-fn tabulate(singles: &[Lanes; MAX_POINTS]) -> Box<Table> {
-    let mut table = Box::new([[Lanes::default(); 256]; 4]);
+/// The slots of every byte, from those of single men.
+fn tabulate(singles: &[Answers; MAX_POINTS]) -> Box<Table> {
+    let mut table = Box::new([[Answers::default(); 256]; 4]);
     for (bytes, singles) in table.iter_mut().zip(singles.chunks(8)) {
         for byte in 1..256usize {
             bytes[byte] = join(&bytes[byte & (byte - 1)], &singles[byte.trailing_zeros() as usize]);

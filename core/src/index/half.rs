@@ -1,17 +1,32 @@
 //! The arrangements of men on one half of the board: their ranks and their classes.
 //!
-//! A half is cut into cells of four points. Arrangements are ordered by the number of men in each
-//! cell, and then count through the cells like the digits of a number. That keeps like positions
+//! A half is cut into quartets of points. Arrangements are ordered by the number of men in each
+//! quartet, and then count through the quartets like the digits of a number. That keeps like positions
 //! at steady distances, which compress well, and it needs no `pext`.
+//!
+//! Take the corners of the standard board, whose quartets are the three squares, with two of the
+//! mover's men and none of the other side's. The *spreads*, or ways to share them out, are:
+//!
+//! | Men on the outer, middle and inner square | Arrangements | Ranks |
+//! |---|---|---|
+//! | 2, 0, 0 | 6 | 0 to 5 |
+//! | 1, 1, 0 | 4 × 4 | 6 to 21 |
+//! | 0, 2, 0 | 6 | 22 to 27 |
+//! | 1, 0, 1 | 4 × 4 | 28 to 43 |
+//! | 0, 1, 1 | 4 × 4 | 44 to 59 |
+//! | 0, 0, 2 | 6 | 60 to 65 |
+//!
+//! Men on g7 and b2 are in the second spread. g7 is arrangement 1 of the outer square, and b2 is
+//! arrangement 2 of the middle one, so with strides of 1 and 4 the rank is 6 + 1 + 4 × 2 = 15.
 
 use std::sync::OnceLock;
 
 use super::{Group, LANES, Turn, Turns};
 use crate::game::PointSet;
 
-pub(super) const CELL_POINTS: usize = 4;
-const CELLS: usize = 4;
-pub(super) const HALF_POINTS: usize = CELLS * CELL_POINTS;
+pub(super) const QUARTET_POINTS: usize = 4;
+const QUARTETS: usize = 4;
+pub(super) const HALF_POINTS: usize = QUARTETS * QUARTET_POINTS;
 
 /// The mover's men and the other side's.
 pub type Men = [PointSet; 2];
@@ -35,15 +50,15 @@ impl Shape {
     }
 }
 
-/// The arrangements with a given number of men in each cell.
+/// The arrangements with a given number of men in each quartet.
 #[derive(Clone, Copy, Default)]
 struct Spread {
     first: u32,
-    strides: [u16; CELLS],
+    strides: [u16; QUARTETS],
     shape: Shape,
 }
 
-/// What the men in one cell add to the number of the spread, and their rank in the cell.
+/// What the men in one quartet add to the number of the spread, and their rank in the quartet.
 #[derive(Clone, Copy, Default)]
 struct Digit {
     spread: u16,
@@ -79,12 +94,12 @@ pub struct Half {
     pub points: PointSet,
     pub orbits: Vec<PointSet>,
     group: Group,
-    /// By turn, by byte of a set: the turned points, with one cell in the low bits of each byte.
+    /// By turn, by byte of a set: the turned points, with one quartet in the low bits of each byte.
     codes: Vec<[[u32; 256]; 4]>,
-    /// By cell, by its byte: the mover's men in the high four bits, the other side's in the low.
-    digits: [[Digit; 256]; CELLS],
-    /// By cell, by numbers of men: the arrangements of that cell alone.
-    parts: [Vec<Vec<Men>>; CELLS],
+    /// By quartet, by its byte: the mover's men in the high four bits, the other side's in the low.
+    digits: [[Digit; 256]; QUARTETS],
+    /// By quartet, by numbers of men: the arrangements of that quartet alone.
+    parts: [Vec<Vec<Men>>; QUARTETS],
     spreads: Vec<Spread>,
     /// By turn, by shape: how many arrangements the turn leaves as they are.
     fixed: Vec<[u32; Shape::COUNT]>,
@@ -93,15 +108,15 @@ pub struct Half {
 }
 
 impl Half {
-    pub(super) fn new(group: &Group, mut cells: Vec<PointSet>) -> Self {
-        cells.resize(CELLS, PointSet::EMPTY);
-        let points = cells.iter().copied().collect();
+    pub(super) fn new(group: &Group, mut quartets: Vec<PointSet>) -> Self {
+        quartets.resize(QUARTETS, PointSet::EMPTY);
+        let points = quartets.iter().copied().collect();
         let mut half = Self {
             points,
             orbits: group.orbits(points),
             group: group.clone(),
-            codes: group.turns().map(|turn| codes(group, turn, &cells)).collect(),
-            digits: [[Digit::default(); 256]; CELLS],
+            codes: group.turns().map(|turn| codes(group, turn, &quartets)).collect(),
+            digits: [[Digit::default(); 256]; QUARTETS],
             parts: Default::default(),
             spreads: Vec::new(),
             fixed: group.turns().map(|turn| fixed(group, turn, points)).collect(),
@@ -109,8 +124,8 @@ impl Half {
             classes: (0..Shape::COUNT).map(|_| OnceLock::new()).collect(),
         };
         let mut spreads = 1;
-        for (number, cell) in cells.into_iter().enumerate() {
-            half.fill_cell(number, cell, spreads);
+        for (number, quartet) in quartets.into_iter().enumerate() {
+            half.fill_quartet(number, quartet, spreads);
             spreads *= half.parts[number].len();
         }
         let mut counts = [0; Shape::COUNT];
@@ -118,10 +133,14 @@ impl Half {
         half
     }
 
-    fn fill_cell(&mut self, number: usize, cell: PointSet, weight: usize) {
-        let size = cell.len();
+    fn fill_quartet(&mut self, number: usize, quartet: PointSet, weight: usize) {
+        let size = quartet.len();
         let subset = |bits: usize| -> PointSet {
-            cell.enumerate().filter(|(i, _)| bits >> i & 1 == 1).map(|(_, point)| point).collect()
+            quartet
+                .enumerate()
+                .filter(|(i, _)| bits >> i & 1 == 1)
+                .map(|(_, point)| point)
+                .collect()
         };
         let with =
             |men: usize| (0usize..1 << size).filter(move |bits| bits.count_ones() as usize == men);
@@ -137,7 +156,7 @@ impl Half {
         }
     }
 
-    fn parts_of(&self, mut spread: usize) -> [&[Men]; CELLS] {
+    fn parts_of(&self, mut spread: usize) -> [&[Men]; QUARTETS] {
         self.parts.each_ref().map(|parts| {
             let part = &parts[spread % parts.len()];
             spread /= parts.len();
@@ -149,13 +168,15 @@ impl Half {
         let parts = self.parts_of(number);
         let men = |side: usize| parts.iter().map(|part| part[0][side].len()).sum();
         let shape = Shape::new(men(0), men(1));
-        // Four outcomes share a byte, so a cell whose count divides by four varies fastest.
-        let mut order: [usize; CELLS] = std::array::from_fn(|cell| cell);
-        order.sort_by_key(|&cell| (!parts[cell].len().is_multiple_of(4), parts[cell].len()));
-        let (mut strides, mut count) = ([0; CELLS], 1);
-        for cell in order {
-            strides[cell] = count;
-            count *= parts[cell].len() as u16;
+        // Four outcomes share a byte, so a quartet whose count divides by four varies fastest.
+        let mut order: [usize; QUARTETS] = std::array::from_fn(|quartet| quartet);
+        order.sort_by_key(|&quartet| {
+            (!parts[quartet].len().is_multiple_of(4), parts[quartet].len())
+        });
+        let (mut strides, mut count) = ([0; QUARTETS], 1);
+        for quartet in order {
+            strides[quartet] = count;
+            count *= parts[quartet].len() as u16;
         }
         let first = counts[shape.index()];
         counts[shape.index()] += u32::from(count);
@@ -171,7 +192,7 @@ impl Half {
             codes[0][a] | codes[1][b] | codes[2][c] | codes[3][d]
         };
         let bytes = (code(men[0]) << 4 | code(men[1])).to_le_bytes();
-        let digit = |cell: usize| self.digits[cell][usize::from(bytes[cell])];
+        let digit = |quartet: usize| self.digits[quartet][usize::from(bytes[quartet])];
         let digits = [digit(0), digit(1), digit(2), digit(3)];
         let spread = &self.spreads[digits.iter().map(|d| usize::from(d.spread)).sum::<usize>()];
         let within =
@@ -266,11 +287,11 @@ impl Half {
     }
 }
 
-fn codes(group: &Group, turn: Turn, cells: &[PointSet]) -> [[u32; 256]; 4] {
+fn codes(group: &Group, turn: Turn, quartets: &[PointSet]) -> [[u32; 256]; 4] {
     let mut codes = [[0; 256]; 4];
     let back = group.symmetry(group.inverse(turn));
-    for (number, &cell) in cells.iter().enumerate() {
-        for (place, point) in cell.enumerate() {
+    for (number, &quartet) in quartets.iter().enumerate() {
+        for (place, point) in quartet.enumerate() {
             let source = back.point(point).index();
             codes[source / 8][1 << (source % 8)] = 1 << (8 * number + place);
         }

@@ -58,7 +58,7 @@ impl Index {
     pub fn new(game: &Game) -> Self {
         let board = game.board();
         let (group, columns) = split::split(board);
-        let half = |points| Half::new(&group, split::cells(board, points));
+        let half = |points| Half::new(&group, split::quartets(board, points));
         Self {
             game: game.clone(),
             rows: half(board.points() - columns),

@@ -1,8 +1,8 @@
-//! How a board is cut into halves, and a half into cells. Both are part of the file format.
+//! How a board is cut into halves, and a half into quartets. Both are part of the file format.
 
 use std::cmp::Reverse;
 
-use super::half::{CELL_POINTS, HALF_POINTS};
+use super::half::{HALF_POINTS, QUARTET_POINTS};
 use super::{Group, LANES};
 use crate::game::{Board, Point, PointSet, Symmetry};
 
@@ -46,20 +46,20 @@ fn column_half(board: &Board, group: &Group) -> PointSet {
     best.into_iter().flatten().next_back().map_or(PointSet::EMPTY, |(_, points)| points)
 }
 
-/// Cuts a half into cells of four points that share mills, such as the corners of one square.
-pub(super) fn cells(board: &Board, half: PointSet) -> Vec<PointSet> {
-    let ties = |point: Point, cell: PointSet| {
+/// Cuts a half into quartets, four points that share mills, such as the corners of one square.
+pub(super) fn quartets(board: &Board, half: PointSet) -> Vec<PointSet> {
+    let ties = |point: Point, quartet: PointSet| {
         let pairs = board.mill_partners(point).iter().map(|&pair| pair & half);
-        pairs.filter(|&part| part.len() == 1 && cell.contains(part)).count()
+        pairs.filter(|&part| part.len() == 1 && quartet.contains(part)).count()
     };
-    let (mut cells, mut left) = (Vec::new(), half);
+    let (mut quartets, mut left) = (Vec::new(), half);
     while !left.is_empty() {
-        let mut cell = PointSet::EMPTY;
-        for _ in 0..CELL_POINTS {
-            cell |= (left - cell).min_by_key(|&point| Reverse(ties(point, cell)));
+        let mut quartet = PointSet::EMPTY;
+        for _ in 0..QUARTET_POINTS {
+            quartet |= (left - quartet).min_by_key(|&point| Reverse(ties(point, quartet)));
         }
-        left = left - cell;
-        cells.push(cell);
+        left = left - quartet;
+        quartets.push(quartet);
     }
-    cells
+    quartets
 }

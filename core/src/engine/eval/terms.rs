@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use super::weights::Term;
 use super::{STAGES, TERMS, Weights};
 use crate::engine::search::scale;
 use crate::game::{Game, MAX_POINTS, PointSet, Position};
@@ -11,6 +12,12 @@ const FRACTION: i32 = 16;
 /// A side with less freedom than this is cramped.
 const AT_EASE: i32 = 5;
 
+/// The terms whose weights multiply their counts as they are.
+const PLAIN: [Term; 5] = [Term::Freedom, Term::Mills, Term::Pairs, Term::Room, Term::Hand];
+/// The terms that a side either has or has not.
+const FLAGS: [Term; 4] = [Term::Threat, Term::Fork, Term::Unstoppable, Term::Swing];
+
+/// A number for each [`Term`].
 type Counts = [i32; TERMS.len()];
 
 /// The evaluation of a position, and what it saw on the way.
@@ -48,9 +55,9 @@ struct Army {
 }
 
 impl Army {
-    /// The terms from `freedom` to `hand`, whose weights multiply them as they are.
+    /// The counts of the [`PLAIN`] terms, less the enemy's.
     #[inline(always)]
-    fn plain(&self, enemy: &Self) -> [i32; 5] {
+    fn plain(&self, enemy: &Self) -> [i32; PLAIN.len()] {
         let lead = |ours: PointSet, theirs: PointSet| ours.len() as i32 - theirs.len() as i32;
         [
             self.freedom - enemy.freedom,
@@ -61,26 +68,36 @@ impl Army {
         ]
     }
 
-    /// A bit for each term from `threat` to `swing`, and above them the freedom that it lacks.
+    /// A bit for each of the [`FLAGS`], and above them the freedom that it lacks.
+    ///
+    /// An army that can close two mills and has three steps to make gives `0b10_0011`: a threat, a
+    /// fork, and two steps short of ease.
     #[inline(always)]
     fn plight(&self, enemy: &Self) -> usize {
         let unstoppable = !enemy.airborne & !(self.closes - enemy.room).is_empty();
         let grounded = !self.airborne | (self.hand == 1);
         let lacks = if grounded { (AT_EASE - self.freedom).max(0) as usize } else { 0 };
-        [0, 1, 3][self.closes.len().min(2)]
+        let threat_and_fork = [0b00, 0b01, 0b11][self.closes.len().min(2)];
+        threat_and_fork
             | usize::from(unstoppable) << 2
             | usize::from(self.swings) << 3
-            | lacks << 4
+            | lacks << FLAGS.len()
     }
 }
 
-/// One side's other terms, which follow from its number of men and its plight.
+/// One side's counts of the terms that follow from its number of men and its plight.
 fn counts(game: &Game, total: usize, plight: usize) -> Counts {
-    let (total, bit) = (total as i32, |n: usize| (plight >> n & 1) as i32);
+    let total = total as i32;
+    let mut counts = Counts::default();
+    counts[Term::Material as usize] = total;
+    counts[Term::Three as usize] = (total == 3).into();
     // Against a flying defence few men are enough, so the first six count for less.
-    let reserve = if game.rules().flying { (total - 6).max(0) } else { total };
-    let (cramp, three) = ((plight as i32 >> 4).pow(2), total == 3);
-    [total, 0, 0, 0, 0, 0, bit(0), bit(1), bit(2), bit(3), cramp, three.into(), reserve, 0]
+    counts[Term::Reserve as usize] = if game.rules().flying { (total - 6).max(0) } else { total };
+    for (bit, term) in FLAGS.into_iter().enumerate() {
+        counts[term as usize] = (plight >> bit & 1) as i32;
+    }
+    counts[Term::Cramp as usize] = (plight as i32 >> FLAGS.len()).pow(2);
+    counts
 }
 
 /// A stage's weights, with the sums that are quicker to look up than to work out.
@@ -112,12 +129,12 @@ impl Evaluator {
     pub fn survey(&self, position: &Position) -> Survey {
         let (stage, mover, other) = self.armies(position);
         let Stage { weights, by_total, by_plight } = &self.stages[stage];
-        let mut sum = weights[TERMS.len() - 1] + by_total[mover.total % MAX_POINTS]
+        let mut sum = weights[Term::Tempo as usize] + by_total[mover.total % MAX_POINTS]
             - by_total[other.total % MAX_POINTS]
             + by_plight[mover.plight(&other) % 128]
             - by_plight[other.plight(&mover) % 128];
-        for (count, weight) in mover.plain(&other).iter().zip(&weights[1..]) {
-            sum += count * weight;
+        for (count, term) in mover.plain(&other).into_iter().zip(PLAIN) {
+            sum += count * weights[term as usize];
         }
         Survey {
             score: (sum / FRACTION).clamp(-scale::ESTIMATE, scale::ESTIMATE),
@@ -133,8 +150,10 @@ impl Evaluator {
         let ours = counts(&self.game, mover.total, mover.plight(&other));
         let theirs = counts(&self.game, other.total, other.plight(&mover));
         let mut terms: Counts = from_fn(|term| ours[term] - theirs[term]);
-        terms[1..6].copy_from_slice(&mover.plain(&other));
-        terms[TERMS.len() - 1] = 1;
+        for (count, term) in mover.plain(&other).into_iter().zip(PLAIN) {
+            terms[term as usize] = count;
+        }
+        terms[Term::Tempo as usize] = 1;
         (stage, terms)
     }
 
@@ -150,21 +169,23 @@ impl Evaluator {
 
     #[inline(always)]
     fn army(&self, men: PointSet, hand: u8, empty: PointSet) -> Army {
-        let (board, total) = (self.game.board(), men.len() + usize::from(hand));
+        let board = self.game.board();
+        let total = men.len() + usize::from(hand);
         let airborne = (hand > 0) | self.game.rules().flies(total);
         let start = Army { hand: hand.into(), total, airborne, ..Army::default() };
         let mut army = board.lookup().fold(
             men,
             start,
             #[inline(always)]
-            |army, lanes| {
-                let (steps, pairs) = (lanes.neighbour.within(empty), lanes.pairs());
+            |army, answers| {
+                let steps = answers.neighbour.within(empty);
+                let pairs = answers.pairs();
                 Army {
                     freedom: army.freedom + steps.count(),
                     milled: army.milled + pairs.within(men).count(),
                     room: army.room | steps.any(),
                     pairs: army.pairs | pairs.any(),
-                    closes: army.closes | pairs.and(lanes.outsider).any(),
+                    closes: army.closes | pairs.and(answers.outsider).any(),
                     ..army
                 }
             },

@@ -5,23 +5,24 @@ use std::fmt;
 use crate::words::quoted;
 use crate::{Error, Result};
 
-/// Each term is the mover's count less the other side's. `docs/engine.md` defines them.
-pub const TERMS: [&str; 14] = [
-    "material",
-    "freedom",
-    "mills",
-    "pairs",
-    "room",
-    "hand",
-    "threat",
-    "fork",
-    "unstoppable",
-    "swing",
-    "cramp",
-    "three",
-    "reserve",
-    "tempo",
-];
+/// Defines the terms and their names, in one order.
+macro_rules! terms {
+    ($($term:ident $name:literal),*) => {
+        /// Each term is the mover's count less the other side's. `docs/engine.md` defines them.
+        #[derive(Clone, Copy)]
+        pub(super) enum Term { $($term),* }
+
+        /// The terms' names.
+        pub const TERMS: [&str; [$($name),*].len()] = [$($name),*];
+    };
+}
+
+terms!(
+    Material "material", Freedom "freedom", Mills "mills", Pairs "pairs", Room "room", Hand "hand",
+    Threat "threat", Fork "fork", Unstoppable "unstoppable", Swing "swing", Cramp "cramp",
+    Three "three", Reserve "reserve", Tempo "tempo"
+);
+
 /// Each stage of the game has weights of its own.
 pub const STAGES: [&str; 3] = ["placing", "moving", "flying"];
 /// The largest weight, in men.
@@ -59,7 +60,9 @@ impl Weights {
     /// The weights of Dirk Farin's Morris: material 1, freedom 0.2, mills 0.8 and experience 1.
     pub fn farin() -> Self {
         let mut stage = [0.0; TERMS.len()];
-        stage[..3].copy_from_slice(&[1.0, 0.2, 0.8]);
+        stage[Term::Material as usize] = 1.0;
+        stage[Term::Freedom as usize] = 0.2;
+        stage[Term::Mills as usize] = 0.8;
         Self { stages: [stage; STAGES.len()], experience: 1.0 }
     }
 
