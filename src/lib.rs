@@ -21,3 +21,7 @@ pub use morris_tb_core::{
     probe, source,
 };
 use morris_tb_core::{draft, memo};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/probing.md")]
+struct ProbingPage;

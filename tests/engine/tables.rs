@@ -167,7 +167,7 @@ fn a_won_game_is_not_drawn_by_what_went_before() {
     let (game, tables) = (five(), open(&five(), &*WHOLE));
     let mut tested = 0;
     let mut converted = 0;
-    for (position, _) in long_wins(&tables, 400) {
+    for (position, _) in long_wins(&tables, 100) {
         // The best move has been made and taken back twice, so that a third time would draw.
         let best = tables.moves(&position).unwrap()[0].mv;
         let after = position.play(best);

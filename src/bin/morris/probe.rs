@@ -70,7 +70,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         ))?;
     }
     if value.is_none() {
-        let (subspace, folder) = (Subspace::of(&position), common.folder()?);
+        let subspace = tables.missing_table(&position)?.unwrap_or(Subspace::of(&position));
+        let folder = common.folder()?;
         note(match Subspace::all(&game).contains(&subspace) {
             true => format!(
                 "{} has no table for {subspace} under these rules; `morris build` makes it.",
