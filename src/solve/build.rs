@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::kernels::Cpu;
 use super::lock::clear_leftovers;
-use super::plan::{Plan, Unit};
+use super::plan::Plan;
+use super::schedule::Event;
 use super::solver::Solver;
 use super::unit;
 use super::workers::Stage;
@@ -21,18 +22,6 @@ use crate::{Error, Result};
 /// running units keeps solved sheets, which saves reading them again.
 const DEFAULT_MEMORY: u64 = 3 << 30;
 
-/// What a running build tells its caller.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// Work on a unit begins.
-    Started(&'a Unit),
-    /// A unit's files, of so many bytes, are in place.
-    Built(&'a Unit, u64),
-    /// Another build in the same folder has solved a unit.
-    Found(&'a Unit),
-}
-
 /// What a finished build used.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -43,7 +32,7 @@ pub struct Report {
     pub stages: Vec<(Stage, Duration)>,
 }
 
-/// Builds tables, on the threads of rayon's global pool.
+/// Builds tables, on as many threads of its own as the current rayon pool has.
 ///
 /// ```
 /// use morris_tb::{Game, Tables, Value, probe::Detail, solve::{Build, Plan, Scope}};
@@ -196,13 +185,13 @@ impl Build {
     ) -> Result<Report> {
         let (plan, game) = (&self.plan, self.plan.game());
         // Leftovers go first, because they may be what fills the disk.
-        clear_leftovers(&self.folder, game)?;
+        clear_leftovers(&self.folder, game, plan.only)?;
         let memory = self.check()?;
         fs::create_dir_all(self.folder()).map_err(Error::io(self.folder()))?;
         // The pool must leave room for the retrograde queue, and for the file that is being read.
         let beside = plan.units.iter().map(|unit| unit.sheet_bytes / 7).max().unwrap_or(0);
         let budget = memory.saturating_sub(plan.shared_bytes() + beside);
-        let solver = Solver::new(plan, &self.folder, self.cpu, budget, stop);
+        let solver = Solver::new(plan, &self.folder, self.cpu, budget, stop)?;
         solver.run(&plan.units, &mut observe)?;
         Ok(Report { peak_sheet_bytes: solver.pool.peak_bytes(), stages: solver.workers.times() })
     }

@@ -54,10 +54,10 @@ impl Headway {
     fn solve(plan: Plan, subspace: Subspace, folder: &Path, stop: &AtomicBool) -> Result<Self> {
         let (game, members) = (plan.game(), &plan.units[0].subspaces);
         let folder = Folder::new(folder, game)?;
-        // The inputs must stay in the stock, as their files have no distances to read. So there is
+        // The inputs must stay in the cache, as their files have no distances to read. So there is
         // no budget, and they are read on behalf of a unit that is not the plan's.
         let (mut solver, user, reader) =
-            (Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop), 0, 1);
+            (Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?, 0, 1);
         solver.detail = Detail::Outcomes;
         for input in members.iter().flat_map(|&member| unit::inputs(game, member)) {
             solver.input::<u8>(input, reader)?;

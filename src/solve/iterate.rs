@@ -130,7 +130,7 @@ impl Solver<'_> {
         let (action, mut rows, mut changed) =
             (self.action(grid.subspace), side.cells.rows(), Vec::new());
         let mut strips = spare.strips_mut();
-        let size = strips.len().div_ceil(SLABS).max(8 * rayon::current_num_threads());
+        let size = strips.len().div_ceil(SLABS).max(8 * self.workers.threads.current_num_threads());
         for slab in strips.chunks_mut(size) {
             let pass =
                 Pass { solver: self, action, mills: 0..=0, target: grid, target_rows: &rows };
@@ -155,13 +155,13 @@ impl Solver<'_> {
         before: Option<&[&[Lanes<C>]]>,
         changes: &Changes,
     ) -> Result<Vec<Spot>> {
-        let changed = self.workers.map(Stage::Sweep, strips, |strip, desk| {
+        let changed = self.workers.map(Stage::Sweep, strips, |strip, buffers| {
             let (pass, width, mut changed) = (pass.band(&strip.band), strip.band.width, Vec::new());
             for (class, rows) in
                 (strip.class..).step_by(BATCH_ROWS).zip(strip.rows.chunks_mut(BATCH_ROWS))
             {
-                let (best, mut count) = (desk.cells.get(rows.len() * width), 0);
-                pass.best(class, &mut desk.kernel, best);
+                let (best, mut count) = (buffers.cells.get(rows.len() * width), 0);
+                pass.best(class, &mut buffers.kernel, best);
                 let first = strip.band.rows.start + class;
                 rows.iter().for_each(|row| prefetch_pages(row));
                 for read in [Some(exits), before].into_iter().flatten() {

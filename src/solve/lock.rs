@@ -42,8 +42,16 @@ impl Drop for Lock {
 }
 
 /// Removes the temporary files and locks of builds that died.
-pub(super) fn clear_leftovers(folder: &Folder, game: &Game) -> Result<()> {
-    for (subspace, path) in [folder.list("tmp")?, folder.list("lock")?].concat() {
+///
+/// A build of `only` one unit clears only that unit's. The others may be at work on other nodes of
+/// a cluster, whose locks this node cannot always see.
+pub(super) fn clear_leftovers(folder: &Folder, game: &Game, only: Option<Subspace>) -> Result<()> {
+    let mut leftovers = [folder.list("tmp")?, folder.list("lock")?].concat();
+    if let Some(only) = only {
+        let own = unit::members(game, only);
+        leftovers.retain(|(subspace, _)| own.contains(subspace));
+    }
+    for (subspace, path) in leftovers {
         if let Some(lock) = Lock::try_take(folder, game, subspace)?
             && path != lock.path
             && path.exists()

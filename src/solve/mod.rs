@@ -1,13 +1,13 @@
 //! Building tables. `docs/architecture.md` explains the method.
 
 mod build;
+mod cache;
 mod cell;
 mod gather;
 mod grid;
 mod headway;
 mod iterate;
 mod kernels;
-mod landing;
 mod links;
 mod lock;
 mod masks;
@@ -19,14 +19,15 @@ mod schedule;
 mod sheet;
 mod solver;
 mod steps;
-mod stock;
 mod tally;
 mod transfer;
+mod unflushed;
 mod unit;
 mod workers;
 
-pub use build::{Build, Event, Report};
+pub use build::{Build, Report};
 pub(crate) use headway::InMemorySolver;
 pub use kernels::Cpu;
 pub use plan::{Plan, Scope, Unit};
+pub use schedule::Event;
 pub use workers::Stage;

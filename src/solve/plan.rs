@@ -59,7 +59,10 @@ pub struct Plan {
     pub(super) index: Index,
     pub(super) units: Vec<Unit>,
     pub(super) detail: Detail,
+    pub(super) only: Option<Subspace>,
     pub(super) page_bytes: usize,
+    /// An estimate of the index's look-up tables and the lists of moves.
+    table_bytes: u64,
     /// The pages of a sheet, by the numbers of men on the board. Large games ask very often.
     pages: HashMap<[u8; 2], usize>,
 }
@@ -82,20 +85,20 @@ impl Plan {
             ));
         }
         let index = Index::new(game);
-        // Each side's count can grow by a placement, and the sides can change places.
-        let grown = |s: &Subspace| Subspace::new(s.mover + 1, s.other + 1, 0, 0);
-        let boards: HashSet<_> =
-            wanted.iter().flat_map(|s| [Subspace::new(s.mover, s.other, 0, 0), grown(s)]).collect();
-        let widest =
-            boards.into_iter().map(|board| Grid::new(&index, board).widest()).max().unwrap_or(0);
+        let grids: Vec<_> = boards(&index, &wanted).map(|board| Grid::new(&index, board)).collect();
+        let widest = grids.iter().map(Grid::widest).max().unwrap_or(0);
         let page_bytes =
             (2 * widest * LANES * size_of::<u16>()).next_power_of_two().max(LEAST_PAGE_BYTES);
-        let most = wanted.iter().map(|s| s.mover.max(s.other) + 1).max().unwrap_or(0);
-        let pages = (0..=most)
-            .flat_map(|mover| (0..=most).map(move |other| Subspace::new(mover, other, 0, 0)))
-            .map(|s| ([s.mover, s.other], Grid::new(&index, s).pages(page_bytes / LANES)))
+        let pages = grids
+            .iter()
+            .map(|grid| {
+                ([grid.subspace.mover, grid.subspace.other], grid.pages(page_bytes / LANES))
+            })
             .collect();
-        let mut plan = Self { index, units: Vec::new(), detail, page_bytes, pages };
+        let table_bytes = table_bytes(&index, &grids);
+        let only = scope.only;
+        let mut plan =
+            Self { index, units: Vec::new(), detail, only, page_bytes, table_bytes, pages };
         // A derived layer is solved just before the units that read it, and so comes after them here.
         wanted.sort_by_key(|&s| {
             let late = derivable(&plan.index, s);
@@ -162,9 +165,7 @@ impl Plan {
     }
 
     fn sheet_bytes(&self, subspace: Subspace) -> u64 {
-        let known = self.pages.get(&[subspace.mover, subspace.other]).copied();
-        let count = || Grid::new(&self.index, subspace).pages(self.page_bytes / LANES);
-        known.unwrap_or_else(count) as u64 * self.page_bytes as u64
+        (self.pages[&[subspace.mover, subspace.other]] * self.page_bytes) as u64
     }
 
     /// The most memory that is in use while a subspace's exits are valued.
@@ -184,11 +185,10 @@ impl Plan {
         exits.max().unwrap_or(own)
     }
 
-    /// Memory beside the sheets: look-up tables, which grow with the rows, and threads' buffers.
+    /// Memory beside the sheets: the program, look-up tables, and the threads' buffers.
     pub(super) fn shared_bytes(&self) -> u64 {
-        let arrangements = 3u64.pow(self.index.columns.points.len() as u32);
-        let tables = (arrangements * 320).min(self.page_bytes as u64 * 96);
-        (16 << 20) + tables + rayon::current_num_threads() as u64 * 2 * self.page_bytes as u64
+        let buffers = rayon::current_num_threads() * 2 * self.page_bytes;
+        (16 << 20) + self.table_bytes + buffers as u64
     }
 
     /// The game.
@@ -226,4 +226,33 @@ impl Plan {
     pub fn time(&self) -> Duration {
         self.units.iter().map(|unit| unit.time).sum()
     }
+}
+
+/// The numbers of men on the board in every sheet that a build of `wanted` can need, as subspaces
+/// with empty hands.
+fn boards(index: &Index, wanted: &[Subspace]) -> impl Iterator<Item = Subspace> {
+    let game = index.game();
+    let mut open: Vec<_> = wanted.iter().flat_map(|&one| unit::members(game, one)).collect();
+    let mut boards = HashSet::new();
+    while let Some(subspace) = open.pop() {
+        let exits = unit::exits(game, subspace);
+        let targets = exits.iter().flat_map(|exit| (0..=exit.captures).map(|n| exit.after(n)));
+        boards.extend(targets.chain([subspace]).map(|s| Subspace::new(s.mover, s.other, 0, 0)));
+        let inputs = exits.iter().filter_map(|exit| exit.input(game));
+        open.extend(inputs.filter(|&input| derivable(index, input)));
+    }
+    boards.into_iter()
+}
+
+/// Only the shapes that occur get tables. Each class has its moves listed, and each column its
+/// place under every kind of symmetric row.
+fn table_bytes(index: &Index, grids: &[Grid]) -> u64 {
+    const CLASS_BYTES: usize = 400;
+    let column_bytes = 16 + 12 * index.group.order();
+    let bands = || grids.iter().flat_map(|grid| &grid.bands);
+    let heights: HashMap<_, _> = bands().map(|band| (band.row_shape, band.rows.len())).collect();
+    let widths: HashMap<_, _> = bands().map(|band| (band.column_shape, band.width)).collect();
+    let classes: usize = heights.values().chain(widths.values()).sum();
+    let columns = widths.values().sum::<usize>() * index.group.order();
+    (classes * CLASS_BYTES + columns * column_bytes) as u64
 }

@@ -241,8 +241,8 @@ impl Solver<'_> {
             }
             let other = (side + 1) % shared.len();
             // Neighbouring cells have their predecessors on the same pages.
-            entries.par_sort_unstable_by_key(|entry| {
-                u64::from(entry.spot.row) << 32 | u64::from(entry.spot.place)
+            self.workers.threads.install(|| {
+                entries.par_sort_unstable_by_key(|entry| (entry.spot.row, entry.spot.place));
             });
             let found =
                 self.workers.map(Stage::Retrograde, entries.chunks(TASK), |entries, _| {

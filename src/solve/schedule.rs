@@ -1,17 +1,20 @@
 //! Running work units side by side, within the memory budget.
 //!
-//! Each running unit has a thread of its own that only directs: its passes run in rayon's pool.
+//! Each running unit has a thread of its own that only directs: its passes run on the workers.
 
 use std::collections::HashSet;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use super::build::Event;
 use super::cell::Cell;
 use super::lock::Lock;
 use super::plan::Unit;
 use super::solver::{Finish, Solver};
 use super::unit;
+use super::workers::Workers;
 use crate::index::Subspace;
 use crate::table::{Detail, Writer};
 use crate::{Error, Result};
@@ -19,9 +22,21 @@ use crate::{Error, Result};
 /// How far past the first waiting unit to look for one that can start.
 const LOOK_AHEAD: usize = 256;
 /// The most solved units that wait for the disk, each with its open files.
-const MOST_LANDING: usize = 16;
+const MOST_UNFLUSHED: usize = 16;
 /// How often to try again for a unit that another build is solving.
 const LOCK_POLL: Duration = Duration::from_millis(20);
+
+/// What a running build tells its caller.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Work on a unit begins.
+    Started(&'a Unit),
+    /// A unit's files, of so many bytes, are in place.
+    Built(&'a Unit, u64),
+    /// Another build in the same folder has solved a unit.
+    Found(&'a Unit),
+}
 
 enum Message {
     /// The unit needs no more memory or threads, though its files are not yet in place. Unless it
@@ -37,13 +52,16 @@ impl Solver<'_> {
         let mut waiting: Vec<usize> = (0..units.len()).collect();
         let mut unsolved: HashSet<Subspace> =
             units.iter().flat_map(|unit| unit.subspaces.clone()).collect();
-        let (mut solving, mut open, mut reserved, mut failure) = (0, 0, 0, None);
+        // Units that have started, and are not yet solved or have not yet ended.
+        let (mut solving, mut open) = (0, 0);
+        let mut reserved = 0;
+        let mut failure = None;
         let (sender, messages) = mpsc::channel();
         std::thread::scope(|scope| {
             loop {
                 while failure.is_none()
                     && solving < rayon::current_num_threads()
-                    && open < solving + MOST_LANDING
+                    && open < solving + MOST_UNFLUSHED
                 {
                     let ready = |&place: &usize| {
                         !units[place].inputs.iter().any(|input| unsolved.contains(input))
@@ -61,8 +79,9 @@ impl Solver<'_> {
                         break;
                     }
                     waiting.remove(at);
-                    (solving, open, reserved) =
-                        (solving + 1, open + 1, reserved + units[place].sheet_bytes);
+                    solving += 1;
+                    open += 1;
+                    reserved += units[place].sheet_bytes;
                     observe(Event::Started(&units[place]));
                     let sender = sender.clone();
                     scope.spawn(move || self.direct(&units[place], place, &sender));
@@ -70,7 +89,8 @@ impl Solver<'_> {
                 match (open > 0).then(|| messages.recv().ok()).flatten() {
                     None => break,
                     Some(Message::Solved { place, failed }) => {
-                        (solving, reserved) = (solving - 1, reserved - units[place].sheet_bytes);
+                        solving -= 1;
+                        reserved -= units[place].sheet_bytes;
                         if !failed {
                             units[place]
                                 .subspaces
@@ -85,7 +105,7 @@ impl Solver<'_> {
                                 units[place]
                                     .subspaces
                                     .iter()
-                                    .for_each(|&landed| self.landing.end(landed));
+                                    .for_each(|&flushed| self.unflushed.end(flushed));
                                 observe(bytes.map_or(Event::Found(&units[place]), |b| {
                                     Event::Built(&units[place], b)
                                 }));
@@ -105,18 +125,12 @@ impl Solver<'_> {
     }
 
     fn direct(&self, unit: &Unit, place: usize, sender: &mpsc::Sender<Message>) {
-        let work = std::panic::AssertUnwindSafe(|| self.lock_and_solve(unit, place));
-        let solved = std::panic::catch_unwind(work);
-        let _ = sender.send(Message::Solved { place, failed: !matches!(solved, Ok(Ok(_))) });
-        let (result, panic) = match solved {
-            Ok(solved) => (solved.and_then(|solved| solved.map(put_in_place).transpose()), None),
-            Err(panic) => (Err(Error::Stopped), Some(panic)),
-        };
-        // Even a bug must end the build, and not leave it waiting.
-        let _ = sender.send(Message::Ended(place, result));
-        if let Some(panic) = panic {
-            std::panic::resume_unwind(panic);
-        }
+        let folder = self.folder.path();
+        let solved = without_panic(folder, || self.lock_and_solve(unit, place));
+        let _ = sender.send(Message::Solved { place, failed: solved.is_err() });
+        let finish = || solved?.map(|files| put_in_place(files, &self.workers)).transpose();
+        let ended = without_panic(folder, finish);
+        let _ = sender.send(Message::Ended(place, ended));
     }
 
     /// `None` if another build has solved the unit meanwhile.
@@ -136,7 +150,7 @@ impl Solver<'_> {
         }
         let mut longest = 0;
         for &input in &unit.inputs {
-            longest = longest.max(match self.landing.distances_below(input) {
+            longest = longest.max(match self.unflushed.distances_below(input) {
                 Some(below) => below,
                 None => self.table(input)?.histogram().map_or(0, <[u64]>::len),
             });
@@ -175,14 +189,47 @@ impl Solver<'_> {
         let mut writers = Vec::new();
         for (sheet, tally) in sheets.into_iter().zip(&tallies) {
             writers.extend(self.store(&sheet, tally)?);
-            self.landing.begin(sheet.grid.subspace, tally.distances.len());
-            self.stock.offer(&Arc::new(sheet), place);
+            self.unflushed.begin(sheet.grid.subspace, tally.distances.len());
+            self.cache.offer(&Arc::new(sheet), place);
         }
         Ok(Some(writers))
     }
 }
 
 /// Finishes a unit's files while its lock is held. Gives their bytes.
-fn put_in_place((writers, _lock): (Vec<Writer>, Lock)) -> Result<u64> {
-    writers.into_iter().map(Writer::finish).sum()
+fn put_in_place((writers, _lock): (Vec<Writer>, Lock), workers: &Workers) -> Result<u64> {
+    writers.into_iter().map(|writer| writer.finish(&workers.threads)).sum()
+}
+
+/// Even a bug must end the build, and not leave it waiting for a message.
+fn without_panic<T>(folder: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Error::io(folder)(io::Error::other("the build ended on a fault in the solver")))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Game;
+    use crate::index::Index;
+    use crate::table::{Folder, Label};
+
+    #[test]
+    fn a_panic_in_finishing_a_file_is_an_error_and_leaves_nothing() {
+        let game = Game::named("three").unwrap();
+        let root = tempfile::tempdir().unwrap();
+        let folder = Folder::new(root.path(), &game).unwrap();
+        std::fs::create_dir(folder.path()).unwrap();
+        let subspace = Subspace::new(3, 3, 0, 0);
+        let label = Label::new(&Index::new(&game), subspace, Detail::Outcomes);
+        let lacks_its_chunks = Writer::new(&folder, label, vec![0; 3], true).unwrap();
+        let lock = Lock::try_take(&folder, &game, subspace).unwrap().unwrap();
+        let stop = false.into();
+        let workers = Workers::new(&stop).unwrap();
+        let finish = || put_in_place((vec![lacks_its_chunks], lock), &workers);
+        let ended = without_panic(folder.path(), finish);
+        assert!(ended.unwrap_err().to_string().contains("fault in the solver"));
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
 }

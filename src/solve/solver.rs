@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::cache::SheetCache;
 use super::cell::{Cell, Lanes};
 use super::grid::Grid;
 use super::kernels::{BATCH_ROWS, Cpu, prefetch_pages};
-use super::landing::Landing;
 use super::links::Links;
 use super::masks::{Geometry, MOST_MILLS};
 use super::pages::Pool;
@@ -14,8 +14,8 @@ use super::pass::{Action, Pass};
 use super::plan::Plan;
 use super::sheet::Sheet;
 use super::steps::{Part, Steps};
-use super::stock::Stock;
 use super::transfer::Order;
+use super::unflushed::Unflushed;
 use super::unit::{self, Exit};
 use super::workers::{Stage, Workers};
 use crate::Result;
@@ -32,10 +32,10 @@ pub(super) struct Solver<'a> {
     pub geometry: Geometry,
     pub workers: Workers<'a>,
     pub pool: Arc<Pool>,
-    /// The bytes of pages beyond which solved sheets are dropped from the stock.
+    /// The bytes of pages beyond which solved sheets are dropped from the cache.
     pub budget: u64,
-    pub stock: Stock,
-    pub landing: Landing,
+    pub cache: SheetCache,
+    pub unflushed: Unflushed,
     /// Both by shape, by part, and by whether only mills are wanted.
     pub links: Memo<(Shape, Part, bool), Option<Arc<Links>>>,
     pub steps: Memo<(Shape, Part, bool), Option<Arc<Steps>>>,
@@ -58,34 +58,34 @@ impl<'a> Solver<'a> {
         cpu: Cpu,
         budget: u64,
         stop: &'a AtomicBool,
-    ) -> Self {
+    ) -> Result<Self> {
         let uses = plan.units.iter().enumerate().flat_map(|(place, unit)| {
             let inputs =
                 unit.subspaces.iter().flat_map(|&member| unit::inputs(plan.game(), member));
             inputs.map(move |input| (input, place))
         });
-        Self {
+        Ok(Self {
             index: &plan.index,
             folder,
             detail: plan.detail,
             cpu,
             geometry: Geometry::new(&plan.index),
-            workers: Workers::new(stop),
+            workers: Workers::new(stop)?,
             pool: Pool::new(plan.page_bytes),
             budget,
-            stock: Stock::new(uses),
-            landing: Landing::default(),
+            cache: SheetCache::new(uses),
+            unflushed: Unflushed::default(),
             links: Memo::default(),
             steps: Memo::default(),
             orders: Memo::default(),
-        }
+        })
     }
 
     /// A sheet whose cells are yet to be written.
     pub fn sheet<C: Cell>(&self, subspace: Subspace) -> Result<Sheet<C>> {
         let grid = Grid::new(self.index, subspace);
         let count = grid.pages(self.pool.page_bytes / size_of::<Lanes<C>>());
-        Ok(Sheet::new(grid, self.pool.take(count, self.budget, || self.stock.release())?))
+        Ok(Sheet::new(grid, self.pool.take(count, self.budget, || self.cache.release())?))
     }
 
     fn filled<C: Cell>(&self, subspace: Subspace, cell: C) -> Result<Sheet<C>> {
@@ -99,7 +99,7 @@ impl<'a> Solver<'a> {
 
     /// An input's files, which must have the build's detail.
     pub fn table(&self, subspace: Subspace) -> Result<Table> {
-        self.landing.wait(subspace, &self.workers)?;
+        self.unflushed.wait(subspace, &self.workers)?;
         let table = self.folder.table(self.index, subspace, self.detail)?;
         let whole = table.filter(|table| table.detail() == self.detail);
         whole.ok_or_else(|| unit::unbuilt(&self.folder.path_of(subspace, self.detail)))
@@ -107,14 +107,14 @@ impl<'a> Solver<'a> {
 
     /// A solved subspace, for the unit at place `user` in the plan.
     pub fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
-        let sheet = match self.stock.get(subspace) {
+        let sheet = match self.cache.get(subspace) {
             Some(sheet) => sheet,
             None => Arc::new(match self.table(subspace)? {
                 table if table.stored(self.detail) => self.load(subspace, &table)?,
                 _ => self.best_exits(subspace, Finish::Cell, user)?,
             }),
         };
-        self.stock.offer(&sheet, user);
+        self.cache.offer(&sheet, user);
         Ok(sheet)
     }
 
@@ -165,16 +165,16 @@ impl<'a> Solver<'a> {
         };
         let unsafe_mills = if self.index.game().rules().take_from_mills { MOST_MILLS } else { 0 };
         let (loose, any) = (pass(0..=unsafe_mills), pass(0..=MOST_MILLS));
-        self.workers.map(Stage::Take, sheet.strips_mut(), |mut strip, desk| {
+        self.workers.map(Stage::Take, sheet.strips_mut(), |mut strip, buffers| {
             let (loose, width) = (loose.band(&strip.band), strip.band.width);
             for (class, rows) in
                 (strip.class..).step_by(BATCH_ROWS).zip(strip.rows.chunks_mut(BATCH_ROWS))
             {
-                let best = desk.cells.get(rows.len() * width);
-                loose.best(class, &mut desk.kernel, best);
+                let best = buffers.cells.get(rows.len() * width);
+                loose.best(class, &mut buffers.kernel, best);
                 // Only where all men are in mills is there no loose one, and few rows allow that.
                 if self.merge(rows, best, |_, new| new) == C::NO_MOVE {
-                    any.band(&strip.band).best(class, &mut desk.kernel, best);
+                    any.band(&strip.band).best(class, &mut buffers.kernel, best);
                     self.merge(rows, best, |old, new| if old == C::NO_MOVE { new } else { old });
                 }
             }
@@ -194,13 +194,13 @@ impl<'a> Solver<'a> {
     ) -> Result<()> {
         let (action, mills, target_rows) = (exit.action, exit.mills.clone(), &target.rows());
         let pass = Pass { solver: self, action, mills, target: &target.grid, target_rows };
-        self.workers.map(Stage::Exit, sheet.strips_mut(), |mut strip, desk| {
+        self.workers.map(Stage::Exit, sheet.strips_mut(), |mut strip, buffers| {
             let (pass, width) = (pass.band(&strip.band), strip.band.width);
             for (class, rows) in
                 (strip.class..).step_by(BATCH_ROWS).zip(strip.rows.chunks_mut(BATCH_ROWS))
             {
-                let best = desk.cells.get(rows.len() * width);
-                pass.best(class, &mut desk.kernel, best);
+                let best = buffers.cells.get(rows.len() * width);
+                pass.best(class, &mut buffers.kernel, best);
                 // The closures own their copy, or the compiler would not vectorise their loops.
                 let most = if keep { C::LOST } else { C::NO_MOVE };
                 match (finish, self.detail) {

@@ -54,21 +54,23 @@ impl Solver<'_> {
     /// Reads a table that stores the build's detail.
     pub fn load<C: Cell>(&self, subspace: Subspace, table: &Table) -> Result<Sheet<C>> {
         let (mut sheet, layout) = (self.sheet::<C>(subspace)?, self.index.layout(subspace));
-        self.workers.map(Stage::Load, sheet.strips_mut(), |strip, desk| {
+        self.workers.map(Stage::Load, sheet.strips_mut(), |strip, buffers| {
             let run_of = |class| layout.sections[strip.band.section].run(self.index, class);
             let last = strip.class + strip.rows.len() - 1;
             let start = run_of(strip.class).row_start(strip.class) / SPAN as u64 * SPAN as u64;
             let end =
                 run_of(last).row_start(last + 1).next_multiple_of(SPAN as u64).min(layout.len);
-            let (entries, mut span) =
-                (desk.cells.get::<C>((end - start) as usize), desk.spans.pop().unwrap_or_default());
+            let (entries, mut span) = (
+                buffers.cells.get::<C>((end - start) as usize),
+                buffers.spans.pop().unwrap_or_default(),
+            );
             for (number, entries) in
                 ((start / SPAN as u64) as usize..).zip(entries.chunks_mut(SPAN))
             {
                 span.read(table, number, self.detail)?;
                 C::unpack(self.cpu, &span, self.detail, entries);
             }
-            desk.spans.push(span);
+            buffers.spans.push(span);
             let mut rows: Vec<_> = (strip.class..)
                 .zip(strip.rows)
                 .map(|(class, row)| {
@@ -83,7 +85,7 @@ impl Solver<'_> {
                     self.cpu,
                     &order.entries,
                     same.iter_mut().map(|(_, (from, to))| (*from, &mut **to)),
-                    &mut desk.kernel,
+                    &mut buffers.kernel,
                 );
             }
             Ok(())
@@ -107,9 +109,9 @@ impl Solver<'_> {
         let stored = || self.detail.files().zip(&writers).filter(|(_, writer)| writer.chunks() > 0);
         let Some((detail, _)) = stored().last() else { return Ok(writers) };
         let (layout, rows) = (index.layout(subspace), sheet.rows());
-        self.workers.map(Stage::Store, 0..writers[0].chunks(), |chunk, desk| {
+        self.workers.map(Stage::Store, 0..writers[0].chunks(), |chunk, buffers| {
             let start = chunk as u64 * CHUNK as u64;
-            let entries = desk.cells.get::<C>((layout.len - start).min(CHUNK as u64) as usize);
+            let entries = buffers.cells.get::<C>((layout.len - start).min(CHUNK as u64) as usize);
             let (mut rest, mut pieces) = (&mut *entries, Vec::new());
             for (section, run, class, places) in layout.rows(index, start..start + CHUNK as u64) {
                 let out;
@@ -126,11 +128,11 @@ impl Solver<'_> {
                     self.cpu,
                     &order.cells[places],
                     same.iter_mut().map(|(.., (from, to))| (*from, &mut **to)),
-                    &mut desk.kernel,
+                    &mut buffers.kernel,
                 );
             }
-            desk.spans.resize_with(CHUNK / SPAN, Span::default);
-            let spans = &mut desk.spans[..entries.len().div_ceil(SPAN)];
+            buffers.spans.resize_with(CHUNK / SPAN, Span::default);
+            let spans = &mut buffers.spans[..entries.len().div_ceil(SPAN)];
             for (span, entries) in spans.iter_mut().zip(entries.chunks(SPAN)) {
                 C::pack(self.cpu, entries, detail, span);
             }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::kernels::Scratch;
 use crate::{Error, Result};
@@ -45,17 +46,19 @@ impl Stage {
 
 /// A thread's reusable memory.
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct Buffers {
     pub kernel: Scratch,
     pub cells: Scratch,
     pub spans: Vec<crate::table::Span>,
 }
 
 thread_local! {
-    static DESK: RefCell<Desk> = RefCell::default();
+    static BUFFERS: RefCell<Buffers> = RefCell::default();
 }
 
 pub(super) struct Workers<'a> {
+    /// Not the caller's pool: the caller waits for the build, and may hold that pool's only thread.
+    pub threads: ThreadPool,
     /// The caller's wish to stop.
     stop: &'a AtomicBool,
     failed: AtomicBool,
@@ -63,8 +66,13 @@ pub(super) struct Workers<'a> {
 }
 
 impl<'a> Workers<'a> {
-    pub fn new(stop: &'a AtomicBool) -> Self {
-        Self { stop, failed: false.into(), nanoseconds: Default::default() }
+    /// Starts as many threads as the current rayon pool has.
+    pub fn new(stop: &'a AtomicBool) -> Result<Self> {
+        let count = rayon::current_num_threads();
+        let threads = ThreadPoolBuilder::new().num_threads(count).build();
+        let threads = threads
+            .map_err(|cause| Error::TooLarge(format!("cannot start {count} threads: {cause}")))?;
+        Ok(Self { threads, stop, failed: false.into(), nanoseconds: Default::default() })
     }
 
     /// Makes all other work stop as well.
@@ -81,18 +89,18 @@ impl<'a> Workers<'a> {
     }
 
     /// Runs a task for each item, starting them in order, and gives their results in any order.
-    /// Tasks must not run parallel work themselves, as they hold their thread's desk.
+    /// Tasks must not run parallel work themselves, as they hold their thread's buffers.
     pub fn map<T: Send, R: Send>(
         &self,
         stage: Stage,
         items: impl IntoIterator<Item = T, IntoIter: Send + ExactSizeIterator>,
-        task: impl Fn(T, &mut Desk) -> Result<R> + Sync,
+        task: impl Fn(T, &mut Buffers) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         let items = items.into_iter();
         let timed = |item| {
             self.go_on()?;
             let started = Instant::now();
-            let result = DESK.with_borrow_mut(|desk| task(item, desk));
+            let result = BUFFERS.with_borrow_mut(|buffers| task(item, buffers));
             self.nanoseconds[stage as usize]
                 .fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
             result
@@ -100,7 +108,7 @@ impl<'a> Workers<'a> {
         if items.len() <= 1 {
             items.map(timed).collect()
         } else {
-            items.par_bridge().map(timed).collect()
+            self.threads.install(|| items.par_bridge().map(timed).collect())
         }
     }
 

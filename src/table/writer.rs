@@ -111,13 +111,14 @@ impl Writer {
 
     /// Completes the file, flushes it to the disk, and renames it into place. Gives its length.
     ///
-    /// A sound file of the same values is left as it is, and counts as no bytes.
-    pub fn finish(self) -> Result<u64> {
+    /// A sound file of the same values is left as it is, and counts as no bytes. It is checked on
+    /// `threads`.
+    pub fn finish(self, threads: &rayon::ThreadPool) -> Result<u64> {
         let Output { mut file, offsets, hashes, .. } =
             self.output.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (hash, length) = (content_hash(&self.counts, &hashes), offsets[offsets.len() - 1]);
         let old = self.folder.file(self.label).ok().flatten();
-        if old.is_some_and(|old| old.hash() == hash && old.check().is_ok()) {
+        if old.is_some_and(|old| old.hash() == hash && threads.install(|| old.check()).is_ok()) {
             return Ok(0);
         }
         let header = Header { stored: self.stored, length, hash, counts: self.counts };
@@ -174,7 +175,7 @@ mod tests {
             let writer =
                 Writer::new(&folder, Label::new(&index, subspace, detail), counts, true).unwrap();
             writer.add(0, std::slice::from_ref(&span)).unwrap();
-            writer.finish().unwrap();
+            writer.finish(&rayon::ThreadPoolBuilder::new().build().unwrap()).unwrap();
         }
         let table = folder.table(&index, subspace, Detail::Distances).unwrap().unwrap();
         span.read(&table, 0, Detail::Distances).unwrap();

@@ -1,7 +1,8 @@
 //! Checks that need no trust in the solver. `docs/verification.md` says what each establishes.
 //!
 //! The rules are stated here a second time on purpose: nothing in this module calls the solver,
-//! or lists moves with the game's own generator.
+//! or lists moves with the game's own generator. Only the probes that it checks do that, for
+//! derived values.
 
 mod absent;
 mod catalogue;

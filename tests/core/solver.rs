@@ -1,12 +1,13 @@
 //! The solver against the naive model, on every position of whole games.
 
 use morris_tb::probe::Detail;
-use morris_tb::solve::Scope;
+use morris_tb::solve::{Plan, Scope};
+use morris_tb::verify::Verifier;
 use morris_tb::{Game, Subspace, Value};
 use proptest::prelude::*;
 
 use crate::naive::{Model, State};
-use crate::support::{build, folder, game, seeded};
+use crate::support::{build, folder, game, seeded, up_to};
 use crate::{boards, compare, same_bytes};
 
 #[test]
@@ -57,6 +58,53 @@ fn extreme_boards() {
         (8, triples(8).collect(), pairs(8).collect()),
     ] {
         compare::whole_game(&boards::read(&boards::file(points, &mills, &lines, rules)));
+    }
+}
+
+/// The naive model cannot hold such a board, so the verifier is the judge.
+#[test]
+fn an_endgame_on_thirty_points() {
+    let game = game("pentagon flying=true");
+    assert_eq!(game.board().size(), 30);
+    let mut scope = up_to(6);
+    scope.moving_only = true;
+    let counts = [Detail::Distances, Detail::Outcomes].map(|detail| {
+        let folder = folder();
+        let tables = build(&game, scope, detail, folder.path());
+        let report = Verifier::new(&game, folder.path()).unwrap().run().unwrap();
+        assert!(report.passed() && report.entries > 1_000_000, "{:?}", report.wrong);
+        let stats = tables.stats(Subspace::new(3, 3, 0, 0)).unwrap().unwrap();
+        [stats.wins, stats.losses, stats.draws]
+    });
+    assert_eq!(counts[0], counts[1]);
+}
+
+/// Three men a side use few of the arrangements of a half, and only those get look-up tables.
+#[test]
+fn few_men_on_a_large_board_need_little_memory() {
+    let path = (0..32).collect();
+    let file = boards::file(32, &[vec![29, 30, 31]], &[path], "men = 3, flying = false");
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let plan = || Plan::new(&boards::read(&file), Scope::default(), Detail::Distances).unwrap();
+    let memory = one_thread.install(plan).memory();
+    assert!((512 << 20..2 << 30).contains(&memory), "{memory}");
+}
+
+/// The global pool must have one thread, so the test starts itself again in a new process.
+#[test]
+fn a_build_runs_inside_a_rayon_scope_of_one_thread() {
+    if std::env::var("RAYON_NUM_THREADS").as_deref() != Ok("1") {
+        let mut again = assert_cmd::Command::new(std::env::current_exe().unwrap());
+        again.arg("inside_a_rayon_scope").env("RAYON_NUM_THREADS", "1");
+        let output = again.timeout(std::time::Duration::from_secs(300)).unwrap();
+        return assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"));
+    }
+    let game = game("five men=4");
+    let folder = folder();
+    // The second build also checks the first one's files.
+    for detail in [Detail::Outcomes, Detail::Distances] {
+        let tables = rayon::scope(|_| build(&game, Scope::default(), detail, folder.path()));
+        assert_eq!(tables.value(&game.start()).unwrap(), Some(Value::DRAW));
     }
 }
 

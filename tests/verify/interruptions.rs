@@ -31,10 +31,16 @@ fn resume(site: &Site) {
 fn a_killed_build_resumes() {
     for files in [1, 12, 60] {
         let site = Site::new("five");
+        // While the last unit is locked, the build cannot end by itself.
+        fs::create_dir(site.folder()).unwrap();
+        let lock = fs::File::create(site.path("0-0-5-5.lock")).unwrap();
+        lock.lock().unwrap();
         let mut build = site.start(&["build"]);
         site.wait_for(files, &mut build);
         build.kill().unwrap();
-        build.wait().unwrap();
+        assert_eq!(build.wait().unwrap().code(), None, "the signal ended it");
+        assert!((files..FIVE.len()).contains(&site.finished(&FIVE).len()));
+        lock.unlock().unwrap();
         resume(&site);
     }
 }
@@ -49,6 +55,17 @@ fn a_build_resumes_after_a_loss_of_power() {
     }
     fs::write(site.path("4-3-0-0.lock"), "").unwrap();
     resume(&site);
+}
+
+#[test]
+fn a_build_of_one_unit_clears_only_its_own_leftovers() {
+    let site = Site::five();
+    let own = ["4-3-0-0.wdl.a1B2c3.tmp", "3-4-0-0.dtm.a1B2c3.tmp", "4-3-0-0.lock"];
+    let others = ["5-5-0-0.wdl.a1B2c3.tmp", "5-5-0-0.lock"];
+    own.iter().chain(&others).for_each(|name| fs::write(site.path(name), "").unwrap());
+    site.run(&["build", "--only", "3-4-0-0"]).passes();
+    assert!(own.iter().all(|name| !site.path(name).exists()));
+    assert!(others.iter().all(|name| site.path(name).exists()));
 }
 
 #[test]

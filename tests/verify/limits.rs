@@ -32,8 +32,16 @@ fn the_least_memory_gives_the_same_bytes() {
     let site = Site::new("five");
     let least = site.run(&["build", "--dry-run", "--json"]).json()["least_memory_bytes"].clone();
     let report = site.run(&["build", "--json", "--memory", &least.to_string()]).passes().json();
-    assert!(report["peak_sheet_bytes"].as_u64() <= least.as_u64());
+    assert!((1..=least.as_u64().unwrap()).contains(&report["peak_sheet_bytes"].as_u64().unwrap()));
     assert!(site.files() == *FIVE);
+}
+
+#[test]
+fn threads_are_capped_and_the_cap_is_stated() {
+    let most = 4 * std::thread::available_parallelism().unwrap().get();
+    let ran = Site::new("three").run(&["build", "--dry-run", "--json", "--threads", "1024"]);
+    assert_eq!(ran.json()["threads"], most.min(1024));
+    assert_eq!(ran.err.contains(&format!("using {most} threads")), most < 1024, "{}", ran.err);
 }
 
 #[test]

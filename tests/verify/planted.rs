@@ -2,15 +2,16 @@
 
 use std::fs;
 
+use morris_tb::index::Index;
 use morris_tb::probe::Detail;
 use morris_tb::verify::Wrong;
-use morris_tb::{Error, Outcome, Position, Subspace, Value};
+use morris_tb::{Error, Game, Outcome, Position, Subspace, Value};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::forge::Forgery;
-use crate::support::{FIVE, SWITCHES, Site, lopsided, subspace};
+use crate::support::{FIVE, SWITCHES, Site, lopsided, subspace, with_rules};
 
 /// Stores these outcomes, and their distances unless those are absent or derived.
 fn store(site: &Site, subspace: Subspace, values: &[Value]) {
@@ -86,7 +87,6 @@ fn the_command_names_a_wrong_outcome_and_a_wrong_distance() {
 
 #[test]
 fn both_checks_name_the_very_entry_wherever_it_is() {
-    // With symmetry, two entries can be each other's successors, and either may be named.
     let site = Site::of(lopsided(&["men=4"])).built(Detail::Distances);
     let (files, mut rng, mut found) = (site.files(), StdRng::seed_from_u64(2), 0);
     for subspace in Subspace::all(&site.game) {
@@ -100,6 +100,39 @@ fn both_checks_name_the_very_entry_wherever_it_is() {
         found += 1;
     }
     assert!(found > 10, "{found}");
+}
+
+/// With symmetry, two entries can be each other's successors. Then the search for the cause can
+/// pass the planted entry, and end one move before it.
+#[test]
+fn both_checks_locate_a_fault_on_a_symmetric_board() {
+    let game = with_rules(Game::named("three").unwrap(), &["men=4"]);
+    let site = Site::of(game.clone()).built(Detail::Distances);
+    let files = site.files();
+    let index = Index::new(&game);
+    let entry = |position: &Position| (Subspace::of(position), index.rank(position));
+    let successors = |from: Position| game.moves(&from).into_iter().map(move |mv| from.play(mv));
+    let mut located = 0;
+    for (seed, subspace) in (0..).zip(Subspace::all(&game).repeat(2)) {
+        let change = if seed % 2 == 0 { other_outcome } else { later };
+        let Some(planted) = plant(&site, subspace, seed, change) else { continue };
+        let is_planted = |position: Position| entry(&position) == entry(&planted.0);
+        let leads_there = |position: Position| successors(position).any(is_planted);
+        let whole = site.verifier().with_resume(false).run().unwrap().wrong;
+        for wrong in [whole, site.verifier().sample(u64::MAX, 0, |_| {}).unwrap().wrong] {
+            if successors(planted.0).any(leads_there) {
+                let named = wrong.unwrap().position;
+                assert!(is_planted(named) || leads_there(named), "{subspace}");
+            } else {
+                assert_names(&site, wrong, planted);
+                located += 1;
+            }
+        }
+        for name in [format!("{subspace}.wdl"), format!("{subspace}.dtm")] {
+            fs::write(site.path(&name), &files[&name]).unwrap();
+        }
+    }
+    assert!(located > 40, "{located}");
 }
 
 #[test]

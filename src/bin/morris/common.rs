@@ -25,7 +25,7 @@ pub struct Common {
     /// The folder of tables [default: in your data directory]
     #[arg(long, global = true, value_name = "DIR", env = "MORRIS_TABLES")]
     tables: Option<PathBuf>,
-    /// Threads to use [default: one a core]
+    /// Threads to use, at most four a core [default: one a core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Report as JSON
@@ -34,12 +34,17 @@ pub struct Common {
 }
 
 impl Common {
-    /// Sizes rayon's pool, which all parallel work shares.
-    pub fn start_threads(&self) -> Result<()> {
-        if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    /// Sizes rayon's pool, which all parallel work follows. Threads that are meant for `elsewhere`,
+    /// as a plan's are, may outnumber this machine's cores at will.
+    pub fn start_threads(&self, elsewhere: bool) -> Result<()> {
+        const MOST_A_CORE: usize = 4;
+        let Some(mut threads) = self.threads.map(usize::from) else { return Ok(()) };
+        let most = MOST_A_CORE * std::thread::available_parallelism().map_or(1, usize::from);
+        if threads > most && !elsewhere {
+            note(format_args!("using {most} threads, as the most is {MOST_A_CORE} for each core"));
+            threads = most;
         }
-        Ok(())
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
     }
 
     pub fn game(&self) -> Result<Game> {

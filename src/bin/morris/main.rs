@@ -92,7 +92,7 @@ fn parse() -> Cli {
 fn run(Cli { common, command }: Cli) -> anyhow::Result<()> {
     interrupt::survive_file_size_limit();
     files::output(files::STANDARD)?;
-    common.start_threads()?;
+    common.start_threads(matches!(command, Command::Plan(_)))?;
     match command {
         Command::Build(args) => build::run(&common, args),
         Command::Probe(args) => probe::run(&common, args),

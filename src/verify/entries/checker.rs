@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
+use super::cache::{Key, SheetCache};
 use super::cell::Cell;
 use super::columns::Columns;
 use super::row::{Row, Targets};
 use super::sheet::{Sheet, Strip};
-use super::stock::{Key, Stock};
 use crate::game::{Outcome, Value};
 use crate::index::{Index, Men, Shape, Subspace};
 use crate::table::{Detail, SPAN, Span, Table, code};
@@ -23,7 +23,7 @@ pub(super) struct Checker<'a, C: Cell> {
     pub referee: &'a Referee,
     pub catalogue: &'a Catalogue<'a>,
     pub columns: Columns<'a, C>,
-    pub stock: Stock<C>,
+    pub cache: SheetCache<C>,
     pub stop: &'a AtomicBool,
 }
 
@@ -48,13 +48,13 @@ impl<C: Cell> Checker<'_, C> {
                 return Err(Error::corrupt(file.path(), "its header miscounts its values"));
             }
         }
-        self.stock.keep(Key { subspace, captures: 0, detail }, sheet);
+        self.cache.keep(Key { subspace, captures: 0, detail }, sheet);
         Ok(None)
     }
 
     fn sheet(&mut self, key: Key) -> Result<Arc<Sheet<C>>> {
         let Key { subspace, detail, .. } = key;
-        if let Some(sheet) = self.stock.get(key) {
+        if let Some(sheet) = self.cache.get(key) {
             return Ok(sheet);
         }
         let sheet = if let Some(fewer) = key.fewer() {
@@ -73,7 +73,7 @@ impl<C: Cell> Checker<'_, C> {
                 false => self.implied(subspace, detail)?,
             }
         };
-        Ok(self.stock.keep(key, sheet))
+        Ok(self.cache.keep(key, sheet))
     }
 
     /// The value of every position of a subspace, by its best move.
@@ -118,11 +118,11 @@ impl<C: Cell> Checker<'_, C> {
         work: impl Fn(&Self, &mut Strip<C>) -> Result<()> + Sync,
     ) -> Result<Sheet<C>> {
         let mut sheet = Sheet::new(self.index, subspace);
-        self.stock.make_room(sheet.reserved_bytes());
+        self.cache.make_room(sheet.reserved_bytes());
         // In order, so that the threads work on like rows and share their lists in the cache.
         sheet.strips.iter_mut().par_bridge().try_for_each(|strip| {
             self.go_on()?;
-            self.stock.spares.supply(strip);
+            self.cache.spares.supply(strip);
             work(self, strip)
         })?;
         Ok(sheet)
@@ -173,7 +173,7 @@ impl<C: Cell> Checker<'_, C> {
     ) -> Result<Option<Wrong>> {
         self.go_on()?;
         let mut stored = Strip { classes: implied.classes.clone(), cells: Vec::new(), ..*implied };
-        self.stock.spares.supply(&mut stored);
+        self.cache.spares.supply(&mut stored);
         self.load(&mut stored, table, detail)?;
         let differs = |(&stored, &implied): (&C, &C)| {
             stored != if detail == Detail::Outcomes { implied.outcome() } else { implied }
@@ -191,7 +191,7 @@ impl<C: Cell> Checker<'_, C> {
                 implied: implied.cells[at].value(detail),
             }
         });
-        self.stock.spares.recycle([stored]);
+        self.cache.spares.recycle([stored]);
         Ok(wrong)
     }
 

@@ -12,7 +12,7 @@ use crate::index::{Index, LANES, Men, Run, Shape, Turn, Turns};
 
 /// The part of a placement, slide, flight or capture that lies on the column half.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Step {
+pub(super) struct ColumnMove {
     /// The columns that it starts from.
     pub shape: Shape,
     /// The mover's man that is lifted or taken, if it is on this half.
@@ -27,22 +27,22 @@ pub(super) struct Step {
     pub mills: Vec<PointSet>,
 }
 
-/// By the number of the step's mills that are closed: the columns before and after it.
+/// By the number of the part's mills that are closed: the columns before and after it.
 pub(super) type Pairs<C> = Arc<[Box<[[<C as Cell>::Column; 2]]>]>;
 type Map<C> = Arc<[<C as Cell>::Column]>;
 
 #[derive(Clone)]
 struct Bytes;
 
-impl<T> Weighter<Step, Arc<[Box<[T]>]>> for Bytes {
-    fn weight(&self, _: &Step, lists: &Arc<[Box<[T]>]>) -> u64 {
+impl<T> Weighter<ColumnMove, Arc<[Box<[T]>]>> for Bytes {
+    fn weight(&self, _: &ColumnMove, lists: &Arc<[Box<[T]>]>) -> u64 {
         lists.iter().map(|list| 256 + size_of_val(&**list) as u64).sum()
     }
 }
 
 pub(super) struct Columns<'a, C: Cell> {
     index: &'a Index,
-    steps: Cache<Step, Pairs<C>, Bytes>,
+    moves: Cache<ColumnMove, Pairs<C>, Bytes>,
     /// By shape, then by turn.
     turned: Vec<OnceLock<Map<C>>>,
     places: Cache<(Shape, Turns), Map<C>>,
@@ -53,11 +53,11 @@ fn column<C: Cell>(number: usize) -> C::Column {
 }
 
 impl<'a, C: Cell> Columns<'a, C> {
-    /// Keeps up to `bytes` of steps.
+    /// Keeps up to `bytes` of moves.
     pub fn new(index: &'a Index, bytes: u64) -> Self {
         let turned = (0..Shape::COUNT * LANES).map(|_| OnceLock::new()).collect();
-        let steps = Cache::with_weighter(1 << 10, bytes, Bytes);
-        Self { index, steps, turned, places: Cache::new(1 << 13) }
+        let moves = Cache::with_weighter(1 << 10, bytes, Bytes);
+        Self { index, moves, turned, places: Cache::new(1 << 13) }
     }
 
     fn find(&self, men: Men) -> C::Column {
@@ -66,16 +66,16 @@ impl<'a, C: Cell> Columns<'a, C> {
         column::<C>(rank)
     }
 
-    pub fn pairs(&self, step: &Step) -> Pairs<C> {
+    pub fn pairs(&self, part: &ColumnMove) -> Pairs<C> {
         let list = || {
-            let mut lists = vec![Vec::new(); step.mills.len() + 1];
-            let columns = self.index.columns.arrangements(step.shape);
+            let mut lists = vec![Vec::new(); part.mills.len() + 1];
+            let columns = self.index.columns.arrangements(part.shape);
             for (number, &[mover, other]) in columns.iter().enumerate() {
-                let free = ((mover | other) & step.to).is_empty();
-                if free & mover.contains(step.from) & other.contains(step.given) {
-                    let mover = (mover - step.from) | step.to;
-                    let closed = step.mills.iter().filter(|&&part| mover.contains(part)).count();
-                    let after = if step.passes { [other, mover] } else { [mover, other] };
+                let free = ((mover | other) & part.to).is_empty();
+                if free & mover.contains(part.from) & other.contains(part.given) {
+                    let mover = (mover - part.from) | part.to;
+                    let closed = part.mills.iter().filter(|&&part| mover.contains(part)).count();
+                    let after = if part.passes { [other, mover] } else { [mover, other] };
                     lists[closed].push([column::<C>(number), self.find(after)]);
                 }
             }
@@ -83,7 +83,7 @@ impl<'a, C: Cell> Columns<'a, C> {
                 lists.into_iter().map(Vec::into_boxed_slice).collect(),
             )
         };
-        let Ok(pairs) = self.steps.get_or_insert_with(step, list);
+        let Ok(pairs) = self.moves.get_or_insert_with(part, list);
         pairs
     }
 

@@ -1,12 +1,12 @@
 //! The check of every entry against its successors.
 
+mod cache;
 mod cell;
 mod checker;
 mod columns;
-mod ledger;
+mod progress;
 mod row;
 mod sheet;
-mod stock;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,15 +19,15 @@ use crate::memory::available_memory;
 use crate::table::{Check, Detail, Span};
 use crate::words::size;
 use crate::{Error, Result};
+use cache::{Key, SheetCache};
 use cell::Cell;
 use checker::{Checker, keys};
 use columns::Columns;
-use ledger::Ledger;
+use progress::ProgressFile;
 use sheet::Sheet;
-use stock::{Key, Stock};
 
 /// The most memory for the lists of what each move does to the columns.
-const STEP_BYTES: u64 = 512 << 20;
+const MOVE_LIST_BYTES: u64 = 512 << 20;
 
 /// The result of [`Verifier::run`].
 #[derive(Clone, Debug)]
@@ -91,20 +91,21 @@ impl Verifier {
         observe: &dyn Fn(Event),
     ) -> Result<Report> {
         let Self { index, referee, .. } = self;
-        let (ledger, mut order) =
-            (Ledger::open(self.folder(), self.resume), self.subspaces.clone());
-        order.sort_by_key(|&subspace| turn(subspace));
+        let progress = ProgressFile::open(self.folder(), self.resume);
+        let mut order = self.subspaces.clone();
+        order.sort_by_key(|&subspace| place_in_order(subspace));
         let due = |&subspace: &Subspace| {
-            let passed = ledger.has(subspace, catalogue.fingerprint(subspace));
+            let passed = progress.has(subspace, catalogue.fingerprint(subspace));
             catalogue.checkable(subspace).filter(|_| !passed)
         };
         let due: Vec<Option<Detail>> = order.iter().map(due).collect();
         let needs = order.iter().zip(&due).map(|(&subspace, detail)| {
             detail.map_or_else(Vec::new, |detail| self.needs(subspace, detail))
         });
-        let stock = Stock::new(needs.clone(), self.budget::<C>(order.iter().copied().zip(needs))?);
-        let columns = Columns::new(index, STEP_BYTES);
-        let mut checker = Checker::<C> { index, referee, catalogue, columns, stock, stop };
+        let cache =
+            SheetCache::new(needs.clone(), self.budget::<C>(order.iter().copied().zip(needs))?);
+        let columns = Columns::new(index, MOVE_LIST_BYTES);
+        let mut checker = Checker::<C> { index, referee, catalogue, columns, cache, stop };
         let mut passed = HashMap::new();
         let mut report = Report {
             tables: 0,
@@ -117,7 +118,7 @@ impl Verifier {
             proved: false,
             manifest: Manifest::new(index.game()),
         };
-        for (turn, (&subspace, due)) in order.iter().zip(&due).enumerate() {
+        for (job, (&subspace, due)) in order.iter().zip(&due).enumerate() {
             if stop.load(Ordering::Relaxed) {
                 return Err(Error::Stopped);
             }
@@ -134,7 +135,7 @@ impl Verifier {
                 }
             }
             if due.is_some() {
-                checker.stock.turn = turn;
+                checker.cache.job = job;
                 if let Some(wrong) = checker.check(subspace, detail)? {
                     let manifest = Manifest::new(index.game());
                     return Ok(Report {
@@ -143,7 +144,7 @@ impl Verifier {
                         ..report
                     });
                 }
-                ledger.add(subspace, catalogue.fingerprint(subspace));
+                progress.add(subspace, catalogue.fingerprint(subspace));
             }
             passed.insert(subspace, detail);
             report.tables += 1;
@@ -152,7 +153,7 @@ impl Verifier {
             report.outcomes_only += usize::from(detail == Detail::Outcomes);
             observe(Event::Advanced(index.len(subspace)));
         }
-        ledger.close(&order);
+        progress.close(&order);
         let start = Subspace::of(&index.game().start());
         if let Some(detail) = self.weakest(start, &passed) {
             let mut span = Span::default();
@@ -169,17 +170,18 @@ impl Verifier {
     }
 
     /// The memory for sheets, unless there is too little for some table and those that it reads.
-    fn budget<C: Cell>(&self, turns: impl Iterator<Item = (Subspace, Vec<Key>)>) -> Result<u64> {
+    fn budget<C: Cell>(&self, jobs: impl Iterator<Item = (Subspace, Vec<Key>)>) -> Result<u64> {
         let mut known = HashMap::new();
         let mut bytes = |Subspace { mover, other, .. }| -> u64 {
             let board = Subspace::new(mover, other, 0, 0);
             *known.entry(board).or_insert_with(|| Sheet::<C>::new(&self.index, board).bytes())
         };
-        let turn = |(own, needs): (Subspace, Vec<Key>)| match needs.is_empty() {
+        let job_bytes = |(own, needs): (Subspace, Vec<Key>)| match needs.is_empty() {
             true => 0,
             false => bytes(own) + needs.iter().map(|key| bytes(key.subspace)).sum::<u64>(),
         };
-        let (needed, available) = (turns.map(turn).max().unwrap_or(0), available_memory());
+        let needed = jobs.map(job_bytes).max().unwrap_or(0);
+        let available = available_memory();
         let limit = self.memory.map_or(available, |limit| limit.min(available));
         if needed > limit {
             let (needed, limit) = (size(needed), size(limit));
@@ -188,7 +190,7 @@ impl Verifier {
         }
         // This much more keeps every derived layer until its last use.
         let wanted = self.memory.unwrap_or((needed * 5 / 2).max(1 << 30));
-        Ok(wanted.min((available / 8 * 7).saturating_sub(STEP_BYTES)))
+        Ok(wanted.min((available / 8 * 7).saturating_sub(MOVE_LIST_BYTES)))
     }
 
     /// The least detail at which a table, or any that play can reach from it, has passed.
@@ -206,7 +208,7 @@ impl Verifier {
 
 /// Any order is sound. This one goes up through the placing layers of one pair of totals at a time,
 /// so that each table's successors are those just checked.
-fn turn(subspace: Subspace) -> impl Ord {
+fn place_in_order(subspace: Subspace) -> impl Ord {
     let (mover, other) = (subspace.mover_total(), subspace.turned().mover_total());
     let hands = subspace.in_hand();
     (if hands > 0 && hands.is_multiple_of(2) { (mover, other) } else { (other, mover) }, hands)

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::cell::Cell;
-use super::columns::{Columns, Step};
+use super::columns::{ColumnMove, Columns};
 use super::sheet::Sheet;
 use crate::game::{Point, PointSet};
 use crate::index::{Men, Shape, Subspace};
@@ -46,7 +46,7 @@ impl<C: Cell> Row<'_, C> {
 
     fn arrive(&self, from: PointSet, to: Point, targets: &Targets<C>, best: &mut [C]) {
         let [mover, other] = self.men;
-        let step = Step {
+        let part = ColumnMove {
             shape: self.shape,
             from: from & self.half,
             to: self.half & to,
@@ -55,7 +55,7 @@ impl<C: Cell> Row<'_, C> {
             mills: self.possible(self.referee.partners(to), (mover | self.half) - from),
         };
         let after = [other, ((mover - from) | to) - self.half];
-        for (mills, pairs) in self.columns.pairs(&step).iter().enumerate() {
+        for (mills, pairs) in self.columns.pairs(&part).iter().enumerate() {
             match &targets[mills.min(targets.len() - 1)] {
                 Some(target) => self.raise(best, pairs, target, after),
                 None => pairs.iter().for_each(|&[at, _]| best[at.into() as usize] = C::LOST),
@@ -78,7 +78,7 @@ impl<C: Cell> Row<'_, C> {
                 true => Vec::new(),
                 false => self.possible(self.referee.partners(man), victims | self.half),
             };
-            let mut step = Step {
+            let mut part = ColumnMove {
                 shape: self.shape,
                 from: self.half & man,
                 to: PointSet::EMPTY,
@@ -87,8 +87,8 @@ impl<C: Cell> Row<'_, C> {
                 mills: shelters,
             };
             for &given in &mills {
-                step.given = given;
-                for (closed, pairs) in self.columns.pairs(&step).iter().enumerate() {
+                part.given = given;
+                for (closed, pairs) in self.columns.pairs(&part).iter().enumerate() {
                     let best = if closed == 0 { &mut *best } else { &mut *in_mills };
                     self.raise(best, pairs, fewer, [victims - man, closer]);
                 }

@@ -88,7 +88,7 @@ struct Search<'a> {
 
 /// What one thread has to itself.
 #[derive(Default)]
-struct Desk {
+struct Worker {
     nodes: u64,
     probes: u64,
     /// The successors of every position on the path.
@@ -97,10 +97,10 @@ struct Desk {
 
 impl Search<'_> {
     fn task(&self, position: &Position, ply: u8, goal: Outcome) -> Result<bool> {
-        let mut desk = Desk::default();
-        let reached = self.reaches(position, ply, goal, &mut desk);
-        self.probes.fetch_add(desk.probes, Relaxed);
-        (self.observe)(self.nodes.fetch_add(desk.nodes, Relaxed) + desk.nodes);
+        let mut worker = Worker::default();
+        let reached = self.reaches(position, ply, goal, &mut worker);
+        self.probes.fetch_add(worker.probes, Relaxed);
+        (self.observe)(self.nodes.fetch_add(worker.nodes, Relaxed) + worker.nodes);
         reached
     }
 
@@ -110,14 +110,14 @@ impl Search<'_> {
         position: &Position,
         ply: u8,
         goal: Outcome,
-        desk: &mut Desk,
+        worker: &mut Worker,
     ) -> Result<bool> {
         let subspace = Subspace::of(position);
         if beaten(subspace) {
             return Ok(false);
         }
         if subspace.in_hand() == 0 {
-            desk.probes += 1;
+            worker.probes += 1;
             let missing = || {
                 Error::Missing(format!(
                     "the search needs the table {subspace}; `morris build --phase moving` makes it"
@@ -129,14 +129,14 @@ impl Search<'_> {
         if let Some(reached) = self.bounds.reaches(key, goal) {
             return Ok(reached);
         }
-        desk.nodes += 1;
-        let first = desk.stack.len();
-        self.referee.successors(position, &mut desk.stack);
-        let reached = match desk.stack.len() == first {
+        worker.nodes += 1;
+        let first = worker.stack.len();
+        self.referee.successors(position, &mut worker.stack);
+        let reached = match worker.stack.len() == first {
             true => self.referee.stuck(subspace) >= goal,
-            false => self.has_move(first, subspace.in_hand(), ply + 1, goal, desk)?,
+            false => self.has_move(first, subspace.in_hand(), ply + 1, goal, worker)?,
         };
-        desk.stack.truncate(first);
+        worker.stack.truncate(first);
         self.bounds.learn(key, goal, reached);
         Ok(reached)
     }
@@ -148,30 +148,30 @@ impl Search<'_> {
         in_hand: usize,
         ply: u8,
         goal: Outcome,
-        desk: &mut Desk,
+        worker: &mut Worker,
     ) -> Result<bool> {
         // The move gets its goal where the other side misses this one.
         let reply = if goal == Outcome::Win { Outcome::Draw } else { Outcome::Win };
-        let end = desk.stack.len();
+        let end = worker.stack.len();
         // A move that is known to be good enough keeps the proof small.
         let refuted =
             |next: &Position| self.bounds.reaches(self.bounds.key(next, ply), reply) == Some(false);
-        if in_hand > 1 && desk.stack[first..].iter().any(refuted) {
+        if in_hand > 1 && worker.stack[first..].iter().any(refuted) {
             return Ok(true);
         }
-        order::sort(self.tables.game(), &self.referee, &mut desk.stack[first..], goal);
+        order::sort(self.tables.game(), &self.referee, &mut worker.stack[first..], goal);
         let shared = goal == Outcome::Win && in_hand >= SHARED_FROM;
         let alone = if shared { first + 1 } else { end };
         for at in first..alone {
-            let next = desk.stack[at];
-            if !self.reaches(&next, ply, reply, desk)? {
+            let next = worker.stack[at];
+            if !self.reaches(&next, ply, reply, worker)? {
                 return Ok(true);
             }
         }
         if alone == end {
             return Ok(false);
         }
-        let later = desk.stack[alone..].par_iter().map(|next| self.task(next, ply, reply));
+        let later = worker.stack[alone..].par_iter().map(|next| self.task(next, ply, reply));
         Ok(later.find_any(|held| !matches!(held, Ok(true))).transpose()?.is_some())
     }
 }

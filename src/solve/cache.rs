@@ -15,9 +15,9 @@ struct Item {
     sheet: Option<Arc<dyn Any + Send + Sync>>,
 }
 
-pub(super) struct Stock(Mutex<HashMap<Subspace, Item>>);
+pub(super) struct SheetCache(Mutex<HashMap<Subspace, Item>>);
 
-impl Stock {
+impl SheetCache {
     /// `uses` pairs each input with the place in the plan of a unit that reads it.
     pub fn new(uses: impl Iterator<Item = (Subspace, usize)>) -> Self {
         let mut items = HashMap::<_, Item>::new();

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::index::Subspace;
 
 /// Errors are ignored: a read-only folder can be checked, though not in instalments.
-pub(super) struct Ledger {
+pub(super) struct ProgressFile {
     path: PathBuf,
     lines: HashSet<String>,
 }
@@ -20,7 +20,7 @@ fn line(subspace: Subspace, fingerprint: blake3::Hash) -> String {
     format!("{} {subspace} {fingerprint}", env!("CARGO_PKG_VERSION"))
 }
 
-impl Ledger {
+impl ProgressFile {
     pub fn open(folder: &Path, resume: bool) -> Self {
         let path = folder.join("verify.progress");
         let text = resume.then(|| fs::read_to_string(&path).ok()).flatten().unwrap_or_default();

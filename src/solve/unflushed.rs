@@ -15,9 +15,9 @@ const POLL: Duration = Duration::from_millis(1);
 
 /// Each has the number that all its distances are below.
 #[derive(Default)]
-pub(super) struct Landing(Mutex<HashMap<Subspace, usize>>);
+pub(super) struct Unflushed(Mutex<HashMap<Subspace, usize>>);
 
-impl Landing {
+impl Unflushed {
     fn all(&self) -> MutexGuard<'_, HashMap<Subspace, usize>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -30,7 +30,7 @@ impl Landing {
         self.all().remove(&subspace);
     }
 
-    /// `None` unless the subspace is landing.
+    /// `None` unless the subspace's files are on their way.
     pub fn distances_below(&self, subspace: Subspace) -> Option<usize> {
         self.all().get(&subspace).copied()
     }

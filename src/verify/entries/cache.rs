@@ -26,32 +26,32 @@ impl Key {
     }
 }
 
-pub(super) struct Stock<C> {
+pub(super) struct SheetCache<C> {
     sheets: HashMap<Key, Arc<Sheet<C>>>,
-    /// The turns, still to come, in which each sheet is needed.
+    /// The jobs, still to come, in which each sheet is needed.
     uses: HashMap<Key, VecDeque<usize>>,
     budget: u64,
-    /// The number of the table that is being checked.
-    pub turn: usize,
+    /// The check of one table is a job. This is the number of the present one.
+    pub job: usize,
     pub spares: Spares<C>,
 }
 
-impl<C: Cell> Stock<C> {
-    /// `needs` has the sheets that each turn reads.
+impl<C: Cell> SheetCache<C> {
+    /// `needs` has the sheets that each job reads.
     pub fn new(needs: impl Iterator<Item = Vec<Key>>, budget: u64) -> Self {
         let mut uses: HashMap<Key, VecDeque<usize>> = HashMap::new();
-        for (turn, keys) in needs.enumerate() {
+        for (job, keys) in needs.enumerate() {
             for key in keys.into_iter().flat_map(|k| std::iter::successors(Some(k), |k| k.fewer()))
             {
-                uses.entry(key).or_default().push_back(turn);
+                uses.entry(key).or_default().push_back(job);
             }
         }
-        Self { sheets: HashMap::new(), uses, budget, turn: 0, spares: Spares::new() }
+        Self { sheets: HashMap::new(), uses, budget, job: 0, spares: Spares::new() }
     }
 
-    /// Counts this turn's use of a sheet, and gives it if it is here.
+    /// Counts this job's use of a sheet, and gives it if it is here.
     pub fn get(&mut self, key: Key) -> Option<Arc<Sheet<C>>> {
-        self.uses.entry(key).or_default().retain(|&turn| turn > self.turn);
+        self.uses.entry(key).or_default().retain(|&job| job > self.job);
         self.sheets.get(&key).cloned()
     }
 
@@ -59,15 +59,15 @@ impl<C: Cell> Stock<C> {
         self.sheets.entry(key).or_insert(Arc::new(sheet)).clone()
     }
 
-    /// Gives up the sheets that no turn needs, and others until there is room for `bytes`.
+    /// Gives up the sheets that no job needs, and others until there is room for `bytes`.
     pub fn make_room(&mut self, bytes: u64) {
         let next_use = |key| {
-            let mut turns = self.uses.get(key).into_iter().flatten().copied();
-            turns.find(|&turn| turn >= self.turn).unwrap_or(usize::MAX)
+            let mut jobs = self.uses.get(key).into_iter().flatten().copied();
+            jobs.find(|&job| job >= self.job).unwrap_or(usize::MAX)
         };
         let idle = self.sheets.iter().filter(|(_, sheet)| Arc::strong_count(sheet) == 1);
         let mut idle: Vec<_> = idle.map(|(key, _)| (next_use(key), *key)).collect();
-        idle.sort_by_key(|&(turn, _)| turn);
+        idle.sort_by_key(|&(job, _)| job);
         let mut held = bytes + self.sheets.values().map(|s| s.reserved_bytes()).sum::<u64>();
         while let Some((_, key)) = idle.pop_if(|next| next.0 == usize::MAX || held > self.budget) {
             if let Some(sheet) = self.sheets.remove(&key).and_then(Arc::into_inner) {
