@@ -61,3 +61,8 @@ mod tests {
         assert_eq!(sizes, ["1 byte", "1,023 bytes", "1.00 KiB", "1.50 GiB"]);
     }
 }
+
+/// A text with CRLF and CR line ends made LF.
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}

@@ -32,7 +32,7 @@ fn bad_input_gets_its_cause_and_status_2() {
         (&["probe", "start", "--moves", "d6 f4 d6-d5"], "must place"),
         (&["probe", "start", "--moves", "d6 f4xd6"], "closes no mill"),
         (&["probe", "start", "--moves", "d4"], "no point"),
-        (&["probe", WIN_1, "--moves", "g1-g7"], "must capture"),
+        (&["probe", WIN_1, "--moves", "g1-g7 a4-a1"], "must capture"),
         (&["probe", "--rule", "castling=true"], "unknown rule"),
         (&["probe", "--rule", "flying"], "KEY=VALUE"),
         (&["probe", "--rule", "flying=maybe"], "true or false"),

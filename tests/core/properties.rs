@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use morris_tb::game::PointSet;
 use morris_tb::index::Index;
 use morris_tb::{Game, Position, Subspace, Tables, Value};
 use proptest::prelude::*;
 use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::boards;
@@ -141,17 +141,6 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_read_or_refused(text in "[WBwb./ 0-9a-gx,é-]{0,40}") {
-        let game = Game::standard();
-        if let Ok(position) = game.parse_position(&text) {
-            assert_eq!(game.position(position.setup()).unwrap(), position);
-        }
-        if let Ok(mv) = game.parse_move(&game.start(), &text) {
-            assert_eq!(mv.captures(), PointSet::EMPTY);
-        }
-    }
-
-    #[test]
     fn a_value_is_the_same_under_every_symmetry(seed: u64) {
         let (game, mut rng) = (Game::standard(), StdRng::seed_from_u64(seed));
         let tables = Tables::embedded(&game);
@@ -163,6 +152,45 @@ proptest! {
             assert_eq!(tables.value(&position.image(symmetry)).unwrap(), Some(value));
         }
     }
+}
+
+/// A text with one character replaced, added or removed.
+fn mistyped(text: &str, rng: &mut StdRng) -> String {
+    let keys: Vec<char> = "WBwb./ 0123456789adgx,é-".chars().collect();
+    let mut chars: Vec<char> = text.chars().collect();
+    let at = rng.random_range(0..chars.len());
+    let removed = rng.random_range(0..=1);
+    let added = (removed == 0 || rng.random_bool(0.8)).then(|| *keys.choose(rng).unwrap());
+    chars.splice(at..at + removed, added);
+    chars.into_iter().collect()
+}
+
+/// What is read must be what the text says: it is written back the same, but for separators.
+#[test]
+fn a_mistyped_text_is_read_as_it_stands_or_refused() {
+    let game = Game::standard();
+    let mut rng = StdRng::seed_from_u64(5);
+    let marks = |text: &str| text.to_lowercase().replace(['/', ' ', ',', '0'], "");
+    let mut read = [0, 0];
+    let mut tried = 0;
+    for position in (0..120).flat_map(|seed| positions(&game, 9, seed)) {
+        let moves = game.moves(&position);
+        let Some(&mv) = moves.choose(&mut rng) else { continue };
+        tried += 1;
+        let text = mistyped(&game.format_position(&position), &mut rng);
+        if let Ok(found) = game.parse_position(&text) {
+            assert_eq!(game.position(found.setup()).unwrap(), found);
+            assert_eq!(marks(&game.format_position(&found)), marks(&text));
+            read[0] += 1;
+        }
+        let text = mistyped(&game.format_move(&position, mv), &mut rng);
+        if let Ok(found) = game.parse_move(&position, &text) {
+            assert!(moves.contains(&found), "{text}");
+            assert_eq!(marks(&game.format_move(&position, found)), marks(&text));
+            read[1] += 1;
+        }
+    }
+    assert!(read.iter().all(|count| (100..tried / 2).contains(count)), "{read:?} of {tried}");
 }
 
 #[test]

@@ -4,9 +4,13 @@
 mod built;
 #[cfg(feature = "cli")]
 mod drills;
+mod pasted;
 mod positions;
+#[cfg(feature = "cli")]
+mod probe;
 mod records;
 #[cfg(feature = "cli")]
 mod review;
 #[cfg(feature = "serve")]
 mod server;
+mod transcripts;

@@ -7,16 +7,16 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-fn moves(record: &Record) -> String {
+pub fn moves(record: &Record) -> String {
     let history = record.history();
     history.game().format_line(&history.positions()[0], history.moves()).join(" ")
 }
 
-fn read(text: &str) -> Vec<Record> {
+pub fn read(text: &str) -> Vec<Record> {
     Game::standard().parse_records(text).unwrap()
 }
 
-fn only(text: &str) -> Record {
+pub fn only(text: &str) -> Record {
     let mut records = read(text);
     assert_eq!(records.len(), 1, "{text}");
     records.remove(0)
@@ -106,7 +106,7 @@ fn a_fault_names_its_move_and_keeps_the_game_before_it() {
         ("1. 5 22 2. 8 f", "d6 a1 d5", "\"f\" is no move"),
         ("1. d6 6 2. d2 f4", "d6", "\"6\" is no move"),
         ("1 5 22", "", "need move numbers"),
-        ("xa1", "", "no move comes before xa1"),
+        ("xa1", "", "no capture is owed"),
         ("d6 {oops f4", "d6", "never closed"),
         ("d6 (f4", "d6", "never closed"),
         ("[White \"Ann\nd6", "", "not closed"),

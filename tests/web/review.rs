@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
 use crate::built::{self, THREE};
+use crate::pasted::pasted;
 
 /// The exit status, stdout and stderr.
 fn review(folder: &TempDir, options: &str, text: &str) -> (i32, String, String) {
@@ -98,4 +99,39 @@ fn an_illegal_move_ends_its_own_game_with_status_2() {
     assert_eq!(review(&folder, "--game 2", text).0, 0);
     assert_eq!(review(&folder, "--game 3", text).0, 2);
     assert_eq!(review(&folder, "", "").0, 2);
+}
+
+#[test]
+fn a_game_of_other_rules_gets_no_verdicts_unless_a_variant_is_named() {
+    let folder = built::folder(&[]);
+    // The first game goes on to close a mill without a capture.
+    for (file, named, insisted) in [
+        ("options-header-unsupported", "MayOnlyRemoveUnplacedPieceInPlacingPhase", 2),
+        ("unknown-title", "Russian Mill", 0),
+    ] {
+        let plies = |out: &str| serde_json::from_str::<Json>(out).unwrap()["plies"].clone();
+        let (status, out, err) = review(&folder, "--json", &pasted(file));
+        assert_eq!((status, plies(&out)), (2, json!([])));
+        assert!(err.contains(named) && err.contains("--variant"), "{err}");
+        let (status, out, err) = review(&folder, "--json --variant standard", &pasted(file));
+        assert_eq!((status, plies(&out)[3]["side"].as_str()), (insisted, Some("black")));
+        assert!(err.contains("warning") && err.contains(named), "{err}");
+    }
+    let (status, _, err) = review(&folder, "", "[Variant \"Club rules\"] 1. d6 f4");
+    assert!(status == 0 && err.contains("\"Club rules\" is unknown"), "{err}");
+    let sliding = "[Rules \"flying=false\"] [FEN \"WW./.../.../B.B.B./.../.../..W w 0 0\"] g1-d5";
+    assert_eq!(review(&folder, "", sliding).0, 2);
+    assert_eq!(review(&folder, "--rule flying=true", sliding).0, 0);
+}
+
+#[test]
+fn an_unfinished_turn_is_reviewed_with_the_value_of_each_capture() {
+    let folder = built::folder(&[]);
+    let (status, out, _) = review(&folder, "--json", &pasted("capture-owed-record"));
+    let report: Json = serde_json::from_str(&out).unwrap();
+    assert_eq!((status, report["plies"].as_array().unwrap().len()), (0, 4));
+    assert_eq!(report["unfinished"]["moves"][0]["move"], "g1xd6");
+    let (status, out, _) = review(&folder, "", "WW./B../.B./.....W/.../..B/... w 0 0\ng4-g7");
+    assert!(status == 0 && out.contains("yet to capture after g4-g7"), "{out}");
+    assert_eq!(out.matches("win 1").count(), 3);
 }

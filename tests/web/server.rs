@@ -92,6 +92,27 @@ fn the_api_answers_as_probe_does() {
 }
 
 #[test]
+fn the_api_reads_moves_as_records_do_and_warns_of_unknown_parameters() {
+    let server = Server::start(built::folder(&[]), &[]);
+    let wanted = server.get("/api/standard?moves=d6,f4");
+    for query in ["moves=1.+d6+f4", "moves=(2,1)_(2,3)", "fen=start_moves_d6&moves=f4"] {
+        assert_eq!(server.get(&format!("/api/standard?{query}")), wanted);
+    }
+    assert_eq!(wanted.1.get("warning"), None);
+    let whole = server.get("/api/standard?moves=a1,d6,d1,d2").1;
+    let begun = server.get("/api/standard?moves=a1,d6,d1,d2,g1").1;
+    assert_eq!((&begun["position"], &begun["unfinished"]), (&whole["position"], &json!("g1")));
+    assert_eq!(begun["moves"].as_array().unwrap().len(), 2);
+
+    let (status, mut answer) = server.get("/api/standard?move=d6");
+    let warning = answer.as_object_mut().unwrap().remove("warning").unwrap();
+    assert_eq!(warning, "unknown parameters are ignored: \"move\"");
+    assert_eq!((status, answer), server.get("/api/standard"));
+    let head = server.send("GET /api/standard/record?white=Ann&blak=Bo", "Host: localhost", b"").1;
+    assert!(head.contains("morris-warning: unknown parameters are ignored: \"blak\"\r"), "{head}");
+}
+
+#[test]
 fn answers_follow_the_tables_as_they_are_built() {
     let server = Server::start(built::folder(&[]), &[]);
     let start = || server.get("/api/three").1;

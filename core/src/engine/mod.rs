@@ -8,7 +8,6 @@ mod exact;
 mod experience;
 mod level;
 mod limits;
-mod partial;
 mod players;
 #[doc(hidden)]
 pub mod random;

@@ -69,6 +69,11 @@ impl Game {
             .ok_or_else(|| Error::input(format!("the rule {rule:?} is not KEY=VALUE")))?;
         let mut rules = self.rules;
         rules.set(key, value)?;
+        self.with_rules(rules)
+    }
+
+    /// The same name and board with other rules.
+    pub fn with_rules(&self, rules: Rules) -> Result<Self> {
         Self::new(&self.name, self.board.clone(), rules)
     }
 

@@ -1,8 +1,11 @@
 //! Variant files: a board and its rules in TOML. `docs/variants.md` describes the format.
 
+use std::sync::OnceLock;
+
 use super::board::Site;
 use super::variant_file::{Fault, File};
 use super::{Board, Game, MAX_POINTS, Point, PointSet, Rules};
+use crate::words::with_line_feeds;
 use crate::{Error, Result};
 
 macro_rules! built_in {
@@ -52,17 +55,23 @@ impl Game {
 
     /// The file of a built-in variant.
     pub fn variant_file(name: &str) -> Result<&'static str> {
-        Ok(built_in(name)?.1)
+        Ok(BUILT_IN[built_in(name)?].1)
     }
 
     /// A built-in variant.
     pub fn named(name: &str) -> Result<Self> {
-        let (name, text) = built_in(name)?;
-        Self::from_toml(name, text)
+        // Each is loaded once, so that a file of many records shares one board.
+        static LOADED: [OnceLock<Result<Game>>; BUILT_IN.len()] =
+            [const { OnceLock::new() }; BUILT_IN.len()];
+        let place = built_in(name)?;
+        let (name, text) = BUILT_IN[place];
+        let loaded = LOADED[place].get_or_init(|| Self::from_toml(name, text));
+        loaded.as_ref().cloned().map_err(|error| Error::input(error.to_string()))
     }
 
     /// Reads the text of a variant file. An error gives the line and the cause.
     pub fn from_toml(name: &str, text: &str) -> Result<Self> {
+        let text = &with_line_feeds(text);
         parse(name, text).map_err(|(span, cause)| {
             let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
             Error::input(format!("{name}, line {line}: {cause}"))
@@ -70,10 +79,11 @@ impl Game {
     }
 }
 
-fn built_in(name: &str) -> Result<(&'static str, &'static str)> {
+/// A variant's place in `BUILT_IN`.
+fn built_in(name: &str) -> Result<usize> {
     let lower = name.trim().to_lowercase().replace([' ', '_'], "-");
     let wanted = ALIASES.iter().find(|alias| alias.0 == lower).map_or(&*lower, |alias| alias.1);
-    BUILT_IN.iter().copied().find(|variant| variant.0 == wanted).ok_or_else(|| {
+    BUILT_IN.iter().position(|variant| variant.0 == wanted).ok_or_else(|| {
         let with_aliases = |name| [name].into_iter().chain(Game::variant_aliases(name));
         let names = Game::variant_names().flat_map(with_aliases).collect::<Vec<_>>().join(", ");
         Error::input(format!(

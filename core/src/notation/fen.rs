@@ -1,9 +1,10 @@
 //! Sanmill's FEN: `BOARD SIDE PHASE ACTION`, each side's men on the board and in hand, captures
-//! owed, and then fields about the game's past, which a position does not need.
+//! owed, and then fields about the game's past, which end with the clock and the move number.
 
 use super::position::{read_hand, read_side};
 use super::quoted;
-use crate::game::{Game, Point, PointSet, Position, Setup, Side};
+use super::transcript::Transcript;
+use crate::game::{Game, History, Move, Point, PointSet, Position, Setup, Side};
 use crate::{Error, Result};
 
 /// The points of the three squares, in reading order.
@@ -21,15 +22,80 @@ pub(super) fn is_board(field: &str) -> bool {
     field.starts_with(['*', '@', 'O', 'o', 'X', 'x']) && field.contains('/')
 }
 
+/// The name of a point in Sanmill's old notation: ring 1 is the inner square, and seat 1 its top.
+pub(super) fn ring_point(ring: usize, seat: usize) -> Option<&'static str> {
+    let places = RINGS.chunks(8).nth(ring.checked_sub(1)?)?;
+    Some(NAMES[*places.get(seat.checked_sub(1)?)?])
+}
+
+/// The fields after the counts of men.
+#[derive(Default)]
+struct Past {
+    /// The captures that White and Black owe. The oldest form has one count, the mover's.
+    owed: [i128; 2],
+    /// From and to of White's and of Black's last move that closed a mill.
+    last_mills: [[Option<Point>; 2]; 2],
+    clock: u16,
+}
+
+impl Past {
+    fn read(fields: &[&str], mover: Side) -> Result<Self> {
+        let (extras, numbers): (Vec<&str>, Vec<&str>) =
+            fields.iter().partition(|field| is_extra(field));
+        let stray = |field: &str| {
+            wrong(format!("has no field such as {}; moves follow the word moves", quoted(field)))
+        };
+        if let Some(field) = numbers.get(9) {
+            return Err(stray(field));
+        }
+        let number = |field: &&str| field.parse::<i128>().map_err(|_| stray(field));
+        let numbers = numbers.iter().map(number).collect::<Result<Vec<_>>>()?;
+        let mut past = Self::default();
+        match numbers[..] {
+            [white, black, _, _, ..] => past.owed = [white, black],
+            [owed, ..] => past.owed[mover.index()] = owed,
+            [] => {}
+        }
+        if let (3 | 4 | 8 | 9, &[.., clock, _]) = (numbers.len(), &numbers[..]) {
+            past.clock =
+                u16::try_from(clock).map_err(|_| wrong(format!("has the clock {clock}")))?;
+        }
+        if let [_, _, white_from, white_to, black_from, black_to, ..] = numbers[..] {
+            let offset =
+                if extras.iter().any(|e| e.eq_ignore_ascii_case("ids:nodes")) { 0 } else { 8 };
+            let point =
+                |id: i128| Point::new(*RINGS.get(usize::try_from(id).ok()?.checked_sub(offset)?)?);
+            past.last_mills =
+                [[white_from, white_to].map(point), [black_from, black_to].map(point)];
+        }
+        Ok(past)
+    }
+}
+
+/// Whether a field is one of the optional last ones, such as `ids:nodes`.
+fn is_extra(field: &str) -> bool {
+    let key = field.split_once(':').map(|pair| pair.0.to_ascii_lowercase());
+    matches!(key.as_deref(), Some("ids" | "c" | "i" | "l" | "p" | "s"))
+}
+
+fn wrong(reason: String) -> Error {
+    Error::input(format!("the FEN {reason}"))
+}
+
 impl Game {
     /// Whether the points are those of the three squares, as other programs' notations assume.
-    fn has_standard_points(&self) -> bool {
+    pub(super) fn has_standard_points(&self) -> bool {
         self.board().points().map(|point| self.board().name(point)).eq(NAMES)
     }
 
     /// Writes Sanmill's FEN, as of a game with no past. `None` unless the board has the 24 points
     /// of the three squares.
     pub fn format_fen(&self, position: &Position) -> Option<String> {
+        self.format_fen_with_clock(position, 0)
+    }
+
+    /// The same, this many plies after the last placement or capture.
+    pub fn format_fen_with_clock(&self, position: &Position, clock: u16) -> Option<String> {
         let Setup { men: [white, black], hands, side } = position.setup();
         let mark = |&place: &usize| match PointSet::from(Point::new(place)) {
             point if white.contains(point) => 'O',
@@ -41,43 +107,110 @@ impl Game {
         let phase = if position.mover_hand() > 0 { "p p" } else { "m s" };
         let counts = format!("{} {} {} {}", white.len(), hands[0], black.len(), hands[1]);
         self.has_standard_points().then(|| {
-            format!("{} {side} {phase} {counts} 0 0 -1 -1 -1 -1 0 0 1 ids:nodes", rings.join("/"))
+            format!(
+                "{} {side} {phase} {counts} 0 0 -1 -1 -1 -1 0 {clock} 1 ids:nodes",
+                rings.join("/")
+            )
         })
     }
 
-    pub(super) fn read_fen(&self, fields: &[&str]) -> Result<Position> {
-        let wrong = |reason: String| Err(Error::input(format!("the FEN {reason}")));
-        let &[board, side, _, action, white, white_hand, black, black_hand, ref rest @ ..] = fields
+    pub(super) fn read_fen(&self, fields: &[&str]) -> Result<Transcript> {
+        let &[board, side, phase, action, white, white_hand, black, black_hand, ref rest @ ..] =
+            fields
         else {
-            return wrong(format!("has {} fields, and needs at least 8", fields.len()));
+            return Err(wrong(format!("has {} fields, and needs at least 8", fields.len())));
         };
         if !self.has_standard_points() {
-            return wrong(format!("is for the board of three squares, not for {}", self.name()));
+            return Err(wrong(format!(
+                "is for the board of three squares, not for {}",
+                self.name()
+            )));
         }
-        if !board.split('/').map(str::len).eq([8; 3]) {
-            return wrong(format!("has the board {}, not three rings of 8 points", quoted(board)));
+        let men = read_rings(board)?;
+        let mut counts = [[white, white_hand], [black, black_hand]];
+        let fits = |counts: [&str; 2], men: PointSet| counts[0].parse() == Ok(men.len());
+        // Until May 2021, when a FEN had 11 fields, Black's counts came first.
+        if fields.len() <= 11
+            && !fits(counts[0], men[0])
+            && fits(counts[1], men[0])
+            && fits(counts[0], men[1])
+        {
+            counts.reverse();
         }
-        let mut men = [PointSet::EMPTY; 2];
-        for (mark, place) in board.chars().filter(|&mark| mark != '/').zip(RINGS) {
-            match mark {
-                'O' | 'o' => men[0] |= Point::new(place),
-                '@' => men[1] |= Point::new(place),
-                '*' | 'X' | 'x' => {}
-                _ => return wrong(format!("has the point {mark:?}, not O, @, * or X")),
+        if let Some(side) = [Side::White, Side::Black]
+            .into_iter()
+            .find(|side| !fits(counts[side.index()], men[side.index()]))
+        {
+            let count = quoted(counts[side.index()][0]);
+            let found = men[side.index()].len();
+            return Err(wrong(format!("counts {count} men for {side}, but its board has {found}")));
+        }
+        let hands = [read_hand(counts[0][1])?, read_hand(counts[1][1])?];
+        let side = read_side(side)?;
+        let past = Past::read(rest, side)?;
+        let mut position = self.position(Setup { men, hands, side })?;
+        if phase.eq_ignore_ascii_case("o") {
+            // A finished game has `w` to move whoever lost, and any action.
+            let turned = self.position(Setup { men, hands, side: !side })?;
+            let beaten = |position: &Position| self.rules().too_few(position.mover_total());
+            if beaten(&turned) && !beaten(&position)
+                || self.verdict(&position).is_none() && self.verdict(&turned).is_some()
+            {
+                position = turned;
             }
+        } else if action.eq_ignore_ascii_case("r") || past.owed != [0, 0] {
+            return self.unfinished_turn(&position, &past, phase.eq_ignore_ascii_case("m"));
         }
-        for ((name, count), men) in [("White", white), ("Black", black)].into_iter().zip(men) {
-            if count.parse() != Ok(men.len()) {
-                let (count, found) = (quoted(count), men.len());
-                return wrong(format!("counts {count} men for {name}, but its board has {found}"));
-            }
-        }
-        // The oldest form, of 11 fields, has one count of captures owed; later ones have two.
-        let mut owed = rest.iter().take(if fields.len() < 12 { 1 } else { 2 });
-        if action.eq_ignore_ascii_case("r") || owed.any(|&count| count != "0") {
-            return wrong("is from the middle of a turn; make the capture that is owed".into());
-        }
-        let hands = [read_hand(white_hand)?, read_hand(black_hand)?];
-        self.position(Setup { men, hands, side: read_side(side)? })
+        Ok(History::new(self, position).with_clock(past.clock).into())
     }
+
+    /// The turn that has brought about `now`, and owes the mover's captures.
+    ///
+    /// A FEN need not say which man came last. Any way to close the mill will then do, as the
+    /// positions after the capture are the same.
+    fn unfinished_turn(&self, now: &Position, past: &Past, moving: bool) -> Result<Transcript> {
+        let side = now.side().index();
+        let owed = if past.owed == [0, 0] { 1 } else { past.owed[side] };
+        let mills = self.board().in_mills(now.mover());
+        let empty = self.empty(now);
+        let [from, to] = past.last_mills[side];
+        let stated = to.filter(|&to| mills.contains(to) && empty.contains(from) && from.is_some());
+        let slides =
+            mills.filter(|_| moving).flat_map(|to| empty.map(move |from| (Some(from), to)));
+        let placements = mills.map(|to| (None, to));
+        let begin = |(from, to): (Option<Point>, Point)| {
+            let mut setup = now.setup();
+            setup.men[side] = (now.mover() - to) | from;
+            setup.hands[side] += u8::from(from.is_none());
+            let before = self.position(setup).ok()?;
+            let mut transcript = Transcript::from(History::new(self, before));
+            let path = self.format_move(&before, Move::new(from, to, PointSet::EMPTY));
+            let fits =
+                owed > 0 && usize::try_from(owed) == Ok(self.captures_owed(&before, from, to));
+            (fits && transcript.enter(&path).is_ok()).then_some(transcript)
+        };
+        let mut paths = stated.map(|to| (from, to)).into_iter().chain(slides).chain(placements);
+        paths.find_map(begin).filter(|_| past.owed[1 - side] == 0).ok_or_else(|| {
+            wrong(
+                "is from the middle of a turn, but owes captures that its mills do not give".into(),
+            )
+        })
+    }
+}
+
+/// White's and Black's men.
+fn read_rings(board: &str) -> Result<[PointSet; 2]> {
+    if !board.split('/').map(str::len).eq([8; 3]) {
+        return Err(wrong(format!("has the board {}, not three rings of 8 points", quoted(board))));
+    }
+    let mut men = [PointSet::EMPTY; 2];
+    for (mark, place) in board.chars().filter(|&mark| mark != '/').zip(RINGS) {
+        match mark {
+            'O' | 'o' => men[0] |= Point::new(place),
+            '@' => men[1] |= Point::new(place),
+            '*' | 'X' | 'x' => {}
+            _ => return Err(wrong(format!("has the point {mark:?}, not O, @, * or X"))),
+        }
+    }
+    Ok(men)
 }

@@ -2,13 +2,20 @@
 
 mod diagram;
 mod fen;
+mod forms;
 mod moves;
 mod nnmm;
+mod plies;
 mod position;
 mod record;
+mod sanmill;
+mod scan;
 mod svg;
+mod transcript;
 mod value;
 
-pub use record::Record;
+pub use record::{Record, Records};
+pub use sanmill::SanmillOptions;
+pub use transcript::Transcript;
 
 use crate::words::quoted;

@@ -15,11 +15,45 @@ impl Game {
     /// # Ok::<(), morris_tb_core::Error>(())
     /// ```
     pub fn parse_move(&self, position: &Position, text: &str) -> Result<Move> {
-        self.read_move(position, &text.trim().to_ascii_lowercase())
-            .map_err(|reason| Error::input(format!("illegal move {}: {reason}", quoted(text))))
+        match self.read_part(position, &text.trim().to_ascii_lowercase()) {
+            Ok((mv, 0)) => Ok(mv),
+            Ok((begun, owed)) => Err(illegal(text, &must_capture(begun.captures().len() + owed))),
+            Err(reason) => Err(illegal(text, &reason)),
+        }
     }
 
-    fn read_move(&self, position: &Position, text: &str) -> Result<Move, String> {
+    /// The legal moves that begin with this text: a placement or slide, with none, some or all of
+    /// its captures. An empty text begins every move.
+    ///
+    /// ```
+    /// let game = morris_tb_core::Game::standard();
+    /// let position = game.parse_position("WW./BB./.../....../.../.../... w 7 7")?;
+    /// assert_eq!(game.moves_beginning(&position, "g7").len(), 2);
+    /// # Ok::<(), morris_tb_core::Error>(())
+    /// ```
+    pub fn moves_beginning(&self, position: &Position, text: &str) -> Vec<Move> {
+        if text.is_empty() {
+            return self.moves(position);
+        }
+        let Ok((begun, _)) = self.read_part(position, &text.to_ascii_lowercase()) else {
+            return Vec::new();
+        };
+        let taken = begun.captures();
+        let mut moves = self.moves(position);
+        moves.retain(|mv| {
+            (mv.from(), mv.to()) == (begun.from(), begun.to())
+                && mv.captures().contains(taken)
+                && self.capture_order(position.other() - taken, mv.captures() - taken).is_some()
+        });
+        moves
+    }
+
+    /// Reads the legal beginning of a move, in lower case, and counts the captures still owed.
+    pub(super) fn read_part(
+        &self,
+        position: &Position,
+        text: &str,
+    ) -> Result<(Move, usize), String> {
         let point = |name: &str| {
             self.board()
                 .point(name.trim())
@@ -33,15 +67,12 @@ impl Game {
         };
         self.check_path(position, from, to)?;
         let taken = parts.map(point).collect::<Result<Vec<_>, _>>()?;
-        match (self.captures_owed(position, from, to), taken.len()) {
-            (owed, given) if owed == given => {}
-            (0, _) if position.other().is_empty() => return Err("there is no man to take".into()),
-            (0, _) => return Err("it closes no mill, so it cannot capture".into()),
-            (1, _) => return Err("it closes a mill, so it must capture one man".into()),
-            (owed, _) => {
-                return Err(format!("it closes {owed} mills, so it must capture {owed} men"));
-            }
-        }
+        let owed = match self.captures_owed(position, from, to) {
+            all if all >= taken.len() => all - taken.len(),
+            0 if position.other().is_empty() => return Err("there is no man to take".into()),
+            0 => return Err("it closes no mill, so it cannot capture".into()),
+            all => return Err(must_capture(all)),
+        };
         let mut victims = position.other();
         for man in taken {
             let name = self.board().name(man);
@@ -53,7 +84,7 @@ impl Game {
             }
             victims ^= man;
         }
-        Ok(Move::new(from, to, position.other() - victims))
+        Ok((Move::new(from, to, position.other() - victims), owed))
     }
 
     /// Says why the mover cannot bring a man from `from` to `to`, if it cannot.
@@ -119,5 +150,16 @@ impl Game {
             order.insert(0, first);
             Some(order)
         })
+    }
+}
+
+pub(super) fn illegal(text: &str, reason: &str) -> Error {
+    Error::input(format!("illegal move {}: {reason}", quoted(text)))
+}
+
+fn must_capture(men: usize) -> String {
+    match men {
+        1 => "it closes a mill, so it must capture one man".into(),
+        _ => format!("it closes {men} mills, so it must capture {men} men"),
     }
 }

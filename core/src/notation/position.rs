@@ -1,43 +1,16 @@
 //! Positions as text: `BOARD SIDE WHITE_HAND BLACK_HAND`.
 
-use super::{fen, nnmm, quoted};
+use super::quoted;
 use crate::game::{Game, Point, PointSet, Position, Setup, Side};
-use crate::words::counted;
 use crate::{Error, Result};
 
-/// The fields that matter in the longest form, a FEN.
-const MOST_FIELDS: usize = 12;
-
 impl Game {
-    /// Reads a position in any letter case: this crate's notation, `start`, a Sanmill FEN or an
-    /// NNMM state.
-    ///
-    /// ```
-    /// let game = morris_tb_core::Game::standard();
-    /// let position = game.parse_position(".../.W./.../....B./.../.../... w 8 8")?;
-    /// assert_eq!(position, game.parse_position("********/O*@*****/******** w p p 1 8 1 8")?);
-    /// assert_eq!(position, game.parse_position("OOOOMOOOOOOOOEOOOOOOOOOO8811")?);
-    /// # Ok::<(), morris_tb_core::Error>(())
-    /// ```
-    pub fn parse_position(&self, text: &str) -> Result<Position> {
-        let (mut found, mut count) = ([""; MOST_FIELDS], 0);
-        for (slot, field) in found.iter_mut().zip(fields(text)) {
-            (*slot, count) = (field, count + 1);
-        }
-        match found[..count] {
-            [word] if word.eq_ignore_ascii_case("start") => Ok(self.start()),
-            [word] if nnmm::is_state(word) => self.read_nnmm_line(word),
-            [board, ..] if fen::is_board(board) && count > 4 => self.read_fen(&found[..count]),
-            [board, side, white, black] => self.read_position(board, side, [white, black]),
-            _ => Err(Error::input(format!(
-                "a position is BOARD SIDE WHITE_HAND BLACK_HAND or start, but {} has {}",
-                quoted(text),
-                counted(fields(text).count(), "field")
-            ))),
-        }
-    }
-
-    fn read_position(&self, board: &str, side: &str, hands: [&str; 2]) -> Result<Position> {
+    pub(super) fn read_position(
+        &self,
+        board: &str,
+        side: &str,
+        hands: [&str; 2],
+    ) -> Result<Position> {
         let men = self.read_board(board, *b"WB.")?;
         let (side, hands) = (read_side(side)?, [read_hand(hands[0])?, read_hand(hands[1])?]);
         self.position(Setup { men, hands, side })

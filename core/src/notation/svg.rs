@@ -5,6 +5,8 @@ use crate::game::{Board, Game, Point, Position, Side};
 /// The drawing's units between the two closest points.
 const STEP: f64 = 60.0;
 const MARGIN: f64 = 50.0;
+/// The most steps across a drawing. Points that are closer than this allows overlap.
+const MOST_STEPS: f64 = 40.0;
 
 impl Game {
     /// Draws a position as an SVG file, with the side to move and the men in hand below it.
@@ -62,6 +64,8 @@ fn layout(board: &Board) -> Vec<(f64, f64)> {
         (left, top) = (left.min(x), top.max(y));
         gap = places[..index].iter().fold(gap, |gap, &(u, v)| gap.min((x - u).hypot(y - v)));
     }
-    let scaled = |distance: f64| (MARGIN + distance / gap * STEP).round();
+    let extent = places.iter().fold(0.0, |extent, &(x, y)| (x - left).max(top - y).max(extent));
+    let gap = gap.max(extent / MOST_STEPS);
+    let scaled = |distance: f64| (MARGIN + (distance / gap).min(MOST_STEPS) * STEP).round();
     places.iter().map(|&(x, y)| (scaled(x - left), scaled(top - y))).collect()
 }

@@ -2,9 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::Tables;
+use super::derive::Best;
+use super::{Detail, Tables};
 use crate::Result;
 use crate::game::{Move, Outcome, Position, Value};
+use crate::notation::Transcript;
 
 /// A legal move and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,10 +21,31 @@ pub struct RankedMove {
 impl Tables {
     /// Every legal move with its value, best first. Unknown moves stand between draws and losses.
     pub fn moves(&self, position: &Position) -> Result<Vec<RankedMove>> {
+        self.ranked(position, self.game().moves(position))
+    }
+
+    /// [`Tables::moves`] where a transcript stops. In an unfinished turn, those that complete it.
+    pub fn turn_moves(&self, transcript: &Transcript) -> Result<Vec<RankedMove>> {
+        self.ranked(&transcript.history().position(), transcript.choices())
+    }
+
+    /// [`Tables::value`] where a transcript stops. In an unfinished turn, that of the best capture.
+    pub fn turn_value(&self, transcript: &Transcript) -> Result<Option<Value>> {
+        let position = transcript.history().position();
+        if transcript.unfinished().is_none() {
+            return self.value(&position);
+        }
+        let mut best = Best::default();
+        for mv in transcript.choices() {
+            best.add(self.value(&position.play(mv))?);
+        }
+        Ok(best.value(Detail::Distances))
+    }
+
+    fn ranked(&self, position: &Position, moves: Vec<Move>) -> Result<Vec<RankedMove>> {
         let rank =
             |mv| Ok(RankedMove { mv, value: self.value(&position.play(mv))?.map(Value::before) });
-        let mut ranked =
-            self.game().moves(position).into_iter().map(rank).collect::<Result<Vec<_>>>()?;
+        let mut ranked = moves.into_iter().map(rank).collect::<Result<Vec<_>>>()?;
         ranked.sort_by_key(|m| Reverse((m.value.map_or(Outcome::Draw, Value::outcome), m.value)));
         Ok(ranked)
     }

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use morris_tb::notation::{Records, Transcript};
 use morris_tb::{Error, Game, Position, Tables};
 
 use crate::files;
@@ -16,9 +17,9 @@ const VARIANT_BYTES: u64 = 1 << 20;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
-    /// A built-in variant, or a variant file
-    #[arg(long, global = true, value_name = "NAME|FILE.toml", default_value = "standard")]
-    pub variant: String,
+    /// A built-in variant, or a variant file [default: standard]
+    #[arg(long, global = true, value_name = "NAME|FILE.toml")]
+    variant: Option<String>,
     /// Change a rule; may be repeated
     #[arg(long = "rule", global = true, value_name = "KEY=VALUE")]
     pub rules: Vec<String>,
@@ -47,12 +48,23 @@ impl Common {
         Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
     }
 
+    pub fn variant(&self) -> &str {
+        self.variant.as_deref().unwrap_or("standard")
+    }
+
+    /// The games of a text. What the command line says of the rules overrides what they say.
+    pub fn records<'a>(&self, text: &'a str) -> Result<Records<'a>> {
+        let records = self.game()?.records(text)?;
+        let records = self.rules.iter().fold(records, |records, rule| records.with_rule(rule));
+        Ok(if self.variant.is_some() { records.insisting() } else { records })
+    }
+
     pub fn game(&self) -> Result<Game> {
-        let path = Path::new(&self.variant);
+        let path = Path::new(self.variant());
         let game = if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
-            Game::from_toml(&self.variant, &read_text(path, VARIANT_BYTES)?)?
+            Game::from_toml(self.variant(), &read_text(path, VARIANT_BYTES)?)?
         } else {
-            Game::named(&self.variant)?
+            Game::named(self.variant())?
         };
         Ok(self.rules.iter().try_fold(game, |game, rule| game.with_rule(rule))?)
     }
@@ -79,17 +91,23 @@ pub fn bad_input(message: impl Display) -> anyhow::Error {
 
 /// A position typed as one argument or as several. None at all is the start.
 pub fn position(game: &Game, words: &[String]) -> Result<Position> {
-    if words.is_empty() {
-        return Ok(game.start());
-    }
-    let text = words.join(" ");
-    game.parse_position(&text).map_err(|error| {
-        let mut parts = text.split(|c: char| !c.is_ascii_alphanumeric());
-        match parts.any(|part| game.board().point(part).is_some()) && !text.contains('/') {
-            true => bad_input(format!("{error}; probe and search take moves as --moves {text:?}")),
-            false => error.into(),
+    Ok(transcript(game, words, None)?.into_history()?.position())
+}
+
+/// The same with its clock and moves, and then those of `--moves`.
+pub fn transcript(game: &Game, words: &[String], moves: Option<&str>) -> Result<Transcript> {
+    let text = if words.is_empty() { "start".to_owned() } else { words.join(" ") };
+    let mut transcript = game.parse_transcript(&text).map_err(|error| {
+        let first = text.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| word.len() > 1);
+        match first.and_then(|word| game.board().point(word.get(..2)?)) {
+            Some(_) => {
+                bad_input(format!("{error}; probe and search take moves as --moves {text:?}"))
+            }
+            None => error.into(),
         }
-    })
+    })?;
+    transcript.read(moves.unwrap_or_default())?;
+    Ok(transcript)
 }
 
 /// Opens a file that the user named; `-` is standard input.

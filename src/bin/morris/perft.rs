@@ -18,9 +18,10 @@ pub struct Args {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
-    let position = common::position(&game, &args.position)?;
+    let transcript = common::transcript(&game, &args.position, None)?;
+    let position = transcript.history().position();
     let count = args.depth.checked_sub(1).map_or(1, |rest| {
-        game.moves(&position).into_par_iter().map(|mv| game.perft(&position.play(mv), rest)).sum()
+        transcript.choices().into_par_iter().map(|mv| game.perft(&position.play(mv), rest)).sum()
     });
     if common.json { say(json!({ "depth": args.depth, "count": count })) } else { say(count) }
 }

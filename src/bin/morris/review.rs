@@ -7,16 +7,18 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use morris_tb::game::Side;
-use morris_tb::notation::Record;
+use morris_tb::notation::{Record, Records};
 use morris_tb::study::{self, ReviewedPly};
-use morris_tb::{Error, Game};
+use morris_tb::{Error, Game, Tables};
 use serde_json::{Value as Json, json};
 
 use crate::common::{self, Common, bad_input, note, say};
-use crate::probe::{value_json, value_text};
+use crate::probe::{self, value_json, value_text};
 
 /// The most bytes in a file of games.
 const FILE_BYTES: u64 = 16 << 20;
+/// The most rule sets whose tables stay open.
+const OPEN_RULE_SETS: usize = 8;
 
 /// Find the moves of recorded games that changed the outcome
 #[derive(clap::Args)]
@@ -29,27 +31,37 @@ pub struct Args {
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
-    let records = common.game()?.parse_records(&common::read_text(&args.file, FILE_BYTES)?)?;
-    let numbers = match args.game {
-        Some(number) => nth(&records, number.get()).map(|_| number.get()..=number.get())?,
-        None => 1..=records.len(),
+    let text = common::read_text(&args.file, FILE_BYTES)?;
+    let records = common.records(&text)?;
+    let chosen: Box<dyn Iterator<Item = (usize, Record)>> = match args.game {
+        Some(number) => Box::new([(number.get(), nth(&records, number.get())?)].into_iter()),
+        None => Box::new((1..).zip(records)),
     };
-    let (mut opened, mut faults, mut unjudged) = (HashMap::new(), 0, 0);
-    for number in numbers {
-        let record = nth(&records, number)?;
+    let mut opened = HashMap::new();
+    let mut faults = 0;
+    let mut unjudged = 0;
+    for (number, record) in chosen {
         let game = record.history().game();
+        if opened.len() > OPEN_RULE_SETS {
+            opened.clear();
+        }
         let tables = match opened.entry((game.identity(), game.rules().men)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(common.tables(game)?),
         };
         let plies = study::review(tables, record.history())?;
         match common.json {
-            true => say(report(number, record, &plies))?,
-            false => print(number, record, &plies)?,
+            true => say(report(tables, number, &record, &plies)?)?,
+            false => say(rows(tables, number, &record, &plies)?.join("\n"))?,
         }
         unjudged += plies.iter().filter(|ply| ply.before.and(ply.after).is_none()).count();
+        for warning in record.warnings() {
+            note(format!("warning: game {number}, {warning}"));
+        }
         if let Some(fault) = record.fault() {
-            note(format_args!("game {number}, {fault}"));
+            let advice =
+                if record.lacks_rules() { "; --variant judges it all the same" } else { "" };
+            note(format!("game {number}, {fault}{advice}"));
             faults += 1;
         }
     }
@@ -62,10 +74,11 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
 }
 
 /// The game with this number, counting from 1.
-pub fn nth(records: &[Record], number: usize) -> morris_tb::Result<&Record> {
-    let missing =
-        || Error::Input(format!("there is no game {number}; the last is {}", records.len()));
-    number.checked_sub(1).and_then(|index| records.get(index)).ok_or_else(missing)
+pub fn nth(records: &Records, number: usize) -> morris_tb::Result<Record> {
+    let missing = || {
+        Error::Input(format!("there is no game {number}; the last is {}", records.clone().count()))
+    };
+    number.checked_sub(1).and_then(|index| records.clone().nth(index)).ok_or_else(missing)
 }
 
 /// The players and the result.
@@ -81,7 +94,12 @@ pub fn side_name(side: Side) -> &'static str {
 }
 
 /// The JSON answer for one game.
-pub fn report(number: usize, record: &Record, plies: &[ReviewedPly]) -> Json {
+pub fn report(
+    tables: &Tables,
+    number: usize,
+    record: &Record,
+    plies: &[ReviewedPly],
+) -> morris_tb::Result<Json> {
     let (history, game) = (record.history(), record.history().game());
     let entry = |(index, ply): (usize, &ReviewedPly)| {
         let (before, after) = (value_json(ply.before), value_json(ply.after));
@@ -98,7 +116,9 @@ pub fn report(number: usize, record: &Record, plies: &[ReviewedPly]) -> Json {
             "comment": record.comment(index + 1),
         })
     };
-    json!({
+    let transcript = record.transcript();
+    let unfinished = transcript.unfinished().map(|_| probe::report(tables, transcript));
+    Ok(json!({
         "game": number,
         "variant": game.name(),
         "tags": Json::from_iter(record.tags()),
@@ -107,31 +127,49 @@ pub fn report(number: usize, record: &Record, plies: &[ReviewedPly]) -> Json {
         "plies": Json::from_iter(plies.iter().enumerate().map(entry)),
         "result": record.result(),
         "error": record.fault(),
-    })
+        "warnings": record.warnings(),
+        "unfinished": unfinished.transpose()?,
+    }))
 }
 
 fn better(game: &Game, ply: &ReviewedPly) -> Vec<String> {
     game.format_line(&ply.position, &ply.better)
 }
 
-fn print(number: usize, record: &Record, plies: &[ReviewedPly]) -> Result<()> {
-    let (history, game) = (record.history(), record.history().game());
-    say(format!("Game {number} ({}): {}", game.name(), title(record)))?;
+/// The lines of text for one game.
+fn rows(
+    tables: &Tables,
+    number: usize,
+    record: &Record,
+    plies: &[ReviewedPly],
+) -> Result<Vec<String>> {
+    let history = record.history();
+    let game = history.game();
+    let mut rows = vec![format!("Game {number} ({}): {}", game.name(), title(record))];
     for (index, ply) in plies.iter().enumerate() {
-        let (side, mv) = (ply.position.side(), game.format_move(&ply.position, ply.mv));
-        let (before, after) = (value_text(ply.before), value_text(ply.after));
-        let verdict =
-            if ply.is_mistake() { format!("mistake: it was {before}") } else { String::new() };
+        let side = ply.position.side();
+        let mv = game.format_move(&ply.position, ply.mv);
+        let after = value_text(ply.after);
+        let verdict = match ply.is_mistake() {
+            true => format!("mistake: it was {}", value_text(ply.before)),
+            false => String::new(),
+        };
         let row =
             format!("{:>4}. {side} {mv:<10} {after:<10} {verdict}", history.move_number(index));
-        say(row.trim_end())?;
+        rows.push(row.trim_end().to_owned());
         if !ply.better.is_empty() {
-            say(format!("            better: {}", better(game, ply).join(" ")))?;
+            rows.push(format!("            better: {}", better(game, ply).join(" ")));
         }
     }
-    if let Some(ending) = history.ending() {
-        say(ending)?;
+    if let Some(begun) = record.transcript().unfinished() {
+        rows.push(format!("{} has yet to capture after {begun}:", history.position().side()));
+        rows.extend(probe::move_rows(tables, record.transcript())?);
     }
+    rows.extend(history.ending().map(|ending| ending.to_string()));
     let count = |side| plies.iter().filter(|p| p.is_mistake() && p.position.side() == side).count();
-    say(format!("Mistakes: White {}, Black {}\n", count(Side::White), count(Side::Black)))
+    rows.push(match plies.is_empty() && record.fault().is_some() {
+        true => "No move was read.\n".to_owned(),
+        false => format!("Mistakes: White {}, Black {}\n", count(Side::White), count(Side::Black)),
+    });
+    Ok(rows)
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use morris_tb::engine::{Experience, Report, Score};
-use morris_tb::game::History;
 use serde_json::json;
 
 use crate::common::{self, Common, note, say};
@@ -18,7 +17,7 @@ pub struct Args {
     /// BOARD SIDE WHITE_HAND BLACK_HAND, or start [default: start]
     position: Vec<String>,
     /// Play these moves from the position first, as in "d6 f4"
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     moves: Option<String>,
     #[command(flatten)]
     limits: LimitArgs,
@@ -34,16 +33,18 @@ pub struct Args {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
-    let mut history = History::new(&game, common::position(&game, &args.position)?);
-    for text in args.moves.unwrap_or_default().replace(',', " ").split_whitespace() {
-        history.play(game.parse_move(&history.position(), text)?)?;
-    }
+    let transcript = common::transcript(&game, &args.position, args.moves.as_deref())?;
+    let history = transcript.history();
     let mut engine = args.engine.engine(common, &game)?.with_pruning(!args.no_pruning);
     if let Some(folder) = &args.experience {
         engine = engine.with_experience(Experience::open(&game, folder)?.into());
     }
-    let (position, limits) = (history.position(), args.limits.or_ms(1000).stop(interrupt_flag()?));
-    let report = engine.search_with(&history, &limits, |report| {
+    let position = history.position();
+    let mut limits = args.limits.or_ms(1000).stop(interrupt_flag()?);
+    if transcript.unfinished().is_some() {
+        limits = limits.among(transcript.choices());
+    }
+    let report = engine.search_with(history, &limits, |report| {
         if !common.json {
             let (Report { depth, score, nodes, .. }, pv) =
                 (report, game.format_line(&position, &report.pv));

@@ -35,7 +35,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         let file = Game::variant_file(name)?;
         return if common.json { say(json!({ "file": file })) } else { say(file.trim_end()) };
     }
-    let games = if common.variant == "standard" && common.rules.is_empty() {
+    let games = if common.variant() == "standard" && common.rules.is_empty() {
         Game::variant_names().map(Game::named).collect::<Result<_, _>>()?
     } else {
         vec![common.game()?]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::words::quoted;
+use crate::words::{quoted, with_line_feeds};
 use crate::{Error, Result};
 
 /// Defines the terms and their names, in one order.
@@ -97,6 +97,7 @@ impl Weights {
 
     /// These weights, changed by the lines `KEY = VALUE` of a text. `#` begins a comment.
     pub fn with_text(mut self, text: &str) -> Result<Self> {
+        let text = with_line_feeds(text);
         for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
             let line = line.split('#').next().unwrap_or_default().trim();
             match line.split_once(['=', ':', '\t']).or_else(|| line.split_once(' ')) {

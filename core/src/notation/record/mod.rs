@@ -1,12 +1,16 @@
 //! Game records: PGN-like text, as Sanmill, PlayOK and GoldToken write it and as people type it.
 
+mod draft;
 mod read;
-mod scan;
 mod variant;
 mod write;
 
 use std::collections::BTreeMap;
 
+pub use read::Records;
+
+use super::scan;
+use super::transcript::Transcript;
 use crate::game::{History, Side};
 
 /// A game with its tags and comments. [`Game::parse_records`](crate::Game::parse_records) reads
@@ -23,22 +27,38 @@ use crate::game::{History, Side};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Record {
-    history: History,
+    transcript: Transcript,
     tags: Vec<(String, String)>,
     /// By the number of plies before each.
     comments: BTreeMap<usize, String>,
     /// The result as it is written, if the record states one.
     result: Option<&'static str>,
     fault: Option<String>,
+    lacks_rules: bool,
+    warnings: Vec<String>,
 }
 
 /// Tags that are written from the game itself.
 const DERIVED_TAGS: [&str; 6] = ["Variant", "Rules", "FEN", "SetUp", "PlyCount", "Result"];
 
+impl From<Transcript> for Record {
+    fn from(transcript: Transcript) -> Self {
+        Self {
+            transcript,
+            tags: Vec::new(),
+            comments: BTreeMap::new(),
+            result: None,
+            fault: None,
+            lacks_rules: false,
+            warnings: Vec::new(),
+        }
+    }
+}
+
 impl Record {
     /// A record of these moves.
     pub fn new(history: History) -> Self {
-        Self { history, tags: Vec::new(), comments: BTreeMap::new(), result: None, fault: None }
+        Transcript::from(history).into()
     }
 
     /// Sets a tag, such as `White` or `Event`. A name keeps only its letters, digits and `_`.
@@ -63,7 +83,12 @@ impl Record {
 
     /// The legal moves, with the variant and the position that they begin in.
     pub fn history(&self) -> &History {
-        &self.history
+        self.transcript.history()
+    }
+
+    /// The history, with the unfinished turn that the record may stop in.
+    pub fn transcript(&self) -> &Transcript {
+        &self.transcript
     }
 
     /// The tags' names and values, without those that come from the game.
@@ -83,13 +108,23 @@ impl Record {
 
     /// `1-0`, `0-1`, `1/2-1/2`, or `*` for an open game: as stated, or else as the moves show.
     pub fn result(&self) -> &'static str {
-        let shown = || self.history.ending().map(|ending| result_text(ending.winner()));
+        let shown = || self.history().ending().map(|ending| result_text(ending.winner()));
         self.result.or_else(shown).unwrap_or("*")
     }
 
     /// Why reading stopped early, with the line and the move's number. The moves before are kept.
     pub fn fault(&self) -> Option<&str> {
         self.fault.as_deref()
+    }
+
+    /// Whether the fault is a title or option that cannot be played, as [`Records::insisting`] allows.
+    pub fn lacks_rules(&self) -> bool {
+        self.lacks_rules
+    }
+
+    /// What the reader passed over that could change the game's meaning, such as an unknown title.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 }
 
@@ -98,12 +133,5 @@ fn result_text(winner: Option<Side>) -> &'static str {
         Some(Side::White) => "1-0",
         Some(Side::Black) => "0-1",
         None => "1/2-1/2",
-    }
-}
-
-impl History {
-    /// The move number that a record gives the ply after this many: from 1, rising after Black's.
-    pub fn move_number(&self, plies: usize) -> usize {
-        1 + (plies + self.positions()[0].side().index()) / 2
     }
 }

@@ -1,50 +1,138 @@
 //! The `Variant` and `Rules` tags.
 
-use crate::Result;
-use crate::game::Game;
+use crate::game::{Game, History};
 
 /// Built-in variants, and what records call them. The first title of each is the one written.
 const TITLES: [(&str, &str); 8] = [
     ("standard", "Nine Men's Morris"),
     ("lasker", "Lasker Morris"),
-    ("morabaraba", "Morabaraba"),
     ("morabaraba", "Twelve Men's Morris"),
+    ("morabaraba", "twelve"),
     ("six", "Six Men's Morris"),
     ("five", "Five Men's Morris"),
     ("three", "Three Men's Morris"),
     ("nine-holes", "Nine Holes"),
 ];
 
-pub(super) fn title(game: &Game) -> &str {
-    TITLES.iter().find(|entry| entry.0 == game.name()).map_or(game.name(), |entry| entry.1)
+/// A title that Sanmill has too.
+struct Shared {
+    variant: &'static str,
+    /// The rule by which its game differs from ours, besides `SANMILL_LIMIT`.
+    rule: Option<&'static str>,
+    /// A title of our game that Sanmill does not take for one of its own.
+    own_title: &'static str,
 }
 
-/// The built-in variant of a name or title, in any case and punctuation.
-fn titled(title: &str) -> Option<&'static str> {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let wanted = letters(title);
-    let names = Game::variant_names().map(|name| (name, name));
-    names.chain(TITLES).find(|entry| letters(entry.1) == wanted).map(|entry| entry.0)
+const SHARED: [Shared; 3] = [
+    Shared { variant: "standard", rule: None, own_title: "standard" },
+    Shared { variant: "lasker", rule: Some("fly-in-hand=false"), own_title: "lasker" },
+    Shared { variant: "morabaraba", rule: Some("full-board=loss"), own_title: "twelve" },
+];
+const SANMILL_LIMIT: &str = "no-progress=100";
+
+/// Sanmill's titles for games with rules that we lack. Its Morabaraba is one too.
+const FOREIGN: [&str; 9] = [
+    "Dooz",
+    "Mul-Mulan",
+    "Nerenchi",
+    "El Filja",
+    "Russian Mill",
+    "Cham Gonu",
+    "Zhi Qi",
+    "Cheng San Qi",
+    "Da San Qi",
+];
+
+/// What a `Variant` tag means.
+pub(super) enum Title {
+    Known(Game),
+    Foreign,
+    /// Sanmill's word for any rules but those of its titles.
+    Custom,
+    Unknown,
+}
+
+impl Title {
+    /// Reads a name or title in any case and punctuation. `by_sanmill` gives it Sanmill's meaning.
+    pub fn read(title: &str, by_sanmill: bool) -> Self {
+        let is = |known: &str| letters(known).eq(letters(title));
+        if FOREIGN.into_iter().any(is) || by_sanmill && is("Morabaraba") {
+            return Self::Foreign;
+        }
+        if is("Custom") {
+            return Self::Custom;
+        }
+        let names = Game::variant_names().map(|name| (name, name));
+        let name = TITLES.into_iter().chain(names).find(|entry| is(entry.1)).map(|entry| entry.0);
+        let game = name.and_then(|name| match shared(name) {
+            Some(shared) if by_sanmill && !is(shared.own_title) => shared.sanmill_game(),
+            _ => Game::named(name).ok(),
+        });
+        game.map_or(Self::Unknown, Self::Known)
+    }
+}
+
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+}
+
+fn shared(variant: &str) -> Option<&'static Shared> {
+    SHARED.iter().find(|shared| shared.variant == variant)
+}
+
+impl Shared {
+    fn sanmill_game(&self) -> Option<Game> {
+        let mut rules = self.rule.into_iter().chain([SANMILL_LIMIT]);
+        rules.try_fold(Game::named(self.variant).ok()?, |game, rule| game.with_rule(rule).ok())
+    }
+
+    /// Whether Sanmill, which heeds only the title, would play these moves to the same end.
+    fn replays(&self, history: &History) -> bool {
+        let Some(game) = self.sanmill_game() else { return false };
+        let first = history.positions()[0];
+        let mut replay = History::new(&game, first).with_clock(history.first_clock());
+        let last = history.position();
+        game.position(first.setup()).is_ok()
+            && (first == history.game().start()) == (first == game.start())
+            && history
+                .moves()
+                .iter()
+                .all(|&mv| replay.ending().is_none() && replay.play(mv).is_ok())
+            && game.verdict(&last) == history.game().verdict(&last)
+    }
+}
+
+/// The values of the `Variant` and `Rules` tags for a game.
+///
+/// A title of Sanmill's is written only where it reads the game rightly. `Rules` then also states
+/// the rule in which its meaning differs, in case another program adds a `PlyCount`.
+pub(super) fn tags(history: &History) -> (&str, Vec<String>) {
+    let game = history.game();
+    let mut rules = changed_rules(game);
+    let title = TITLES.iter().find(|entry| entry.0 == game.name());
+    if let Some(shared) = shared(game.name()) {
+        if !shared.replays(history) {
+            return (shared.own_title, rules);
+        }
+        if let Some(theirs) = shared.rule {
+            let key = theirs.trim_end_matches(|c| c != '=');
+            rules.extend(pairs(game).find(|ours| ours.starts_with(key) && ours != theirs));
+        }
+    }
+    (title.map_or(game.name(), |entry| entry.1), rules)
+}
+
+pub(super) fn is_built_in(game: &Game) -> bool {
+    Game::variant_names().any(|name| name == game.name())
+}
+
+fn pairs(game: &Game) -> impl Iterator<Item = String> + use<> {
+    game.rules().pairs().map(|(key, value)| format!("{key}={value}"))
 }
 
 /// The rules, as `KEY=VALUE`, in which a game differs from the built-in variant of its name.
 /// Of any other game, all.
 pub(super) fn changed_rules(game: &Game) -> Vec<String> {
-    let usual: Vec<_> = Game::named(game.name()).iter().flat_map(|g| g.rules().pairs()).collect();
-    let changed = game.rules().pairs().filter(|pair| !usual.contains(pair));
-    changed.map(|(key, value)| format!("{key}={value}")).collect()
-}
-
-/// The game that a record with these tags is of. What the caller chose on purpose stands: a
-/// variant file, and changed rules.
-pub(super) fn resolve(given: &Game, title: Option<&str>, rules: Option<&str>) -> Result<Game> {
-    let built_in = Game::variant_names().any(|name| name == given.name());
-    let name = title.and_then(titled).filter(|&name| built_in && name != given.name());
-    if name.is_none() && rules.is_none() {
-        return Ok(given.clone());
-    }
-    let base = name.map_or_else(|| Ok(given.clone()), Game::named)?;
-    let chosen = if built_in { changed_rules(given) } else { Vec::new() };
-    let rules = rules.unwrap_or_default().split_whitespace();
-    rules.chain(chosen.iter().map(String::as_str)).try_fold(base, |game, rule| game.with_rule(rule))
+    let usual: Vec<_> = Game::named(game.name()).iter().flat_map(pairs).collect();
+    pairs(game).filter(|rule| !usual.contains(rule)).collect()
 }

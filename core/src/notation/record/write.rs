@@ -9,28 +9,34 @@ const LINE_WIDTH: usize = 80;
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (game, positions) = (self.history.game(), self.history.positions());
+        let history = self.history();
+        let game = history.game();
+        let positions = history.positions();
         let mut tag = |name: &str, value: &str| {
             let value = value.replace('\\', "\\\\").replace('"', "\\\"");
             writeln!(f, "[{name} \"{}\"]", value.replace(char::is_control, " "))
         };
         self.tags().try_for_each(|(name, value)| tag(name, value))?;
         tag("Result", self.result())?;
-        tag("Variant", variant::title(game))?;
-        let rules = variant::changed_rules(game);
+        let (title, rules) = variant::tags(history);
+        tag("Variant", title)?;
         if !rules.is_empty() {
             tag("Rules", &rules.join(" "))?;
         }
-        if positions[0] != game.start() {
-            let fen = game.format_fen(&positions[0]);
+        if positions[0] != game.start() || history.first_clock() != 0 {
+            let fen = game.format_fen_with_clock(&positions[0], history.first_clock());
             tag("FEN", &fen.unwrap_or_else(|| game.format_position(&positions[0])))?;
         }
 
-        let comment =
-            |plies| self.comment(plies).map(|text| format!("{{{}}}", text.replace('}', ")")));
+        let comment = |plies| {
+            self.comment(plies)
+                .map(|text| format!("{{{}}}", text.replace('{', "(").replace('}', ")")))
+        };
         let mut words = Vec::from_iter(comment(0));
-        for (ply, (position, &mv)) in positions.iter().zip(self.history.moves()).enumerate() {
-            let (number, mv) = (self.history.move_number(ply), game.format_move(position, mv));
+        let mut moves = game.format_line(&positions[0], history.moves());
+        moves.extend(self.transcript.unfinished().map(str::to_owned));
+        for (ply, (position, mv)) in positions.iter().zip(moves).enumerate() {
+            let number = history.move_number(ply);
             words.push(match position.side() {
                 Side::White => format!("{number}. {mv}"),
                 Side::Black if ply == 0 => format!("{number}... {mv}"),

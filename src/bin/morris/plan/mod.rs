@@ -55,9 +55,9 @@ struct Job {
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let (game, root) = (common.game()?, path::absolute(common.folder()?)?);
     let plan = args.part.plan(&game, None)?;
-    let variant = match Game::named(&common.variant) {
+    let variant = match Game::named(common.variant()) {
         Ok(game) => game.name().to_owned(),
-        Err(_) => text(&path::absolute(&common.variant)?)?,
+        Err(_) => text(&path::absolute(common.variant())?)?,
     };
     let mut command = vec![text(&std::env::current_exe()?)?, "build".to_owned()];
     command.extend(["--variant".to_owned(), variant, "--tables".to_owned(), text(&root)?]);

@@ -4,24 +4,26 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use morris_tb::Game;
-use morris_tb::game::History;
-use morris_tb::notation::Record;
+use morris_tb::notation::{Record, Transcript};
 
-use crate::common::{bad_input, note, read_to_update};
+use crate::common::{Common, bad_input, note, read_to_update};
 use crate::files;
 
 /// The most bytes in a file of games.
 const RECORD_BYTES: u64 = 16 << 20;
 
 /// The last game in a file.
-pub fn load(game: &Game, path: &Path) -> Result<History> {
-    let record = game.parse_records(&read_to_update(path, RECORD_BYTES)?)?.pop();
-    let record = record.ok_or_else(|| bad_input(format!("{} holds no game", path.display())))?;
-    if let Some(fault) = record.fault() {
-        note(format_args!("{}: {fault}. The moves before it are kept.", path.display()));
+pub fn load(common: &Common, path: &Path) -> Result<Transcript> {
+    let name = path.display();
+    let record = common.records(&read_to_update(path, RECORD_BYTES)?)?.last();
+    let record = record.ok_or_else(|| bad_input(format!("{name} holds no game")))?;
+    record.warnings().iter().for_each(|warning| note(format_args!("warning: {name}, {warning}")));
+    match record.fault() {
+        Some(fault) if record.lacks_rules() => return Err(bad_input(format!("{name}, {fault}"))),
+        Some(fault) => note(format_args!("{name}: {fault}. The moves before it are kept.")),
+        None => {}
     }
-    Ok(record.history().clone())
+    Ok(record.transcript().clone())
 }
 
 /// The text of the current game, as it was last saved in each file.

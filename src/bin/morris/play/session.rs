@@ -4,10 +4,9 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
-use morris_tb::Move;
-use morris_tb::engine::{Choice, Level};
+use morris_tb::engine::{Choice, Level, Report};
 use morris_tb::game::{Ending, History, Side};
-use morris_tb::notation::Record;
+use morris_tb::notation::{Record, Transcript};
 use morris_tb::words::counted;
 
 use super::args::{Args, Seat};
@@ -32,12 +31,10 @@ quit              Leave";
 pub struct Session<'a> {
     common: &'a Common,
     args: Args,
-    history: History,
+    transcript: Transcript,
     opponent: Opponent,
     saves: Saves,
     seed: u64,
-    /// A move that closes a mill, while its capture is being chosen.
-    begun: String,
     resigned: Option<Side>,
     /// The end of this game has been announced.
     over: bool,
@@ -53,30 +50,34 @@ pub enum Then {
 impl<'a> Session<'a> {
     pub fn new(common: &'a Common, args: Args) -> Result<Self> {
         let game = common.game()?;
-        let history = match &args.load {
-            Some(path) => load(&game, path)?,
-            None => History::new(&game, common::position(&game, &args.position)?),
+        let transcript = match &args.load {
+            Some(path) => load(common, path)?,
+            None => common::transcript(&game, &args.position, None)?,
         };
         let clock = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |t| t.as_nanos() as u64);
         let seed = args.seed.unwrap_or(clock);
-        let opponent = Opponent::new(common, &args, &args.level, &history, seed)?;
+        let opponent = Opponent::new(common, &args, &args.level, transcript.history(), seed)?;
         Ok(Self {
             common,
             args,
-            history,
+            transcript,
             opponent,
             saves: Saves::default(),
             seed,
-            begun: String::new(),
             resigned: None,
             over: false,
         })
     }
 
+    fn history(&self) -> &History {
+        self.transcript.history()
+    }
+
     pub fn prompt(&self) -> String {
+        let begun = self.transcript.unfinished().map(|begun| format!("{begun}x"));
         match self.over {
             true => "> ".to_owned(),
-            false => format!("{}> {}", self.history.position().side(), self.begun),
+            false => format!("{}> {}", self.history().position().side(), begun.unwrap_or_default()),
         }
     }
 
@@ -86,7 +87,7 @@ impl<'a> Session<'a> {
 
     pub fn obey(&mut self, text: &str) -> Result<Then> {
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-        let (game, position) = (self.history.game().clone(), self.history.position());
+        let (game, position) = (self.history().game().clone(), self.history().position());
         let file = || match rest.trim().trim_matches('"') {
             "" | "-" => Err(bad_input(format!("{word} needs the name of a file"))),
             name => Ok(Path::new(name)),
@@ -97,24 +98,23 @@ impl<'a> Session<'a> {
             "help" | "?" => say(HELP)?,
             "board" => self.draw()?,
             "save" => self.save(file()?)?,
-            "load" => return self.restart(load(&game, file()?)?),
-            "new" => return self.restart(History::new(&game, game.start())),
+            "load" => return self.restart(load(self.common, file()?)?),
+            "new" => return self.restart(History::new(&game, game.start()).into()),
             "undo" => return self.undo(),
             "level" => {
                 self.opponent =
-                    Opponent::new(self.common, &self.args, rest.trim(), &self.history, self.seed)?;
+                    Opponent::new(self.common, &self.args, rest.trim(), self.history(), self.seed)?;
                 self.args.level = rest.trim().to_owned();
                 say(format!("Level {}.", self.args.level))?;
             }
             _ if self.over => return Err(bad_input("The game is over: undo, save, new or quit.")),
             "moves" => {
-                let texts = self.choices().into_iter().map(|mv| game.format_move(&position, mv));
+                let texts =
+                    self.transcript.choices().into_iter().map(|mv| game.format_move(&position, mv));
                 say(texts.collect::<Vec<_>>().join(" "))?;
             }
             "hint" => {
-                let limits = Level::new(Level::MAX)?.limits().among(self.choices());
-                let mut engine = self.args.engine.engine(self.common, &game)?;
-                let report = engine.search(&self.history, &limits)?;
+                let report = self.best_choice()?;
                 let best = game.format_line(&position, report.best.as_slice()).concat();
                 say(format!("Hint: {best} ({})", report.score))?;
             }
@@ -132,50 +132,52 @@ impl<'a> Session<'a> {
         Ok(Then::Wait)
     }
 
-    /// The legal moves, or those that complete the one begun.
-    fn choices(&self) -> Vec<Move> {
-        self.history
-            .game()
-            .moves_beginning(&self.history.position(), self.begun.trim_end_matches('x'))
+    /// The strongest engine's choice, which completes any unfinished turn.
+    fn best_choice(&self) -> Result<Report> {
+        let limits = Level::new(Level::MAX)?.limits().among(self.transcript.choices());
+        let mut engine = self.args.engine.engine(self.common, self.history().game())?;
+        Ok(engine.search(self.history(), &limits)?)
     }
 
     fn enter(&mut self, text: &str) -> Result<Then> {
-        let (game, position) = (self.history.game(), self.history.position());
-        // A whole move may replace the one begun.
-        let text = match game.parse_move(&position, text) {
-            Err(_) if !self.begun.is_empty() => {
-                format!("{}{}", self.begun, text.trim_start_matches(['x', 'X']))
+        let owing = self.transcript.unfinished().is_some();
+        match self.history().game().parse_move(&self.history().position(), text) {
+            // A whole move may replace the one begun.
+            Ok(mv) => self.transcript.play(mv)?,
+            Err(_) if owing => {
+                self.transcript.enter(&format!("x{}", text.trim_start_matches(['x', 'X'])))?
             }
-            _ => text.to_owned(),
-        };
-        match game.parse_move(&position, &text) {
-            Ok(mv) => self.history.play(mv)?,
-            Err(_) if !game.moves_beginning(&position, &text).is_empty() => {
-                self.begun = text + "x";
-                say("That closes a mill. Which man do you take?")?;
-                return Ok(Then::Wait);
-            }
-            Err(error) => return Err(error.into()),
+            Err(_) => self.transcript.enter(text)?,
         }
-        Ok(Then::Advance)
+        if self.transcript.unfinished().is_none() {
+            return Ok(Then::Advance);
+        }
+        say("That closes a mill. Which man do you take?")?;
+        Ok(Then::Wait)
     }
 
     fn undo(&mut self) -> Result<Then> {
-        if self.begun.is_empty() && self.resigned.take().is_none() {
-            let before = &self.history.positions()[..self.history.moves().len()];
-            let last = before.iter().rposition(|position| self.is_human(position.side()));
-            let last = last.ok_or_else(|| bad_input("You have no move to take back."))?;
-            while self.history.moves().len() > last {
-                self.history.undo();
-            }
+        if self.resigned.take().is_some() {
+            return Ok(Then::Advance);
+        }
+        if self.transcript.unfinished().is_some() {
+            self.transcript.undo();
+            return Ok(Then::Advance);
+        }
+        let before = &self.history().positions()[..self.history().moves().len()];
+        let last = before.iter().rposition(|position| self.is_human(position.side()));
+        let last = last.ok_or_else(|| bad_input("You have no move to take back."))?;
+        while self.history().moves().len() > last {
+            self.transcript.undo();
         }
         Ok(Then::Advance)
     }
 
-    fn restart(&mut self, history: History) -> Result<Then> {
+    fn restart(&mut self, transcript: Transcript) -> Result<Then> {
         let seed = self.seed.wrapping_add(1);
-        self.opponent = Opponent::new(self.common, &self.args, &self.args.level, &history, seed)?;
-        self.history = history;
+        self.opponent =
+            Opponent::new(self.common, &self.args, &self.args.level, transcript.history(), seed)?;
+        self.transcript = transcript;
         self.seed = seed;
         self.resigned = None;
         self.saves = Saves::default();
@@ -187,7 +189,7 @@ impl<'a> Session<'a> {
             true => "Human".to_owned(),
             false => format!("morris, level {}", self.args.level),
         };
-        let mut record = Record::new(self.history.clone())
+        let mut record = Record::from(self.transcript.clone())
             .with_tag("White", &name(Side::White))
             .with_tag("Black", &name(Side::Black));
         if let Some(loser) = self.resigned {
@@ -200,7 +202,7 @@ impl<'a> Session<'a> {
     }
 
     fn draw(&self) -> Result<()> {
-        let (game, position) = (self.history.game(), self.history.position());
+        let (game, position) = (self.history().game(), self.history().position());
         let [white, black] = [Side::White, Side::Black].map(|side| position.hand(side));
         say(format!("\n{}", game.diagram(&position)))?;
         say(format!("{}    In hand: White {white}, Black {black}", game.format_position(&position)))
@@ -208,20 +210,25 @@ impl<'a> Session<'a> {
 
     /// Lets the opponent move if it is its turn, draws the board, and says if the game has ended.
     pub fn advance(&mut self) -> Result<()> {
-        self.begun.clear();
-        let position = self.history.position();
-        if self.history.ending().is_none() && !self.is_human(position.side()) {
-            match self.opponent.player.choose(&self.history)? {
+        let position = self.history().position();
+        if self.history().ending().is_none() && !self.is_human(position.side()) {
+            let choice = match self.transcript.unfinished() {
+                Some(_) => {
+                    Choice::Move(self.best_choice()?.best.unwrap_or(self.transcript.choices()[0]))
+                }
+                None => self.opponent.player.choose(self.transcript.history())?,
+            };
+            match choice {
                 Choice::Move(mv) => {
-                    let text = self.history.game().format_move(&position, mv);
-                    self.history.play(mv)?;
+                    let text = self.history().game().format_move(&position, mv);
+                    self.transcript.play(mv)?;
                     say(format!("{} plays {text}.", position.side()))?;
                 }
                 _ => self.resigned = Some(position.side()),
             }
         }
         self.draw()?;
-        let ending = self.history.ending();
+        let ending = self.history().ending();
         self.over = ending.is_some() || self.resigned.is_some();
         say(match (self.resigned, ending) {
             (None, None) => return Ok(()),
@@ -235,6 +242,6 @@ impl<'a> Session<'a> {
             _ => "Drawn for lack of progress.".to_owned(),
         })?;
         let winner = self.resigned.map(|loser| !loser).or(ending.and_then(Ending::winner));
-        self.opponent.end_game(&self.history, winner)
+        self.opponent.end_game(self.transcript.history(), winner)
     }
 }

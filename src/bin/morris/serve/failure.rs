@@ -9,6 +9,7 @@ use morris_tb::Error;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use super::unread;
 use crate::common::note;
 
 pub type Answer<T = Json<serde_json::Value>> = Result<T, Failure>;
@@ -51,6 +52,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
+        unread::mark_read::<T>(parts);
         match axum::extract::Query::try_from_uri(&parts.uri) {
             Ok(query) => Ok(Self(query.0)),
             Err(refusal) => Err(Failure::new(refusal.status(), refusal.body_text())),

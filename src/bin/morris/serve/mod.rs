@@ -9,6 +9,7 @@ mod pool;
 mod positions;
 mod search;
 mod studies;
+mod unread;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -85,6 +86,7 @@ fn routes(server: Server, local: bool) -> Router {
         .route("/api/{variant}/drills", get(studies::drills))
         .route("/api/{variant}/drill", get(studies::drill))
         .fallback(async || Failure::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
+        .layer(axum::middleware::from_fn(unread::warn))
         .layer(DefaultBodyLimit::max(guard::BODY_BYTES))
         .layer(axum::middleware::from_fn_with_state(local, guard::guard))
         .with_state(Arc::new(server))

@@ -6,7 +6,7 @@ use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use morris_tb::game::{Board, History, PointSet, Side};
-use morris_tb::notation::Record;
+use morris_tb::notation::{Record, Transcript};
 use morris_tb::{Error, Game, Move, Result, study};
 use serde::Deserialize;
 use serde_json::json;
@@ -30,14 +30,15 @@ pub struct Line {
 }
 
 impl Line {
+    pub fn transcript(&self, game: &Game) -> Result<Transcript> {
+        let mut transcript = game.parse_transcript(self.position.as_deref().unwrap_or("start"))?;
+        transcript.read(&self.moves)?;
+        check_length(transcript.history().moves().len())?;
+        Ok(transcript)
+    }
+
     pub fn history(&self, game: &Game) -> Result<History> {
-        let first = game.parse_position(self.position.as_deref().unwrap_or("start"))?;
-        let mut history = History::new(game, first);
-        for text in self.moves.split([' ', ',', '_']).filter(|text| !text.is_empty()) {
-            check_length(history.moves().len() + 1)?;
-            history.play(game.parse_move(&history.position(), text)?)?;
-        }
-        Ok(history)
+        self.transcript(game)?.into_history()
     }
 }
 
@@ -51,13 +52,16 @@ pub async fn probe(
     variant: Variant,
     Query(line): Query<Line>,
 ) -> Answer<impl IntoResponse> {
-    let position = line.history(variant.game())?.position();
-    let kept = variant.answers.get(&position);
+    let transcript = line.transcript(variant.game())?;
+    let key = transcript.unfinished().is_none().then(|| transcript.history().position());
+    let kept = key.and_then(|position| variant.answers.get(&position));
     let work = move || {
-        let report = probe::report(&variant.tables, &position)?;
+        let report = probe::report(&variant.tables, &transcript)?;
         let answer = Bytes::from(report.to_string());
         let mut values = report["moves"].as_array().into_iter().flatten().chain([&report]);
-        if values.all(|value| value["value"] == "draw" || !value["plies"].is_null()) {
+        if let Some(position) = key
+            && values.all(|value| value["value"] == "draw" || !value["plies"].is_null())
+        {
             variant.answers.insert(position, answer.clone());
         }
         Ok(answer)
@@ -85,7 +89,7 @@ pub async fn record(
     Query(line): Query<Line>,
     Query(players): Query<Players>,
 ) -> Answer<String> {
-    let record = Record::new(line.history(variant.game())?);
+    let record = Record::from(line.transcript(variant.game())?);
     let tags = [("White", players.white), ("Black", players.black)];
     let tags = tags.iter().filter_map(|(tag, name)| Some((tag, name.as_ref()?)));
     Ok(tags.fold(record, |record, (tag, name)| record.with_tag(tag, name)).to_string())

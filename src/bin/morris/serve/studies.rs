@@ -30,7 +30,7 @@ pub async fn review(
 ) -> Answer {
     let (number, shared) = (choice.game.unwrap_or(1), Arc::clone(&server));
     let work = move || {
-        let records = variant.game().parse_records(&text)?;
+        let records = variant.game().records(&text)?;
         let record = review::nth(&records, number)?;
         check_length(record.history().moves().len())?;
         let variant = shared.games.playing(record.history().game()).ok_or_else(|| {
@@ -38,9 +38,9 @@ pub async fn review(
             Error::Input(format!("game {number} has other rules than are served; {advice}"))
         })?;
         let plies = study::review(&variant.tables, record.history())?;
-        let mut answer = review::report(number, record, &plies);
+        let mut answer = review::report(&variant.tables, number, &record, &plies)?;
         answer["variant"] = json!(*variant.name);
-        answer["games"] = records.iter().map(review::title).collect();
+        answer["games"] = records.map(|record| review::title(&record)).collect();
         answer["record"] = record.to_string().into();
         Ok(answer)
     };
