@@ -17,8 +17,8 @@ pub mod verify;
 #[doc(hidden)]
 pub use morris_tb_core::words;
 pub use morris_tb_core::{
-    Error, Game, Move, Outcome, Position, Result, Subspace, Tables, Value, game, index, notation,
-    probe, source,
+    Error, Game, Move, Outcome, Position, Result, Subspace, Tables, Value, answers, game, index,
+    notation, probe, source,
 };
 use morris_tb_core::{draft, memo};
 

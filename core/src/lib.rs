@@ -2,6 +2,8 @@
 //!
 //! Items that this documentation hides serve the crate `morris-tb`, and may change in any release.
 
+#[cfg(feature = "serde")]
+pub mod answers;
 mod cpu;
 #[cfg(feature = "fs")]
 #[doc(hidden)]

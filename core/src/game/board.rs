@@ -1,10 +1,7 @@
 //! A board: its points, lines and mills.
 
 use super::lookup::Lookup;
-use super::{Point, PointSet, Symmetry, symmetry};
-
-/// The most points that a board can have.
-pub const MAX_POINTS: usize = 32;
+use super::{MAX_POINTS, Point, PointSet, Symmetry, symmetry_search};
 
 /// A point's name and its place in a drawing.
 #[derive(Clone, Debug)]
@@ -42,11 +39,10 @@ impl Board {
                 partners[point.index()].push(mill - point);
             }
         }
-        let (points, lookup) = (PointSet::first(sites.len()), Lookup::new(&neighbours, &partners));
-        let mut board =
-            Self { sites, points, neighbours, mills, partners, lookup, symmetries: Vec::new() };
-        board.symmetries = symmetry::find(&board);
-        board
+        let points = PointSet::first(sites.len());
+        let lookup = Lookup::new(&neighbours, &partners);
+        let symmetries = symmetry_search::find(points, &neighbours, &partners);
+        Self { sites, points, neighbours, mills, partners, lookup, symmetries }
     }
 
     /// The number of points.

@@ -5,20 +5,22 @@ mod history;
 #[doc(hidden)]
 mod lookup;
 mod moves;
+mod ply;
 mod point;
 mod position;
 mod rules;
 mod symmetry;
+mod symmetry_search;
 mod value;
 mod variant;
 mod variant_file;
 
 use std::sync::Arc;
 
-pub use board::{Board, MAX_POINTS};
+pub use board::Board;
 pub use history::{Ending, History};
-pub use moves::Move;
-pub use point::{Point, PointSet};
+pub use ply::Move;
+pub use point::{MAX_POINTS, Point, PointSet};
 pub use position::{Position, Setup, Side};
 pub use rules::{FullBoard, Rules};
 pub use symmetry::Symmetry;

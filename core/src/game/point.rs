@@ -2,6 +2,9 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub};
 
+/// The most points that a board can have.
+pub const MAX_POINTS: usize = 32;
+
 /// A point of a board, numbered in reading order: top row first, left to right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point(u8);
@@ -10,7 +13,7 @@ impl Point {
     /// The point with this number, if a board can have one.
     #[inline]
     pub const fn new(index: usize) -> Option<Self> {
-        if index < super::MAX_POINTS { Some(Self(index as u8)) } else { None }
+        if index < MAX_POINTS { Some(Self(index as u8)) } else { None }
     }
 
     /// Its number, below 32.

@@ -7,6 +7,7 @@ use crate::{Error, Result};
 
 /// A player. White moves first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub enum Side {
     /// The first player.
     #[default]

@@ -1,16 +1,13 @@
-//! A board's symmetries, found from its lines and mills.
+//! Symmetries, and the groups that they form.
 
-use super::{Board, MAX_POINTS, Point, PointSet};
+use super::{MAX_POINTS, Point, PointSet};
 
 /// The largest group that a board keeps.
-const MOST: usize = 48;
-/// The search gives up after this many steps or finds, so that no board can stall it.
-const MOST_STEPS: usize = 200_000;
-const MOST_FINDS: usize = 256;
+pub(super) const MOST: usize = 48;
 
 /// A permutation of a board's points that keeps its lines and mills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Symmetry([Point; MAX_POINTS]);
+pub struct Symmetry(pub(super) [Point; MAX_POINTS]);
 
 impl Symmetry {
     /// The symmetry that moves nothing.
@@ -88,56 +85,4 @@ fn generate(generators: &[Symmetry], most: usize) -> Option<Vec<Symmetry>> {
         next += 1;
     }
     Some(group)
-}
-
-pub(super) fn find(board: &Board) -> Vec<Symmetry> {
-    // Taking next the point most tied to those already placed makes wrong guesses fail early.
-    let (mut order, mut placed) = (Vec::new(), PointSet::EMPTY);
-    while let Some(point) = (board.points() - placed).max_by_key(|&point| {
-        (board.neighbours(point) & placed).len() + board.mills_at(placed, point)
-    }) {
-        order.push(point);
-        placed |= point;
-    }
-    let mut search = Search { board, partial: Symmetry::identity(), found: Vec::new(), steps: 0 };
-    search.extend(&order, PointSet::EMPTY, PointSet::EMPTY);
-    search.found.sort();
-    Symmetry::subgroup(&search.found, MOST)
-}
-
-struct Search<'a> {
-    board: &'a Board,
-    partial: Symmetry,
-    found: Vec<Symmetry>,
-    steps: usize,
-}
-
-impl Search<'_> {
-    /// Tries every image for the first of `rest`, given that `placed` is mapped onto `used`.
-    fn extend(&mut self, rest: &[Point], placed: PointSet, used: PointSet) {
-        let Some((&point, rest)) = rest.split_first() else {
-            self.found.push(self.partial);
-            return;
-        };
-        let board = self.board;
-        let (neighbours, partners) = (board.neighbours(point), board.mill_partners(point));
-        let mapped_neighbours = self.partial.set(neighbours & placed);
-        for image in board.points() - used {
-            if self.steps >= MOST_STEPS || self.found.len() >= MOST_FINDS {
-                return;
-            }
-            let fits = board.neighbours(image) & used == mapped_neighbours
-                && board.neighbours(image).len() == neighbours.len()
-                && board.mill_partners(image).len() == partners.len()
-                && partners
-                    .iter()
-                    .filter(|&&pair| placed.contains(pair))
-                    .all(|&pair| board.mill_partners(image).contains(&self.partial.set(pair)));
-            if fits {
-                self.steps += 1;
-                self.partial.0[point.index()] = image;
-                self.extend(rest, placed | point, used | image);
-            }
-        }
-    }
 }

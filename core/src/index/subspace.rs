@@ -143,6 +143,14 @@ impl fmt::Display for Subspace {
     }
 }
 
+#[cfg(feature = "serde")]
+impl serde::Serialize for Subspace {
+    /// As its text.
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl FromStr for Subspace {
     type Err = Error;
 

@@ -42,6 +42,35 @@ impl Tables {
         Ok(best.value(Detail::Distances))
     }
 
+    /// Best play from a position: to the end of the game, for `most` plies, or as far as the
+    /// distances go. It is empty for a draw.
+    pub fn best_line(&self, position: &Position, most: usize) -> Result<Vec<Move>> {
+        self.line(position, most, |position| {
+            let dated = self.value(position)?.filter(|value| value.plies().is_some());
+            let Some(value) = dated else { return Ok(None) };
+            let best = self.moves(position)?.into_iter().find(|m| m.value == Some(value));
+            Ok(best.map(|ranked| ranked.mv))
+        })
+    }
+
+    /// The moves that `choose` gives, one after another, until it gives none or there are `most`.
+    pub(crate) fn line(
+        &self,
+        position: &Position,
+        most: usize,
+        choose: impl Fn(&Position) -> Result<Option<Move>>,
+    ) -> Result<Vec<Move>> {
+        let mut position = *position;
+        let mut line = Vec::new();
+        while line.len() < most
+            && let Some(mv) = choose(&position)?
+        {
+            line.push(mv);
+            position = position.play(mv);
+        }
+        Ok(line)
+    }
+
     fn ranked(&self, position: &Position, moves: Vec<Move>) -> Result<Vec<RankedMove>> {
         let rank =
             |mv| Ok(RankedMove { mv, value: self.value(&position.play(mv))?.map(Value::before) });

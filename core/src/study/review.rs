@@ -51,7 +51,7 @@ pub fn review(tables: &Tables, history: &History) -> Result<Vec<ReviewedPly>> {
         let after = tables.value(&position.play(mv))?.map(Value::before);
         let mut ply = ReviewedPly { position, mv, before, after, better: Vec::new() };
         if ply.is_mistake() {
-            ply.better = best_line(tables, position)?;
+            ply.better = better_line(tables, &position)?;
         }
         Ok(ply)
     };
@@ -59,16 +59,13 @@ pub fn review(tables: &Tables, history: &History) -> Result<Vec<ReviewedPly>> {
 }
 
 /// A win to its end, a draw for a few plies, and one move where there are no distances to follow.
-fn best_line(tables: &Tables, mut position: Position) -> Result<Vec<Move>> {
-    let Some(value) = tables.value(&position)? else { return Ok(Vec::new()) };
-    let unmeasured = if value == Value::DRAW { DRAWN_PLIES } else { 1 };
-    let mut line = Vec::new();
-    for _ in 0..value.plies().map_or(unmeasured, usize::from) {
-        let Some(mv) = best_move(tables, &position)? else { break };
-        line.push(mv);
-        position = position.play(mv);
-    }
-    Ok(line)
+fn better_line(tables: &Tables, position: &Position) -> Result<Vec<Move>> {
+    let most = match tables.value(position)? {
+        Some(value) if value.plies().is_some() => return tables.best_line(position, usize::MAX),
+        Some(Value::DRAW) => DRAWN_PLIES,
+        _ => 1,
+    };
+    tables.line(position, most, |position| best_move(tables, position))
 }
 
 /// Of the moves that hold a draw, the one that leaves the opponent most room to err.

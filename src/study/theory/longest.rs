@@ -33,19 +33,9 @@ pub fn longest(tables: &Tables, count: usize) -> Result<Vec<Deepest>> {
     let mut deepest = Vec::new();
     for (subspace, value) in depths.into_iter().take(count) {
         for position in tables.find(subspace, value, 1)? {
-            deepest.push(Deepest { position, value, line: line(tables, position, value)? });
+            let line = tables.best_line(&position, usize::MAX)?;
+            deepest.push(Deepest { position, value, line });
         }
     }
     Ok(deepest)
-}
-
-fn line(tables: &Tables, mut position: Position, mut value: Value) -> Result<Vec<Move>> {
-    let mut line = Vec::new();
-    while let Some(best) = tables.moves(&position)?.into_iter().find(|m| m.value == Some(value)) {
-        line.push(best.mv);
-        position = position.play(best.mv);
-        let Some(next) = tables.value(&position)? else { break };
-        value = next;
-    }
-    Ok(line)
 }

@@ -140,12 +140,9 @@ impl Adviser {
 
     /// `first`, and the best play after it as far as distances go, up to `most` plies.
     pub fn line(&self, position: &Position, first: Move, most: usize) -> Result<Vec<Move>> {
-        let (mut line, mut position) = (vec![first], position.play(first));
-        while let Some(oracle) = self.oracle.as_ref().filter(|_| line.len() < most) {
-            let (moves, value) = best(oracle, &position, &self.game.moves(&position))?;
-            let Some(&mv) = moves.first().filter(|_| value.plies().is_some()) else { break };
-            line.push(mv);
-            position = position.play(mv);
+        let mut line = vec![first];
+        if let Some(oracle) = &self.oracle {
+            line.extend(oracle.tables().best_line(&position.play(first), most - 1)?);
         }
         Ok(line)
     }

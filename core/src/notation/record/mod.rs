@@ -112,6 +112,13 @@ impl Record {
         self.result.or_else(shown).unwrap_or("*")
     }
 
+    /// The players and the result, in words.
+    pub fn title(&self) -> String {
+        let name = |side| self.tag(side).filter(|name| !name.trim().is_empty()).unwrap_or(side);
+        let result = Some(self.result()).filter(|&result| result != "*").unwrap_or("no result");
+        format!("{} against {}, {result}", name("White"), name("Black"))
+    }
+
     /// Why reading stopped early, with the line and the move's number. The moves before are kept.
     pub fn fault(&self) -> Option<&str> {
         self.fault.as_deref()

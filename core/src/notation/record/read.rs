@@ -59,6 +59,14 @@ pub struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
+    /// The game with this number, counting from 1.
+    pub fn numbered(&self, number: usize) -> Result<Record> {
+        let record = number.checked_sub(1).and_then(|index| self.clone().nth(index));
+        record.ok_or_else(|| {
+            Error::input(format!("there is no game {number}; the last is {}", self.clone().count()))
+        })
+    }
+
     /// Reads a game whose title or options we cannot play under the caller's variant, with a
     /// warning. Otherwise such a game is a [`Record::fault`], and has no moves.
     #[must_use]

@@ -1,0 +1,30 @@
+//! The answers that every front end gives, as values that serialise to the JSON of `docs/api.md`.
+//!
+//! Positions and moves in them are text, so they need no [`Game`](crate::Game) to be shown.
+//!
+//! ```
+//! use morris_tb_core::{Game, Tables, Value, answers};
+//!
+//! let game = Game::standard();
+//! let transcript = game.parse_transcript("WW./.../.../B.B.B./.../.../..W w 0 0")?;
+//! let probe = answers::Probe::new(&Tables::embedded(&game), &transcript)?;
+//! assert_eq!(probe.value.0, Some(Value::win(1)));
+//! assert_eq!(probe.moves[0].mv, "g1-g7xa4");
+//! # Ok::<(), morris_tb_core::Error>(())
+//! ```
+
+mod analysis;
+mod board;
+mod drills;
+mod probe;
+mod review;
+mod search;
+mod valuation;
+
+pub use analysis::{AnalysedMove, Analysis, End, MoveParts, Replies};
+pub use board::{Board, BySide, NamedPoint, Variants};
+pub use drills::{Drill, DrillSet, Drills};
+pub use probe::{Probe, ValuedMove};
+pub use review::{FileReview, JudgedPly, Review};
+pub use search::{ChosenMove, Evidence, Search};
+pub use valuation::Valuation;

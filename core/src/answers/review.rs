@@ -1,0 +1,139 @@
+//! A recorded game, judged.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use super::{Probe, Valuation};
+use crate::game::Side;
+use crate::notation::{Record, Records};
+use crate::study::{self, ReviewedPly};
+use crate::{Result, Tables};
+
+/// One game of a file, with a verdict on each move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Review {
+    /// Its number in the file, from 1.
+    pub game: usize,
+    /// The name of its variant.
+    pub variant: String,
+    /// Its tags' values, by name.
+    pub tags: BTreeMap<String, String>,
+    /// Where it began.
+    pub position: String,
+    /// The comment before the first move.
+    pub comment: Option<String>,
+    /// Its moves.
+    pub plies: Vec<JudgedPly>,
+    /// `1-0`, `0-1`, `1/2-1/2` or `*`.
+    pub result: &'static str,
+    /// Why reading stopped early.
+    pub error: Option<String>,
+    /// What the reader passed over.
+    pub warnings: Vec<String>,
+    /// The captures to choose from, if it stops in the middle of a turn.
+    pub unfinished: Option<Probe>,
+}
+
+/// One move of a game. Values are for the side that moved.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct JudgedPly {
+    /// Its number in the record.
+    pub number: usize,
+    /// Who made it.
+    pub side: Side,
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: String,
+    /// The value of the position.
+    #[serde(flatten, serialize_with = "before")]
+    pub before: Valuation,
+    /// The value of the move, counting its ply.
+    #[serde(flatten, serialize_with = "after")]
+    pub after: Valuation,
+    /// Whether the outcome got worse.
+    pub mistake: bool,
+    /// For a mistake, a best move and the play after it.
+    pub better: Vec<String>,
+    /// The comment that follows it.
+    pub comment: Option<String>,
+}
+
+fn before<S: Serializer>(value: &Valuation, serializer: S) -> Result<S::Ok, S::Error> {
+    value.serialize_as(["before", "before_plies"], serializer)
+}
+
+fn after<S: Serializer>(value: &Valuation, serializer: S) -> Result<S::Ok, S::Error> {
+    value.serialize_as(["after", "after_plies"], serializer)
+}
+
+impl Review {
+    /// The review of the game that has this number in its file.
+    pub fn new(tables: &Tables, number: usize, record: &Record) -> Result<Self> {
+        let history = record.history();
+        let game = history.game();
+        let comment = |plies| record.comment(plies).map(str::to_owned);
+        let judged = |(index, ply): (usize, &ReviewedPly)| JudgedPly {
+            number: history.move_number(index),
+            side: ply.position.side(),
+            mv: game.format_move(&ply.position, ply.mv),
+            before: Valuation(ply.before),
+            after: Valuation(ply.after),
+            mistake: ply.is_mistake(),
+            better: game.format_line(&ply.position, &ply.better),
+            comment: comment(index + 1),
+        };
+        let transcript = record.transcript();
+        Ok(Self {
+            game: number,
+            variant: game.name().to_owned(),
+            tags: record.tags().map(|(name, value)| (name.into(), value.into())).collect(),
+            position: game.format_position(&history.positions()[0]),
+            comment: comment(0),
+            plies: study::review(tables, history)?.iter().enumerate().map(judged).collect(),
+            result: record.result(),
+            error: record.fault().map(str::to_owned),
+            warnings: record.warnings().to_vec(),
+            unfinished: transcript
+                .unfinished()
+                .map(|_| Probe::new(tables, transcript))
+                .transpose()?,
+        })
+    }
+
+    /// How many mistakes a side made.
+    pub fn mistakes(&self, side: Side) -> usize {
+        self.plies.iter().filter(|ply| ply.mistake && ply.side == side).count()
+    }
+
+    /// How many moves no table judges.
+    pub fn unjudged(&self) -> usize {
+        self.plies.iter().filter(|ply| ply.before.0.and(ply.after.0).is_none()).count()
+    }
+}
+
+/// A review, with what it takes to choose another game of its file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct FileReview {
+    /// The game that was chosen.
+    #[serde(flatten)]
+    pub review: Review,
+    /// That game in standard form.
+    pub record: String,
+    /// The title of each game.
+    pub games: Vec<String>,
+}
+
+impl FileReview {
+    /// The review of `record`, which has this number among `records`.
+    pub fn new(tables: &Tables, number: usize, record: &Record, records: Records) -> Result<Self> {
+        Ok(Self {
+            review: Review::new(tables, number, record)?,
+            record: record.to_string(),
+            games: records.map(|record| record.title()).collect(),
+        })
+    }
+}
