@@ -42,6 +42,11 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
+/// A text with CRLF and CR line ends made LF.
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -60,9 +65,4 @@ mod tests {
         let sizes = [1, 1023, 1024, 3 << 29].map(size);
         assert_eq!(sizes, ["1 byte", "1,023 bytes", "1.00 KiB", "1.50 GiB"]);
     }
-}
-
-/// A text with CRLF and CR line ends made LF.
-pub(crate) fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -167,6 +167,7 @@ fn titles_and_comments_between_games_stay_with_their_own() {
     let records = read("1. d6 f4 1-0\nAl vs Bo\n{opening}\n1. a1 a4\nQuick Jump\nb2\n1. g1 *");
     assert_eq!(Vec::from_iter(records.iter().map(moves)), ["d6 f4", "a1 a4", "g1"]);
     assert_eq!(records[1].comment(0), Some("opening"));
+    assert_eq!(read("1. d6 1-0 White wins on time, after a long think 0-1 1. a1 *").len(), 2);
     assert!(records.iter().all(|record| record.fault().is_none()));
 }
 

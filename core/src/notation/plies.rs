@@ -4,7 +4,7 @@ use super::forms::{First, split_moves};
 use super::quoted;
 use super::scan::{Flaw, Scanner, Token};
 use super::transcript::Transcript;
-use crate::game::{Game, History, Point, Position};
+use crate::game::{Game, History, Point, Position, Side};
 use crate::{Error, Result};
 
 impl Game {
@@ -145,18 +145,26 @@ struct Numbering<'a> {
     last: Option<(&'a str, usize)>,
     /// Whether a number has had two plies. Some records number each ply.
     paired: bool,
+    /// The game's first ply is White's, so each numbered pair must begin with White's too.
+    white_begins: bool,
 }
 
 impl<'a> Numbering<'a> {
-    /// Whether this number can come after so many plies.
-    fn allows(&mut self, number: &'a str, plies: usize) -> bool {
+    /// Checks that this number can come after so many plies.
+    fn check(&mut self, number: &'a str, plies: usize) -> Result<()> {
         let (last, before) = *self.last.get_or_insert((number, plies));
         if last == number {
-            return true;
+            return Ok(());
         }
         self.last = Some((number, plies));
-        self.paired |= plies - before == 2;
-        !self.paired || plies - before == 2 || plies == before
+        let whole_turn = plies - before == 2;
+        self.paired |= whole_turn;
+        let in_step = whole_turn && (plies.is_multiple_of(2) || !self.white_begins);
+        if !self.paired || in_step || plies == before {
+            return Ok(());
+        }
+        let number = quoted(number);
+        Err(Error::input(format!("a ply is missing, or one too many, before the number {number}")))
     }
 }
 
@@ -191,23 +199,22 @@ pub(super) fn play<'a>(
     let game = transcript.history().game().clone();
     let mut begun =
         transcript.history().moves().len() + usize::from(transcript.unfinished().is_some());
-    let mut numbering = Numbering::default();
+    let white_begins = begun == 0 && transcript.history().position().side() == Side::White;
+    let mut numbering = Numbering { white_begins, ..Numbering::default() };
     let mut ply = Ply::default();
     // What joins the next point to the ply: `x` or `-`.
     let mut joint = None;
     for (line, token) in tokens {
         let name = match token {
-            Token::Number { digits, .. } if !numbering.allows(digits, begun) => {
-                let number = quoted(digits);
-                let reason =
-                    format!("a ply is missing, or one too many, before the number {number}");
-                Err(Error::input(reason))
-            }
+            Token::Number { digits, .. } => numbering.check(digits, begun).map(|()| None),
             Token::Ring(_) if !game.has_standard_points() => {
                 Err(Error::input("(ring,seat) is for the board of three squares"))
             }
             Token::Point(name) | Token::Ring(name) => Ok(Some(name)),
-            Token::Digits(digits) => census.point(&game, digits, joint == Some('x')),
+            Token::Digits(digits) => match census.point(&game, digits, joint == Some('x')) {
+                Ok(None) => numbering.check(digits, begun).map(|()| None),
+                named => named,
+            },
             Token::Wrong(flaw) => Err(Error::input(flaw.to_string())),
             Token::Comment(text) => {
                 comment(begun, text);
@@ -244,5 +251,12 @@ pub(super) fn play<'a>(
             }
         }
     }
-    ply.enter(transcript)
+    ply.enter(transcript)?;
+    if joint == Some('x') && transcript.unfinished().is_none() {
+        return Err(Fault {
+            line: ply.line.max(1),
+            error: Error::input("no man follows the last x"),
+        });
+    }
+    Ok(())
 }

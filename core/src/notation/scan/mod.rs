@@ -16,6 +16,8 @@ use super::position::fields;
 
 /// The bytes that a title, a position or a note may have.
 const LONGEST_LINE: usize = 1000;
+/// The bytes in a FEN's board, whose `*` is no result.
+const FEN_BOARD: usize = 26;
 
 /// Tags that change how the moves are read, and so are never taken for notes.
 const BINDING_TAGS: [&str; 3] = ["Variant", "Rules", "FEN"];
@@ -104,7 +106,19 @@ impl<'a> Scanner<'a> {
 
     /// The text up to a comment or the line's end, and no further than a title could reach.
     fn peek_line(&self) -> &'a str {
-        let stops = |&(at, c): &(usize, char)| at > LONGEST_LINE || is_line_end(c) || c == '{';
+        self.peek_until(|_| false)
+    }
+
+    /// The same after a result. It stops at the next one, so that games that share a line are not
+    /// read again and again.
+    fn peek_remark(&self) -> &'a str {
+        self.peek_until(|at| at > FEN_BOARD && result_at(&self.rest[at..]).is_some())
+    }
+
+    fn peek_until(&self, also_stops: impl Fn(usize) -> bool) -> &'a str {
+        let stops = |&(at, c): &(usize, char)| {
+            at > LONGEST_LINE || is_line_end(c) || c == '{' || also_stops(at)
+        };
         &self.rest[..self.rest.char_indices().find(stops).map_or(self.rest.len(), |(at, _)| at)]
     }
 
@@ -112,16 +126,10 @@ impl<'a> Scanner<'a> {
     fn whole_line(&mut self) -> Option<Token<'a>> {
         let rest = self.rest;
         let numbered = rest.starts_with(|c: char| c.is_ascii_digit()) && is_numbered(rest);
-        // These cost no look ahead, which matters where many games share a line.
         if numbered || is_move_word(rest) || rest.starts_with(['[', '(', ';']) {
             return None;
         }
-        if result_at(rest).is_some_and(|(end, _)| rest[end..].starts_with(' '))
-            && !opens_line(self.before())
-        {
-            return None;
-        }
-        let line = self.peek_line();
+        let line = if opens_line(self.before()) { self.peek_line() } else { self.peek_remark() };
         let words = line.split(['(', '[']).next().unwrap_or_default();
         if rest.starts_with(['#', '%']) {
             self.advance_line();
