@@ -4,7 +4,9 @@
 mod commands;
 mod experience;
 mod matches;
+mod mocks;
 mod outside;
+mod sanmill;
 mod search;
 mod tables;
 mod uci;

@@ -1,6 +1,13 @@
 //! Other programs as players.
 
-use crate::{json, run};
+use morris_tb::engine::{Choice, Limits, Player, Uci};
+
+use crate::{history, json, run, variant};
+
+/// White's next move closes two mills, and the first of its two captures wins.
+pub const DOUBLE_MILL: &str = "WW./.../B.B/.....W/.B./.../..W w 1 0";
+/// White can shuffle as long as it likes, and then close a mill.
+const SHUFFLE: &str = "WW./B../.B./.....W/B../..B/W.. w 0 0";
 
 fn own_engine(args: &str) -> String {
     let program = shlex::try_quote(env!("CARGO_BIN_EXE_morris")).unwrap();
@@ -14,6 +21,7 @@ fn a_match_drives_our_own_engine_under_any_rules() {
         ("", &["--from", ".B./.W./W../.BWBW./B../WB./.W. b 3 4"][..]),
         ("", &["--variant", "morabaraba", "--rule", "multiple-mills=true"]),
         ("", &["--variant", "lasker"]),
+        ("", &["--rule", "men=9,8", "--rule", "no-progress=300"]),
         ("--variant six", &["--variant", "six"]),
     ] {
         let player = own_engine(engine);
@@ -24,25 +32,41 @@ fn a_match_drives_our_own_engine_under_any_rules() {
     }
 }
 
-#[cfg(unix)]
 #[test]
-fn an_engine_that_misbehaves_forfeits_each_game_and_the_match_goes_on() {
-    for (on_go, grace, cause) in [
-        (":", "50", "it gave no"),
-        ("exit", "200000", "it ended before bestmove"),
-        ("echo bestmove z9", "200000", "there is no point"),
-        ("echo info score 1 bestmove d6", "200000", "d6 is occupied"),
-        ("echo info string sanmill_error {}", "200000", "it reported"),
+fn a_match_is_refused_where_the_engine_cannot_play_the_rules() {
+    for (option, cause) in [
+        ("--variant=mobius", "HasDiagonalLines"),
+        ("--uci-option=OneTimeUseMill=true", "OneTimeUseMill"),
     ] {
-        let script = format!(
-            "while read a b; do case $a in uci) echo uciok;; isready) echo readyok;; \
-             go) {on_go};; quit) exit;; esac; done"
-        );
-        let player = format!("uci:sh -c '{script}'");
-        let args = ["match", "random", &player, "--games=3", "--depth=1", "--opening-plies=0"];
-        let (status, out, err) = run(&[&args[..], &["--grace-ms", grace]].concat(), "");
-        assert_eq!(status, 0, "{err}");
-        assert!(out.contains("3 won, 0 drawn, 0 lost") && out.contains("forfeited 3"), "{out}");
-        assert_eq!(err.matches(cause).count(), 3, "{err}");
+        let (status, out, err) = run(&["match", "random", &own_engine(""), option], "");
+        assert!(status == 2 && out.is_empty() && err.contains(cause), "{status} {err}");
+    }
+}
+
+/// A program with Sanmill's longest move limit claims a draw from there on, and plays on once a
+/// capture has been made.
+pub fn check_longest_limit(command: &str) {
+    let game = variant("standard", &["repetition=0"]);
+    let mut player = Uci::new(command).unwrap().with_limits(Limits::default().depth(2));
+    let mut after = |rounds: usize, last: &str| {
+        let moves = "a7-a4 b6-b4 a4-a7 b4-b6 ".repeat(rounds) + last;
+        player.choose(&history(&game, SHUFFLE, &moves)).unwrap()
+    };
+    assert!(matches!(after(49, "a7-a4 b6-b4 a4-a7"), Choice::Move(_)));
+    assert_eq!(after(50, ""), Choice::Draw);
+    assert_eq!(after(50, "a7-a4"), Choice::Draw);
+    assert!(matches!(after(50, "g4-g7xb6"), Choice::Move(_)));
+}
+
+#[test]
+fn the_longest_move_limit_stands_in_for_none() {
+    check_longest_limit(&own_engine("")["uci:".len()..]);
+}
+
+#[test]
+fn a_windows_path_keeps_its_backslashes() {
+    for command in [r"C:\tools\tgf.exe uci", r#""C:\tools\tgf.exe" uci"#] {
+        let error = Uci::new(command).unwrap_err().to_string();
+        assert!(error.starts_with(r"cannot run C:\tools\tgf.exe: "), "{error}");
     }
 }

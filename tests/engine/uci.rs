@@ -1,6 +1,9 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
 use morris_tb::Game;
 
-use crate::{WIN_IN_ONE, run};
+use crate::{WIN_IN_ONE, run, run_in};
 
 fn talk(input: &str) -> Vec<String> {
     let (status, out, err) = run(&["uci", "--no-tables", "--threads=1"], input);
@@ -8,7 +11,7 @@ fn talk(input: &str) -> Vec<String> {
     out.lines().map(str::to_owned).collect()
 }
 
-fn best(line: &str) -> &str {
+pub fn best(line: &str) -> &str {
     assert!(line.starts_with("info depth "), "{line}");
     line.split_once(" bestmove ").unwrap().1
 }
@@ -79,9 +82,137 @@ fn an_infinite_search_answers_when_it_is_stopped() {
 }
 
 #[test]
-fn a_repetition_is_called_a_draw() {
-    let moves = "a7-a4 b6-b4 a4-a7 b4-b6 ".repeat(2);
-    let go = format!("position fen {WIN_IN_ONE} moves {moves}\ngo depth 2\n");
-    let lines = talk(&format!("{go}setoption name ThreefoldRepetitionRule value false\n{go}"));
-    assert_eq!([best(&lines[0]), best(&lines[1])], ["draw", "g4-g7"]);
+fn stop_and_quit_are_heard_behind_other_commands() {
+    for (script, answers) in [
+        ("go depth 60\nposition startpos\nstop\nquit\n", 1),
+        ("go movetime 99999999\nucinewgame\nquit\ngo\n", 1),
+        ("go nodes 999999999999\ngo depth 60\nstop\n", 2),
+        ("go infinite\n", 1),
+        ("go depth 60\n", 1),
+    ] {
+        let lines = talk(&format!("setoption name Hash value 1\n{script}"));
+        assert_eq!(Vec::from_iter(lines.iter().map(|line| best(line).len())), [2].repeat(answers));
+    }
+}
+
+#[test]
+fn the_quit_of_a_script_does_not_cut_its_earlier_searches_short() {
+    let lines = talk("go depth 5\ngo depth 4\ngo infinite\nquit\n");
+    assert!(lines[0].starts_with("info depth 5 ") && lines[1].starts_with("info depth 4 "));
+}
+
+/// Scripts that end where the position has come for the third time, each with whether Sanmill
+/// calls that a draw. It does not count the position of a FEN, or the one after a placement.
+pub fn repetitions() -> Vec<(String, bool)> {
+    let game = Game::standard();
+    let fen = |text| game.format_fen(&game.parse_position(text).unwrap()).unwrap();
+    let moving = fen(WIN_IN_ONE);
+    let placing = fen("WW./B../.B./.....W/.../.../... b 0 1");
+    let twice = "a7-a4 b6-b4 a4-a7 b4-b6 ".repeat(2);
+    let counted = "setoption name StrictRefereeProfile value mif-stable-moving-v1\n";
+    let off = "setoption name ThreefoldRepetitionRule value false\n";
+    let scripts = [
+        (format!("position fen {moving} moves {twice}"), false),
+        (format!("position fen {placing} moves f2 {twice}"), false),
+        (format!("position fen {moving} moves {twice} a7-a4"), true),
+        (format!("{counted}position fen {placing} moves f2 {twice}"), true),
+        (format!("{off}position fen {moving} moves {twice} a7-a4"), false),
+    ];
+    scripts.map(|(script, drawn)| (script + "\ngo depth 2\n", drawn)).into()
+}
+
+#[test]
+fn repetitions_count_as_in_sanmill() {
+    for (script, drawn) in repetitions() {
+        assert_eq!(best(&talk(&script)[0]) == "draw", drawn, "{script}");
+    }
+}
+
+#[test]
+fn the_move_limits_count_every_ply_and_a_fens_clock() {
+    let fen = "@*******/***@***@/O*O****O w m s 3 0 3 0 0 0 -1 -1 -1 -1 0 7 30 ids:nodes";
+    for option in ["NMoveRule", "EndgameNMoveRule"] {
+        let go = |moves| format!("position fen {fen} moves {moves}\ngo depth 2\n");
+        let script = go("a7-a4 b6-b4") + &go("a7-a4 b6-b4 a4-a1");
+        let lines = talk(&format!("setoption name {option} value 10\n{script}"));
+        assert_eq!([0, 1].map(|n| best(&lines[n]) == "draw"), [false, true], "{lines:?}");
+    }
+}
+
+#[test]
+fn sanmills_spellings_of_options_and_limits_are_taken() {
+    let options = [
+        "MoveTime value 2",
+        "Clear Hash",
+        "Shuffling value 1",
+        "May Fly value off",
+        "SearchShuffleSeed value 0xFF",
+        "Skill Level value 3",
+        "DeveloperMode value false",
+        "OneTimeUseMill value false",
+    ];
+    let script = options.map(|option| format!("setoption name {option}\n")).concat();
+    let lines = talk(&(script + "go depth 0\nuci\n"));
+    assert!(lines[0].starts_with("info depth 3 "), "{lines:?}");
+    for listed in [
+        "MoveTimeMs type spin default 2000 ",
+        "Shuffling type check default true",
+        "MayFly type check default false",
+        "SearchShuffleSeed type spin default 255 ",
+    ] {
+        assert!(lines.iter().any(|line| line.contains(listed)), "{listed}");
+    }
+}
+
+#[test]
+fn a_position_that_new_rules_drop_is_not_dropped_in_silence() {
+    let script = "position startpos moves d6\nsetoption name PiecesCount value 10\n";
+    let lines = talk(&format!("{script}d\n"));
+    assert!(lines[0].starts_with("info string the rules have changed"), "{lines:?}");
+    assert!(lines.last().unwrap().ends_with(" w 10 10"));
+    assert_eq!(talk(&format!("{script}position startpos\ngo depth 1\n")).len(), 1);
+}
+
+#[test]
+fn moves_in_ring_notation_are_played() {
+    let position = include_str!("../fixtures/pasted/ring-moves-uci.txt");
+    let ring = talk(&format!("{position}\ngo depth 3\nd\n"));
+    assert_eq!(ring, talk("position startpos moves c3 d2 b4\ngo depth 3\nd\n"));
+    assert!(ring.last().unwrap().ends_with(" b 7 8"));
+}
+
+#[test]
+fn new_and_repaired_tables_reach_a_running_engine() {
+    let folder = tempfile::tempdir().unwrap();
+    let build = |repair: &[&str]| {
+        let (status, _, err) =
+            run_in(folder.path(), &[&["build", "--variant=three"], repair].concat(), "");
+        assert_eq!(status, 0, "{err}");
+    };
+    let mut command = Command::new(env!("CARGO_BIN_EXE_morris"));
+    command.args(["uci", "--variant=three"]).env("MORRIS_TABLES", folder.path());
+    let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = engine.stdin.take().unwrap();
+    let mut lines = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut go = |before: &str| {
+        writeln!(input, "{before}\ngo depth 1").unwrap();
+        lines.find(|line| line.contains("bestmove")).unwrap()
+    };
+    assert!(go("").contains("score cp"));
+    build(&[]);
+    assert!(go("").contains("score mate 5"));
+
+    let tables = morris_tb::Tables::open(&Game::named("three").unwrap(), folder.path()).unwrap();
+    for file in std::fs::read_dir(tables.folder().unwrap()).unwrap() {
+        let path = file.unwrap().path();
+        let mut bytes = std::fs::read(&path).unwrap();
+        let half = bytes.len() / 2;
+        bytes[half..].iter_mut().for_each(|byte| *byte ^= 0x55);
+        std::fs::write(path, bytes).unwrap();
+    }
+    assert_eq!(best(&go("ucinewgame")), "none");
+    build(&["--repair"]);
+    assert!(go("").contains("score mate 5"));
+    drop(input);
+    assert_eq!(engine.wait().unwrap().code(), Some(1));
 }

@@ -157,7 +157,7 @@ fn bad_requests_get_their_status_and_reason() {
         ("/api/standard?position=", 400, "0 fields"),
         ("/api/standard?moves=d6+d6", 400, "d6 is occupied"),
         (&endless, 400, "2000 plies"),
-        ("/api/standard/search?level=99", 400, "a level is"),
+        ("/api/standard/search?level=99", 400, "from 1 to 8, or perfect"),
         ("/api/standard/search?time_ms=soon", 400, "time_ms"),
         ("/api/standard/drill?subspace=4&goal=win", 400, "a subspace is"),
         ("/api/standard/drill?subspace=9-9-0-0&goal=win", 404, "morris build"),
@@ -219,14 +219,41 @@ fn damage(path: &Path) {
 }
 
 #[test]
-fn a_corrupt_table_is_a_500_and_the_server_goes_on() {
+fn a_corrupt_table_is_a_500_until_it_is_repaired() {
     let folder = built::folder(&[THREE]);
     damage(folder.path());
     let server = Server::start(folder, &[]);
-    for path in ["/api/three", "/api/three/analysis", "/api/three/search"] {
+    let paths = ["/api/three", "/api/three/analysis", "/api/three/search"];
+    for path in paths {
         assert_eq!(server.get(path).0, 500, "{path}");
     }
     assert_eq!(server.get("/api/standard").0, 200);
+    built::build(server.folder.path(), &format!("{THREE} --repair"));
+    for path in paths {
+        assert_eq!(server.get(path).1["plies"], 9, "{path}");
+    }
+}
+
+#[test]
+fn a_kept_answer_does_not_outlive_its_table() {
+    let server = Server::start(built::folder(&[THREE]), &[]);
+    assert_eq!(server.get("/api/three").1["value"], "win");
+    fs::remove_dir_all(built::open("three", &server.folder).folder().unwrap()).unwrap();
+    std::thread::sleep(Duration::from_secs(1));
+    assert_eq!(server.get("/api/three").1["value"], "unknown");
+}
+
+#[test]
+fn the_time_limit_binds_the_perfect_player() {
+    let server = Server::start(built::folder(&["--variant nine-holes"]), &[]);
+    let moves = |time: &str| {
+        let path =
+            |seed| format!("/api/nine-holes/search?level=perfect&seed={seed}&time_ms={time}");
+        Vec::from_iter((0..8).map(|seed| server.get(&path(seed)).1["move"].to_string()))
+    };
+    // With no time to look for traps, it takes any sound move.
+    assert_ne!(moves("0"), moves("2000"));
+    assert!(!moves("0").contains(&"null".to_owned()));
 }
 
 #[test]

@@ -82,11 +82,17 @@ impl EngineArgs {
     }
 
     pub fn engine(&self, common: &Common, game: &Game) -> Result<Engine> {
+        let tables = (!self.no_tables).then(|| common.tables(game)).transpose()?;
+        self.engine_with(game, tables.map(Arc::new))
+    }
+
+    /// The engine with these tables, whatever `no_tables` says.
+    pub fn engine_with(&self, game: &Game, tables: Option<Arc<Tables>>) -> Result<Engine> {
         let engine = Engine::new(game)
             .with_weights(&self.weights()?)
             .with_threads(rayon::current_num_threads())
             .with_hash_bytes(usize::from(self.hash_mib).saturating_mul(1 << 20));
-        Ok(if self.no_tables { engine } else { engine.with_tables(common.tables(game)?.into()) })
+        Ok(tables.into_iter().fold(engine, Engine::with_tables))
     }
 }
 
@@ -130,7 +136,11 @@ impl<'a> Cast<'a> {
                         Err(bad_input(format!("perfect has the option traps, not {key:?}")))
                     }
                 })?;
-                Box::new(move || Ok(Box::new(Perfect::new(tables.clone(), 0).with_traps(traps))))
+                let time = LimitArgs { time_ms: args.limits.time_ms, ..LimitArgs::default() };
+                Box::new(move || {
+                    let perfect = Perfect::new(tables.clone(), 0).with_traps(traps);
+                    Ok(Box::new(perfect.with_limits(time.over(Limits::default()))))
+                })
             }
             "matchbox" if !rest.is_empty() => {
                 files::input(rest)?;
@@ -239,6 +249,16 @@ impl<'a> Cast<'a> {
         let saves: Vec<_> = self.experiences.iter().map(|(_, known)| known.save()).collect();
         saves.into_iter().collect::<Result<(), _>>().context("the experience was not saved")
     }
+}
+
+/// Reads the strength of a person's opponent. `None` is the perfect player.
+pub fn parse_level(text: &str) -> morris_tb::Result<Option<Level>> {
+    if text.eq_ignore_ascii_case("perfect") {
+        return Ok(None);
+    }
+    let level = text.parse().ok().and_then(|number| Level::new(number).ok());
+    let wrong = || format!("a level is from 1 to {}, or perfect, not {text:?}", Level::MAX);
+    level.map(Some).ok_or_else(|| morris_tb::Error::Input(wrong()))
 }
 
 fn named_weights(name: &str) -> Result<Weights> {

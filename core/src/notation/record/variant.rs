@@ -1,6 +1,6 @@
 //! The `Variant` and `Rules` tags.
 
-use crate::game::{Game, History};
+use crate::game::{Game, History, Side};
 
 /// Built-in variants, and what records call them. The first title of each is the one written.
 const TITLES: [(&str, &str); 8] = [
@@ -92,7 +92,12 @@ impl Shared {
         let first = history.positions()[0];
         let mut replay = History::new(&game, first).with_clock(history.first_clock());
         let last = history.position();
+        // Without `lasker` it gives White the first move after the placing, whoever placed last.
+        let placed = history.positions().iter().position(|p| p.mover_hand() + p.other_hand() == 0);
+        let black_first =
+            placed.is_some_and(|n| n > 0 && history.positions()[n].side() == Side::Black);
         game.position(first.setup()).is_ok()
+            && (game.rules().lasker || !black_first)
             && (first == history.game().start()) == (first == game.start())
             && history
                 .moves()

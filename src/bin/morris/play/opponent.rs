@@ -9,7 +9,7 @@ use morris_tb::game::{History, Side};
 
 use super::args::Args;
 use crate::common::{Common, bad_input, note};
-use crate::players::parse;
+use crate::players::parse_level;
 
 pub struct Opponent {
     pub player: Box<dyn Player>,
@@ -25,7 +25,7 @@ impl Opponent {
         seed: u64,
     ) -> Result<Self> {
         let game = history.game();
-        if level.eq_ignore_ascii_case("perfect") {
+        let Some(level) = parse_level(level)? else {
             if args.engine.no_tables {
                 return Err(bad_input("the perfect player needs the tables; drop --no-tables"));
             }
@@ -35,9 +35,7 @@ impl Opponent {
                 return Err(Error::Missing(message.into()).into());
             }
             return Ok(Self { player: Box::new(Perfect::new(tables, seed)), experience: None });
-        }
-        let wanted = format!("from 1 to {}, or perfect", Level::MAX);
-        let level = Level::new(parse("a level", level, &wanted)?)?;
+        };
         let mut engine = args.engine.engine(common, game)?.with_level(level).with_seed(seed);
         if level.number() < Level::MAX - 1 {
             // One thread is quick enough here, and lets a seed repeat a game.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use axum::Json;
 use axum::body::Bytes;
@@ -26,8 +27,8 @@ const KEPT_ANSWERS: usize = 10_000;
 pub struct Variant {
     pub name: Arc<str>,
     pub tables: Arc<Tables>,
-    /// Answers to probes that no later build can change.
-    pub answers: Arc<Cache<Position, Bytes>>,
+    /// Answers to probes that more tables cannot change, and when each was made.
+    pub answers: Arc<Cache<Position, (Bytes, Instant)>>,
     /// `morris build`, with the options that choose these tables.
     build: Arc<str>,
     reachable: Arc<HashSet<Subspace>>,
@@ -115,7 +116,7 @@ impl FromRequestParts<Arc<Server>> for Variant {
     async fn from_request_parts(parts: &mut Parts, server: &Arc<Server>) -> Answer<Self> {
         let name = axum::extract::Path::<String>::from_request_parts(parts, server).await;
         let variant = name.ok().and_then(|name| server.games.named(&name));
-        // Tables may be built while the server runs.
+        // Tables may be built or repaired while the server runs.
         variant.inspect(|variant| variant.tables.refresh()).cloned().ok_or_else(|| {
             let names = server.games.names().join(", ");
             Failure::new(StatusCode::NOT_FOUND, format!("unknown variant; this server has {names}"))

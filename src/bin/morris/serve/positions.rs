@@ -1,5 +1,7 @@
 //! Answers about one position, or about the moves that lead to it.
 
+use std::time::{Duration, Instant};
+
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
@@ -19,6 +21,8 @@ use crate::review::side_name;
 
 /// The most plies in a game.
 pub const GAME_PLIES: usize = 2000;
+/// How long a kept answer serves, as its table may be replaced by one with other values.
+const ANSWER_LIFE: Duration = Duration::from_secs(1);
 
 /// A position and the moves played from it.
 #[derive(Deserialize)]
@@ -55,6 +59,7 @@ pub async fn probe(
     let transcript = line.transcript(variant.game())?;
     let key = transcript.unfinished().is_none().then(|| transcript.history().position());
     let kept = key.and_then(|position| variant.answers.get(&position));
+    let kept = kept.filter(|(_, made)| made.elapsed() < ANSWER_LIFE);
     let work = move || {
         let report = probe::report(&variant.tables, &transcript)?;
         let answer = Bytes::from(report.to_string());
@@ -62,12 +67,12 @@ pub async fn probe(
         if let Some(position) = key
             && values.all(|value| value["value"] == "draw" || !value["plies"].is_null())
         {
-            variant.answers.insert(position, answer.clone());
+            variant.answers.insert(position, (answer.clone(), Instant::now()));
         }
         Ok(answer)
     };
     let answer = match kept {
-        Some(answer) => answer,
+        Some((answer, _)) => answer,
         None => server.probes.run(work).await?,
     };
     Ok(([(CONTENT_TYPE, "application/json")], answer))

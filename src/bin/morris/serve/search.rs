@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::extract::State;
-use morris_tb::Error;
 use morris_tb::engine::{Engine, Level, Limits, Perfect, Score};
 use serde::Deserialize;
 use serde_json::json;
@@ -15,10 +14,11 @@ use super::Shared;
 use super::failure::{Answer, Query};
 use super::games::Variant;
 use super::positions::Line;
+use crate::players::parse_level;
 use crate::probe::value_json;
 
-const USUAL_MS: u64 = 500;
-const MOST_MS: u64 = 2000;
+const USUAL_TIME: Duration = Duration::from_millis(500);
+const MOST_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
 pub struct Options {
@@ -44,26 +44,29 @@ pub async fn search(
     Query(line): Query<Line>,
     Query(options): Query<Options>,
 ) -> Answer {
-    let (history, leash) = (line.history(variant.game())?, Leash(Arc::default()));
-    let (stop, position) = (leash.0.clone(), history.position());
+    let history = line.history(variant.game())?;
+    let level = options.level.as_deref().map(parse_level).transpose()?;
+    let mut limits = match level {
+        None => Limits::default().time(USUAL_TIME),
+        Some(None) => Level::new(Level::MAX)?.limits(),
+        Some(Some(level)) => level.limits(),
+    };
+    if let Some(time) = options.time_ms {
+        limits = limits.time(Duration::from_millis(time).min(MOST_TIME));
+    }
+    let leash = Leash(Arc::default());
+    let limits = limits.stop(leash.0.clone());
     let work = move || {
-        let (game, tables) = (variant.game(), variant.tables.clone());
-        if options.level.as_deref() == Some("perfect") {
-            let mv = Perfect::new(tables, options.seed).best_move(&history)?;
+        let game = variant.game();
+        let tables = variant.tables.clone();
+        let position = history.position();
+        if level == Some(None) {
+            let mv = Perfect::new(tables, options.seed).with_limits(limits).best_move(&history)?;
             return Ok(json!({ "move": game.format_move(&position, mv) }));
         }
-        let mut engine = Engine::new(game).with_tables(tables).with_seed(options.seed);
-        let mut limits = Limits::default().time(Duration::from_millis(USUAL_MS));
-        if let Some(text) = &options.level {
-            let wrong =
-                |_| Error::Input(format!("a level is from 1 to {}, or perfect", Level::MAX));
-            let level = Level::new(text.parse().map_err(wrong)?)?;
-            (engine, limits) = (engine.with_level(level), level.limits());
-        }
-        if let Some(time) = options.time_ms {
-            limits = limits.time(Duration::from_millis(time.min(MOST_MS)));
-        }
-        let found = engine.search(&history, &limits.stop(stop))?;
+        let engine = Engine::new(game).with_tables(tables).with_seed(options.seed);
+        let mut engine = level.flatten().into_iter().fold(engine, Engine::with_level);
+        let found = engine.search(&history, &limits)?;
         let mut answer = value_json(found.score.value());
         answer["move"] = json!(found.best.map(|mv| game.format_move(&position, mv)));
         answer["score"] = found.score.number().into();

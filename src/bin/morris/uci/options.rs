@@ -6,21 +6,40 @@ use std::path::PathBuf;
 use anyhow::Result;
 use morris_tb::Game;
 use morris_tb::game::FullBoard;
+use morris_tb::notation::SanmillOptions;
 
 use crate::common::bad_input;
 use crate::players::{EngineArgs, parse};
 
 const FULL_SKILL: u8 = 30;
-/// Options that are one of the rule switches.
-const SWITCHES: [(&str, &str); 4] = [
-    ("MayFly", "flying"),
-    ("MayMoveInPlacingPhase", "lasker"),
-    ("MayRemoveFromMillsAlways", "take-from-mills"),
-    ("MayRemoveMultiple", "multiple-mills"),
+/// Sanmill's two ways to count repetitions. Only in the second does the position after a
+/// placement, a capture or a FEN count, as it does in our rules.
+const PROFILES: [&str; 2] = ["sanmill-live-v1", "mif-stable-moving-v1"];
+/// Options that tune Sanmill's search, and have no effect on ours.
+const IGNORED: [&str; 15] = [
+    "aiislazy",
+    "algorithm",
+    "considermobility",
+    "depthextension",
+    "developermode",
+    "drawonhumanexperience",
+    "focusonblockingpaths",
+    "idsenabled",
+    "maxquiescencedepth",
+    "moveoverhead",
+    "multipv",
+    "nodestime",
+    "ponder",
+    "slowmover",
+    "uselazysmp",
 ];
 
 pub struct Options {
-    pub game: Game,
+    rules: SanmillOptions,
+    /// The one rule that Sanmill has no option for, if it was set.
+    fly_in_hand: Option<bool>,
+    /// Whether the position after a placement, a capture or a FEN counts towards a repetition.
+    pub origin_counts: bool,
     skill: u8,
     pub move_time_ms: Option<u64>,
     pub shuffling: bool,
@@ -33,9 +52,11 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn new(game: Game, args: &EngineArgs) -> Self {
+    pub fn new(game: &Game, args: &EngineArgs) -> Self {
         Self {
-            game,
+            rules: SanmillOptions::new(game),
+            fly_in_hand: None,
+            origin_counts: false,
             skill: FULL_SKILL,
             move_time_ms: None,
             shuffling: false,
@@ -48,95 +69,103 @@ impl Options {
         }
     }
 
+    pub fn game(&self) -> Result<Game> {
+        let game = self.rules.game();
+        Ok(match self.fly_in_hand {
+            Some(flies) => game.with_rule(&format!("fly-in-hand={flies}"))?,
+            None => game,
+        })
+    }
+
     /// The depth that a skill short of full stands for.
     pub fn skill_depth(&self) -> Option<u8> {
         (self.skill < FULL_SKILL).then_some(self.skill)
     }
 
     /// The `option` lines.
-    pub fn list(&self) -> Vec<String> {
-        let (rules, board) = (self.game.rules(), self.game.board());
+    pub fn list(&self) -> Result<Vec<String>> {
+        let game = self.game()?;
+        let rules = game.rules();
         let check = |name: &str, on: bool| format!("option name {name} type check default {on}");
         let spin = |name: &str, now: u64, least: u64, most: u64| {
             format!("option name {name} type spin default {now} min {least} max {most}")
         };
-        let diagonals =
-            Game::named("morabaraba").is_ok_and(|g| g.board().lines().eq(board.lines()));
+        let profile = PROFILES[usize::from(self.origin_counts)];
+        let profiles = PROFILES.join(" var ");
         let mut lines = vec![
             spin("SkillLevel", self.skill.into(), 0, FULL_SKILL.into()),
             spin("MoveTimeMs", self.move_time_ms.unwrap_or(1000), 0, u32::MAX.into()),
             check("Shuffling", self.shuffling),
             spin("SearchShuffleSeed", self.seed, 0, u64::MAX),
             check("StrictFailurePolicy", self.strict),
+            format!("option name StrictRefereeProfile type combo default {profile} var {profiles}"),
             check("UseTables", self.tables),
             spin("Hash", self.hash_mib.into(), 1, 4096),
             spin("Threads", self.threads.into(), 1, 1024),
             "option name Experience type string default <empty>".to_owned(),
-            spin("PiecesCount", rules.men[0].into(), 3, board.size() as u64 / 2),
-            check("HasDiagonalLines", diagonals),
+            spin("PiecesCount", rules.men[0].into(), 3, game.board().size() as u64 / 2),
             spin("BoardFullAction", if rules.full_board == FullBoard::Draw { 4 } else { 0 }, 0, 4),
-            check("ThreefoldRepetitionRule", rules.repetition != 0),
             spin("NMoveRule", rules.no_progress.into(), 0, u16::MAX.into()),
+            spin("EndgameNMoveRule", rules.endgame_no_progress.into(), 0, u16::MAX.into()),
+            check("MayFlyInHand", rules.fly_in_hand),
         ];
-        let is_on = |key| rules.pairs().any(|rule| rule.0 == key && rule.1 == "true");
-        lines.extend(SWITCHES.map(|(name, key)| check(name, is_on(key))));
-        lines
+        let switches = self.rules.values().into_iter();
+        lines.extend(switches.filter_map(|(name, value)| Some(check(name, value.parse().ok()?))));
+        Ok(lines)
     }
 
     /// Obeys `setoption`. A bad option changes nothing.
     pub fn set(&mut self, words: &[&str]) -> Result<()> {
-        let (name, value) = match words {
-            ["name", name, "value", value @ ..] => (*name, value.join(" ")),
+        let mut parts = words.splitn(2, |word| word.eq_ignore_ascii_case("value"));
+        let name = match parts.next() {
+            Some([first, name @ ..]) if first.eq_ignore_ascii_case("name") => &name.concat(),
             _ => return Err(bad_input("setoption takes name NAME value VALUE")),
         };
-        let switch = || parse::<bool>(name, &value, "true or false");
+        let value = &parts.next().unwrap_or_default().join(" ");
+        let wrong = |wanted: &str| bad_input(format!("{name} is {wanted}, not {value:?}"));
+        let switch = || SanmillOptions::parse_switch(value).ok_or_else(|| wrong("true or false"));
         let within = |range: RangeInclusive<u16>| {
-            let wanted = format!("a number from {} to {}", range.start(), range.end());
             let number = value.parse().ok().filter(|number| range.contains(number));
-            number.ok_or_else(|| bad_input(format!("{name} is {wanted}, not {value:?}")))
+            number.ok_or_else(|| {
+                wrong(&format!("a number from {} to {}", range.start(), range.end()))
+            })
         };
-        let rule = |key: &str, value: &str| self.game.with_rule(&format!("{key}={value}"));
         match &*name.to_ascii_lowercase() {
             "skilllevel" => self.skill = within(0..=FULL_SKILL.into())? as u8,
-            "movetimems" => self.move_time_ms = Some(parse(name, &value, "a whole number")?),
+            "movetime" => self.move_time_ms = Some(u64::from(within(0..=u16::MAX)?) * 1000),
+            "movetimems" => self.move_time_ms = Some(parse(name, value, "a whole number")?),
             "shuffling" => self.shuffling = switch()?,
-            "searchshuffleseed" => self.seed = parse(name, &value, "a whole number")?,
+            "searchshuffleseed" => {
+                self.seed = seed(value).ok_or_else(|| wrong("a whole number or auto"))?;
+            }
             "strictfailurepolicy" => self.strict = switch()?,
+            "strictrefereeprofile" => {
+                let place = PROFILES.iter().position(|known| known.eq_ignore_ascii_case(value));
+                self.origin_counts = place.ok_or_else(|| wrong(&PROFILES.join(" or ")))? == 1;
+            }
             "usetables" => self.tables = switch()?,
             "hash" => self.hash_mib = within(1..=4096)?,
+            // Every option makes a new engine, whose transposition table is empty.
+            "clearhash" => {}
             "threads" => self.threads = within(1..=1024)?,
             "experience" => {
-                self.experience = (!matches!(&*value, "" | "<empty>")).then(|| value.into());
+                self.experience = (!matches!(&**value, "" | "<empty>")).then(|| value.into());
             }
-            "piecescount" => self.game = rule("men", &value)?,
-            "nmoverule" => self.game = rule("no-progress", &value)?,
-            // The rules have one limit on moves, whatever the number of men.
-            "endgamenmoverule" => _ = within(0..=u16::MAX)?,
-            "threefoldrepetitionrule" => {
-                self.game = rule("repetition", if switch()? { "3" } else { "0" })?;
-            }
-            "boardfullaction" => {
-                self.game = match &*value {
-                    "0" => rule("full-board", "loss")?,
-                    "4" => rule("full-board", "draw")?,
-                    _ => return Err(bad_input("BoardFullAction is 0, a loss, or 4, a draw")),
-                }
-            }
-            "hasdiagonallines" => {
-                let like = Game::named(if switch()? { "morabaraba" } else { "standard" })?;
-                if like.board().size() == self.game.board().size() {
-                    self.game = Game::new(like.name(), like.board().clone(), *self.game.rules())?;
-                } else if switch()? {
-                    return Err(bad_input("HasDiagonalLines is for the board of three squares"));
-                }
-            }
-            _ => {
-                let known = SWITCHES.iter().find(|switch| switch.0.eq_ignore_ascii_case(name));
-                let (_, key) =
-                    known.ok_or_else(|| bad_input(format!("unknown option {name:?}")))?;
-                self.game = rule(key, &value)?;
-            }
+            "mayflyinhand" => self.fly_in_hand = Some(switch()?),
+            other if IGNORED.contains(&other) => {}
+            _ if self.rules.set(name, value)? => {}
+            _ => return Err(bad_input(format!("unknown option {name:?}"))),
         }
         Ok(())
+    }
+}
+
+/// Reads a seed in decimal, or in hexadecimal after `0x`. `auto` takes one from the clock.
+fn seed(text: &str) -> Option<u64> {
+    let text = text.to_ascii_lowercase();
+    match text.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok(),
+        None if text == "auto" => Some(std::time::UNIX_EPOCH.elapsed().ok()?.as_nanos() as u64),
+        None => text.parse().ok(),
     }
 }
