@@ -6,6 +6,7 @@
 //! All that probes and plays comes from the crate `morris-tb-core`, which a program that builds no
 //! tables can use alone.
 
+pub mod answers;
 pub mod engine;
 mod memory;
 pub mod output;
@@ -17,8 +18,8 @@ pub mod verify;
 #[doc(hidden)]
 pub use morris_tb_core::words;
 pub use morris_tb_core::{
-    Error, Game, Move, Outcome, Position, Result, Subspace, Tables, Value, answers, game, index,
-    notation, probe, source,
+    Error, Game, Move, Outcome, Position, Result, Subspace, Tables, Value, game, index, notation,
+    probe, source,
 };
 use morris_tb_core::{draft, memo};
 

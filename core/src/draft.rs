@@ -88,8 +88,18 @@ impl Draft {
         let Some((own_path, target)) = self.rename else { return Ok(()) };
         self.file.sync_all()?;
         drop(self.file);
-        Ok(own_path.persist(target)?)
+        own_path.persist(target).map_err(|failure| explain(failure.error, cfg!(windows)))
     }
+}
+
+/// Windows will not replace a file that is mapped, and its message does not say so.
+fn explain(error: io::Error, windows: bool) -> io::Error {
+    // Access denied, a sharing violation, and a mapped section.
+    if !windows || !matches!(error.raw_os_error(), Some(5 | 32 | 1224)) {
+        return error;
+    }
+    let advice = "Windows cannot replace a file that a program has open, so close any that uses it";
+    io::Error::new(error.kind(), format!("{error}; {advice}"))
 }
 
 /// Passes on the owner and the mode, as far as the user and the file system allow.
@@ -116,5 +126,17 @@ impl Write for Draft {
 impl Seek for Draft {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mapped_file_is_explained_on_windows_alone() {
+        let message = |windows| explain(io::Error::from_raw_os_error(1224), windows).to_string();
+        assert!(message(true).contains("close any that uses it"));
+        assert!(!message(false).contains("Windows cannot"));
     }
 }

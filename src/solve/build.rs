@@ -14,7 +14,7 @@ use super::unit;
 use super::workers::Stage;
 use crate::index::Subspace;
 use crate::memory::available_memory;
-use crate::table::{Check, Detail, Folder, Label};
+use crate::table::{Check, Folder, Label};
 use crate::words::{counted, size};
 use crate::{Error, Result};
 
@@ -120,39 +120,30 @@ impl Build {
 
     /// Refuses a build that lacks memory, disk or inputs. Gives the memory that it will use at most.
     pub fn check(&self) -> Result<u64> {
-        let (plan, hint) = (&self.plan, "; --max-total builds a part of the game");
-        let refuse = |what: &str, needed: u64, there: String, more: &str| {
+        let plan = &self.plan;
+        let refuse = |what: &str, needed: u64, there: String| {
             let positions = counted(plan.entries(), "position");
             let hours = plan.time().as_secs_f64() / 3600.0;
             Err(Error::TooLarge(format!(
                 "not enough {what}: the build needs {}, but {there}. It has {positions}, \
-                 and would take {} of disk and {hours:.1} core-hours{more}{hint}",
+                 and would take {} of disk and {hours:.1} core-hours",
                 size(needed),
                 size(plan.disk()),
             )))
         };
         let (needed, available) = (plan.memory(), available_memory());
         if needed > available {
-            return refuse("memory", needed, format!("{} is available", size(available)), "");
+            return refuse("memory", needed, format!("{} is available", size(available)));
         }
         if let Some(limit) = self.memory.filter(|&limit| needed > limit) {
-            return refuse("memory", needed, format!("--memory allows {}", size(limit)), "");
+            return refuse("memory", needed, format!("the limit is {}", size(limit)));
         }
         let existing =
             self.folder().ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
         let free = fs4::available_space(existing).map_err(Error::io(existing))?;
         if plan.disk() > free {
-            let smaller = if plan.detail == Detail::Distances {
-                "; --no-distances needs a quarter of the disk"
-            } else {
-                ""
-            };
-            return refuse(
-                "disk",
-                plan.disk(),
-                format!("{} has {} free", existing.display(), size(free)),
-                smaller,
-            );
+            let there = format!("{} has {} free", existing.display(), size(free));
+            return refuse("disk", plan.disk(), there);
         }
         let planned: std::collections::HashSet<&Subspace> =
             plan.units.iter().flat_map(|unit| &unit.subspaces).collect();

@@ -56,6 +56,8 @@ fn play_hints_ends_and_learns() {
     let folder = tempfile::tempdir().unwrap();
     let (_, out, err) = run_in(folder.path(), &["play", WIN_IN_ONE], "hint\ng4-g7xb6\na1\n");
     assert!(out.contains("Hint: g4-g7x") && out.contains("(win 1)"), "{out}");
-    assert!(out.contains("White wins: Black has too few men.") && err.contains("game is over"));
+    assert!(
+        out.contains("White wins: Black has fewer than three men.") && err.contains("game is over")
+    );
     assert_eq!(json(folder.path(), &["experience"])["positions"], 1);
 }

@@ -1,18 +1,17 @@
 //! `morris build`
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use indicatif::{DecimalBytes, HumanBytes, HumanCount, HumanDuration};
+use morris_tb::answers::{BuildCost, Built};
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Event, Plan, Scope};
 use morris_tb::words::counted;
 use morris_tb::{Error, Game, Subspace};
-use serde_json::json;
 
-use crate::common::{Common, note, say};
+use crate::common::{Common, note, say, say_json};
 use crate::interrupt::interrupt_flag;
-use crate::probe::{value_json, value_text};
 use crate::progress::Progress;
 
 /// Solve the game, and write its tables. What is already built is skipped
@@ -107,15 +106,14 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     ));
     // Units differ in their cost for each position, so the bar follows their estimated times.
     let per_second = plan.entries() as f64 / plan.time().as_secs_f64();
-    let (progress, mut built, mut bytes) =
-        (Progress::new(plan.entries(), "positions"), Vec::new(), 0);
+    let progress = Progress::new(plan.entries(), "positions");
+    let mut built = Vec::new();
     let report = build.run_observed(&stop, |event| match event {
         Event::Started(unit) => progress.working_on(unit.subspaces[0]),
         Event::Built(unit, _) | Event::Found(unit) => {
             progress.advance((unit.time.as_secs_f64() * per_second) as u64);
             if let Event::Built(_, written) = event {
-                built.push(unit.subspaces[0].to_string());
-                bytes += written;
+                built.push((unit.subspaces[0], written));
             }
         }
         _ => {}
@@ -126,30 +124,31 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             let built = counted(built.len(), "work unit");
             bail!("stopped after {built}; run the same command again to resume")
         }
-        report => report.map_err(explain)?,
+        report => report.map_err(explain_size)?,
     };
 
-    let (seconds, start) =
-        (started.elapsed().as_secs_f64(), common.tables(&game)?.value(&game.start())?);
+    let tables = common.tables(&game)?;
+    let answer = Built::new(&build, planned, &built, &report, started.elapsed(), &tables)?;
     if common.json {
-        let stages: Vec<_> = report
-            .stages
-            .iter()
-            .map(|(stage, time)| json!({ "stage": stage, "seconds": time.as_secs_f64() }))
-            .collect();
-        return say(json!({
-            "built": built, "skipped": planned - built.len(), "bytes": bytes, "seconds": seconds,
-            "cpu": build.cpu().to_string(), "peak_sheet_bytes": report.peak_sheet_bytes, "stages": stages,
-            "start": value_json(start),
-        }));
+        return say_json(&answer);
     }
-    let skipped = planned - built.len();
+    let Built { skipped, bytes, seconds, start, .. } = answer;
     say(format!(
         "Built {} ({}) in {seconds:.1} s, and found {skipped} already there.",
         counted(built.len(), "work unit"),
         DecimalBytes(bytes)
     ))?;
-    say(format!("start: {}", value_text(start)))
+    say(format!("start: {start}"))
+}
+
+/// Adds the options that make a build smaller to its refusal.
+fn explain_size(error: Error) -> anyhow::Error {
+    match error {
+        Error::TooLarge(reason) => Error::TooLarge(format!(
+            "{reason}; --max-total builds a part of the game, --no-distances needs less memory and disk, and --memory sets the limit"
+        )).into(),
+        error => explain(error),
+    }
 }
 
 pub fn explain(error: Error) -> anyhow::Error {
@@ -162,25 +161,17 @@ pub fn explain(error: Error) -> anyhow::Error {
 }
 
 fn dry_run(common: &Common, build: &Build, planned: usize) -> Result<()> {
-    let (plan, threads, verdict) = (build.plan(), rayon::current_num_threads(), build.check());
-    let (time, memory) =
-        (plan.time() / threads as u32, verdict.as_ref().map_or(plan.memory(), |&bytes| bytes));
+    let cost = BuildCost::new(build, planned);
     if common.json {
-        say(json!({
-            "units": plan.units().len(), "skipped": planned - plan.units().len(), "positions": plan.entries(),
-            "disk_bytes": plan.disk(), "least_memory_bytes": plan.memory(), "memory_bytes": memory,
-            "seconds": time.as_secs_f64(), "threads": threads,
-        }))?;
+        say_json(&cost)?;
     } else {
-        say(format!("units      {} to build, of {planned}", plan.units().len()))?;
-        say(format!("positions  {}", HumanCount(plan.entries())))?;
-        say(format!("disk       about {}", DecimalBytes(plan.disk())))?;
-        say(format!(
-            "memory     at least {}, at most {}",
-            HumanBytes(plan.memory()),
-            HumanBytes(memory)
-        ))?;
-        say(format!("time       about {} on {}", HumanDuration(time), counted(threads, "thread")))?;
+        let time = HumanDuration(Duration::from_secs_f64(cost.seconds));
+        let [least, most] = [cost.least_memory_bytes, cost.memory_bytes].map(HumanBytes);
+        say(format!("units      {} to build, of {planned}", cost.units))?;
+        say(format!("positions  {}", HumanCount(cost.positions)))?;
+        say(format!("disk       about {}", DecimalBytes(cost.disk_bytes)))?;
+        say(format!("memory     at least {least}, at most {most}"))?;
+        say(format!("time       about {time} on {}", counted(cost.threads, "thread")))?;
     }
-    Ok(verdict.map(drop)?)
+    build.check().map(drop).map_err(explain_size)
 }

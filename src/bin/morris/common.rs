@@ -153,6 +153,11 @@ pub fn say(line: impl Display) -> Result<()> {
     writeln!(io::stdout(), "{line}").context("standard output")
 }
 
+/// Writes an answer as one line of JSON.
+pub fn say_json(answer: &impl serde::Serialize) -> Result<()> {
+    say(serde_json::to_string(answer)?)
+}
+
 /// Writes a message for people. There is nowhere to report a failure to do so.
 pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");

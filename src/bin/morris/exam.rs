@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use morris_tb::engine::Exam;
+use morris_tb::answers::ExamResult;
+use morris_tb::engine::{Exam, Marks};
 use morris_tb::words::{counted, grouped};
-use serde_json::json;
 
-use crate::common::{Common, note, say};
+use crate::common::{Common, note, say, say_json};
 use crate::players::{Cast, PlayerArgs};
 use crate::progress::Progress;
 use crate::report::warn_of_partial_tables;
@@ -38,20 +38,14 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         note(format_args!("The games gave only {found} that the tables cover."));
     }
     let progress = Progress::new(positions as u64, "positions");
-    let [placing, moving] = exam.sit(&mut *player, || progress.advance(1))?;
+    let result = ExamResult::new(exam.sit(&mut *player, || progress.advance(1))?);
     drop(progress);
-    let kept = placing.kept + moving.kept;
     if common.json {
-        let report =
-            json!({ "positions": positions, "kept": kept, "placing": placing, "moving": moving });
-        return say(report);
+        return say_json(&result);
     }
-    let rows = [
-        ("placing", placing.kept, placing.positions),
-        ("moving", moving.kept, moving.positions),
-        ("in all", kept, positions),
-    ];
-    rows.into_iter().filter(|row| row.2 > 0).try_for_each(|(name, kept, of)| {
+    let rows = [("placing", result.placing), ("moving", result.moving), ("in all", result.all)];
+    rows.into_iter().filter(|(_, marks)| marks.positions > 0).try_for_each(|(name, marks)| {
+        let Marks { kept, positions: of, .. } = marks;
         let percent = kept as f64 * 100.0 / of as f64;
         say(format!(
             "{name:<8} kept the value in {} of {}, {percent:.1}%",

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use morris_tb::answers::StoredExperience;
 use morris_tb::engine::Experience;
 use morris_tb::words::counted;
-use serde_json::json;
 
-use crate::common::{Common, data_folder, say};
+use crate::common::{Common, data_folder, say, say_json};
 
 /// Show or reset what the engine has learned under these rules
 #[derive(clap::Args)]
@@ -37,10 +37,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if args.reset {
         Experience::reset(&game, &folder)?;
     }
-    let positions = Experience::open(&game, &folder)?.positions();
-    let file = Experience::file(&game, &folder).display().to_string();
+    let stored = StoredExperience::new(&game, &folder)?;
     match common.json {
-        true => say(json!({ "file": file, "positions": positions })),
-        false => say(format!("{file}: {}", counted(positions, "position"))),
+        true => say_json(&stored),
+        false => say(format!("{}: {}", stored.file, counted(stored.positions, "position"))),
     }
 }

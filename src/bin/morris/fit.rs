@@ -1,10 +1,10 @@
 //! `morris fit`
 
 use anyhow::Result;
+use morris_tb::answers::FittedWeights;
 use morris_tb::engine::{self, Fit};
-use serde_json::json;
 
-use crate::common::{Common, say};
+use crate::common::{Common, say, say_json};
 use crate::report::warn_of_partial_tables;
 
 /// Fit the evaluation's weights to the tables. It prints a file for --weights
@@ -21,14 +21,11 @@ pub struct Args {
 pub fn run(common: &Common, Args { positions, seed }: Args) -> Result<()> {
     let tables = common.tables(&common.game()?)?;
     warn_of_partial_tables(common, tables.game())?;
-    let Fit { weights, positions, accuracy, baseline, .. } =
-        engine::fit(&tables, positions as usize, seed)?;
+    let fit = engine::fit(&tables, positions as usize, seed)?;
     if common.json {
-        let weights: serde_json::Map<_, _> = weights.pairs().map(|(k, w)| (k, w.into())).collect();
-        return say(json!({
-            "weights": weights, "positions": positions, "accuracy": accuracy, "baseline": baseline,
-        }));
+        return say_json(&FittedWeights::new(&fit));
     }
+    let Fit { weights, positions, accuracy, baseline, .. } = fit;
     say(format!("# From `morris fit --positions {positions} --seed {seed}`."))?;
     let [accuracy, baseline] = [accuracy, baseline].map(|share| share * 100.0);
     say(format!("# Held-out outcomes foretold: {accuracy:.1}%; by guessing: {baseline:.1}%."))?;

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use morris_tb::engine::{Match, Played, Tally, Termination};
+use morris_tb::answers::{MatchPlayer, MatchResult};
+use morris_tb::engine::{Match, Played, Termination};
 use morris_tb::game::Side;
 use morris_tb::notation::Record;
 use morris_tb::words::counted;
-use serde_json::json;
 
-use crate::common::{Common, note, say};
+use crate::common::{Common, note, say, say_json};
 use crate::files;
 use crate::interrupt::interrupt_flag;
 use crate::players::{Cast, PlayerArgs};
@@ -81,7 +81,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let written = records.map(|records| records.finish()).transpose();
     let saved = cast.save_experience();
     let tally = tally?;
-    report(&tally, names, common.json)?;
+    let result = MatchResult::new(&tally, names);
+    if common.json { say_json(&result) } else { show(&result) }?;
     written?;
     saved?;
     if tally.games() < args.games {
@@ -106,35 +107,21 @@ fn record(played: &Played, names: [&str; 2]) -> Record {
     }
 }
 
-fn report(tally: &Tally, names: [&str; 2], json: bool) -> Result<()> {
-    let Tally { wins, draws, losses, adjudicated, forfeits, judged, mistakes, .. } = *tally;
-    let (score, (low, high)) = (tally.score(), tally.interval());
-    if json {
-        let player = |n: usize| {
-            json!({
-                "name": names[n], "forfeits": forfeits[n], "judged_moves": judged[n],
-                "mistakes": (judged[n] > 0).then_some(mistakes[n]),
-            })
-        };
-        return say(json!({
-            "games": tally.games(), "wins": wins, "draws": draws, "losses": losses,
-            "adjudicated": adjudicated, "score": score, "interval": [low, high],
-            "players": [player(0), player(1)],
-        }));
-    }
-    say(format!("{} against {}: {wins} won, {draws} drawn, {losses} lost", names[0], names[1]))?;
-    let [score, low, high] = [score, low, high].map(|share| share * 100.0);
+fn show(result: &MatchResult) -> Result<()> {
+    let MatchResult { wins, draws, losses, adjudicated, players: [a, b], .. } = result;
+    say(format!("{} against {}: {wins} won, {draws} drawn, {losses} lost", a.name, b.name))?;
+    let (low, high) = result.interval;
+    let [score, low, high] = [result.score, low, high].map(|share| share * 100.0);
     say(format!("Score {score:.1}%, 95% interval {low:.1}% to {high:.1}%"))?;
-    if adjudicated > 0 {
+    if *adjudicated > 0 {
         say(format!("Draws called for lack of progress: {adjudicated}"))?;
     }
-    for (n, name) in names.into_iter().enumerate() {
-        if forfeits[n] > 0 {
-            say(format!("{name}: forfeited {} of the games", forfeits[n]))?;
+    for MatchPlayer { name, forfeits, judged_moves, mistakes, .. } in [a, b] {
+        if *forfeits > 0 {
+            say(format!("{name}: forfeited {forfeits} of the games"))?;
         }
-        if judged[n] > 0 {
-            let mistakes = mistakes[n];
-            let judged = counted(judged[n], "move");
+        if let Some(mistakes) = mistakes {
+            let judged = counted(*judged_moves, "move");
             say(format!("{name}: lost value in {mistakes} of {judged} that tables cover"))?;
         }
     }

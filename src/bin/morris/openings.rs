@@ -1,19 +1,16 @@
 //! `morris openings`
 
 use anyhow::Result;
+use morris_tb::Tables;
+use morris_tb::answers::{BookMove, FairnessStudy, FirstMistakes, FirstMove, OpeningBook};
 use morris_tb::study::Tally;
-use morris_tb::study::theory::{self, EarliestMistakes, Kept, Opening};
+use morris_tb::study::theory::{self, Kept};
 use morris_tb::words::counted;
-use morris_tb::{Position, Tables};
-use serde_json::{Value as Json, json};
 
-use crate::common::{Common, say};
-use crate::probe::{value_json, value_text};
+use crate::common::{Common, say, say_json};
 use crate::progress::Progress;
 use crate::report::{percent, table};
 
-/// How far the search for the earliest mistakes goes, in plies.
-const MISTAKE_PLIES: usize = 12;
 /// The earliest mistakes that are shown to people.
 const MISTAKES_SHOWN: usize = 12;
 
@@ -47,55 +44,36 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
 }
 
 fn book(tables: &Tables, json: bool) -> Result<()> {
-    let (game, start) = (tables.game(), tables.game().start());
-    let (mut rows, mut firsts) = (Vec::new(), Vec::new());
-    let mut describe = |indent: &str, position: &Position, opening: &Opening| {
-        let &Opening { mv, twins, value, replies, mistakes, .. } = opening;
-        let text = game.format_move(position, mv);
-        let wrong = format!("{mistakes} of {replies}");
-        rows.push([format!("{indent}{text}"), twins.to_string(), value.to_string(), wrong]);
-        let mut entry = value_json(Some(value));
-        (entry["move"], entry["twins"]) = (text.into(), twins.into());
-        (entry["legal_replies"], entry["mistakes"]) = (replies.into(), mistakes.into());
-        entry
-    };
-    for first in theory::openings(tables, &start)? {
-        let (mut entry, after) = (describe("", &start, &first), start.play(first.mv));
-        let replies = theory::openings(tables, &after)?;
-        entry["replies"] = replies.iter().map(|reply| describe("  ", &after, reply)).collect();
-        firsts.push(entry);
-    }
-    let (value, earliest) =
-        (tables.value(&start)?, theory::earliest_mistakes(tables, MISTAKE_PLIES)?);
+    let book = OpeningBook::new(tables)?;
     if json {
-        let mut report = value_json(value);
-        report["moves"] = firsts.into();
-        report["earliest_mistakes"] =
-            earliest.iter().map(|found| mistakes_json(tables, found)).collect();
-        return say(report);
+        return say_json(&book);
     }
-    say(format!("The start: {}\n", value_text(value)))?;
+    let row =
+        |indent: &str, BookMove { mv, value, twins, legal_replies, mistakes, .. }: &BookMove| {
+            [
+                format!("{indent}{mv}"),
+                twins.to_string(),
+                value.to_string(),
+                format!("{mistakes} of {legal_replies}"),
+            ]
+        };
+    let mut rows = Vec::new();
+    for FirstMove { first, replies, .. } in &book.moves {
+        rows.push(row("", first));
+        rows.extend(replies.iter().map(|reply| row("  ", reply)));
+    }
+    say(format!("The start: {}\n", book.value))?;
     table(["Move, then replies", "twins", "value for its maker", "answers that go wrong"], rows)?;
-    for EarliestMistakes { side, ply, lines, .. } in earliest {
+    for FirstMistakes { side, ply, lines, .. } in book.earliest_mistakes {
         say(format!("\n{side}'s earliest mistakes, at ply {ply}: {} up to symmetry", lines.len()))?;
-        for (line, value) in lines.iter().take(MISTAKES_SHOWN) {
-            say(format!("  {}: {value}", game.format_line(&start, line).join(" ")))?;
+        for shown in lines.iter().take(MISTAKES_SHOWN) {
+            say(format!("  {}: {}", shown.line.join(" "), shown.value))?;
         }
         if lines.len() > MISTAKES_SHOWN {
             say("  (--json lists all)")?;
         }
     }
     Ok(())
-}
-
-fn mistakes_json(tables: &Tables, found: &EarliestMistakes) -> Json {
-    let lines = found.lines.iter().map(|(line, value)| {
-        let mut entry = value_json(Some(*value));
-        entry["line"] = tables.game().format_line(&tables.game().start(), line).into();
-        entry
-    });
-    let side = found.side.to_string().to_lowercase();
-    json!({ "side": side, "ply": found.ply, "lines": lines.collect::<Json>() })
 }
 
 /// A name, a total, and the shares won, drawn and lost.
@@ -108,7 +86,7 @@ fn shares(name: impl ToString, tally: &Tally) -> [String; 5] {
 fn survey(tables: &Tables, plies: u8, json: bool) -> Result<()> {
     let survey = theory::survey(tables, plies.into())?;
     if json {
-        return say(serde_json::to_string(&survey)?);
+        return say_json(&survey);
     }
     let before =
         (1..).zip(&survey.plies).map(|(ply, tally)| shares(format!("before ply {ply}"), tally));
@@ -131,33 +109,25 @@ fn survey(tables: &Tables, plies: u8, json: bool) -> Result<()> {
 }
 
 fn fairness(tables: &Tables, args: &Args, json: bool) -> Result<()> {
-    let (game, games) = (tables.game(), u64::from(args.games));
+    let games = u64::from(args.games);
     let progress = Progress::new(games * args.error_rate.len() as u64, "games");
-    let (mut rows, mut entries) = (Vec::new(), Vec::new());
+    let study =
+        FairnessStudy::new(tables, &args.error_rate, games, args.seed, || progress.advance(1))?;
+    drop(progress);
+    if json {
+        return say_json(&study);
+    }
+    let mut rows = Vec::new();
     let mut row = |name: String, tally: &Tally| {
         let [name, games, won, drawn, lost] = shares(name, tally);
         rows.push([name, games, won, drawn, lost, white_score(tally)]);
     };
-    for &rate in &args.error_rate {
-        let found = theory::fairness(tables, rate, games, args.seed, || progress.advance(1))?;
-        row(format!("{rate}: results"), &found.results);
+    for found in &study.fairness {
+        row(format!("{}: results", found.error_rate), &found.results);
         row("  after placing".to_owned(), &found.after_placing);
-        let mut firsts = serde_json::Map::new();
         for (mv, tally) in &found.by_first_move {
-            let text = game.format_move(&game.start(), *mv);
-            row(format!("  results of {text}"), tally);
-            firsts.insert(text, json!(tally));
+            row(format!("  results of {mv}"), tally);
         }
-        entries.push(json!({
-            "error_rate": rate,
-            "results": found.results,
-            "after_placing": found.after_placing,
-            "by_first_move": firsts,
-        }));
-    }
-    drop(progress);
-    if json {
-        return say(json!({ "fairness": entries }));
     }
     table(["Error rate", "games", "White wins", "drawn", "Black wins", "White's score, 95%"], rows)
 }

@@ -1,10 +1,9 @@
 //! `morris perft`
 
 use anyhow::Result;
-use rayon::prelude::*;
-use serde_json::json;
+use morris_tb::answers::Perft;
 
-use crate::common::{self, Common, say};
+use crate::common::{self, Common, say, say_json};
 
 /// Count the move sequences of a given length
 #[derive(clap::Args)]
@@ -19,9 +18,6 @@ pub struct Args {
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let transcript = common::transcript(&game, &args.position, None)?;
-    let position = transcript.history().position();
-    let count = args.depth.checked_sub(1).map_or(1, |rest| {
-        transcript.choices().into_par_iter().map(|mv| game.perft(&position.play(mv), rest)).sum()
-    });
-    if common.json { say(json!({ "depth": args.depth, "count": count })) } else { say(count) }
+    let perft = Perft::new(&transcript, args.depth);
+    if common.json { say_json(&perft) } else { say(perft.count) }
 }

@@ -4,13 +4,13 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use morris_tb::Outcome;
+use morris_tb::answers::Proved;
 use morris_tb::verify::prove_observed;
 use morris_tb::words::counted;
-use serde_json::json;
+use morris_tb::{Error, Outcome};
 
 use crate::build::{explain, parse_size};
-use crate::common::{self, Common, note, say};
+use crate::common::{self, Common, note, say, say_json};
 
 const NOTE_EVERY: Duration = Duration::from_secs(5);
 
@@ -39,13 +39,15 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             note(format_args!("{} so far", counted(nodes, "node")));
         }
     };
-    let proof = prove_observed(&tables, &position, observe).map_err(explain)?;
-    let seconds = started.elapsed().as_secs_f64();
+    let proof = prove_observed(&tables, &position, observe).map_err(|error| match error {
+        Error::Missing(lack) => {
+            Error::Missing(lack + "; `morris build --phase moving` makes it").into()
+        }
+        error => explain(error),
+    })?;
+    let answer = Proved::new(&game, &position, &proof, started.elapsed());
     if common.json {
-        return say(json!({
-            "position": game.format_position(&position), "value": proof.outcome,
-            "nodes": proof.nodes, "probes": proof.probes, "seconds": seconds,
-        }));
+        return say_json(&answer);
     }
     let (mover, other) = (position.side(), !position.side());
     say(match proof.outcome {
@@ -55,5 +57,5 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     })?;
     let nodes = counted(proof.nodes, "node");
     let probes = counted(proof.probes, "probe");
-    say(format!("{nodes} and {probes} of the moving phase, in {seconds:.1} s."))
+    say(format!("{nodes} and {probes} of the moving phase, in {:.1} s.", answer.seconds))
 }

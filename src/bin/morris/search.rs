@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use morris_tb::engine::{Experience, Report, Score};
-use serde_json::json;
+use morris_tb::answers::{Evidence, Search};
+use morris_tb::engine::{Experience, Report};
 
-use crate::common::{self, Common, note, say};
+use crate::common::{self, Common, note, say, say_json};
 use crate::interrupt::interrupt_flag;
 use crate::players::{EngineArgs, LimitArgs};
-use crate::probe::value_json;
 
 /// Give the engine's move; with no limit it thinks for a second
 #[derive(clap::Args)]
@@ -46,29 +45,24 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     }
     let report = engine.search_with(history, &limits, |report| {
         if !common.json {
-            let (Report { depth, score, nodes, .. }, pv) =
-                (report, game.format_line(&position, &report.pv));
+            let Report { depth, score, nodes, .. } = report;
+            let pv = game.format_line(&position, &report.pv);
             note(format_args!("depth {depth:>3} {score:>8} {nodes:>12} nodes  {}", pv.join(" ")));
         }
     })?;
-    let pv = game.format_line(&position, &report.pv);
-    let (source, remark) = match report.score {
-        Score::Exact(_) => ("exact", "exact"),
-        Score::Forced(_) => ("forced", "proved by search"),
-        _ => ("estimate", "an estimate, in men"),
-    };
-    let Report { score, depth, nodes, table_hits, elapsed, .. } = report;
+    let answer = Search::new(history, &report);
     if common.json {
-        let value = value_json(score.value());
-        return say(json!({
-            "move": pv.first(), "score": score.number(), "value": value["value"],
-            "plies": value["plies"], "source": source, "depth": depth, "nodes": nodes,
-            "table_hits": table_hits, "time_ms": elapsed.as_millis() as u64, "pv": pv,
-        }));
+        return say_json(&answer);
     }
+    let remark = match answer.source {
+        Evidence::Exact => "exact",
+        Evidence::Forced => "proved by search",
+        _ => "an estimate, in men",
+    };
+    let Search { depth, nodes, table_hits, time_ms, pv, .. } = answer;
     say(format!("move   {}", pv.first().map_or("none: the game is over", String::as_str)))?;
-    say(format!("score  {score} for {} ({remark})", position.side()))?;
+    say(format!("score  {} for {} ({remark})", report.score, position.side()))?;
     say(format!("depth  {depth}"))?;
-    say(format!("nodes  {nodes} in {} ms, {table_hits} from tables", elapsed.as_millis()))?;
+    say(format!("nodes  {nodes} in {time_ms} ms, {table_hits} from tables"))?;
     say(format!("line   {}", pv.join(" ")).trim_end())
 }

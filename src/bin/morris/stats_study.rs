@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use morris_tb::study::theory::{self, Deepest};
-use morris_tb::{Subspace, Tables};
-use serde_json::json;
+use morris_tb::Tables;
+use morris_tb::answers::{LongLine, LongLines};
+use morris_tb::study::theory;
 
-use crate::common::{Common, say};
-use crate::probe::value_json;
+use crate::common::{Common, say, say_json};
 
 #[derive(clap::Args)]
 #[group(id = "study", multiple = false)]
@@ -64,29 +63,23 @@ fn plot(common: &Common, tables: &Tables, folder: &Path) -> Result<()> {
         }
     }
     anyhow::ensure!(!written.is_empty(), "nothing to plot; `morris build` makes the tables");
-    if common.json { say(json!({ "plots": written })) } else { say(written.join("\n")) }
+    if common.json { say(serde_json::json!({ "plots": written })) } else { say(written.join("\n")) }
 }
 
 fn longest(common: &Common, tables: &Tables, count: usize) -> Result<()> {
-    let (game, mut entries) = (tables.game(), Vec::new());
-    for Deepest { position, value, line, .. } in theory::longest(tables, count)? {
-        let (text, line) = (game.format_position(&position), game.format_line(&position, &line));
-        let subspace = Subspace::of(&position).to_string();
-        if !common.json {
-            say(format!("{value} in {subspace}: {text}\n  {}", line.join(" ")))?;
-        }
-        let mut entry = value_json(Some(value));
-        (entry["subspace"], entry["position"], entry["line"]) =
-            (subspace.into(), text.into(), line.into());
-        entries.push(entry);
+    let found = LongLines::new(tables, count)?;
+    if common.json {
+        return say_json(&found);
     }
-    if common.json { say(json!({ "longest": entries })) } else { Ok(()) }
+    found.longest.iter().try_for_each(|LongLine { subspace, position, value, line, .. }| {
+        say(format!("{value} in {subspace}: {position}\n  {}", line.join(" ")))
+    })
 }
 
 fn count_reachable(common: &Common, tables: &Tables) -> Result<()> {
     let count = theory::reachable(tables.game())?;
     if common.json {
-        return say(serde_json::to_string(&count)?);
+        return say_json(&count);
     }
     say(format!("Reachable positions: {}", count.positions))?;
     say(format!("Finished games among them: {}", count.finished))?;

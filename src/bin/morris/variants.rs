@@ -1,15 +1,18 @@
 //! `morris variants`
 
+use std::time::Duration;
+
 use anyhow::Result;
 use indicatif::{DecimalBytes, HumanBytes, HumanCount, HumanDuration};
 use morris_tb::Game;
+use morris_tb::answers::{VariantCost, VariantCosts};
 use morris_tb::game::Rules;
 use morris_tb::solve::Plan;
 use rayon::prelude::*;
 use serde_json::json;
 
 use crate::build::Part;
-use crate::common::{Common, say};
+use crate::common::{Common, say, say_json};
 use crate::report::table;
 
 /// List the variants and the cost of solving them. With --variant or --rule, only that game
@@ -42,8 +45,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     };
     let plans: Vec<Plan> =
         games.par_iter().map(|game| args.part.plan(game, None)).collect::<Result<_>>()?;
+    let costs = VariantCosts::new(&plans);
     if common.json {
-        return say(json!({ "variants": plans.iter().map(report).collect::<Vec<_>>() }));
+        return say_json(&costs);
     }
     let heading = [
         "variant",
@@ -56,41 +60,26 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         "one core",
         "rules",
     ];
-    table(heading, plans.iter().map(row))?;
+    table(heading, costs.variants.iter().map(row))?;
     say(
         "Disk, memory and time are estimates. Rules are listed where they are not the standard ones.",
     )
 }
 
-fn subspaces(plan: &Plan) -> usize {
-    plan.units().iter().map(|unit| unit.subspaces.len()).sum()
-}
-
-fn row(plan: &Plan) -> [String; 9] {
-    let (game, standard) = (plan.game(), Rules::default().pairs().collect::<Vec<_>>());
-    let rules = game.rules().pairs().filter(|pair| !standard.contains(pair));
+fn row(cost: &VariantCost) -> [String; 9] {
+    let unusual = Rules::default()
+        .pairs()
+        .filter(|(key, usual)| cost.rules.get(key).is_some_and(|value| value != usual));
+    let rules = unusual.map(|(key, _)| format!("{key}={}", cost.rules[key]));
     [
-        Game::variant_aliases(game.name())
-            .fold(game.name().to_owned(), |names, alias| names + ", " + alias),
-        game.board().size().to_string(),
-        game.board().symmetries().len().to_string(),
-        subspaces(plan).to_string(),
-        HumanCount(plan.entries()).to_string(),
-        DecimalBytes(plan.disk()).to_string(),
-        HumanBytes(plan.memory()).to_string(),
-        HumanDuration(plan.time()).to_string(),
-        rules.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" "),
+        cost.aliases.iter().fold(cost.name.clone(), |names, alias| names + ", " + alias),
+        cost.points.to_string(),
+        cost.symmetries.to_string(),
+        cost.subspaces.to_string(),
+        HumanCount(cost.positions).to_string(),
+        DecimalBytes(cost.disk_bytes).to_string(),
+        HumanBytes(cost.least_memory_bytes).to_string(),
+        HumanDuration(Duration::from_secs_f64(cost.core_seconds)).to_string(),
+        rules.collect::<Vec<_>>().join(" "),
     ]
-}
-
-fn report(plan: &Plan) -> serde_json::Value {
-    let (game, board) = (plan.game(), plan.game().board());
-    let rules: serde_json::Value = game.rules().pairs().collect();
-    json!({
-        "name": game.name(), "aliases": Game::variant_aliases(game.name()).collect::<Vec<_>>(),
-        "points": board.size(), "lines": board.lines().count(),
-        "mills": board.mills().len(), "symmetries": board.symmetries().len(), "rules": rules,
-        "subspaces": subspaces(plan), "positions": plan.entries(), "disk_bytes": plan.disk(),
-        "least_memory_bytes": plan.memory(), "core_seconds": plan.time().as_secs_f64(),
-    })
 }

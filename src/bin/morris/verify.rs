@@ -5,16 +5,15 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use morris_tb::verify::{Event, Manifest, Verifier, Wrong};
+use morris_tb::answers::{Audited, Sampled, Verified, WrongValue};
+use morris_tb::verify::{Event, Manifest, Verifier};
 use morris_tb::words::{counted, grouped};
 use morris_tb::{Error, Game, Subspace};
-use serde_json::json;
 
 use crate::build::{explain, parse_size};
-use crate::common::{Common, read_text, say};
+use crate::common::{Common, read_text, say, say_json};
 use crate::files;
 use crate::interrupt::interrupt_flag;
-use crate::probe::value_json;
 use crate::progress::Progress;
 
 /// The most bytes in a manifest.
@@ -86,14 +85,10 @@ fn every_entry(common: &Common, game: &Game, verifier: &Verifier) -> Result<Mani
         Err(Error::Stopped) => bail!("stopped; run `morris verify` again to resume"),
         report => report.map_err(explain)?,
     };
-    let seconds = started.elapsed().as_secs_f64();
+    let answer = Verified::new(game, &report, started.elapsed());
+    let seconds = answer.seconds;
     if common.json {
-        say(json!({
-            "passed": report.passed(), "tables": report.tables, "entries": report.entries,
-            "resumed": report.resumed, "outcomes_only": report.outcomes_only,
-            "unchecked": names(&report.unchecked), "wrong": wrong_json(game, report.wrong),
-            "start": value_json(report.start), "proved": report.proved, "seconds": seconds,
-        }))?;
+        say_json(&answer)?;
     } else if report.wrong.is_none() {
         let entries = counted(report.entries, "entry");
         let tables = counted(report.tables, "table");
@@ -117,24 +112,21 @@ fn every_entry(common: &Common, game: &Game, verifier: &Verifier) -> Result<Mani
             }
         })?;
     }
-    conclude(game, verifier, report.wrong, &report.unchecked)?;
+    conclude(verifier, answer.wrong, &answer.unchecked)?;
     Ok(report.manifest)
 }
 
 fn sample(common: &Common, game: &Game, verifier: &Verifier, count: u64, seed: u64) -> Result<()> {
     let watch = watch(count.min(verifier.entries()));
-    let sample = verifier.sample(count, seed, watch).map_err(explain)?;
+    let sample = Sampled::new(game, &verifier.sample(count, seed, watch).map_err(explain)?);
     if common.json {
-        say(json!({
-            "passed": sample.wrong.is_none() && sample.unchecked.is_empty(), "entries": sample.entries,
-            "unchecked": names(&sample.unchecked), "wrong": wrong_json(game, sample.wrong),
-        }))?;
+        say_json(&sample)?;
     } else if sample.wrong.is_none() {
         let entries = counted(sample.entries, "entry");
         say(format!("{entries}, drawn from {}, passed.", grouped(verifier.entries())))?;
         say("start: a sample establishes nothing; `morris verify` checks every entry.")?;
     }
-    conclude(game, verifier, sample.wrong, &sample.unchecked)
+    conclude(verifier, sample.wrong, &sample.unchecked)
 }
 
 fn quick(
@@ -150,16 +142,10 @@ fn quick(
         own.map(read).transpose()?.or_else(|| Manifest::built_in(game));
     let never = AtomicBool::new(false);
     let audit = verifier.quick(manifest.as_ref(), &never, watch(verifier.entries()))?;
-    let missing = names(audit.missing.iter().filter_map(|path| Some(path.file_name()?.display())));
-    let differing = names(audit.differing.iter().map(|path| path.display()));
-    let damaged = audit.damaged.iter().map(|(path, fault)| (path.display().to_string(), fault));
+    let answer = Audited::new(&audit, manifest.is_some());
+    let Audited { differing, missing, damaged, .. } = &answer;
     if common.json {
-        let damaged = damaged.clone().map(|(file, fault)| json!({ "file": file, "fault": fault }));
-        say(json!({
-            "passed": audit.passed(), "intact": audit.intact.files(), "manifest": manifest.is_some(),
-            "matching": audit.matching, "differing": differing, "missing": missing,
-            "damaged": damaged.collect::<Vec<_>>(),
-        }))?;
+        say_json(&answer)?;
     } else {
         say(format!("The checksums hold in {}.", counted(audit.intact.files(), "file")))?;
         let unlisted = audit.intact.files() - audit.matching - differing.len();
@@ -174,11 +160,11 @@ fn quick(
             count => format!(
                 "The game has {} that the folder lacks: {}",
                 counted(count, "file"),
-                list(&missing)
+                list(missing)
             ),
         })?;
     }
-    let damaged = damaged.map(|(file, fault)| format!("{file}: {fault}\n"));
+    let damaged = damaged.iter().map(|damaged| format!("{}: {}\n", damaged.file, damaged.fault));
     let differing = differing.iter().map(|file| format!("{file}: it differs from the manifest\n"));
     ensure!(
         audit.passed(),
@@ -188,17 +174,11 @@ fn quick(
     Ok(audit.intact)
 }
 
-fn conclude(
-    game: &Game,
-    verifier: &Verifier,
-    wrong: Option<Wrong>,
-    unchecked: &[Subspace],
-) -> Result<()> {
-    if let Some(Wrong { position, stored, implied, .. }) = wrong {
+fn conclude(verifier: &Verifier, wrong: Option<WrongValue>, unchecked: &[Subspace]) -> Result<()> {
+    if let Some(WrongValue { position, subspace, stored, implied, .. }) = wrong {
         bail!(
-            "{}: wrong value at {}: the table says {stored}, but its moves give {implied}",
-            verifier.folder().join(Subspace::of(&position).to_string()).display(),
-            game.format_position(&position),
+            "{}: wrong value at {position}: the table says {stored}, but its moves give {implied}",
+            verifier.folder().join(subspace.to_string()).display(),
         );
     }
     ensure!(
@@ -206,27 +186,12 @@ fn conclude(
         "{} cannot be checked in full, for lack of the files that moves lead to: {}. \
          `morris build` adds those",
         counted(unchecked.len(), "table"),
-        list(&names(unchecked))
+        list(unchecked)
     );
     Ok(())
 }
 
-fn wrong_json(game: &Game, wrong: Option<Wrong>) -> Option<serde_json::Value> {
-    wrong.map(|Wrong { position, stored, implied, .. }| {
-        json!({
-            "position": game.format_position(&position), "subspace": Subspace::of(&position).to_string(),
-            "stored": value_json(Some(stored)), "implied": value_json(Some(implied)),
-        })
-    })
-}
-
-fn names(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
-    items.into_iter().map(|item| item.to_string()).collect()
-}
-
-fn list(names: &[String]) -> String {
-    match names.split_at_checked(LISTED + 1) {
-        Some(_) => format!("{} and more (--json lists all)", names[..LISTED].join(" ")),
-        None => names.join(" "),
-    }
+fn list(items: &[impl ToString]) -> String {
+    let names = Vec::from_iter(items.iter().take(LISTED).map(ToString::to_string)).join(" ");
+    if items.len() > LISTED { names + " and more (--json lists all)" } else { names }
 }

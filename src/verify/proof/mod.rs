@@ -118,11 +118,7 @@ impl Search<'_> {
         }
         if subspace.in_hand() == 0 {
             worker.probes += 1;
-            let missing = || {
-                Error::Missing(format!(
-                    "the search needs the table {subspace}; `morris build --phase moving` makes it"
-                ))
-            };
+            let missing = || Error::Missing(format!("the search needs the table {subspace}"));
             return Ok(self.tables.outcome(position)?.ok_or_else(missing)? >= goal);
         }
         let key = self.bounds.key(position, ply);

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use morris_tb::answers::Expansion;
 use morris_tb::study::dataset::{Changes, Expander, Images};
 
 use super::input::Input;
@@ -52,11 +53,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let status = input.close();
     let mut summary = format!("Lines read: {total}, malformed: {malformed}, written: {written}");
     if common.json {
-        let mut json = serde_json::to_value(changes)?;
-        json["total"] = total.into();
-        json["malformed"] = malformed.into();
-        json["written"] = written.into();
-        summary = json.to_string();
+        summary = serde_json::to_string(&Expansion::new(total, malformed, written, changes))?;
     } else if args.as_published {
         let Changes { extra, with_men_in_hand, outcome_changes, distance_changes, unknown, .. } =
             changes;

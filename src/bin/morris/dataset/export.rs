@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::ValueEnum;
 use morris_tb::output::Writer;
-use morris_tb::study::dataset::{Labelled, Part, Phase, Sampler, Source, Split};
+use morris_tb::study::dataset::{Labelled, Part, Sampler, Source, Split};
 use morris_tb::words::counted;
-use morris_tb::{Game, Subspace};
+use morris_tb::{Game};
 
+use super::columns::{COLUMNS, fields};
 use crate::common::{Common, bad_input, note};
 use crate::files;
 use crate::progress::Progress;
@@ -17,10 +18,6 @@ use crate::report::warn_of_partial_tables;
 
 /// Positions that are labelled together.
 const BATCH: u64 = 1 << 17;
-/// The columns of CSV and Parquet.
-pub const COLUMNS: [&str; 7] =
-    ["position", "subspace", "phase", "value", "plies", "best_moves", "part"];
-
 /// Write positions with exact labels, no two of them symmetric
 #[derive(clap::Args)]
 pub struct Args {
@@ -158,20 +155,4 @@ fn write(
         }
     }
     Ok(())
-}
-
-/// A text for each column. None can hold a comma or a quote.
-pub fn fields(game: &Game, labelled: &Labelled) -> [String; COLUMNS.len()] {
-    let position = &labelled.example.position;
-    let best: Vec<String> =
-        labelled.best.iter().map(|&mv| game.format_move(position, mv)).collect();
-    [
-        game.format_position(position),
-        Subspace::of(position).to_string(),
-        Phase::of(game, position).to_string(),
-        labelled.value.outcome().to_string(),
-        labelled.value.plies().map(|plies| plies.to_string()).unwrap_or_default(),
-        best.join(" "),
-        labelled.part.to_string(),
-    ]
 }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use morris_tb::Game;
+use morris_tb::answers::{DatasetGrades, Valuation};
 use morris_tb::study::dataset::{Counts, Example, Graded, Report, Verdict, grade};
 
 use super::input::Input;
-use crate::common::{Common, note, say};
+use crate::common::{Common, note, say, say_json};
 use crate::files;
-use crate::probe::value_text;
 use crate::report::{percent, table};
 
 /// Lines that are probed together. A larger batch decompresses fewer blocks twice.
@@ -54,10 +54,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let malformed = input.malformed;
     let status = input.close();
     if common.json {
-        let mut json = serde_json::to_value(&report)?;
-        json["total"] = (report.all.total + malformed).into();
-        json["malformed"] = malformed.into();
-        say(json)?;
+        say_json(&DatasetGrades::new(report.clone(), malformed))?;
     } else {
         show(&report, malformed)?;
     }
@@ -87,8 +84,8 @@ fn verdict_fields(game: &Game, graded: Option<Graded>) -> Result<String> {
         return Ok("\tmalformed\t\t".to_owned());
     };
     let has_move = example.mv.is_some() && verdict != Verdict::Illegal;
-    let after = if has_move { value_text(after) } else { String::new() };
-    Ok(format!("{}\t{verdict}\t{}\t{after}", example.format(game)?, value_text(before)))
+    let after = if has_move { Valuation(after).to_string() } else { String::new() };
+    Ok(format!("{}\t{verdict}\t{}\t{after}", example.format(game)?, Valuation(before)))
 }
 
 fn show(report: &Report, malformed: u64) -> Result<()> {

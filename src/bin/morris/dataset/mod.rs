@@ -1,5 +1,6 @@
 //! `morris dataset`
 
+mod columns;
 mod expand;
 mod export;
 mod grade;

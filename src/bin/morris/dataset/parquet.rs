@@ -10,7 +10,7 @@ use parquet::data_type::{ByteArray, ByteArrayType, Int32Type};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
-use super::export::{COLUMNS, fields};
+use super::columns::{COLUMNS, fields};
 
 pub fn write(
     game: &Game,

@@ -9,10 +9,9 @@ use anyhow::Result;
 use morris_tb::solve::{Plan, Unit};
 use morris_tb::{Game, Subspace};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::build::Part;
-use crate::common::{Common, bad_input, say};
+use crate::common::{Common, bad_input, say_json};
 
 /// Write the work units as a workflow file. Its jobs call `build --only`
 #[derive(clap::Args)]
@@ -73,7 +72,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         units: plan.units().iter().map(|unit| job(&plan, unit, &root)).collect::<Result<_>>()?,
     };
     match args.format {
-        _ if common.json => say(json!(workflow)),
+        _ if common.json => say_json(&workflow),
         Format::Make => make::write(&workflow),
         Format::Snakemake => snakemake::write(&workflow),
     }

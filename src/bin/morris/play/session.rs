@@ -233,13 +233,7 @@ impl<'a> Session<'a> {
         say(match (self.resigned, ending) {
             (None, None) => return Ok(()),
             (Some(loser), _) => format!("{} wins: {loser} resigns.", !loser),
-            (_, Some(Ending::TooFewMen(loser))) => {
-                format!("{} wins: {loser} has too few men.", !loser)
-            }
-            (_, Some(Ending::Blocked(loser))) => format!("{} wins: {loser} cannot move.", !loser),
-            (_, Some(Ending::FullBoard)) => "Drawn: the board is full.".to_owned(),
-            (_, Some(Ending::Repetition)) => "Drawn by repetition.".to_owned(),
-            _ => "Drawn for lack of progress.".to_owned(),
+            (None, Some(ending)) => format!("{ending}."),
         })?;
         let winner = self.resigned.map(|loser| !loser).or(ending.and_then(Ending::winner));
         self.opponent.end_game(self.transcript.history(), winner)

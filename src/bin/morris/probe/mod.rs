@@ -6,14 +6,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use morris_tb::answers::{Probe, Valuation};
 use morris_tb::game::Side;
-use morris_tb::notation::Transcript;
-use morris_tb::probe::RankedMove;
 use morris_tb::{Position, Subspace, Tables, Value};
 use serde_json::json;
 
 use self::arrivals::{Arrival, LINE_BYTES};
-use crate::common::{self, Common, bad_input, note, say};
+use crate::common::{self, Common, bad_input, note, say, say_json};
 
 /// Lines of a batch that are sorted and answered together.
 const BATCH_LINES: usize = 1 << 22;
@@ -51,20 +50,20 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     }
     let tables = tables.with_cache_bytes(CACHE_BYTES);
     let transcript = common::transcript(&game, &args.position, args.moves.as_deref())?;
+    let answer = Probe::new(&tables, &transcript)?;
     if common.json {
-        return say(report(&tables, &transcript)?);
+        return say_json(&answer);
     }
     let position = transcript.history().position();
-    let value = tables.turn_value(&transcript)?;
     say(game.diagram(&position))?;
-    say(game.format_position(&position))?;
+    say(&answer.position)?;
     let hands = [Side::White, Side::Black].map(|side| position.hand(side));
     say(format!("In hand: White {}, Black {}", hands[0], hands[1]))?;
     let turn =
         transcript.unfinished().map_or("move".to_owned(), |begun| format!("capture after {begun}"));
-    say(format!("{} to {turn}: {}", position.side(), value_text(value)))?;
-    move_rows(&tables, &transcript)?.iter().try_for_each(say)?;
-    if value.is_none() {
+    say(format!("{} to {turn}: {}", position.side(), answer.value))?;
+    move_rows(&answer).try_for_each(say)?;
+    if answer.value.0.is_none() {
         let subspace = tables.missing_table(&position)?.unwrap_or(Subspace::of(&position));
         let folder = common.folder()?;
         note(match Subspace::all(&game).contains(&subspace) {
@@ -78,42 +77,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     Ok(())
 }
 
-/// A value in the notation, where `None` is unknown.
-pub fn value_text(value: Option<Value>) -> String {
-    value.map_or_else(|| "unknown -".to_owned(), |value| value.to_string())
-}
-
-/// An object with `value` and `plies`.
-pub fn value_json(value: Option<Value>) -> serde_json::Value {
-    let outcome = value.map_or_else(|| json!("unknown"), |value| json!(value.outcome()));
-    json!({ "value": outcome, "plies": value.and_then(Value::plies) })
-}
-
 /// A line for each move that can be made, with its value.
-pub fn move_rows(tables: &Tables, transcript: &Transcript) -> Result<Vec<String>> {
-    let position = transcript.history().position();
-    let row = |ranked: &RankedMove| {
-        let text = tables.game().format_move(&position, ranked.mv);
-        format!("  {text:<12} {}", value_text(ranked.value))
-    };
-    Ok(tables.turn_moves(transcript)?.iter().map(row).collect())
-}
-
-/// The JSON answer for the position where a transcript stops.
-pub fn report(tables: &Tables, transcript: &Transcript) -> morris_tb::Result<serde_json::Value> {
-    let position = &transcript.history().position();
-    let mut report = value_json(tables.turn_value(transcript)?);
-    report["position"] = tables.game().format_position(position).into();
-    if let Some(begun) = transcript.unfinished() {
-        report["unfinished"] = begun.into();
-    }
-    let moves = tables.turn_moves(transcript)?.into_iter().map(|ranked| {
-        let mut entry = value_json(ranked.value);
-        entry["move"] = tables.game().format_move(position, ranked.mv).into();
-        entry
-    });
-    report["moves"] = moves.collect();
-    Ok(report)
+pub fn move_rows(probe: &Probe) -> impl Iterator<Item = String> {
+    probe.moves.iter().map(|valued| format!("  {:<12} {}", valued.mv, valued.value))
 }
 
 /// A line of a batch that waits for its answer.
@@ -177,8 +143,8 @@ fn answer(tables: &Tables, waiting: &mut Vec<Question>, json: bool) -> Result<()
             Question::Bad => None,
         };
         match (value, json) {
-            (Some(value), false) => writeln!(out, "{}", value_text(value))?,
-            (Some(value), true) => writeln!(out, "{}", value_json(value))?,
+            (Some(value), false) => writeln!(out, "{}", Valuation(value))?,
+            (Some(value), true) => writeln!(out, "{}", serde_json::to_string(&Valuation(value))?)?,
             (None, false) => writeln!(out, "error -")?,
             (None, true) => writeln!(out, "{}", json!({ "value": "error", "plies": null }))?,
         }

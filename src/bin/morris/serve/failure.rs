@@ -12,7 +12,7 @@ use serde_json::json;
 use super::unread;
 use crate::common::note;
 
-pub type Answer<T = Json<serde_json::Value>> = Result<T, Failure>;
+pub type Answer<T> = Result<T, Failure>;
 
 pub struct Failure {
     status: StatusCode,

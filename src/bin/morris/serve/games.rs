@@ -5,18 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use axum::Json;
 use axum::body::Bytes;
-use axum::extract::{FromRequestParts, State};
-use axum::http::StatusCode;
-use axum::http::request::Parts;
-use morris_tb::engine::Level;
 use morris_tb::{Game, Position, Subspace, Tables};
 use quick_cache::sync::Cache;
-use serde_json::json;
 
-use super::failure::{Answer, Failure};
-use super::{Server, Shared};
 use crate::common::{self, Common};
 
 /// How many answers to probes each variant keeps. One is about a kilobyte.
@@ -30,7 +22,7 @@ pub struct Variant {
     /// Answers to probes that more tables cannot change, and when each was made.
     pub answers: Arc<Cache<Position, (Bytes, Instant)>>,
     /// `morris build`, with the options that choose these tables.
-    build: Arc<str>,
+    pub build: Arc<str>,
     reachable: Arc<HashSet<Subspace>>,
 }
 
@@ -93,7 +85,7 @@ impl Games {
         Ok(Self(all))
     }
 
-    fn named(&self, name: &str) -> Option<&Variant> {
+    pub fn named(&self, name: &str) -> Option<&Variant> {
         let exact =
             |name: &str| self.0.iter().find(|variant| variant.name.eq_ignore_ascii_case(name));
         exact(name).or_else(|| exact(Game::named(name).ok()?.name()))
@@ -105,42 +97,7 @@ impl Games {
         self.0.iter().find(|variant| key(variant.game()) == key(game))
     }
 
-    fn names(&self) -> Vec<&str> {
+    pub fn names(&self) -> Vec<&str> {
         self.0.iter().map(|variant| &*variant.name).collect()
     }
-}
-
-impl FromRequestParts<Arc<Server>> for Variant {
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, server: &Arc<Server>) -> Answer<Self> {
-        let name = axum::extract::Path::<String>::from_request_parts(parts, server).await;
-        let variant = name.ok().and_then(|name| server.games.named(&name));
-        // Tables may be built or repaired while the server runs.
-        variant.inspect(|variant| variant.tables.refresh()).cloned().ok_or_else(|| {
-            let names = server.games.names().join(", ");
-            Failure::new(StatusCode::NOT_FOUND, format!("unknown variant; this server has {names}"))
-        })
-    }
-}
-
-pub async fn list(State(server): Shared) -> Answer {
-    Ok(Json(json!({ "variants": server.games.names(), "levels": Level::MAX })))
-}
-
-pub async fn board(variant: Variant) -> Answer {
-    let (board, rules) = (variant.game().board(), variant.game().rules());
-    let points = board.points().map(|point| {
-        let (x, y) = board.coordinates(point);
-        json!({ "name": board.name(point), "x": x, "y": y })
-    });
-    let lines = board.lines().map(|(a, b)| [board.name(a), board.name(b)]);
-    Ok(Json(json!({
-        "variant": *variant.name,
-        "points": Vec::from_iter(points),
-        "lines": Vec::from_iter(lines),
-        "men": { "white": rules.men[0], "black": rules.men[1] },
-        "rules": serde_json::Value::from_iter(rules.pairs()),
-        "build": *variant.build,
-    })))
 }

@@ -8,8 +8,10 @@ mod page;
 mod pool;
 mod positions;
 mod search;
+mod state;
 mod studies;
 mod unread;
+mod variants;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -24,8 +26,7 @@ use tokio::net::TcpListener;
 
 use crate::common::{Common, note, say};
 use failure::Failure;
-use games::Games;
-use pool::Pool;
+use state::Server;
 
 /// Serve a board for the browser, and a JSON API
 #[derive(clap::Args)]
@@ -38,26 +39,9 @@ pub struct Args {
     bind: IpAddr,
 }
 
-/// Each kind of work has a pool of its own, so that none waits for another.
-struct Server {
-    games: Games,
-    probes: Pool,
-    studies: Pool,
-    searches: Pool,
-}
-
-type Shared = axum::extract::State<Arc<Server>>;
-
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let threads = rayon::current_num_threads();
-    let server = Server {
-        games: Games::open(common)?,
-        // Probes may wait for the disk, so there are more of them than cores.
-        probes: Pool::new("probes", 4 * threads),
-        studies: Pool::new("reviews and drills", threads),
-        // One core stays free for probes.
-        searches: Pool::new("searches", (threads - 1).max(1)),
-    };
+    let server = Server::open(common, threads)?;
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
     runtime.block_on(async {
@@ -75,9 +59,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
 
 fn routes(server: Server, local: bool) -> Router {
     page::routes()
-        .route("/api", get(games::list))
+        .route("/api", get(variants::list))
         .route("/api/{variant}", get(positions::probe))
-        .route("/api/{variant}/board", get(games::board))
+        .route("/api/{variant}/board", get(variants::board))
         .route("/api/{variant}/analysis", get(positions::analysis))
         .route("/api/{variant}/svg", get(positions::svg))
         .route("/api/{variant}/record", get(positions::record))

@@ -7,17 +7,16 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use morris_tb::game::{Board, History, PointSet, Side};
+use morris_tb::answers::{Analysis, Probe};
+use morris_tb::game::History;
 use morris_tb::notation::{Record, Transcript};
-use morris_tb::{Error, Game, Move, Result, study};
+use morris_tb::{Error, Game, Result};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Shared;
 use super::failure::{Answer, Query};
 use super::games::Variant;
-use crate::probe::{self, value_json};
-use crate::review::side_name;
+use super::state::Shared;
 
 /// The most plies in a game.
 pub const GAME_PLIES: usize = 2000;
@@ -61,12 +60,9 @@ pub async fn probe(
     let kept = key.and_then(|position| variant.answers.get(&position));
     let kept = kept.filter(|(_, made)| made.elapsed() < ANSWER_LIFE);
     let work = move || {
-        let report = probe::report(&variant.tables, &transcript)?;
-        let answer = Bytes::from(report.to_string());
-        let mut values = report["moves"].as_array().into_iter().flatten().chain([&report]);
-        if let Some(position) = key
-            && values.all(|value| value["value"] == "draw" || !value["plies"].is_null())
-        {
+        let probe = Probe::new(&variant.tables, &transcript)?;
+        let answer = Bytes::from(json!(probe).to_string());
+        if let Some(position) = key.filter(|_| probe.is_complete()) {
             variant.answers.insert(position, (answer.clone(), Instant::now()));
         }
         Ok(answer)
@@ -100,59 +96,18 @@ pub async fn record(
     Ok(tags.fold(record, |record, (tag, name)| record.with_tag(tag, name)).to_string())
 }
 
-pub async fn analysis(State(server): Shared, variant: Variant, Query(line): Query<Line>) -> Answer {
+pub async fn analysis(
+    State(server): Shared,
+    variant: Variant,
+    Query(line): Query<Line>,
+) -> Answer<Json<Analysis>> {
     let history = line.history(variant.game())?;
-    server.probes.run(move || analyse(&variant, &history).map(Json)).await
-}
-
-fn analyse(variant: &Variant, history: &History) -> Result<serde_json::Value> {
-    let (tables, game, position) = (&variant.tables, variant.game(), history.position());
-    let (board, value) = (game.board(), tables.value(&position)?);
-    let mut moves = Vec::new();
-    for ranked in tables.moves(&position)? {
-        let pitfalls = study::pitfalls(tables, &position.play(ranked.mv))?;
-        let mut entry = joined(value_json(ranked.value), parts(board, ranked.mv));
-        entry["move"] = game.format_move(&position, ranked.mv).into();
-        entry["replies"] =
-            json!(pitfalls.map(|p| json!({ "total": p.moves, "mistakes": p.mistakes })));
-        moves.push((ranked.value, pitfalls.map_or(0.0, study::Pitfalls::share), entry));
-    }
-    for equals in moves.chunk_by_mut(|a, b| a.0 == b.0) {
-        equals.sort_by(|a, b| b.1.total_cmp(&a.1));
-    }
-    let ending = history.ending().map(
-        |ending| json!({ "text": ending.to_string(), "winner": ending.winner().map(side_name) }),
-    );
-    let (white, black, first) = (Side::White, Side::Black, &history.positions()[0]);
-    let rest = json!({
-        "position": game.format_position(&position),
-        "fen": game.format_fen(&position),
-        "side": side_name(position.side()),
-        "men": { "white": names(board, position.men(white)), "black": names(board, position.men(black)) },
-        "hands": { "white": position.hand(white), "black": position.hand(black) },
-        "first": game.format_position(first),
-        "played": game.format_line(first, history.moves()),
-        "last": history.moves().last().map(|&mv| parts(board, mv)),
-        "ending": ending,
-        "moves": Vec::from_iter(moves.into_iter().map(|(_, _, entry)| entry)),
-        "build": value.is_none().then(|| variant.build_command(&position)),
-    });
-    Ok(joined(value_json(value), rest))
-}
-
-/// Two objects' fields in one.
-fn joined(mut first: serde_json::Value, mut second: serde_json::Value) -> serde_json::Value {
-    if let (Some(first), Some(second)) = (first.as_object_mut(), second.as_object_mut()) {
-        first.append(second);
-    }
-    first
-}
-
-fn names(board: &Board, points: PointSet) -> Vec<&str> {
-    points.map(|point| board.name(point)).collect()
-}
-
-fn parts(board: &Board, mv: Move) -> serde_json::Value {
-    let from = mv.from().map(|point| board.name(point));
-    json!({ "from": from, "to": board.name(mv.to()), "captures": names(board, mv.captures()) })
+    let work = move || {
+        let mut analysis = Analysis::new(&variant.tables, &history)?;
+        if analysis.value.0.is_none() {
+            analysis.build = variant.build_command(&history.position());
+        }
+        Ok(Json(analysis))
+    };
+    server.probes.run(work).await
 }

@@ -6,16 +6,16 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::extract::State;
-use morris_tb::engine::{Engine, Level, Limits, Perfect, Score};
+use axum::response::{IntoResponse, Response};
+use morris_tb::answers::{ChosenMove, Search};
+use morris_tb::engine::{Engine, Level, Limits, Perfect};
 use serde::Deserialize;
-use serde_json::json;
 
-use super::Shared;
 use super::failure::{Answer, Query};
 use super::games::Variant;
 use super::positions::Line;
+use super::state::Shared;
 use crate::players::parse_level;
-use crate::probe::value_json;
 
 const USUAL_TIME: Duration = Duration::from_millis(500);
 const MOST_TIME: Duration = Duration::from_secs(2);
@@ -43,7 +43,7 @@ pub async fn search(
     variant: Variant,
     Query(line): Query<Line>,
     Query(options): Query<Options>,
-) -> Answer {
+) -> Answer<Response> {
     let history = line.history(variant.game())?;
     let level = options.level.as_deref().map(parse_level).transpose()?;
     let mut limits = match level {
@@ -59,22 +59,14 @@ pub async fn search(
     let work = move || {
         let game = variant.game();
         let tables = variant.tables.clone();
-        let position = history.position();
         if level == Some(None) {
             let mv = Perfect::new(tables, options.seed).with_limits(limits).best_move(&history)?;
-            return Ok(json!({ "move": game.format_move(&position, mv) }));
+            return Ok(Json(ChosenMove::new(&history, mv)).into_response());
         }
         let engine = Engine::new(game).with_tables(tables).with_seed(options.seed);
         let mut engine = level.flatten().into_iter().fold(engine, Engine::with_level);
         let found = engine.search(&history, &limits)?;
-        let mut answer = value_json(found.score.value());
-        answer["move"] = json!(found.best.map(|mv| game.format_move(&position, mv)));
-        answer["score"] = found.score.number().into();
-        answer["exact"] = matches!(found.score, Score::Exact(_)).into();
-        answer["depth"] = found.depth.into();
-        answer["nodes"] = found.nodes.into();
-        answer["pv"] = game.format_line(&position, &found.pv).into();
-        Ok(answer)
+        Ok(Json(Search::new(&history, &found)).into_response())
     };
-    server.searches.run(work).await.map(Json)
+    server.searches.run(work).await
 }

@@ -3,14 +3,14 @@
 use anyhow::Result;
 use clap::ValueEnum;
 use morris_tb::Tables;
+use morris_tb::answers::{MatchboxCurve, MatchboxRound};
 use morris_tb::study::dataset::Part;
 use morris_tb::study::matchbox::{Goal, Matchbox};
-use morris_tb::study::{Answers, HeldOut, Tally};
+use morris_tb::study::{HeldOut, Tally};
 use morris_tb::words::counted;
-use serde_json::json;
 
 use super::{HELD_OUT, Session, curve, draw, sample};
-use crate::common::{Common, bad_input, note, say};
+use crate::common::{Common, bad_input, note, say_json};
 use crate::progress::Progress;
 use crate::report::{percent, percentage, table};
 
@@ -41,13 +41,6 @@ enum Judge {
     Value,
 }
 
-/// The games of a round, and the learner after it.
-struct Round {
-    results: Tally,
-    boxes: usize,
-    score: Answers,
-}
-
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let session = &args.session;
@@ -55,11 +48,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let tables = common.tables(&game)?;
     let mut learner = open(&tables, &args)?;
     let exam = exam(&tables, learner.goal())?;
-    let round = |learner: &Matchbox, results| {
-        let answers = (0..).zip(exam.examples()).map(|(seed, e)| learner.choose(&e.position, seed));
-        (learner.games(), Round { results, boxes: learner.boxes(), score: exam.score(answers) })
-    };
-    let mut rounds = vec![round(&learner, Tally::default())];
+    let mut training = MatchboxCurve::default();
+    training.add(&learner, Tally::default(), &exam);
     let (progress, mut left) = (Progress::new(args.games, "games"), args.games);
     for rounds_left in (1..=args.rounds.min(args.games)).rev() {
         let (games, mut results) = (left / rounds_left, Tally::default());
@@ -70,21 +60,27 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         }
         left -= games;
         learner.save(&session.out)?;
-        rounds.push(round(&learner, results));
+        training.add(&learner, results, &exam);
     }
     drop(progress);
     if args.games == 0 {
         learner.save(&session.out)?;
     }
-    show(&rounds, common.json)?;
+    let rounds = &training.curve;
+    if common.json { say_json(&training) } else { show(rounds) }?;
     let share = |count: fn(&Tally) -> u64| {
-        move |r: &Round| percentage(count(&r.results), r.results.total())
+        move |r: &MatchboxRound| percentage(count(&r.results), r.results.total())
     };
     let curves = [
-        curve("keeps the value", &rounds, |r| percentage(r.score.keeps_value, r.score.critical)),
-        curve("White wins", &rounds, share(|results| results.wins)),
-        curve("Black wins", &rounds, share(|results| results.losses)),
-        curve("draws", &rounds, share(|results| results.draws)),
+        curve(
+            "keeps the value",
+            rounds,
+            |r| r.games,
+            |r| percentage(r.held_out.keeps_value, r.held_out.critical),
+        ),
+        curve("White wins", rounds, |r| r.games, share(|results| results.wins)),
+        curve("Black wins", rounds, |r| r.games, share(|results| results.losses)),
+        curve("draws", rounds, |r| r.games, share(|results| results.draws)),
     ];
     draw(plot, &format!("A matchbox learns {}", game.name()), "games", &curves)
 }
@@ -123,15 +119,16 @@ fn exam(tables: &Tables, goal: Goal) -> Result<HeldOut> {
     Ok(HeldOut::new(tables, examples)?)
 }
 
-fn show(rounds: &[(u64, Round)], json: bool) -> Result<()> {
-    if json {
-        let entry = |(games, round): &(u64, Round)| json!({ "games": games, "results": round.results, "boxes": round.boxes, "held_out": round.score });
-        return say(json!({ "curve": rounds.iter().map(entry).collect::<Vec<_>>() }));
-    }
-    let row = |&(games, Round { results, boxes, score }): &(u64, Round)| {
-        let [a, b, c, d, e] = [games, results.wins, results.losses, results.draws, boxes as u64]
-            .map(|n| n.to_string());
-        [a, b, c, d, e, percent(score.keeps_value, score.critical)]
+fn show(rounds: &[MatchboxRound]) -> Result<()> {
+    let row = |&MatchboxRound { games, results, boxes, held_out, .. }| {
+        [
+            games.to_string(),
+            results.wins.to_string(),
+            results.losses.to_string(),
+            results.draws.to_string(),
+            boxes.to_string(),
+            percent(held_out.keeps_value, held_out.critical),
+        ]
     };
     table(
         ["Games", "White wins", "Black wins", "draws", "boxes", "keeps the value"],

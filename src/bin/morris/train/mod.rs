@@ -87,8 +87,13 @@ fn draw(plot: Option<Output>, title: &str, x_name: &str, curves: &[Curve]) -> Re
 }
 
 /// A line through those of `points` that have a `y`.
-fn curve<T>(name: &'static str, points: &[(u64, T)], y: impl Fn(&T) -> Option<f64>) -> Curve {
-    (name, points.iter().filter_map(|(x, point)| Some((*x as f64, y(point)?))).collect())
+fn curve<T>(
+    name: &'static str,
+    points: &[T],
+    x: fn(&T) -> u64,
+    y: impl Fn(&T) -> Option<f64>,
+) -> Curve {
+    (name, points.iter().filter_map(|point| Some((x(point) as f64, y(point)?))).collect())
 }
 
 /// Positions of random games, each with one of its best moves.

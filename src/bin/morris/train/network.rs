@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use morris_tb::answers::{NetworkCurve, NetworkEpoch};
 use morris_tb::study::dataset::{Example, Part, Split};
 use morris_tb::study::network::{Network, Trainer};
 use morris_tb::study::{Answers, HeldOut};
 use morris_tb::words::{counted, grouped};
 use morris_tb::{Game, Position, Tables};
-use serde_json::json;
 
 use super::{HELD_OUT, Session, curve, draw, sample};
-use crate::common::{Common, bad_input, note, say};
+use crate::common::{Common, bad_input, note, say, say_json};
 use crate::dataset::input::Input;
 use crate::files;
 use crate::progress::Progress;
@@ -47,12 +47,6 @@ pub struct Args {
     depth: usize,
 }
 
-/// The network after a pass.
-struct Epoch {
-    loss: Option<f64>,
-    score: Answers,
-}
-
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let session = &args.session;
@@ -70,11 +64,13 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let (train, test) = examples(&tables, &args)?;
     let exam = HeldOut::new(&tables, test)?;
     let positions: Vec<Position> = exam.examples().iter().map(|e| e.position).collect();
-    let examine = |network: &Network, loss| -> Result<(u64, Epoch)> {
+    let mut training = NetworkCurve::new(&exam);
+    let mut examine = |network: &Network, loss| -> Result<Answers> {
         let score = exam.score(network.predict(&positions)?);
-        Ok((network.examples_seen(), Epoch { loss, score }))
+        training.add(network.examples_seen(), loss, score);
+        Ok(score)
     };
-    let mut epochs = vec![examine(&network, None)?];
+    examine(&network, None)?;
     if args.epochs > 0 {
         let weights = network.weights();
         let mut trainer = Trainer::new(&mut network, &train, args.epochs.into(), session.seed)?;
@@ -88,23 +84,46 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         let progress = Progress::new(used as u64 * u64::from(args.epochs), "examples");
         while let Some(loss) = trainer.epoch(|batch| progress.advance(batch as u64))? {
             trainer.network().save(&session.out)?;
-            let (seen, epoch) = examine(trainer.network(), Some(loss))?;
-            let Answers { same_move, positions, .. } = epoch.score;
+            let Answers { same_move, positions, .. } = examine(trainer.network(), Some(loss))?;
             progress.working_on(format_args!(
                 "loss {loss:.3}, same move {}",
                 percent(same_move, positions)
             ));
-            epochs.push((seen, epoch));
         }
     }
-    let labels = exam.score(exam.examples().iter().map(|example| example.mv));
-    show(&epochs, &labels, exam.chance(), common.json)?;
+    if common.json { say_json(&training) } else { show(&training) }?;
+    let NetworkCurve { curve: epochs, labels, .. } = &training;
     let curves = [
-        curve("keeps the value", &epochs, |e| percentage(e.score.keeps_value, e.score.critical)),
-        curve("legal", &epochs, |e| percentage(e.score.legal, e.score.positions)),
-        curve("same move", &epochs, |e| percentage(e.score.same_move, e.score.positions)),
-        curve("the data keep it", &epochs, |_| percentage(labels.keeps_value, labels.critical)),
-        curve("chance keeps it", &epochs, |_| exam.chance().map(|share| share * 100.0)),
+        curve(
+            "keeps the value",
+            epochs,
+            |e| e.examples,
+            |e| percentage(e.held_out.keeps_value, e.held_out.critical),
+        ),
+        curve(
+            "legal",
+            epochs,
+            |e| e.examples,
+            |e| percentage(e.held_out.legal, e.held_out.positions),
+        ),
+        curve(
+            "same move",
+            epochs,
+            |e| e.examples,
+            |e| percentage(e.held_out.same_move, e.held_out.positions),
+        ),
+        curve(
+            "the data keep it",
+            epochs,
+            |e| e.examples,
+            |_| percentage(labels.keeps_value, labels.critical),
+        ),
+        curve(
+            "chance keeps it",
+            epochs,
+            |e| e.examples,
+            |_| exam.chance().map(|share| share * 100.0),
+        ),
     ];
     draw(plot, &format!("A network learns {}", game.name()), "examples seen", &curves)
 }
@@ -143,15 +162,11 @@ fn read(game: &Game, path: &Path) -> Result<(Vec<Example>, Vec<Example>)> {
     Ok(all.into_iter().partition(|example| split.part(&example.position) == Part::Train))
 }
 
-fn show(epochs: &[(u64, Epoch)], labels: &Answers, chance: Option<f64>, json: bool) -> Result<()> {
-    if json {
-        let entry = |(seen, e): &(u64, Epoch)| json!({ "examples": seen, "loss": e.loss, "held_out": e.score });
-        let curve: Vec<_> = epochs.iter().map(entry).collect();
-        return say(json!({ "curve": curve, "labels": labels, "chance_keeps_value": chance }));
-    }
-    let row = |(seen, Epoch { loss, score }): &(u64, Epoch)| {
+fn show(training: &NetworkCurve) -> Result<()> {
+    let NetworkCurve { curve: epochs, labels, chance_keeps_value: chance, .. } = training;
+    let row = |NetworkEpoch { examples, loss, held_out: score, .. }: &NetworkEpoch| {
         [
-            seen.to_string(),
+            examples.to_string(),
             loss.map_or_else(|| "-".to_owned(), |loss| format!("{loss:.3}")),
             percent(score.legal, score.positions),
             percent(score.same_move, score.positions),

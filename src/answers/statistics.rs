@@ -1,0 +1,131 @@
+//! Counts of positions and of moves, and the longest wins.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Valuation;
+use crate::notation::Transcript;
+use crate::probe::Detail;
+use crate::study::theory::{self, Deepest};
+use crate::{Result, Subspace, Tables};
+
+/// The counts of every built subspace.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// The moving phase by men, and then the placing phase by men in hand.
+    pub subspaces: Vec<SubspaceCounts>,
+}
+
+/// The values in one subspace, for the side to move.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SubspaceCounts {
+    /// The subspace.
+    pub subspace: Subspace,
+    /// Its arrangements of men.
+    pub raw: u64,
+    /// Its positions up to symmetry.
+    pub entries: u64,
+    /// The arrangements that are won.
+    pub wins: u64,
+    /// Those that are lost.
+    pub losses: u64,
+    /// Those that are drawn.
+    pub draws: u64,
+    /// Whether its table has distances.
+    pub distances: bool,
+    /// In plies.
+    pub longest_win: Option<u16>,
+    /// In plies.
+    pub longest_loss: Option<u16>,
+}
+
+impl Statistics {
+    /// Reads the tables' headers.
+    pub fn new(tables: &Tables) -> Result<Self> {
+        let mut all = Subspace::all(tables.game());
+        all.sort_by_key(|s| {
+            (s.in_hand() == 0).then(|| (s.total(), s.mover.min(s.other), s.other)).ok_or(())
+        });
+        let mut subspaces = Vec::new();
+        for subspace in all {
+            let Some(stats) = tables.stats(subspace)? else { continue };
+            subspaces.push(SubspaceCounts {
+                subspace,
+                raw: subspace.arrangements(tables.game()),
+                entries: tables.index().len(subspace),
+                wins: stats.wins,
+                losses: stats.losses,
+                draws: stats.draws,
+                distances: tables.detail(subspace)? == Some(Detail::Distances),
+                longest_win: stats.longest_win,
+                longest_loss: stats.longest_loss,
+            });
+        }
+        Ok(Self { subspaces })
+    }
+}
+
+/// A deepest position from each of the deepest subspaces.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LongLines {
+    /// The deepest first.
+    pub longest: Vec<LongLine>,
+}
+
+/// A position, and best play from it to the end.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LongLine {
+    /// Its subspace.
+    pub subspace: Subspace,
+    /// The position.
+    pub position: String,
+    /// For the side to move.
+    #[serde(flatten)]
+    pub value: Valuation,
+    /// The moves.
+    pub line: Vec<String>,
+}
+
+impl LongLines {
+    /// The answer for so many subspaces.
+    pub fn new(tables: &Tables, count: usize) -> Result<Self> {
+        let game = tables.game();
+        let line = |deepest: &Deepest| LongLine {
+            subspace: Subspace::of(&deepest.position),
+            position: game.format_position(&deepest.position),
+            value: deepest.value.into(),
+            line: game.format_line(&deepest.position, &deepest.line),
+        };
+        Ok(Self { longest: theory::longest(tables, count)?.iter().map(line).collect() })
+    }
+}
+
+/// The number of move sequences of one length.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Perft {
+    /// The plies in each.
+    pub depth: u8,
+    /// The sequences.
+    pub count: u64,
+}
+
+impl Perft {
+    /// Counts from where a transcript stops.
+    pub fn new(transcript: &Transcript, depth: u8) -> Self {
+        let game = transcript.history().game();
+        let position = transcript.history().position();
+        let count = depth.checked_sub(1).map_or(1, |rest| {
+            transcript
+                .choices()
+                .into_par_iter()
+                .map(|mv| game.perft(&position.play(mv), rest))
+                .sum()
+        });
+        Self { depth, count }
+    }
+}
