@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::kernels::Cpu;
+use morris_tb_core::Cpu;
+
 use super::lock::clear_leftovers;
 use super::plan::Plan;
 use super::schedule::Event;

@@ -37,7 +37,7 @@ impl SheetCache {
 
     /// Keeps a sheet that `user` has made or read, if any other unit is still to read it.
     pub fn offer<C: Cell>(&self, sheet: &Arc<Sheet<C>>, user: usize) {
-        if let Some(item) = self.items().get_mut(&sheet.grid.subspace) {
+        if let Some(item) = self.items().get_mut(&sheet.grid().subspace) {
             item.users.remove(&user);
             item.sheet = (!item.users.is_empty()).then(|| sheet.clone() as _);
         }

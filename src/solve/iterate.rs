@@ -1,255 +1,234 @@
 //! Solving a unit with slides, in which play can go round in circles.
 //!
-//! Every position starts as a draw, or as the win that an exit gives it. Sweeps then recompute one
-//! side from the other. A value only moves away from the draw, and towards a shorter distance, so
-//! the order of the updates does not matter to the result. Once a sweep changes few cells, the
-//! work turns retrograde.
+//! Every position starts as a draw, or as the win that an exit gives it. Sweeps then recompute each
+//! plane from the one that its slides lead to. A value only moves away from the draw, and towards
+//! a shorter distance, so the order of the updates does not matter to the result. Once a sweep
+//! changes few cells, the work turns retrograde.
+//!
+//! Planes that feed each other form a *circuit*, which is solved apart from the others:
+//!
+//! | Unit | With distances | With outcomes |
+//! |---|---|---|
+//! | A and B | A, B | A lost, B not won; then B lost, A not won |
+//! | A alone | A | A lost, A not won |
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::cell::{Cell, Lanes};
+use super::cell::Cell;
 use super::grid::Spot;
-use super::kernels::{BATCH_ROWS, prefetch_pages};
-use super::pass::{Action, Pass};
-use super::sheet::{Sheet, Strip};
+use super::kernels::prefetch_pages;
+use super::locator::Locator;
+use super::pass::{Pass, merge};
+use super::retrograde::{Looping, Retrograde};
+use super::sheet::{Plane, Sheet};
 use super::solver::{Finish, Solver};
+use super::steps::Action;
+use super::strips::Strip;
 use super::unit;
+use super::word::{Row, Word};
 use super::workers::Stage;
 use crate::Result;
 use crate::index::{LANES, Subspace};
-use crate::table::Detail;
 
-/// Sweeps go on while they change more than one cell in this many.
-const SPARSE: u64 = 500;
-/// The slabs in which a subspace that is its own pair is swept. Later ones see the earlier ones' news.
+/// The slabs in which a plane that feeds itself is swept. Later ones see the earlier ones' news.
 const SLABS: usize = 16;
 
-/// One subspace of an iterating unit.
-pub(super) struct Side<C> {
-    pub cells: Sheet<C>,
-    /// The worth of each position's best move that leaves the unit.
-    pub exits: Sheet<C>,
+/// Sweeps go on while they change more than one cell in this many.
+fn sparse<C: Cell>() -> u64 {
+    if let Ok(v) = std::env::var("SPARSE") {
+        return v.parse().unwrap();
+    } // TUNE
+    if C::SLICED { 4000 } else { 500 }
 }
 
-/// Counts the cells that a sweep changes.
+/// Lists the cells that a sweep changes, until there are too many.
 struct Changes {
     count: AtomicUsize,
-    /// They are listed as well, while the count is below this.
-    room: usize,
+    too_many: usize,
 }
 
 impl Solver<'_> {
     /// Solves one subspace that is its own pair, or the two of a pair.
     pub fn iterate<C: Cell>(&self, members: &[Subspace], user: usize) -> Result<Vec<Sheet<C>>> {
-        let exits = members.iter().map(|&member| self.best_exits(member, Finish::Worth, user));
-        let exits: Vec<Sheet<C>> = exits.collect::<Result<_>>()?;
-        let mut sides = Vec::new();
-        for (&member, exits) in members.iter().zip(exits) {
-            sides.push(Side { cells: self.sheet(member)?, exits });
+        let mut exits = Vec::new();
+        for &member in members {
+            exits.extend(self.best_exits::<C>(member, Finish::Worth, user)?.planes);
         }
-        // The first sweep writes all of the first side, and reads only the last.
-        if let Some(last) = sides.last_mut() {
-            self.seed(last)?;
-        }
-        let mut spare = if sides.len() == 1 { Some(self.sheet(members[0])?) } else { None };
-        let few = (sides[0].cells.grid.cells() / SPARSE) as usize + 64;
-        // Until each side has been swept, a sweep's changes do not tell all that is out of date.
-        let (mut unswept, mut last_count) = (sides.len(), usize::MAX);
-        for turn in (0..sides.len()).cycle() {
-            unswept = unswept.saturating_sub(1);
-            let changes =
-                Changes { count: 0.into(), room: if last_count <= few { 2 * few } else { 0 } };
-            let changed = match (&mut sides[..], &mut spare) {
-                ([side], Some(spare)) => self.sweep_alone(side, spare, &changes)?,
-                ([a, b], _) if turn == 0 => self.sweep(a, &b.cells, &changes)?,
-                ([a, b], _) => self.sweep(b, &a.cells, &changes)?,
-                _ => unreachable!("a unit has one side or two"),
-            };
-            last_count = if unswept == 0 { changes.count.into_inner() } else { usize::MAX };
-            if last_count == 0 {
-                break;
+        let mut sheets: Vec<_> = members.iter().map(|_| Sheet { planes: Vec::new() }).collect();
+        // The plane that an exit can make a win comes second, as only that one starts from its exits.
+        exits.sort_by_key(|plane| C::opposite(plane.number));
+        while !exits.is_empty() {
+            let first = exits.remove(0);
+            let feeder = (first.grid.subspace.turned(), C::opposite(first.number));
+            let second =
+                exits.iter().position(|plane| (plane.grid.subspace, plane.number) == feeder);
+            let mut circuit = Vec::new();
+            for exits in [first].into_iter().chain(second.map(|at| exits.remove(at))) {
+                let cells = self.plane(&exits.grid, C::opposite(exits.number))?;
+                circuit.push(Looping { cells, exits });
             }
-            if last_count < changes.room {
-                if self.retrograde(&mut sides, turn, changed, 2 * few)? {
-                    break;
-                }
-                (unswept, last_count) = (sides.len(), usize::MAX);
+            self.settle(&mut circuit)?;
+            for Looping { cells, .. } in circuit {
+                sheets[usize::from(cells.grid.subspace != members[0])].planes.push(cells);
             }
         }
-        Ok(sides.into_iter().map(|side| side.cells).collect())
+        sheets.iter_mut().for_each(|sheet| sheet.planes.sort_by_key(|plane| plane.number));
+        Ok(sheets)
     }
 
-    fn seed<C: Cell>(&self, side: &mut Side<C>) -> Result<()> {
-        let exits = side.exits.rows();
-        self.workers.map(Stage::Sweep, side.cells.strips_mut(), |mut strip, _| {
-            for (exits, row) in exits[strip.first_row()..].iter().zip(strip.rows.chunks_mut(1)) {
-                match self.detail {
-                    Detail::Outcomes => {
-                        self.merge(row, exits, |_, exit| exit.max(C::DRAW).parent(Detail::Outcomes))
-                    }
-                    Detail::Distances => self
-                        .merge(row, exits, |_, exit| exit.max(C::DRAW).parent(Detail::Distances)),
-                };
+    fn settle<C: Cell>(&self, circuit: &mut [Looping<C>]) -> Result<()> {
+        // The first sweep writes all of the first plane, and reads only the last.
+        let last = circuit.len() - 1;
+        self.seed(&mut circuit[last])?;
+        let grid = circuit[0].cells.grid.clone();
+        let mut spare = (last == 0).then(|| self.plane(&grid, 0)).transpose()?;
+        let few = (grid.cells() / sparse::<C>()) as usize + 64;
+        // Until each plane has been swept, a sweep's changes do not tell all that is out of date.
+        let mut unswept = circuit.len();
+        for next in (0..circuit.len()).cycle() {
+            unswept = unswept.saturating_sub(1);
+            let changes = Changes { count: 0.into(), too_many: if unswept == 0 { few } else { 0 } };
+            let changed = match (&mut *circuit, &mut spare) {
+                ([alone], Some(spare)) => self.sweep_alone(alone, spare, &changes)?,
+                ([a, b], _) if next == 0 => self.sweep(a, &b.cells, &changes)?,
+                ([a, b], _) => self.sweep(b, &a.cells, &changes)?,
+                _ => unreachable!("a circuit has one plane or two"),
+            };
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!(
+                    "sweep {} {} {}",
+                    circuit[next].cells.grid.subspace,
+                    circuit[next].cells.number,
+                    changes.count.load(Relaxed)
+                );
+            } // TUNE
+            if changes.count.into_inner() < changes.too_many {
+                let locator = self.locator.get_or_init(|| Locator::new(self.index));
+                let work = Retrograde { index: self.index, locator, workers: &self.workers };
+                if work.run(circuit, next, changed, 2 * few)? {
+                    break;
+                }
+                unswept = circuit.len();
             }
-            Ok(())
-        })?;
+        }
         Ok(())
+    }
+
+    fn seed<C: Cell>(&self, plane: &mut Looping<C>) -> Result<()> {
+        let draw = C::uniform(C::Word::DRAW, plane.exits.number);
+        let exits = plane.exits.rows();
+        self.each_row(Stage::Sweep, &mut plane.cells, &|number, row| {
+            let start = move |_, exit| C::parent(C::better(exit, draw));
+            merge(self.workers.cpu, row, exits[number], start);
+        })
     }
 
     fn action(&self, subspace: Subspace) -> Action {
         unit::movement(self.index.game(), subspace).unwrap_or(Action::Slide)
     }
 
-    /// Recomputes a side from the other.
+    /// Recomputes a plane from another.
     fn sweep<C: Cell>(
         &self,
-        side: &mut Side<C>,
-        other: &Sheet<C>,
+        plane: &mut Looping<C>,
+        target: &Plane<C>,
         changes: &Changes,
     ) -> Result<Vec<Spot>> {
-        let action = self.action(side.cells.grid.subspace);
-        let pass = Pass {
-            solver: self,
-            action,
-            mills: 0..=0,
-            target: &other.grid,
-            target_rows: &other.rows(),
-        };
-        self.sweep_strips(&pass, &mut side.cells.strips_mut(), &side.exits.rows(), None, changes)
+        let grid = plane.cells.grid.clone();
+        let target_rows = target.rows();
+        let pass = self.pass::<C>(self.action(grid.subspace), 0..=0, &target.grid, &target_rows);
+        let mut strips = self.row_order.strips::<C, _>(&grid, plane.cells.rows_mut(), None);
+        self.sweep_strips(&pass, &mut strips, &plane.exits.rows(), None, changes)
     }
 
-    /// Recomputes a side from itself, by way of a spare sheet.
+    /// Recomputes a plane from itself, by way of a spare one.
     fn sweep_alone<C: Cell>(
         &self,
-        side: &mut Side<C>,
-        spare: &mut Sheet<C>,
+        plane: &mut Looping<C>,
+        spare: &mut Plane<C>,
         changes: &Changes,
     ) -> Result<Vec<Spot>> {
-        let (grid, exits) = (&side.cells.grid, side.exits.rows());
-        let (action, mut rows, mut changed) =
-            (self.action(grid.subspace), side.cells.rows(), Vec::new());
-        let mut strips = spare.strips_mut();
+        let grid = &plane.cells.grid;
+        let exits = plane.exits.rows();
+        let mut newest = plane.cells.rows();
+        let mut changed = Vec::new();
+        let mut strips = self.row_order.strips::<C, _>(grid, spare.rows_mut(), None);
         let size = strips.len().div_ceil(SLABS).max(8 * self.workers.threads.current_num_threads());
         for slab in strips.chunks_mut(size) {
-            let pass =
-                Pass { solver: self, action, mills: 0..=0, target: grid, target_rows: &rows };
-            changed.extend(self.sweep_strips(&pass, slab, &exits, Some(&rows), changes)?);
+            let pass = self.pass::<C>(self.action(grid.subspace), 0..=0, grid, &newest);
+            changed.extend(self.sweep_strips(&pass, slab, &exits, Some(&newest), changes)?);
             for strip in &*slab {
-                rows[strip.first_row()..]
-                    .iter_mut()
-                    .zip(&strip.rows)
-                    .for_each(|(row, new)| *row = new);
+                for (class, row) in strip.classes.iter().zip(&strip.rows) {
+                    newest[strip.band.rows.start + class] = row;
+                }
             }
         }
-        std::mem::swap(&mut side.cells, spare);
+        std::mem::swap(&mut plane.cells, spare);
         Ok(changed)
     }
 
-    /// `before` has the old cells, if the strips do not.
+    /// `before` has the old rows, if the strips do not.
     fn sweep_strips<C: Cell>(
         &self,
         pass: &Pass<C>,
-        strips: &mut [Strip<&mut [Lanes<C>]>],
-        exits: &[&[Lanes<C>]],
-        before: Option<&[&[Lanes<C>]]>,
+        strips: &mut [Strip<&mut Row<C::Word>>],
+        exits: &[&Row<C::Word>],
+        before: Option<&[&Row<C::Word>]>,
         changes: &Changes,
     ) -> Result<Vec<Spot>> {
+        let cpu = self.workers.cpu;
         let changed = self.workers.map(Stage::Sweep, strips, |strip, buffers| {
-            let (pass, width, mut changed) = (pass.band(&strip.band), strip.band.width, Vec::new());
-            for (class, rows) in
-                (strip.class..).step_by(BATCH_ROWS).zip(strip.rows.chunks_mut(BATCH_ROWS))
-            {
-                let (best, mut count) = (buffers.cells.get(rows.len() * width), 0);
-                pass.best(class, &mut buffers.kernel, best);
-                let first = strip.band.rows.start + class;
-                rows.iter().for_each(|row| prefetch_pages(row));
-                for read in [Some(exits), before].into_iter().flatten() {
-                    read[first..][..rows.len()].iter().for_each(|row| prefetch_pages(row));
-                }
-                let listing = changes.count.load(Relaxed) < changes.room;
-                for ((number, row), best) in (first..).zip(rows).zip(best.chunks_mut(width)) {
-                    if let Some(before) = before {
-                        row.copy_from_slice(before[number]);
-                    }
-                    let (cells, exits) = (row.as_flattened_mut(), exits[number].as_flattened());
-                    count += self.cpu.run(
+            let width = strip.band.width;
+            let mut changed = Vec::new();
+            pass.each_row(strip, buffers, &mut |number, row, new| {
+                prefetch_pages(exits[number]);
+                merge(cpu, new, exits[number], |best, exit| C::parent(C::better(best, exit)));
+                if changes.count.load(Relaxed) < changes.too_many {
+                    let old = before.map_or(&*row, |before| before[number]);
+                    let listed = changed.len();
+                    cpu.run(
                         #[inline(always)]
-                        || match self.detail {
-                            Detail::Outcomes => {
-                                update(cells, best.as_flattened_mut(), exits, Detail::Outcomes)
-                            }
-                            Detail::Distances => {
-                                update(cells, best.as_flattened_mut(), exits, Detail::Distances)
-                            }
-                        },
+                        || self.list_changes::<C>(number, width, [old, new], &mut changed),
                     );
-                    if listing {
-                        self.list_changes(number, best, row, &mut changed);
-                    }
+                    changes.count.fetch_add(changed.len() - listed, Relaxed);
                 }
-                changes.count.fetch_add(count, Relaxed);
-            }
+                row.copy_from_slice(new);
+            });
             Ok(changed)
         })?;
         Ok(changed.concat())
     }
 
+    #[inline(always)]
     fn list_changes<C: Cell>(
         &self,
         row: usize,
-        old: &[Lanes<C>],
-        new: &[Lanes<C>],
+        width: usize,
+        [old, new]: [&Row<C::Word>; 2],
         changed: &mut Vec<Spot>,
     ) {
-        for (vector, (old, new)) in old.iter().zip(new).enumerate() {
-            if bytemuck::bytes_of(old) != bytemuck::bytes_of(new) {
-                let mut differ = (0..LANES)
-                    .fold(0u32, |bits, lane| bits | u32::from(old[lane] != new[lane]) << lane);
-                differ &= (1 << self.index.group.order()) - 1;
-                while differ != 0 {
-                    changed.push(Spot {
-                        row: row as u32,
-                        place: (vector * LANES) as u32 + differ.trailing_zeros(),
-                    });
-                    differ &= differ - 1;
+        for (at, (old, new)) in old.iter().zip(new).enumerate() {
+            if bytemuck::bytes_of(old) == bytemuck::bytes_of(new) {
+                continue;
+            }
+            let differs = |lane: usize| u32::from(old[lane] != new[lane]) << lane;
+            let mut lanes = (0..LANES).fold(0, |lanes, lane| lanes | differs(lane));
+            lanes &= (1 << self.index.group.order()) - 1;
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize % LANES;
+                lanes &= lanes - 1;
+                let differing: u16 = (old[lane] ^ new[lane]).into();
+                let mut slices = if C::SLICED { differing } else { 1 };
+                while slices != 0 {
+                    let column = at * C::SLICES + slices.trailing_zeros() as usize;
+                    slices &= slices - 1;
+                    if column < width {
+                        changed
+                            .push(Spot { row: row as u32, place: (column * LANES + lane) as u32 });
+                    }
                 }
             }
         }
     }
-}
-
-/// Sets each cell from its best move and its exit, and leaves the old cell in `best`.
-/// Gives the number of cells that changed.
-#[inline(always)]
-fn update<C: Cell>(cells: &mut [C], best: &mut [C], exits: &[C], detail: Detail) -> usize {
-    const WIDE: usize = 64;
-    #[inline(always)]
-    fn one<C: Cell>(cell: &mut C, best: &mut C, exit: C, detail: Detail) -> u8 {
-        (*cell, *best) = (exit.max(*best).parent(detail), *cell);
-        u8::from(*cell != *best)
-    }
-    let mut count = 0;
-    // Counting in bytes keeps the loop in vectors; a piece is too short to overflow them.
-    for ((cells, best), exits) in
-        cells.chunks_mut(255 * WIDE).zip(best.chunks_mut(255 * WIDE)).zip(exits.chunks(255 * WIDE))
-    {
-        let ((cells, last_cells), (best, last_best)) =
-            (cells.as_chunks_mut::<WIDE>(), best.as_chunks_mut::<WIDE>());
-        let ((exits, last_exits), mut counts) = (exits.as_chunks::<WIDE>(), [0u8; WIDE]);
-        for ((cells, best), exits) in cells.iter_mut().zip(best).zip(exits) {
-            let (mut new, mut old, exits) = (*cells, *best, *exits);
-            for i in 0..WIDE {
-                counts[i] += one(&mut new[i], &mut old[i], exits[i], detail);
-            }
-            (*cells, *best) = (new, old);
-        }
-        for (((cell, best), &exit), count) in
-            last_cells.iter_mut().zip(last_best).zip(last_exits).zip(&mut counts)
-        {
-            *count += one(cell, best, exit, detail);
-        }
-        count += counts.iter().map(|&count| usize::from(count)).sum::<usize>();
-    }
-    count
 }

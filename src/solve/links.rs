@@ -6,18 +6,18 @@ use crate::index::{Index, Shape, Turn};
 
 /// Leads from a row X to the row X′, where the men afterwards are `turn`·X′.
 #[derive(Clone, Copy)]
-pub(super) struct RowLink {
+pub(super) struct Link {
     pub class: u32,
     pub turn: Turn,
-    /// As in [`Changed`].
-    pub end: Option<Point>,
-    pub own: PointSet,
+    /// These two are as in [`Changed`], with a bit for each place in the half.
+    pub end: u16,
+    pub own: u16,
 }
 
 /// Every link of one part from the classes of one shape.
 pub(super) struct Links {
     pub target: Shape,
-    list: Vec<RowLink>,
+    list: Vec<Link>,
     /// Where each class's links start, and where the last ones end.
     starts: Vec<u32>,
 }
@@ -25,9 +25,12 @@ pub(super) struct Links {
 impl Links {
     /// With `mills_only`, links that can close no mill are left out. `None` if there is no link.
     pub fn new(index: &Index, shape: Shape, part: Part, mills_only: bool) -> Option<Self> {
-        let (board, half) = (index.game().board(), &index.rows);
+        let board = index.game().board();
+        let half = &index.rows;
         let in_reach =
             |end| part.crossing.is_none_or(|orbit| !(board.neighbours(end) & orbit).is_empty());
+        let place = |point: Point| (half.points & PointSet::first(point.index())).len();
+        let places = |points: PointSet| points.fold(0, |bits, point| bits | 1 << place(point));
         let mut links = Self { target: shape, list: Vec::new(), starts: vec![0] };
         for class in &half.classes(shape).list {
             part.rows.each(board, half, class.men, |changed| {
@@ -36,28 +39,30 @@ impl Links {
                 {
                     let (target, class, turn) = half.classify(part.after(&changed));
                     links.target = target;
-                    links.list.push(RowLink {
+                    links.list.push(Link {
                         class: class as u32,
                         turn,
-                        end: changed.end,
-                        own: changed.own,
+                        end: places(changed.end.into()),
+                        own: places(changed.own),
                     });
                 }
             });
             links.starts.push(links.list.len() as u32);
         }
+        links.list.shrink_to_fit();
         (!links.list.is_empty()).then_some(links)
     }
 
     #[inline(always)]
-    pub fn of(&self, class: usize) -> &[RowLink] {
+    pub fn of(&self, class: usize) -> &[Link] {
         &self.list[self.starts[class] as usize..self.starts[class + 1] as usize]
     }
 }
 
 /// Whether a link leaves a chance of closing a mill, whatever stands on the column half.
 fn may_close(index: &Index, part: Part, changed: &Changed) -> bool {
-    let (board, rows) = (index.game().board(), index.rows.points);
+    let board = index.game().board();
+    let rows = index.rows.points;
     let Some(end) = changed.end.filter(|_| part.rows.has_the_man()) else { return true };
     // A man that slides in from the column half has left one of its neighbours empty.
     let sources = part.crossing.map_or(board.points(), |orbit| board.neighbours(end) & orbit);

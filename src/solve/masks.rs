@@ -1,32 +1,41 @@
 //! The lanes in which a link and a step make a move.
 //!
-//! A link takes a row X to h·X′, and a step takes a vector Y to k·Y′. So lane g of (X, Y) leads to
+//! A link takes a row X to h·X′, and a step takes a column Y to k·Y′. So lane g of (X, Y) leads to
 //! lane h⁻¹·g·k of (X′, Y′). The kernel shuffles by h first, which gives in lane j the position
 //! h·X′ ∪ j·Y′. Masks are worked out for those lanes, with points named as Y′ sees them.
+//!
+//! For example, a link of the standard board lifts the mover's man from d7, and leaves one on a4.
+//! A step puts a man on the corner that Y′ calls a7, and the mover has Y′'s a1 as well. In lane j
+//! those corners are j·a7 and j·a1.
+//!
+//! - The two make a slide where j·a7 is next to d7: where j takes d7 or a4, the neighbours of a7,
+//!   to the link's end. That is `end[d7] | end[a4]`, four of the 16 lanes.
+//! - The slide closes the mill a7 a4 a1 where j takes a4 to one of the link's own men. That is
+//!   `own[a4]`, and holds in one of those four.
+//!
+//! So a sweep, which wants no mill, gets three lanes, and the pass of the captures gets the fourth.
+//! All steps that arrive on a7 beside a1 are of one *kind*, and share these masks.
 
 use std::ops::RangeInclusive;
 
+use bytemuck::Zeroable;
+
 use super::grid::lane_turn;
-use super::kernels::{BATCH_ROWS, LinkMasks, MOST_LINKS, Shuffle};
-use super::links::RowLink;
-use super::steps::{Kind, Part};
+use super::kernels::{MOST_GROUPS, Shuffle, Simd};
+use super::links::Link;
+use super::steps::{Kind, MOST_MILLS};
+use super::word::Word;
 use crate::game::{MAX_POINTS, PointSet};
 use crate::index::{Index, LANES, Turn};
 
-/// The most mills that are counted at one point. More would take all of a side's men.
-pub(super) const MOST_MILLS: usize = 30;
-
-/// For each point of the row half, by its place in the half, a set of lanes.
-type ByPoint = [u16; MAX_POINTS / 2];
-
-/// The shuffles and lane sets of a board.
+/// The shuffles of a board.
 pub(super) struct Geometry {
     /// By turn h: lane j takes lane h⁻¹·j.
     pub link_shuffles: [Shuffle; LANES],
     /// By turn k: lane g takes lane g·k.
     pub step_shuffles: [Shuffle; LANES],
-    /// By byte of a set, by that byte: for each point q, the lanes whose symmetry carries q into it.
-    lanes: Box<[[ByPoint; 256]; 4]>,
+    /// For each point q of the row half: lane j takes the place of j·q in that half.
+    point_shuffles: Vec<Shuffle>,
     rows: PointSet,
     /// Each mill's points on the row half.
     mills: Vec<PointSet>,
@@ -34,7 +43,8 @@ pub(super) struct Geometry {
 
 impl Geometry {
     pub fn new(index: &Index) -> Self {
-        let (group, rows) = (&index.group, index.rows.points);
+        let group = &index.group;
+        let rows = index.rows.points;
         let shuffles = |source: &dyn Fn(Turn, Turn) -> Turn| {
             std::array::from_fn(|turn| {
                 std::array::from_fn(|lane| {
@@ -42,111 +52,153 @@ impl Geometry {
                 })
             })
         };
-        let mut lanes = Box::new([[ByPoint::default(); 256]; 4]);
-        for (lane, (place, q)) in
-            (0..LANES).flat_map(|lane| rows.enumerate().map(move |q| (lane, q)))
-        {
-            let image = group.symmetry(lane_turn(group, lane)).point(q).index();
-            for byte in (0..256).filter(|byte| byte >> (image % 8) & 1 == 1) {
-                lanes[image / 8][byte][place] |= 1 << lane;
-            }
-        }
+        let places = |point| {
+            std::array::from_fn(|lane| {
+                let image = group.symmetry(lane_turn(group, lane)).point(point);
+                (rows & PointSet::first(image.index())).len() as u8
+            })
+        };
         Self {
             link_shuffles: shuffles(&|turn, lane| group.product(group.inverse(turn), lane)),
             step_shuffles: shuffles(&|turn, lane| group.product(lane, turn)),
-            lanes,
+            point_shuffles: rows.map(places).collect(),
             rows,
             mills: index.game().board().mills().iter().map(|&mill| mill & rows).collect(),
         }
     }
+}
 
-    /// Records, for one row of one link, the lanes in which each point stands for one of `set`.
+/// By byte: its bits, one in each of eight bytes.
+static SPREAD: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 1;
+    while byte < 256 {
+        table[byte] = table[byte / 2] << 8 | byte as u64 & 1;
+        byte += 1;
+    }
+    table
+};
+
+/// Up to eight links for each group of a vector. Each has a bit in every word.
+#[derive(Default)]
+pub(super) struct LinkSet {
+    /// By group, by place in the row half: the links that have a man of the mover there.
+    own: [[u64; 2]; MOST_GROUPS],
+    /// The same for the links that end there.
+    end: [[u64; 2]; MOST_GROUPS],
+    present: [u8; MOST_GROUPS],
+}
+
+impl LinkSet {
     #[inline(always)]
-    fn spread(&self, set: PointSet, slot: usize, masks: &mut [LinkMasks; MAX_POINTS]) {
-        let mut lanes = ByPoint::default();
-        for (table, byte) in self.lanes.iter().zip(set.bits().to_le_bytes()) {
-            lanes.iter_mut().zip(&table[usize::from(byte)]).for_each(|(all, some)| *all |= some);
+    pub fn insert(&mut self, group: usize, bit: usize, link: &Link) {
+        for (sets, places) in [(&mut self.own, link.own), (&mut self.end, link.end)] {
+            for (eight, byte) in sets[group].iter_mut().zip(places.to_le_bytes()) {
+                *eight |= SPREAD[usize::from(byte)] << bit;
+            }
         }
-        for (point, lanes) in self.rows.zip(lanes) {
-            masks[point.index()].0[slot % (MOST_LINKS * BATCH_ROWS)] = lanes;
+        self.present[group] |= 1 << bit;
+    }
+}
+
+/// Works out masks. In each of its vectors, a bit stands for one link of a [`LinkSet`] in one lane.
+pub(super) struct Masks<'a, W: Word, S: Simd<W>> {
+    simd: S,
+    geometry: &'a Geometry,
+    /// How many mills the man must be in for a move to count.
+    mills: RangeInclusive<usize>,
+    present: S::Vector,
+    /// By point of the row half: where it stands for a man of the mover.
+    own: [S::Vector; MAX_POINTS],
+    /// The same for the link's end.
+    end: [S::Vector; MAX_POINTS],
+    /// By mill: where it holds the man, and its points on the row half are the mover's.
+    closed: Vec<S::Vector>,
+    at_least: [S::Vector; MOST_MILLS + 2],
+}
+
+impl<'a, W: Word, S: Simd<W>> Masks<'a, W, S> {
+    #[inline(always)]
+    pub fn new(simd: S, geometry: &'a Geometry, mills: RangeInclusive<usize>) -> Self {
+        Self {
+            simd,
+            geometry,
+            mills,
+            present: Zeroable::zeroed(),
+            own: Zeroable::zeroed(),
+            end: Zeroable::zeroed(),
+            closed: vec![Zeroable::zeroed(); geometry.mills.len()],
+            at_least: Zeroable::zeroed(),
         }
     }
 
-    /// Gives, for each kind of step, the lanes in which it makes a move with each of some links.
-    ///
-    /// `links` are each row's, and the man must be in so many `mills` for a move to count.
+    /// Turns to other links. With `has_the_man`, the man whose mills count is at their end.
     #[inline(always)]
-    pub fn masks(
-        &self,
-        part: Part,
-        links: &[&[RowLink]],
-        kinds: &[Kind],
-        mills: &RangeInclusive<usize>,
-        closed: &mut Vec<LinkMasks>,
-    ) -> Vec<LinkMasks> {
-        let (mut own, mut end, mut present) =
-            ([LinkMasks::NONE; MAX_POINTS], [LinkMasks::NONE; MAX_POINTS], LinkMasks::NONE);
-        for (row, links) in links.iter().enumerate() {
-            for (number, link) in links.iter().enumerate() {
-                let slot = number * BATCH_ROWS + row;
-                present.0[slot] = u16::MAX;
-                self.spread(link.own, slot, &mut own);
-                if let Some(point) = link.end {
-                    self.spread(point.into(), slot, &mut end);
-                }
-            }
+    pub fn set_links(&mut self, links: &LinkSet, has_the_man: bool) {
+        let simd = self.simd;
+        let geometry = self.geometry;
+        let bytes = |sixteen: [u64; 2]| W::widen(bytemuck::cast(sixteen.map(u64::to_le)));
+        let own = simd.join(|group| bytes(links.own[group]));
+        let end = simd.join(|group| bytes(links.end[group]));
+        self.present = simd.join(|group| [links.present[group].into(); LANES]);
+        for (point, &places) in geometry.rows.zip(&geometry.point_shuffles) {
+            let places = simd.repeat(W::widen(places));
+            self.own[point.index()] = simd.shuffle(own, places);
+            self.end[point.index()] = simd.shuffle(end, places);
         }
-        // By mill: the lanes in which it holds the man, and its points on this half are the mover's.
-        closed.clear();
-        for &mill in &self.mills {
-            let mut lanes = if part.rows.has_the_man() { any_of(&end, mill) } else { present };
+        for (number, &mill) in geometry.mills.iter().enumerate() {
+            let mut closed = if has_the_man { self.ends_in(mill) } else { self.present };
             for point in mill {
-                lanes = lanes & own[point.index()];
+                closed = simd.and(closed, self.own[point.index()]);
             }
-            closed.push(lanes);
+            self.closed[number] = closed;
         }
-        let (least, most, mut masks) =
-            (*mills.start(), *mills.end(), Vec::with_capacity(kinds.len()));
-        for kind in kinds {
-            let mut any = LinkMasks::NONE;
-            for &mill in &kind.mills {
-                any = any | closed[usize::from(mill)];
+    }
+
+    /// Where the links make a move with a step of this kind.
+    #[inline(always)]
+    pub fn of(&mut self, kind: &Kind) -> S::Vector {
+        let simd = self.simd;
+        let mut any_mill = S::Vector::zeroed();
+        for &mill in &kind.mills {
+            any_mill = simd.or(any_mill, self.closed[usize::from(mill)]);
+        }
+        let counted = match (*self.mills.start(), *self.mills.end()) {
+            (0, MOST_MILLS) => self.present,
+            (0, 0) => simd.not(any_mill),
+            (1, MOST_MILLS) => any_mill,
+            (least, most) => self.count(&kind.mills, least, most),
+        };
+        let adjacent = match kind.across {
+            Some(across) => self.ends_in(across),
+            None => self.present,
+        };
+        simd.and(counted, adjacent)
+    }
+
+    #[inline(always)]
+    fn ends_in(&self, points: PointSet) -> S::Vector {
+        let mut any = S::Vector::zeroed();
+        for point in points {
+            any = self.simd.or(any, self.end[point.index()]);
+        }
+        any
+    }
+
+    /// Where `least` to `most` of some mills are closed.
+    #[inline(always)]
+    fn count(&mut self, mills: &[u16], least: usize, most: usize) -> S::Vector {
+        let simd = self.simd;
+        let at_least = &mut self.at_least;
+        let highest = if most == MOST_MILLS { least } else { most + 1 };
+        at_least[0] = self.present;
+        at_least[1..=highest].fill(Zeroable::zeroed());
+        for &mill in mills {
+            for count in (1..=highest).rev() {
+                let one_more = simd.and(at_least[count - 1], self.closed[usize::from(mill)]);
+                at_least[count] = simd.or(at_least[count], one_more);
             }
-            let counted = match (least, most) {
-                (0, MOST_MILLS) => present,
-                (0, 0) => !any,
-                (1, MOST_MILLS) => any,
-                _ => {
-                    counting(kind.mills.iter().map(|&mill| closed[usize::from(mill)]), least, most)
-                }
-            };
-            masks.push(
-                counted
-                    & if let Some(across) = kind.across { any_of(&end, across) } else { present },
-            );
         }
-        masks
+        simd.and(at_least[least], simd.not(at_least[most + 1]))
     }
-}
-
-#[inline(always)]
-fn any_of(masks: &[LinkMasks; MAX_POINTS], points: PointSet) -> LinkMasks {
-    let mut any = LinkMasks::NONE;
-    for point in points {
-        any = any | masks[point.index()];
-    }
-    any
-}
-
-/// The lanes that are in `least` to `most` of the masks.
-fn counting(masks: impl Iterator<Item = LinkMasks>, least: usize, most: usize) -> LinkMasks {
-    let mut at_least = [LinkMasks::NONE; MOST_MILLS + 2];
-    at_least[0] = !LinkMasks::NONE;
-    let highest = if most == MOST_MILLS { least } else { most + 1 };
-    for mask in masks {
-        for count in (1..=highest).rev() {
-            at_least[count] = at_least[count] | at_least[count - 1] & mask;
-        }
-    }
-    at_least[least] & !at_least[most + 1]
 }

@@ -1,18 +1,19 @@
 //! The solver's memory: pages of one size, which are reused because fresh memory is slow to touch.
 #![allow(unsafe_code)]
 
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU16};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use memmap2::MmapMut;
 
-use super::cell::Cell;
 use crate::{Error, Result};
 
 /// The size of a huge page on the common processors.
 pub(super) const LEAST_PAGE_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
-struct Store {
+struct Supply {
     free: Vec<MmapMut>,
     /// Pages mapped so far. None is given back before the pool ends, so this is also the peak.
     mapped: usize,
@@ -20,7 +21,7 @@ struct Store {
 
 pub(super) struct Pool {
     pub page_bytes: usize,
-    store: Mutex<Store>,
+    supply: Mutex<Supply>,
 }
 
 /// Pages on loan from a pool. They hold whatever their last user left.
@@ -31,15 +32,15 @@ pub(super) struct Pages {
 
 impl Pool {
     pub fn new(page_bytes: usize) -> Arc<Self> {
-        Arc::new(Self { page_bytes, store: Mutex::default() })
+        Arc::new(Self { page_bytes, supply: Mutex::default() })
     }
 
-    fn store(&self) -> MutexGuard<'_, Store> {
-        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    fn supply(&self) -> MutexGuard<'_, Supply> {
+        self.supply.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn peak_bytes(&self) -> u64 {
-        (self.store().mapped * self.page_bytes) as u64
+        (self.supply().mapped * self.page_bytes) as u64
     }
 
     /// Lends pages. While that would take the pool past `budget` bytes it calls `release`, which
@@ -54,19 +55,19 @@ impl Pool {
         let mut pages = Pages { list: Vec::with_capacity(count), pool: self.clone() };
         let mut may_release = true;
         loop {
-            let mut store = self.store();
-            let left = store.free.len().saturating_sub(count - pages.list.len());
-            pages.list.extend(store.free.drain(left..));
+            let mut supply = self.supply();
+            let left = supply.free.len().saturating_sub(count - pages.list.len());
+            pages.list.extend(supply.free.drain(left..));
             if pages.list.len() == count {
                 return Ok(pages);
             }
-            if store.mapped >= most && may_release {
-                drop(store);
+            if supply.mapped >= most && may_release {
+                drop(supply);
                 may_release = release();
                 continue;
             }
-            store.mapped += 1;
-            drop(store);
+            supply.mapped += 1;
+            drop(supply);
             let page = MmapMut::map_anon(self.page_bytes).map_err(|cause| {
                 Error::TooLarge(format!(
                     "out of memory at {} MiB: {cause}",
@@ -82,18 +83,63 @@ impl Pool {
 
 impl Drop for Pages {
     fn drop(&mut self) {
-        self.pool.store().free.append(&mut self.list);
+        self.pool.supply().free.append(&mut self.list);
     }
 }
 
-/// Lets many threads read and write the same cells.
-pub(super) fn shared<C: Cell>(cells: &mut [C]) -> &[C::Atomic] {
-    const {
-        assert!(
-            size_of::<C>() == size_of::<C::Atomic>() && align_of::<C>() == align_of::<C::Atomic>()
-        )
+/// An integer that many threads can work on.
+///
+/// # Safety
+/// `Atomic` has its size and alignment, and the same valid bit patterns.
+pub(super) unsafe trait Shareable: bytemuck::Pod + Send + Sync {
+    type Atomic: Sync;
+
+    fn load(word: &Self::Atomic) -> Self;
+    /// Not one atomic step: racing threads must store the same value, and may both see the old.
+    fn replace(word: &Self::Atomic, new: Self) -> Self;
+    fn fetch_or(word: &Self::Atomic, bits: Self) -> Self;
+    fn fetch_and(word: &Self::Atomic, bits: Self) -> Self;
+}
+
+macro_rules! shareable {
+    ($word:ty, $atomic:ty) => {
+        // SAFETY: the standard library promises this of these two atomics, but for the alignment.
+        unsafe impl Shareable for $word {
+            type Atomic = $atomic;
+
+            #[inline(always)]
+            fn load(word: &$atomic) -> Self {
+                word.load(Relaxed)
+            }
+
+            #[inline(always)]
+            fn replace(word: &$atomic, new: Self) -> Self {
+                let old = word.load(Relaxed);
+                word.store(new, Relaxed);
+                old
+            }
+
+            #[inline(always)]
+            fn fetch_or(word: &$atomic, bits: Self) -> Self {
+                word.fetch_or(bits, Relaxed)
+            }
+
+            #[inline(always)]
+            fn fetch_and(word: &$atomic, bits: Self) -> Self {
+                word.fetch_and(bits, Relaxed)
+            }
+        }
+
+        const _: () = assert!(align_of::<$word>() == align_of::<$atomic>());
     };
-    // SAFETY: a cell is an integer and its atomic has the same layout. The exclusive borrow rules
-    // out any plain access for as long as the atomics live.
-    unsafe { std::slice::from_raw_parts(cells.as_mut_ptr().cast(), cells.len()) }
+}
+
+shareable!(u8, AtomicU8);
+shareable!(u16, AtomicU16);
+
+/// Lets many threads read and write the same words.
+pub(super) fn shared<W: Shareable>(words: &mut [W]) -> &[W::Atomic] {
+    // SAFETY: `Shareable` promises the same layout. The exclusive borrow rules out any plain access
+    // for as long as the atomics live.
+    unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) }
 }

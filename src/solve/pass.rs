@@ -1,135 +1,237 @@
-//! One pass over a subspace: the best of some kind of move in every position.
+//! One pass over a plane: the best of some kind of move in every position.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::cell::{Cell, Lanes};
-use super::grid::{Band, Grid};
-use super::kernels::{BATCH_ROWS, Batch, BatchPart, Link, MOST_LINKS, Scratch, prefetch_pages};
-use super::links::{Links, RowLink};
-use super::solver::Solver;
-use super::steps::{Change, Part, Steps};
-use crate::game::PointSet;
-use crate::index::Index;
+use bytemuck::Zeroable;
+use morris_tb_core::Cpu;
 
-/// The kinds of move. A capture is a pass of its own, on the position that the mill leaves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
-    Place,
-    Slide,
-    Fly,
-    /// The side to move loses a man, and keeps the turn.
-    Take,
+use super::cell::Cell;
+use super::grid::{Band, Grid};
+use super::kernels::{
+    Job, Kernels, LinkedRow, MOST_LINKS, MoveKernel, Moves, Simd, prefetch_pages,
+};
+use super::links::{Link, Links};
+use super::masks::{Geometry, LinkSet, Masks};
+use super::scratch::Buffers;
+use super::steps::{Action, Part, Steps};
+use super::strips::Strip;
+use super::word::{Row, Word};
+use crate::index::{Index, Shape};
+use crate::memo::Memo;
+
+/// The halves of a board's moves, listed as they are first needed.
+pub(super) struct MoveLists<'a> {
+    index: &'a Index,
+    cpu: Cpu,
+    geometry: Geometry,
+    /// Both by shape, by part, and by whether only mills are wanted.
+    links: Memo<(Shape, Part, bool), Option<Arc<Links>>>,
+    steps: Memo<(Shape, Part, bool), Option<Arc<Steps>>>,
 }
 
-impl Action {
-    fn parts(self, index: &Index) -> Vec<Part> {
-        use Change::{Lift, Put, Stay};
-        let part = |rows, columns, crossing| Part { rows, columns, crossing };
-        let within = |change| [part(change, Stay, None), part(Stay, change, None)].into_iter();
-        let across = |crossing| [part(Lift, Put, crossing), part(Put, Lift, crossing)];
-        match self {
-            Self::Place => within(Put).collect(),
-            Self::Take => within(Change::Take).collect(),
-            // Only some orbits are joined by lines, so taking them apart spares pairs that never meet.
-            Self::Slide => within(Change::Slide)
-                .chain(crossings(index).into_iter().map(Some).flat_map(across))
-                .collect(),
-            Self::Fly => within(Change::Fly).chain(across(None)).collect(),
-        }
+impl<'a> MoveLists<'a> {
+    pub fn new(index: &'a Index, cpu: Cpu) -> Self {
+        let geometry = Geometry::new(index);
+        Self { index, cpu, geometry, links: Memo::default(), steps: Memo::default() }
+    }
+
+    /// `None` if the band has no such move.
+    fn halves(&self, band: &Band, part: Part, mills_only: bool) -> Option<Halves> {
+        let steps = self.steps.get((band.column_shape, part, mills_only), || {
+            Steps::new(self.index, band.column_shape, part, mills_only).map(Arc::new)
+        })?;
+        let links = self.links.get((band.row_shape, part, mills_only), || {
+            Links::new(self.index, band.row_shape, part, mills_only).map(Arc::new)
+        })?;
+        Some(Halves { part, links, steps })
     }
 }
 
-/// The column half's orbits; or all its points, if they are in so many that each would get little work.
-fn crossings(index: &Index) -> Vec<PointSet> {
-    let half = &index.columns;
-    if half.orbits.len() <= 3 { half.orbits.clone() } else { vec![half.points] }
+struct Halves {
+    part: Part,
+    links: Arc<Links>,
+    steps: Arc<Steps>,
 }
 
-/// The moves of one action whose man is in so many mills, valued by the cells of their target.
-pub(super) struct Pass<'a, C> {
-    pub solver: &'a Solver<'a>,
+/// The moves of one action whose man is in so many mills, valued by one plane of their target.
+pub(super) struct Pass<'a, C: Cell> {
+    pub lists: &'a MoveLists<'a>,
     pub action: Action,
     pub mills: RangeInclusive<usize>,
     pub target: &'a Grid,
-    pub target_rows: &'a [&'a [Lanes<C>]],
+    pub target_rows: &'a [&'a Row<C::Word>],
 }
 
-/// A pass, made ready for the rows of one band.
-pub(super) struct BandPass<'a, C> {
+/// Takes a row's number, the row, and the worth of its best moves: zero where there is none.
+type Visit<'a, W> = dyn FnMut(usize, &mut Row<W>, &mut Row<W>) + 'a;
+
+impl<C: Cell> Pass<'_, C> {
+    pub fn each_row(
+        &self,
+        strip: &mut Strip<&mut Row<C::Word>>,
+        buffers: &mut Buffers,
+        visit: &mut Visit<C::Word>,
+    ) {
+        let mills_only = *self.mills.start() > 0;
+        let parts = self.action.parts(self.lists.index).into_iter();
+        let parts = parts.filter_map(|part| self.lists.halves(&strip.band, part, mills_only));
+        let job = StripJob { pass: self, parts: parts.collect(), strip, buffers, visit };
+        C::Word::run(self.lists.cpu, job);
+    }
+}
+
+struct StripJob<'a, 'row, 'visit, C: Cell> {
     pass: &'a Pass<'a, C>,
-    width: usize,
-    parts: Vec<(Part, Arc<Links>, Arc<Steps>)>,
+    parts: Vec<Halves>,
+    strip: &'a mut Strip<&'row mut Row<C::Word>>,
+    buffers: &'a mut Buffers,
+    visit: &'a mut Visit<'visit, C::Word>,
 }
 
-impl<'a, C: Cell> Pass<'a, C> {
-    pub fn band(&'a self, band: &Band) -> BandPass<'a, C> {
-        let (Solver { index, links, steps, .. }, mills_only) =
-            (self.solver, *self.mills.start() > 0);
-        let (rows, columns) = (band.row_shape, band.column_shape);
-        let halves = |part| {
-            let steps = steps.get((columns, part, mills_only), || {
-                Steps::new(index, columns, part, mills_only).map(Arc::new)
-            })?;
-            let links = links.get((rows, part, mills_only), || {
-                Links::new(index, rows, part, mills_only).map(Arc::new)
-            })?;
-            Some((part, links, steps))
-        };
-        BandPass {
-            pass: self,
-            width: band.width,
-            parts: self.action.parts(index).into_iter().filter_map(halves).collect(),
-        }
-    }
-}
-
-impl<C: Cell> BandPass<'_, C> {
-    /// Fills `out` with up to [`BATCH_ROWS`] rows, from the one of class `first` on. Where there is
-    /// no such move the cell is [`Cell::NO_MOVE`].
-    pub fn best(&self, first: usize, scratch: &mut Scratch, out: &mut [Lanes<C>]) {
-        let (solver, classes) = (self.pass.solver, first..first + out.len() / self.width);
-        let parts = solver.cpu.run(
-            #[inline(always)]
-            || self.parts(classes),
-        );
-        let batch =
-            Batch { parts, width: self.width, step_shuffles: &solver.geometry.step_shuffles };
-        C::best_moves(solver.cpu, &batch, scratch, out);
-    }
-
-    /// The rows' first links go side by side, then their second, and so on.
+impl<C: Cell> Job<C::Word> for StripJob<'_, '_, '_, C> {
     #[inline(always)]
-    fn parts(&self, classes: Range<usize>) -> Vec<BatchPart<'_, C>> {
-        let Pass { solver, mills, target, target_rows, .. } = self.pass;
-        let (mut parts, mut closed) = (Vec::with_capacity(self.parts.len() + 2), Vec::new());
-        for (part, links, steps) in &self.parts {
-            let mut left: [&[RowLink]; BATCH_ROWS] = [&[]; BATCH_ROWS];
-            left.iter_mut().zip(classes.clone()).for_each(|(left, class)| *left = links.of(class));
-            // A row with fewer links than the others is given one of theirs, with an empty mask.
-            while let Some(longest) =
-                left.into_iter().filter(|links| !links.is_empty()).max_by_key(|links| links.len())
-            {
-                let count = longest.len().div_ceil(longest.len().div_ceil(MOST_LINKS));
-                let now = left
-                    .each_mut()
-                    .map(|left| left.split_off(..count.min(left.len())).unwrap_or_default());
-                let mut joined = Vec::with_capacity(count);
-                for (number, filler) in longest[..count].iter().enumerate() {
-                    let each = now.map(|links| links.get(number).unwrap_or(filler));
-                    let rows =
-                        each.map(|link| target_rows[target.row(links.target, link.class as usize)]);
-                    rows.iter().for_each(|row| prefetch_pages(row));
-                    joined.push(Link {
-                        rows,
-                        shuffles: each
-                            .map(|link| &solver.geometry.link_shuffles[link.turn.index()]),
-                    });
+    fn run<S: Simd<C::Word>>(self, simd: S) {
+        if C::SLICED { self.in_batches::<S, true>(simd) } else { self.in_batches::<S, false>(simd) }
+    }
+}
+
+impl<C: Cell> StripJob<'_, '_, '_, C> {
+    #[inline(always)]
+    fn in_batches<S: Simd<C::Word>, const SLICED: bool>(self, simd: S) {
+        let Self { pass, parts, strip, buffers, visit } = self;
+        let geometry = &pass.lists.geometry;
+        let height = S::GROUPS * C::SLICES;
+        let bundles = strip.band.width.div_ceil(C::SLICES);
+        let best = buffers.joined.get::<S::Vector>(bundles * C::SLICES);
+        let best_rows = buffers.plain.get(height * bundles);
+        let mut kernel = MoveKernel::<C::Word, S, SLICED>::new(simd);
+        let mut batch = Batch {
+            simd,
+            pass,
+            masks: Masks::new(simd, geometry, pass.mills.clone()),
+            links: Vec::with_capacity(height),
+            linked_rows: Vec::with_capacity(MOST_LINKS * height),
+            link_masks: Vec::new(),
+        };
+        for (classes, rows) in strip.classes.chunks(height).zip(strip.rows.chunks_mut(height)) {
+            bytemuck::fill_zeroes(best);
+            for halves in &parts {
+                batch.links.clear();
+                batch.links.extend(classes.iter().map(|&class| halves.links.of(class)));
+                while batch.take_links(halves) {
+                    let moves = Moves {
+                        links: &batch.linked_rows,
+                        steps: &halves.steps.list,
+                        masks: &batch.link_masks,
+                        step_shuffles: &geometry.step_shuffles,
+                    };
+                    kernel.raise(&moves, best);
                 }
-                let masks = solver.geometry.masks(*part, &now, &steps.kinds, mills, &mut closed);
-                parts.push(BatchPart { steps: &steps.list, links: joined, masks });
+            }
+            rows.iter().for_each(|row| prefetch_pages(row));
+            kernel.split(best, best_rows);
+            for ((class, row), best) in classes.iter().zip(rows).zip(best_rows.chunks_mut(bundles))
+            {
+                visit(strip.band.rows.start + class, row, best);
             }
         }
-        parts
     }
+}
+
+/// The rows that share a vector. Their first links go side by side, then their second, and so on.
+struct Batch<'a, C: Cell, S: Simd<C::Word>> {
+    simd: S,
+    pass: &'a Pass<'a, C>,
+    masks: Masks<'a, C::Word, S>,
+    /// Each row's links that have not been taken yet.
+    links: Vec<&'a [Link]>,
+    /// These two are for [`Moves`].
+    linked_rows: Vec<LinkedRow<'a, C::Word>>,
+    link_masks: Vec<S::Vector>,
+}
+
+impl<C: Cell, S: Simd<C::Word>> Batch<'_, C, S> {
+    /// Prepares as many links as the kernel takes at once. False if there are no more.
+    #[inline(always)]
+    fn take_links(&mut self, halves: &Halves) -> bool {
+        let Pass { lists, target, target_rows, .. } = self.pass;
+        let longest = self.links.iter().copied().max_by_key(|links| links.len());
+        let Some(longest) = longest.filter(|links| !links.is_empty()) else { return false };
+        let count = longest.len().div_ceil(longest.len().div_ceil(MOST_LINKS));
+        self.linked_rows.clear();
+        for (number, filler) in longest[..count].iter().enumerate() {
+            for row in 0..S::GROUPS * C::SLICES {
+                // A row with fewer links than the others is given one of theirs, with an empty mask.
+                let link =
+                    self.links.get(row).and_then(|links| links.get(number)).unwrap_or(filler);
+                let row = target_rows[target.row(halves.links.target, link.class as usize)];
+                prefetch_pages(row);
+                let shuffle = &lists.geometry.link_shuffles[link.turn.index()];
+                self.linked_rows.push(LinkedRow { row, shuffle });
+            }
+        }
+        self.link_masks.resize(halves.steps.kinds.len() * count, Zeroable::zeroed());
+        if C::SLICED {
+            for number in 0..count {
+                self.mask_by_row(halves, count, number);
+            }
+        } else {
+            self.mask_by_link(halves, count);
+        }
+        for links in &mut self.links {
+            *links = links.get(count..).unwrap_or_default();
+        }
+        true
+    }
+
+    /// For one link of sliced rows: the bits of a mask are the rows, as the kernel wants them.
+    #[inline(always)]
+    fn mask_by_row(&mut self, halves: &Halves, count: usize, number: usize) {
+        let mut set = LinkSet::default();
+        for (row, links) in self.links.iter().enumerate() {
+            if let Some(link) = links.get(number) {
+                set.insert(row / C::SLICES, row % C::SLICES, link);
+            }
+        }
+        self.masks.set_links(&set, halves.part.rows.has_the_man());
+        for (kind, masks) in halves.steps.kinds.iter().zip(self.link_masks.chunks_mut(count)) {
+            masks[number] = self.masks.of(kind);
+        }
+    }
+
+    /// For all links of rows of whole words: the bits of a mask are the links, and each then fills
+    /// the words of a mask of its own.
+    #[inline(always)]
+    fn mask_by_link(&mut self, halves: &Halves, count: usize) {
+        let simd = self.simd;
+        let mut set = LinkSet::default();
+        for (row, links) in self.links.iter().enumerate() {
+            for (number, link) in links.iter().take(count).enumerate() {
+                set.insert(row, number, link);
+            }
+        }
+        self.masks.set_links(&set, halves.part.rows.has_the_man());
+        for (kind, masks) in halves.steps.kinds.iter().zip(self.link_masks.chunks_mut(count)) {
+            let all = self.masks.of(kind);
+            let mut bit = simd.splat(1.into());
+            for mask in masks {
+                *mask = simd.equal(simd.and(all, bit), bit);
+                bit = simd.shift_left(bit, 1);
+            }
+        }
+    }
+}
+
+/// Sets each word of `row` from itself and the word of `other`.
+#[inline(always)]
+pub(super) fn merge<W: Word>(cpu: Cpu, row: &mut Row<W>, other: &Row<W>, rule: impl Fn(W, W) -> W) {
+    cpu.run(
+        #[inline(always)]
+        move || {
+            for (word, &other) in row.as_flattened_mut().iter_mut().zip(other.as_flattened()) {
+                *word = rule(*word, other);
+            }
+        },
+    );
 }

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::cell::{Bits, Cell};
 use super::grid::Grid;
+use super::locator::Locator;
 use super::pages::LEAST_PAGE_BYTES;
 use super::unit;
 use crate::game::Game;
@@ -87,28 +89,37 @@ impl Plan {
         let index = Index::new(game);
         let grids: Vec<_> = boards(&index, &wanted).map(|board| Grid::new(&index, board)).collect();
         let widest = grids.iter().map(Grid::widest).max().unwrap_or(0);
-        let page_bytes =
-            (2 * widest * LANES * size_of::<u16>()).next_power_of_two().max(LEAST_PAGE_BYTES);
-        let pages = grids
-            .iter()
-            .map(|grid| {
-                ([grid.subspace.mover, grid.subspace.other], grid.pages(page_bytes / LANES))
-            })
-            .collect();
+        let (planes, slices) =
+            if detail == Detail::Outcomes { (Bits::PLANES, Bits::SLICES) } else { (1, 1) };
+        let widest_bytes = widest.div_ceil(slices) * LANES * size_of::<u16>();
+        let page_bytes = (2 * widest_bytes).next_power_of_two().max(LEAST_PAGE_BYTES);
+        let board = |grid: &Grid| [grid.subspace.mover, grid.subspace.other];
+        let sheet_pages = |grid: &Grid| planes * grid.pages(page_bytes / LANES, slices);
+        let pages = grids.iter().map(|grid| (board(grid), sheet_pages(grid))).collect();
         let table_bytes = table_bytes(&index, &grids);
         let only = scope.only;
         let mut plan =
             Self { index, units: Vec::new(), detail, only, page_bytes, table_bytes, pages };
-        // A derived layer is solved just before the units that read it, and so comes after them here.
-        wanted.sort_by_key(|&s| {
-            let late = derivable(&plan.index, s);
-            (s.in_hand() + usize::from(late), late, if s.in_hand() == 0 { s.total() } else { 0 })
-        });
+        wanted.sort_by_key(|&subspace| plan.place_in_order(subspace));
         let mut left: HashSet<_> = wanted.iter().copied().collect();
         for subspace in wanted {
             plan.add(subspace, &mut left);
         }
         Ok(plan)
+    }
+
+    /// Layers go by their men in hand. A derived layer is solved just before the units that read
+    /// it, and so comes after them here. Outcomes are small enough to stay in memory from the moving
+    /// phase to the first stored layer of placements, so those three layers go together.
+    fn place_in_order(&self, subspace: Subspace) -> [usize; 5] {
+        let late = usize::from(derivable(&self.index, subspace));
+        let layer = subspace.in_hand() + late;
+        match self.detail {
+            Detail::Outcomes => {
+                [layer.max(2), late, subspace.total(), subspace.mover_total(), layer]
+            }
+            Detail::Distances => [layer, late, if layer == 0 { subspace.total() } else { 0 }, 0, 0],
+        }
     }
 
     /// Adds a subspace's unit after its inputs, unless it has been added or is not wanted.
@@ -254,5 +265,5 @@ fn table_bytes(index: &Index, grids: &[Grid]) -> u64 {
     let widths: HashMap<_, _> = bands().map(|band| (band.column_shape, band.width)).collect();
     let classes: usize = heights.values().chain(widths.values()).sum();
     let columns = widths.values().sum::<usize>() * index.group.order();
-    (classes * CLASS_BYTES + columns * column_bytes) as u64
+    (classes * CLASS_BYTES + columns * column_bytes) as u64 + Locator::bytes(index)
 }

@@ -1,4 +1,9 @@
-//! The end of an iterating unit: following changed positions back to their predecessors.
+//! The end of a circuit: following changed positions back to their predecessors.
+//!
+//! Say that P has just become lost in 10. Each predecessor Q then wins in 11, unless it had a
+//! quicker win, and is followed in its turn. A predecessor R of Q is only a *suspect*: it is lost
+//! if its exits and all its other slides lose too. If the slowest of them leads to a win in 15, R is
+//! lost in 16, and waits in the queue until the distances from 12 to 15 have been followed.
 //!
 //! Changes are taken in order of distance, so each position is settled once. While the losses of
 //! one distance are followed only wins are written, and the other way round. So threads need no
@@ -11,154 +16,144 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::cell::{Cell, Lanes};
-use super::grid::{Grid, Spot};
-use super::iterate::Side;
-use super::pages;
-use super::solver::Solver;
-use super::workers::Stage;
+use super::cell::Cell;
+use super::grid::Spot;
+use super::locator::{Locator, Numbers};
+use super::shared::{Held, SharedPlane};
+use super::sheet::Plane;
+use super::word::Word;
+use super::workers::{Stage, Workers};
 use crate::Result;
-use crate::game::{Move, PointSet, Position};
-use crate::index::{Index, LANES, Men, Shape, Turn};
+use crate::game::Game;
+use crate::index::{Index, Men, Turn};
 use crate::table::Detail;
 
-/// The changes in a task. Each step is done for all of them, so that their reads overlap.
-const GROUP: usize = 128;
-const TASK: usize = 8 * GROUP;
+/// The changes that are followed together. Each step is done for all, so that their reads overlap.
+const GROUP: usize = 64;
+const TASK: usize = 32 * GROUP;
 
-/// A position, and one of its cells.
-#[derive(Clone, Copy)]
-struct Entry {
-    men: Men,
-    spot: Spot,
+/// A plane of a circuit.
+pub(super) struct Looping<C> {
+    pub cells: Plane<C>,
+    /// The worth of each position's best move that leaves the unit, in the opposite plane.
+    pub exits: Plane<C>,
 }
 
-/// One side, open to all threads.
-struct Shared<'a, C: Cell> {
-    grid: &'a Grid,
-    cells: Vec<&'a [C::Atomic]>,
-    exits: Vec<&'a [Lanes<C>]>,
-}
-
-/// Changed positions by distance and side, with the cell that each got.
-type Queue<C> = BTreeMap<(u16, usize), (C, Vec<Entry>)>;
-
-impl<C: Cell> Shared<'_, C> {
-    #[inline(always)]
-    fn cell(&self, spot: Spot) -> &C::Atomic {
-        &self.cells[spot.row as usize][spot.place as usize]
-    }
-
-    #[inline(always)]
-    fn exit(&self, spot: Spot) -> &C {
-        &self.exits[spot.row as usize].as_flattened()[spot.place as usize]
-    }
-
-    #[inline(always)]
-    fn position(&self, men: Men) -> Position {
-        let hands = [self.grid.subspace.mover_hand, self.grid.subspace.other_hand];
-        Position::from_parts(men, hands, Default::default())
-    }
-
-    /// Sets all of a position's cells. Gives whether that changed it.
-    #[inline(always)]
-    fn set(&self, index: &Index, Entry { men, spot }: Entry, new: C) -> bool {
-        let vector = spot.place - spot.place % LANES as u32;
-        let mut changed = false;
-        for lane in Grid::twins(index, men, spot) {
-            changed |=
-                C::swap(self.cell(Spot { place: vector + lane.index() as u32, ..spot }), new)
-                    != new;
-        }
-        changed
-    }
-}
+/// Changed positions by distance and place in the circuit, with the worth that each got.
+type Queue<W> = BTreeMap<(u16, usize), (W, Vec<Spot>)>;
 
 /// Positions whose cells are to be read.
-#[derive(Default)]
-struct Lookups<C> {
-    men: Vec<Men>,
-    ranks: Vec<[(Shape, usize); 2]>,
+struct Lookups<'a, W> {
+    locator: &'a Locator<'a>,
+    wanted: Vec<(Men, Numbers)>,
     spots: Vec<Spot>,
-    cells: Vec<C>,
+    worths: Vec<W>,
 }
 
-impl<C: Cell> Lookups<C> {
-    /// Finds and reads all of `men`. Each loop is short, so that many of its cache misses overlap.
+impl<W: Word> Lookups<'_, W> {
     #[inline(always)]
-    fn read(&mut self, index: &Index, side: &Shared<C>) {
-        let count = self.men.len();
-        self.ranks.resize(count, Default::default());
-        self.spots.resize(count, Spot::default());
-        self.cells.resize(count, C::NO_MOVE);
-        for (ranks, &men) in self.ranks.iter_mut().zip(&self.men) {
-            *ranks =
-                [index.rows.rank(Turn::IDENTITY, men), index.columns.rank(Turn::IDENTITY, men)];
+    fn push(&mut self, men: Men) {
+        let numbers = self.locator.numbers(men);
+        self.locator.prefetch(numbers);
+        self.wanted.push((men, numbers));
+    }
+
+    #[inline(always)]
+    fn read<C: Cell<Word = W>>(&mut self, plane: &SharedPlane<C>, part: Held) {
+        self.spots.resize(self.wanted.len(), Spot::default());
+        self.worths.resize(self.wanted.len(), W::NO_MOVE);
+        for (spot, &(_, numbers)) in self.spots.iter_mut().zip(&self.wanted) {
+            *spot = self.locator.spot(&plane.grid, numbers);
+            plane.prefetch(part, *spot);
         }
-        for (spot, &ranks) in self.spots.iter_mut().zip(&self.ranks) {
-            *spot = side.grid.spot(index, ranks);
-        }
-        for (cell, &spot) in self.cells.iter_mut().zip(&self.spots) {
-            *cell = C::load(side.cell(spot));
+        for (worth, &spot) in self.worths.iter_mut().zip(&self.spots) {
+            *worth = plane.get(part, spot);
         }
     }
 }
 
-/// Follows changes from one side to the other.
+/// A predecessor that may be lost.
+#[derive(Clone, Copy, Default)]
+struct Suspect<W> {
+    men: Men,
+    spot: Spot,
+    /// Its best move so far.
+    best: W,
+    /// Where its look-ups end.
+    end: u32,
+}
+
+/// Follows changes from one plane to the other.
 struct Follower<'a, C: Cell> {
-    index: &'a Index,
-    detail: Detail,
-    from: &'a Shared<'a, C>,
-    to: &'a Shared<'a, C>,
-    /// The cell that the changed positions got.
-    cell: C,
-    lookups: Lookups<C>,
-    /// Predecessors that may be lost, each with its best move so far and where its look-ups end.
-    suspects: Vec<(Entry, C, usize)>,
-    changed: Vec<(C, Entry)>,
+    game: &'a Game,
+    from: &'a SharedPlane<'a, C>,
+    to: &'a SharedPlane<'a, C>,
+    /// The worth that the changed positions got.
+    worth: C::Word,
+    lookups: Lookups<'a, C::Word>,
+    suspects: Vec<Suspect<C::Word>>,
+    changed: Vec<(C::Word, Spot)>,
 }
 
 impl<C: Cell> Follower<'_, C> {
     #[inline(always)]
-    fn follow(&mut self, entries: &[Entry]) {
-        let (index, from, to, lookups) = (self.index, self.from, self.to, &mut self.lookups);
-        lookups.men.clear();
-        lookups.cells.clear();
-        lookups.cells.extend(entries.iter().map(|entry| C::load(from.cell(entry.spot))));
-        for (entry, &now) in entries.iter().zip(&lookups.cells) {
+    fn follow(&mut self, spots: &[Spot]) {
+        let lookups = &mut self.lookups;
+        lookups.wanted.clear();
+        for &spot in spots {
             // A position that has since got a shorter distance has been followed already.
-            if now == self.cell {
-                index.game().for_each_unmove(
-                    &from.position(entry.men),
+            if C::SLICED || self.from.get(Held::Cells, spot) == self.worth {
+                self.game.for_each_unmove(
+                    &self.from.position(self.from.men(spot)),
                     #[inline(always)]
-                    |before| {
-                        lookups.men.push([before.mover(), before.other()]);
-                    },
+                    |before| lookups.push([before.mover(), before.other()]),
                 );
             }
         }
-        lookups.read(index, to);
-        let offered = self.cell.parent(self.detail);
-        self.suspects.clear();
-        for ((&men, &spot), &now) in lookups.men.iter().zip(&lookups.spots).zip(&lookups.cells) {
-            let entry = Entry { men, spot };
-            if self.cell < C::DRAW && (C::DRAW..offered).contains(&now) {
-                self.suspects.push((entry, self.cell, 0));
-            } else if self.cell > C::DRAW && now > offered && to.set(index, entry, offered) {
-                self.changed.push((offered, entry));
+        if self.worth > Word::DRAW { self.win() } else { self.lose() }
+    }
+
+    /// Gives the predecessors of lost positions their win.
+    #[inline(always)]
+    fn win(&mut self) {
+        let won = self.worth.parent(C::DETAIL);
+        self.lookups.read(self.to, Held::Cells);
+        for (&spot, &now) in self.lookups.spots.iter().zip(&self.lookups.worths) {
+            if now > won && self.to.set(spot, won) {
+                self.changed.push((won, spot));
             }
         }
+    }
+
+    /// Finds the predecessors of won positions that have nothing better.
+    #[inline(always)]
+    fn lose(&mut self) {
+        // The bit of such a predecessor tells nothing, as it was not lost until now. Its exit does.
+        let (part, suspicious) = match C::SLICED {
+            true => (Held::Exits, Word::NO_MOVE..Word::DRAW),
+            false => (Held::Cells, Word::DRAW..self.worth.parent(C::DETAIL)),
+        };
+        self.lookups.read(self.to, part);
+        let Lookups { wanted, spots, worths, .. } = &self.lookups;
+        self.suspects.resize(spots.len(), Suspect::default());
+        let mut kept = 0;
+        for ((&(men, _), &spot), &worth) in wanted.iter().zip(spots).zip(worths) {
+            self.suspects[kept] = Suspect { men, spot, best: self.worth, end: 0 };
+            kept += usize::from((worth >= suspicious.start) & (worth < suspicious.end));
+        }
+        self.suspects.truncate(kept);
         // Most suspects have a way out, and one of the first moves finds it.
         self.acquit(0..1);
         self.acquit(1..3);
         self.acquit(3..usize::MAX);
-        for (entry, best, _) in &mut self.suspects {
-            *best = (*best).max(*to.exit(entry.spot));
+        for suspect in &mut self.suspects {
+            self.to.prefetch(Held::Cells, suspect.spot);
+            suspect.best = suspect.best.max(self.to.get(Held::Exits, suspect.spot));
         }
-        for &(entry, best, _) in &self.suspects {
-            let lost = best.parent(self.detail);
-            if best < C::DRAW && to.set(index, entry, lost) {
-                self.changed.push((lost, entry));
+        for &Suspect { spot, best, .. } in &self.suspects {
+            let lost = best.parent(C::DETAIL);
+            if best < Word::DRAW && self.to.set(spot, lost) {
+                self.changed.push((lost, spot));
             }
         }
     }
@@ -166,107 +161,131 @@ impl<C: Cell> Follower<'_, C> {
     /// Looks at some of each suspect's moves within the unit, and drops those that do not lose.
     #[inline(always)]
     fn acquit(&mut self, moves: Range<usize>) {
-        let (game, lookups) = (self.index.game(), &mut self.lookups);
-        lookups.men.clear();
-        for (entry, _, end) in &mut self.suspects {
-            let (position, mut seen) = (self.to.position(entry.men), 0);
+        let game = self.game;
+        let lookups = &mut self.lookups;
+        lookups.wanted.clear();
+        for suspect in &mut self.suspects {
+            let position = self.to.position(suspect.men);
+            let [mover, other] = suspect.men;
+            let may_close = game.board().lookup().completions(mover);
+            let mut seen = 0;
             let _ = game.try_paths(
                 &position,
                 game.board().points(),
                 #[inline(always)]
-                |origin, target| {
-                    if origin.is_some()
-                        && seen >= moves.start
-                        && game.captures_owed(&position, origin, target) == 0
+                |from, to| {
+                    let Some(man) = from else { return Continue(()) };
+                    if seen >= moves.start
+                        && !(may_close.contains(to) && game.captures_owed(&position, from, to) > 0)
                     {
-                        let after = position.play(Move::new(origin, target, PointSet::EMPTY));
-                        lookups.men.push([after.mover(), after.other()]);
+                        lookups.push([other, (mover - man) | to]);
                     }
-                    seen += usize::from(origin.is_some());
+                    seen += 1;
                     if seen == moves.end { Break(()) } else { Continue(()) }
                 },
             );
-            *end = lookups.men.len();
+            suspect.end = lookups.wanted.len() as u32;
         }
-        lookups.read(self.index, self.from);
-        let (mut start, mut kept) = (0, 0);
+        lookups.read(self.from, Held::Cells);
+        let mut start = 0;
+        let mut kept = 0;
         for number in 0..self.suspects.len() {
-            let (entry, mut best, end) = self.suspects[number];
-            while start < end {
-                (best, start) = (best.max(lookups.cells[start]), start + 1);
+            let mut suspect = self.suspects[number];
+            while start < suspect.end as usize {
+                suspect.best = suspect.best.max(lookups.worths[start]);
+                start += 1;
             }
-            self.suspects[kept] = (entry, best, end);
-            kept += usize::from(best < C::DRAW);
+            self.suspects[kept] = suspect;
+            kept += usize::from(suspect.best < Word::DRAW);
         }
         self.suspects.truncate(kept);
     }
 }
 
-impl Solver<'_> {
-    /// Follows the changes to one side until there are none. Gives up, with `false`, if more than
-    /// `most` are waiting.
-    pub fn retrograde<C: Cell>(
+pub(super) struct Retrograde<'a> {
+    pub index: &'a Index,
+    pub locator: &'a Locator<'a>,
+    pub workers: &'a Workers<'a>,
+}
+
+impl Retrograde<'_> {
+    /// Follows the changes to plane `swept` of a circuit until there are none. Gives up, with
+    /// `false`, if more than `most` are waiting.
+    pub fn run<C: Cell>(
         &self,
-        sides: &mut [Side<C>],
-        side: usize,
+        circuit: &mut [Looping<C>],
+        swept: usize,
         changed: Vec<Spot>,
         most: usize,
     ) -> Result<bool> {
-        let (index, detail) = (self.index, self.detail);
-        let mut shared = Vec::new();
-        for Side { cells, exits } in sides {
-            let (grid, rows) = cells.rows_mut();
-            let cells = rows.into_iter().map(|row| pages::shared(row.as_flattened_mut())).collect();
-            shared.push(Shared::<C> { grid, cells, exits: exits.rows() });
+        let mut planes = Vec::new();
+        for Looping { cells, exits } in circuit {
+            self.locator.prepare(&cells.grid);
+            planes.push(SharedPlane::new(self.index, cells, exits));
         }
         let found = self.workers.map(Stage::Retrograde, changed.chunks(TASK), |spots, _| {
-            let entries =
-                spots.iter().map(|&spot| Entry { men: shared[side].grid.men(index, spot), spot });
-            let first_twin = |e: &Entry| {
-                Grid::twins(index, e.men, e.spot).next().map(|t| t.index())
-                    == Some(e.spot.place as usize % LANES)
-            };
-            Ok(by_cell(
-                entries
-                    .filter(first_twin)
-                    .map(|e| (C::load(shared[side].cell(e.spot)), e))
-                    .collect(),
-            ))
+            let plane = &planes[swept];
+            let is_first =
+                |spot: &&Spot| plane.twins(**spot).next() == Some(Turn::new(spot.place as usize));
+            let with_worth = |&spot: &Spot| (plane.get(Held::Cells, spot), spot);
+            Ok(by_worth(spots.iter().filter(is_first).map(with_worth).collect()))
         })?;
+        drop(changed);
         let mut queue = Queue::new();
-        enqueue(&mut queue, side, found);
-        while let Some(((_, side), (cell, mut entries))) = queue.pop_first() {
-            if entries.len() + queue.values().map(|level| level.1.len()).sum::<usize>() > most {
+        enqueue(&mut queue, swept, found);
+        while let Some(((_, source), (worth, mut spots))) = queue.pop_first() {
+            if spots.len() + queue.values().map(|level| level.1.len()).sum::<usize>() > most {
                 return Ok(false);
             }
-            let other = (side + 1) % shared.len();
-            // Neighbouring cells have their predecessors on the same pages.
-            self.workers.threads.install(|| {
-                entries.par_sort_unstable_by_key(|entry| (entry.spot.row, entry.spot.place));
-            });
-            let found =
-                self.workers.map(Stage::Retrograde, entries.chunks(TASK), |entries, _| {
-                    let (lookups, suspects, changed) = Default::default();
-                    let (from, to) = (&shared[side], &shared[other]);
-                    let mut follower =
-                        Follower { index, detail, from, to, cell, lookups, suspects, changed };
-
-                    for entries in entries.chunks(GROUP) {
-                        self.cpu.run(
-                            #[inline(always)]
-                            || follower.follow(entries),
-                        );
-                    }
-                    Ok(by_cell(follower.changed))
-                })?;
-            enqueue(&mut queue, other, found);
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!("retro {} {}", planes[source].grid.subspace, spots.len());
+            } // TUNE
+            // The positions of a row have their predecessors on the same few rows.
+            if spots.len() > TASK {
+                self.workers.threads.install(|| spots.par_sort_unstable_by_key(|spot| spot.row));
+            }
+            let next = (source + 1) % planes.len();
+            let found = self.workers.map(Stage::Retrograde, spots.chunks(TASK), |spots, _| {
+                Ok(by_worth(self.follow(&planes[source], &planes[next], worth, spots)))
+            })?;
+            enqueue(&mut queue, next, found);
         }
         Ok(true)
     }
+
+    /// Gives the positions that change in turn, with their new worth.
+    fn follow<C: Cell>(
+        &self,
+        from: &SharedPlane<C>,
+        to: &SharedPlane<C>,
+        worth: C::Word,
+        spots: &[Spot],
+    ) -> Vec<(C::Word, Spot)> {
+        let locator = self.locator;
+        let mut follower = Follower {
+            game: self.index.game(),
+            from,
+            to,
+            worth,
+            lookups: Lookups { locator, wanted: Vec::new(), spots: Vec::new(), worths: Vec::new() },
+            suspects: Vec::new(),
+            changed: Vec::new(),
+        };
+        for spots in spots.chunks(GROUP) {
+            if !C::SLICED {
+                spots.iter().for_each(|&spot| from.prefetch(Held::Cells, spot));
+            }
+            self.workers.cpu.run(
+                #[inline(always)]
+                || follower.follow(spots),
+            );
+        }
+        follower.changed
+    }
 }
 
-/// Groups changes by their new cell, so that the one thread that queues them has little to do.
-fn by_cell<C: Cell>(mut changed: Vec<(C, Entry)>) -> Vec<(C, Vec<Entry>)> {
+/// Groups changes by their new worth, so that the one thread that queues them has little to do.
+fn by_worth<W: Word>(mut changed: Vec<(W, Spot)>) -> Vec<(W, Vec<Spot>)> {
     changed.sort_by_key(|change| change.0);
     changed
         .chunk_by(|a, b| a.0 == b.0)
@@ -274,11 +293,11 @@ fn by_cell<C: Cell>(mut changed: Vec<(C, Entry)>) -> Vec<(C, Vec<Entry>)> {
         .collect()
 }
 
-fn enqueue<C: Cell>(queue: &mut Queue<C>, side: usize, found: Vec<Vec<(C, Vec<Entry>)>>) {
-    for (cell, entries) in found.into_iter().flatten() {
+fn enqueue<W: Word>(queue: &mut Queue<W>, plane: usize, found: Vec<Vec<(W, Vec<Spot>)>>) {
+    for (worth, spots) in found.into_iter().flatten() {
         // A cell turns into a draw only when its distance overflows, and then the unit is redone.
-        if let Some(plies) = cell.value(Detail::Distances).plies() {
-            queue.entry((plies, side)).or_insert((cell, Vec::new())).1.extend(entries);
+        if let Some(plies) = worth.value(Detail::Distances).plies() {
+            queue.entry((plies, plane)).or_insert((worth, Vec::new())).1.extend(spots);
         }
     }
 }

@@ -9,11 +9,13 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use super::cell::Cell;
+use super::cell::{Bits, Cell, Distance};
+use super::counts::Counts;
 use super::lock::Lock;
 use super::plan::Unit;
 use super::solver::{Finish, Solver};
 use super::unit;
+use super::word::Word;
 use super::workers::Workers;
 use crate::index::Subspace;
 use crate::table::{Detail, Writer};
@@ -60,7 +62,7 @@ impl Solver<'_> {
         std::thread::scope(|scope| {
             loop {
                 while failure.is_none()
-                    && solving < rayon::current_num_threads()
+                    && solving < self.workers.threads.current_num_threads()
                     && open < solving + MOST_UNFLUSHED
                 {
                     let ready = |&place: &usize| {
@@ -155,9 +157,12 @@ impl Solver<'_> {
                 None => self.table(input)?.histogram().map_or(0, <[u64]>::len),
             });
         }
-        let writers = match self.solve::<u8>(unit, place, longest)? {
-            Some(writers) => Some(writers),
-            None => self.solve::<u16>(unit, place, longest)?,
+        let writers = match self.detail {
+            Detail::Outcomes => self.solve::<Bits>(unit, place, longest)?,
+            Detail::Distances => match self.solve::<Distance<u8>>(unit, place, longest)? {
+                None => self.solve::<Distance<u16>>(unit, place, longest)?,
+                writers => writers,
+            },
         };
         let too_long =
             || Error::TooLarge(format!("{} has a win of over 65,000 plies", unit.subspaces[0]));
@@ -171,25 +176,26 @@ impl Solver<'_> {
         place: usize,
         inputs_below: usize,
     ) -> Result<Option<Vec<Writer>>> {
-        let outgrown =
-            |below: usize| self.detail == Detail::Distances && below > C::TOO_LONG.into();
+        let outgrown = |below: usize| below > C::Word::TOO_LONG.into();
         if outgrown(inputs_below) {
             return Ok(None);
         }
         let sheets = match unit::loops(self.index.game(), unit.subspaces[0]) {
             true => self.iterate::<C>(&unit.subspaces, place)?,
-            false => vec![self.best_exits(unit.subspaces[0], Finish::Cell, place)?],
+            false => vec![self.best_exits::<C>(unit.subspaces[0], Finish::Cell, place)?],
         };
-        let tallies: Vec<_> =
-            sheets.iter().map(|sheet| self.tally(sheet)).collect::<Result<_>>()?;
+        let all_counts: Vec<_> = sheets
+            .iter()
+            .map(|sheet| Counts::of(self.index, &self.workers, sheet))
+            .collect::<Result<_>>()?;
         // Distances up to the limit are exact. A longer one needs a successor at the limit.
-        if tallies.iter().any(|tally| outgrown(tally.distances.len())) {
+        if all_counts.iter().any(|counts| outgrown(counts.distances.len())) {
             return Ok(None);
         }
         let mut writers = Vec::new();
-        for (sheet, tally) in sheets.into_iter().zip(&tallies) {
-            writers.extend(self.store(&sheet, tally)?);
-            self.unflushed.begin(sheet.grid.subspace, tally.distances.len());
+        for (sheet, counts) in sheets.into_iter().zip(&all_counts) {
+            writers.extend(self.transfer.store(&self.workers, self.folder, &sheet, counts)?);
+            self.unflushed.begin(sheet.grid().subspace, counts.distances.len());
             self.cache.offer(&Arc::new(sheet), place);
         }
         Ok(Some(writers))
@@ -226,7 +232,7 @@ mod tests {
         let lacks_its_chunks = Writer::new(&folder, label, vec![0; 3], true).unwrap();
         let lock = Lock::try_take(&folder, &game, subspace).unwrap().unwrap();
         let stop = false.into();
-        let workers = Workers::new(&stop).unwrap();
+        let workers = Workers::new(crate::solve::Cpu::all()[0], &stop).unwrap();
         let finish = || put_in_place((vec![lacks_its_chunks], lock), &workers);
         let ended = without_panic(folder.path(), finish);
         assert!(ended.unwrap_err().to_string().contains("fault in the solver"));

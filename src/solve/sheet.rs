@@ -1,88 +1,65 @@
 //! A cell for every position of a subspace, in memory.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use super::cell::{Cell, Lanes};
-use super::grid::{Band, Grid};
-use super::kernels::BATCH_ROWS;
+use super::cell::Cell;
+use super::grid::Grid;
 use super::pages::Pages;
-
-/// The vectors in a strip: enough to outweigh the cost of a task, and few enough to share well.
-const STRIP_VECTORS: usize = 1 << 15;
+use super::word::Row;
 
 pub(super) struct Sheet<C> {
-    pub grid: Grid,
+    /// As many as [`Cell::PLANES`].
+    pub planes: Vec<Plane<C>>,
+}
+
+impl<C> Sheet<C> {
+    pub fn grid(&self) -> &Arc<Grid> {
+        &self.planes[0].grid
+    }
+}
+
+pub(super) struct Plane<C> {
+    pub grid: Arc<Grid>,
+    /// Its place in its sheet.
+    pub number: usize,
     pages: Pages,
     cell: PhantomData<C>,
 }
 
-/// Consecutive rows of one band: the work of one task.
-pub(super) struct Strip<R> {
-    pub band: Band,
-    /// The class of the first row.
-    pub class: usize,
-    pub rows: Vec<R>,
-}
+impl<C: Cell> Plane<C> {
+    pub fn new(grid: Arc<Grid>, number: usize, pages: Pages) -> Self {
+        Self { grid, number, pages, cell: PhantomData }
+    }
 
-impl<R> Strip<R> {
-    /// The number of its first row in the grid.
-    pub fn first_row(&self) -> usize {
-        self.band.rows.start + self.class
+    pub fn rows(&self) -> Vec<&Row<C::Word>> {
+        let pages = self.pages.list.iter().map(|page| bytemuck::cast_slice(page));
+        cut::<C, _>(&self.grid, pages, <[_]>::split_at_checked)
+    }
+
+    pub fn rows_mut(&mut self) -> Vec<&mut Row<C::Word>> {
+        let pages = self.pages.list.iter_mut().map(|page| bytemuck::cast_slice_mut(page));
+        cut::<C, _>(&self.grid, pages, <[_]>::split_at_mut_checked)
     }
 }
 
 /// Cuts a grid's rows from its pages, in the way that [`Grid::pages`] counts them.
-fn cut<R: Default>(
+fn cut<C: Cell, R: Default>(
     grid: &Grid,
     mut pages: impl Iterator<Item = R>,
     split: impl Fn(R, usize) -> Option<(R, R)>,
 ) -> Vec<R> {
-    let (mut rows, mut rest) = (Vec::with_capacity(grid.height()), R::default());
+    let mut rows = Vec::with_capacity(grid.height());
+    let mut rest = R::default();
     for band in &grid.bands {
+        let bundles = band.width.div_ceil(C::SLICES);
         for _ in band.rows.clone() {
             let row;
-            (row, rest) = split(rest, band.width)
-                .or_else(|| split(pages.next()?, band.width))
-                .expect("a sheet has the pages that its grid asks for");
+            (row, rest) = split(rest, bundles)
+                .or_else(|| split(pages.next()?, bundles))
+                .expect("a plane has the pages that its grid asks for");
             rows.push(row);
         }
     }
     rows
-}
-
-fn strips<R>(grid: &Grid, rows: Vec<R>) -> Vec<Strip<R>> {
-    let (mut strips, mut rows) = (Vec::new(), rows.into_iter());
-    for band in &grid.bands {
-        let height = STRIP_VECTORS.div_ceil(band.width + 16).next_multiple_of(BATCH_ROWS);
-        for class in (0..band.rows.len()).step_by(height) {
-            let rows = rows.by_ref().take(height.min(band.rows.len() - class)).collect();
-            strips.push(Strip { band: band.clone(), class, rows });
-        }
-    }
-    strips
-}
-
-impl<C: Cell> Sheet<C> {
-    pub fn new(grid: Grid, pages: Pages) -> Self {
-        Self { grid, pages, cell: PhantomData }
-    }
-
-    pub fn rows(&self) -> Vec<&[Lanes<C>]> {
-        let pages = self.pages.list.iter().map(|page| bytemuck::cast_slice(page));
-        cut(&self.grid, pages, <[_]>::split_at_checked)
-    }
-
-    pub fn rows_mut(&mut self) -> (&Grid, Vec<&mut [Lanes<C>]>) {
-        let pages = self.pages.list.iter_mut().map(|page| bytemuck::cast_slice_mut(page));
-        (&self.grid, cut(&self.grid, pages, <[_]>::split_at_mut_checked))
-    }
-
-    pub fn strips(&self) -> Vec<Strip<&[Lanes<C>]>> {
-        strips(&self.grid, self.rows())
-    }
-
-    pub fn strips_mut(&mut self) -> Vec<Strip<&mut [Lanes<C>]>> {
-        let (grid, rows) = self.rows_mut();
-        strips(grid, rows)
-    }
 }

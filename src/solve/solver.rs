@@ -1,25 +1,30 @@
-//! Solving one subspace from its inputs.
+//! Valuing the moves that leave a work unit, from the subspaces that they lead to.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use morris_tb_core::Cpu;
 
 use super::cache::SheetCache;
-use super::cell::{Cell, Lanes};
+use super::cell::{Bits, Cell};
 use super::grid::Grid;
-use super::kernels::{BATCH_ROWS, Cpu, prefetch_pages};
-use super::links::Links;
-use super::masks::{Geometry, MOST_MILLS};
+use super::locator::Locator;
 use super::pages::Pool;
-use super::pass::{Action, Pass};
+use super::pass::{MoveLists, Pass, merge};
 use super::plan::Plan;
-use super::sheet::Sheet;
-use super::steps::{Part, Steps};
-use super::transfer::Order;
+use super::sheet::{Plane, Sheet};
+use super::steps::{Action, MOST_MILLS};
+use super::strips::RowOrder;
+use super::transfer::Transfer;
 use super::unflushed::Unflushed;
 use super::unit::{self, Exit};
+use super::word::{Row, Word};
 use super::workers::{Stage, Workers};
 use crate::Result;
-use crate::index::{Index, Shape, Subspace, Turns};
+use crate::game::PointSet;
+use crate::index::{Index, LANES, Subspace};
 use crate::memo::Memo;
 use crate::table::{Detail, Folder, Table};
 
@@ -27,19 +32,21 @@ use crate::table::{Detail, Folder, Table};
 pub(super) struct Solver<'a> {
     pub index: &'a Index,
     pub folder: &'a Folder,
+    /// That of the files which it reads and writes.
     pub detail: Detail,
-    pub cpu: Cpu,
-    pub geometry: Geometry,
     pub workers: Workers<'a>,
     pub pool: Arc<Pool>,
     /// The bytes of pages beyond which solved sheets are dropped from the cache.
     pub budget: u64,
     pub cache: SheetCache,
     pub unflushed: Unflushed,
-    /// Both by shape, by part, and by whether only mills are wanted.
-    pub links: Memo<(Shape, Part, bool), Option<Arc<Links>>>,
-    pub steps: Memo<(Shape, Part, bool), Option<Arc<Steps>>>,
-    pub orders: Memo<(Shape, Turns), Arc<Order>>,
+    pub lists: MoveLists<'a>,
+    pub row_order: RowOrder<'a>,
+    pub transfer: Transfer<'a>,
+    /// Only units with slides need it.
+    pub locator: OnceLock<Locator<'a>>,
+    /// By number of men: see [`Solver::all_in_mills`].
+    all_in_mills: Memo<u8, Arc<[PointSet]>>,
 }
 
 /// What to make of the best move that leaves the unit.
@@ -59,41 +66,65 @@ impl<'a> Solver<'a> {
         budget: u64,
         stop: &'a AtomicBool,
     ) -> Result<Self> {
+        let index = &plan.index;
         let uses = plan.units.iter().enumerate().flat_map(|(place, unit)| {
             let inputs =
                 unit.subspaces.iter().flat_map(|&member| unit::inputs(plan.game(), member));
             inputs.map(move |input| (input, place))
         });
         Ok(Self {
-            index: &plan.index,
+            index,
             folder,
             detail: plan.detail,
-            cpu,
-            geometry: Geometry::new(&plan.index),
-            workers: Workers::new(stop)?,
+            workers: Workers::new(cpu, stop)?,
             pool: Pool::new(plan.page_bytes),
             budget,
             cache: SheetCache::new(uses),
             unflushed: Unflushed::default(),
-            links: Memo::default(),
-            steps: Memo::default(),
-            orders: Memo::default(),
+            lists: MoveLists::new(index, cpu),
+            row_order: RowOrder::new(index),
+            transfer: Transfer::new(index, cpu),
+            locator: OnceLock::new(),
+            all_in_mills: Memo::default(),
         })
     }
 
-    /// A sheet whose cells are yet to be written.
-    pub fn sheet<C: Cell>(&self, subspace: Subspace) -> Result<Sheet<C>> {
-        let grid = Grid::new(self.index, subspace);
-        let count = grid.pages(self.pool.page_bytes / size_of::<Lanes<C>>());
-        Ok(Sheet::new(grid, self.pool.take(count, self.budget, || self.cache.release())?))
+    /// A plane whose words are yet to be written.
+    pub fn plane<C: Cell>(&self, grid: &Arc<Grid>, number: usize) -> Result<Plane<C>> {
+        let capacity = self.pool.page_bytes / size_of::<[C::Word; LANES]>();
+        let count = grid.pages(capacity, C::SLICES);
+        let pages = self.pool.take(count, self.budget, || self.cache.release())?;
+        Ok(Plane::new(grid.clone(), number, pages))
     }
 
-    fn filled<C: Cell>(&self, subspace: Subspace, cell: C) -> Result<Sheet<C>> {
-        let mut sheet = self.sheet(subspace)?;
-        self.workers.map(Stage::Exit, sheet.strips_mut(), |strip, _| {
-            strip.rows.into_iter().for_each(|row| row.as_flattened_mut().fill(cell));
+    fn sheet<C: Cell>(&self, subspace: Subspace) -> Result<Sheet<C>> {
+        let grid = Arc::new(Grid::new(self.index, subspace));
+        let planes = (0..C::PLANES).map(|number| self.plane(&grid, number));
+        Ok(Sheet { planes: planes.collect::<Result<_>>()? })
+    }
+
+    /// Changes every row of a plane, which `change` gets with its number.
+    pub fn each_row<C: Cell>(
+        &self,
+        stage: Stage,
+        plane: &mut Plane<C>,
+        change: &(dyn Fn(usize, &mut Row<C::Word>) + Sync),
+    ) -> Result<()> {
+        const ROWS: usize = 256;
+        let mut rows = plane.rows_mut();
+        self.workers.map(stage, rows.chunks_mut(ROWS).enumerate(), |(task, rows), _| {
+            (task * ROWS..).zip(rows).for_each(|(number, row)| change(number, row));
             Ok(())
         })?;
+        Ok(())
+    }
+
+    fn filled<C: Cell>(&self, subspace: Subspace, worth: C::Word) -> Result<Sheet<C>> {
+        let mut sheet = self.sheet::<C>(subspace)?;
+        for plane in &mut sheet.planes {
+            let word = C::uniform(worth, plane.number);
+            self.each_row(Stage::Exit, plane, &|_, row| row.as_flattened_mut().fill(word))?;
+        }
         Ok(sheet)
     }
 
@@ -106,15 +137,38 @@ impl<'a> Solver<'a> {
     }
 
     /// A solved subspace, for the unit at place `user` in the plan.
-    pub fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
+    fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
+        if C::DETAIL > self.detail {
+            return self.with_least_distances(&*self.input(subspace, user)?).map(Arc::new);
+        }
         let sheet = match self.cache.get(subspace) {
             Some(sheet) => sheet,
-            None => Arc::new(match self.table(subspace)? {
-                table if table.stored(self.detail) => self.load(subspace, &table)?,
-                _ => self.best_exits(subspace, Finish::Cell, user)?,
-            }),
+            None if self.table(subspace)?.stored(self.detail) => {
+                let mut sheet = self.sheet(subspace)?;
+                self.transfer.load(&self.workers, &mut sheet, &|| self.table(subspace))?;
+                Arc::new(sheet)
+            }
+            None => Arc::new(self.best_exits(subspace, Finish::Cell, user)?),
         };
         self.cache.offer(&sheet, user);
+        Ok(sheet)
+    }
+
+    /// The outcomes in whole words, as losses in 0 and wins in 1.
+    fn with_least_distances<C: Cell>(&self, outcomes: &Sheet<Bits>) -> Result<Sheet<C>> {
+        let mut sheet = self.sheet::<C>(outcomes.grid().subspace)?;
+        let [lost, not_won] =
+            [Bits::LOST, Bits::NOT_WON].map(|plane| outcomes.planes[plane].rows());
+        let worths = [C::Word::WON, C::Word::DRAW, C::Word::LOST];
+        self.each_row(Stage::Load, &mut sheet.planes[0], &|number, row| {
+            for (column, bundle) in row.iter_mut().enumerate() {
+                let bundles = [&lost, &not_won].map(|rows| rows[number][column / Bits::SLICES]);
+                for (lane, word) in bundle.iter_mut().enumerate() {
+                    let bit = |plane: usize| bundles[plane][lane] >> (column % Bits::SLICES) & 1;
+                    *word = worths[usize::from(bit(0) + bit(1))];
+                }
+            }
+        })?;
         Ok(sheet)
     }
 
@@ -126,25 +180,55 @@ impl<'a> Solver<'a> {
         user: usize,
     ) -> Result<Sheet<C>> {
         let game = self.index.game();
-        let (exits, mut best) = (unit::exits(game, subspace), None);
+        let exits = unit::exits(game, subspace);
+        let mut best = None;
         for (number, exit) in exits.iter().enumerate() {
-            let target = self.after_captures(exit, user)?;
+            let target = self.after_captures::<C>(exit, user)?;
             let mut sheet = best.map_or_else(|| self.sheet(subspace), Ok)?;
             let finish = if number + 1 == exits.len() { finish } else { Finish::Worth };
-            self.add_exit(exit, &target, &mut sheet, number > 0, finish)?;
+            for (plane, target) in sheet.planes.iter_mut().zip(&target.planes) {
+                self.add_exit(exit, target, plane, number > 0, finish)?;
+            }
             best = Some(sheet);
         }
-        let stuck = C::of(game.stuck(subspace.mover_total(), subspace.on_board()).into());
-        best.map_or_else(
-            || self.filled(subspace, if finish == Finish::Cell { stuck } else { C::NO_MOVE }),
-            Ok,
-        )
+        let Some(mut sheet) = best else {
+            let stuck = C::Word::of(game.stuck(subspace.mover_total(), subspace.on_board()).into());
+            let worth = if finish == Finish::Cell { stuck } else { C::Word::NO_MOVE };
+            return self.filled(subspace, worth);
+        };
+        if finish == Finish::Cell {
+            sheet.planes.iter_mut().for_each(|plane| plane.number = C::opposite(plane.number));
+            sheet.planes.sort_by_key(|plane| plane.number);
+        }
+        Ok(sheet)
+    }
+
+    /// Raises `plane` by the moves of one exit. Unless `keep`, what it held is ignored.
+    fn add_exit<C: Cell>(
+        &self,
+        exit: &Exit,
+        target: &Plane<C>,
+        plane: &mut Plane<C>,
+        keep: bool,
+        finish: Finish,
+    ) -> Result<()> {
+        let cpu = self.workers.cpu;
+        let target_rows = target.rows();
+        let pass = self.pass(exit.action, exit.mills.clone(), &target.grid, &target_rows);
+        self.run_pass(Stage::Exit, &pass, plane, None, &|_, row, best| match (finish, keep) {
+            (Finish::Worth, false) => row.copy_from_slice(best),
+            (Finish::Worth, true) => merge(cpu, row, best, C::better),
+            (Finish::Cell, false) => merge(cpu, row, best, |_, new| C::parent(new)),
+            (Finish::Cell, true) => {
+                merge(cpu, row, best, |old, new| C::parent(C::better(old, new)))
+            }
+        })
     }
 
     /// The worth of moving into each position of an exit's target, once the best men are taken.
     fn after_captures<C: Cell>(&self, exit: &Exit, user: usize) -> Result<Arc<Sheet<C>>> {
         let Some(input) = exit.input(self.index.game()) else {
-            return self.filled(exit.target, C::LOST).map(Arc::new);
+            return self.filled(exit.target, C::Word::LOST).map(Arc::new);
         };
         let mut sheet = self.input(input, user)?;
         for captures in (0..exit.captures).rev() {
@@ -155,91 +239,95 @@ impl<'a> Solver<'a> {
 
     /// The best capture of one of the mover's men, valued by `fewer`.
     fn take<C: Cell>(&self, subspace: Subspace, fewer: &Sheet<C>) -> Result<Sheet<C>> {
-        let (mut sheet, target_rows) = (self.sheet::<C>(subspace)?, &fewer.rows());
-        let pass = |mills| Pass {
-            solver: self,
-            action: Action::Take,
-            mills,
-            target: &fewer.grid,
-            target_rows,
-        };
-        let unsafe_mills = if self.index.game().rules().take_from_mills { MOST_MILLS } else { 0 };
-        let (loose, any) = (pass(0..=unsafe_mills), pass(0..=MOST_MILLS));
-        self.workers.map(Stage::Take, sheet.strips_mut(), |mut strip, buffers| {
-            let (loose, width) = (loose.band(&strip.band), strip.band.width);
-            for (class, rows) in
-                (strip.class..).step_by(BATCH_ROWS).zip(strip.rows.chunks_mut(BATCH_ROWS))
-            {
-                let best = buffers.cells.get(rows.len() * width);
-                loose.best(class, &mut buffers.kernel, best);
-                // Only where all men are in mills is there no loose one, and few rows allow that.
-                if self.merge(rows, best, |_, new| new) == C::NO_MOVE {
-                    any.band(&strip.band).best(class, &mut buffers.kernel, best);
-                    self.merge(rows, best, |old, new| if old == C::NO_MOVE { new } else { old });
-                }
-            }
-            Ok(())
-        })?;
+        let mills_protect = !self.index.game().rules().take_from_mills;
+        let mills = 0..=if mills_protect { 0 } else { MOST_MILLS };
+        let mut sheet = self.sheet::<C>(subspace)?;
+        for (plane, fewer) in sheet.planes.iter_mut().zip(&fewer.planes) {
+            let target_rows = fewer.rows();
+            let pass = self.pass(Action::Take, mills.clone(), &fewer.grid, &target_rows);
+            self.run_pass(Stage::Take, &pass, plane, None, &|_, row, best| {
+                row.copy_from_slice(best)
+            })?;
+        }
+        if mills_protect {
+            self.take_from_mills(&mut sheet, fewer)?;
+        }
         Ok(sheet)
     }
 
-    /// Raises `sheet` by the moves of one exit. Unless `keep`, what it held is ignored.
-    fn add_exit<C: Cell>(
-        &self,
-        exit: &Exit,
-        target: &Sheet<C>,
-        sheet: &mut Sheet<C>,
-        keep: bool,
-        finish: Finish,
-    ) -> Result<()> {
-        let (action, mills, target_rows) = (exit.action, exit.mills.clone(), &target.rows());
-        let pass = Pass { solver: self, action, mills, target: &target.grid, target_rows };
-        self.workers.map(Stage::Exit, sheet.strips_mut(), |mut strip, buffers| {
-            let (pass, width) = (pass.band(&strip.band), strip.band.width);
-            for (class, rows) in
-                (strip.class..).step_by(BATCH_ROWS).zip(strip.rows.chunks_mut(BATCH_ROWS))
-            {
-                let best = buffers.cells.get(rows.len() * width);
-                pass.best(class, &mut buffers.kernel, best);
-                // The closures own their copy, or the compiler would not vectorise their loops.
-                let most = if keep { C::LOST } else { C::NO_MOVE };
-                match (finish, self.detail) {
-                    (Finish::Worth, _) if !keep => self.merge(rows, best, |_, new| new),
-                    (Finish::Worth, _) => self.merge(rows, best, C::max),
-                    (_, Detail::Outcomes) => self.merge(rows, best, move |old, new| {
-                        old.min(most).max(new).parent(Detail::Outcomes)
-                    }),
-                    (_, Detail::Distances) => self.merge(rows, best, move |old, new| {
-                        old.min(most).max(new).parent(Detail::Distances)
-                    }),
-                };
-            }
-            Ok(())
-        })?;
+    /// Where a sheet of captures has none, because every man is in a mill, any man may be taken.
+    fn take_from_mills<C: Cell>(&self, sheet: &mut Sheet<C>, fewer: &Sheet<C>) -> Result<()> {
+        let cpu = self.workers.cpu;
+        let wanted = self.all_in_mills(sheet.grid().subspace.mover);
+        // Bits cannot tell a capture that loses from none. So they ask again, as if every capture won.
+        let mut has_loose_man = None;
+        if C::SLICED {
+            let winning = vec![[C::Word::LOST; LANES]; fewer.grid().widest()];
+            let like = |row: &&Row<_>| &winning[..row.len()];
+            let target_rows: Vec<_> = fewer.planes[0].rows().iter().map(like).collect();
+            let pass = self.pass(Action::Take, 0..=0, fewer.grid(), &target_rows);
+            let plane = has_loose_man.insert(self.plane::<C>(sheet.grid(), 0)?);
+            let copy = |_, row: &mut Row<_>, best: &mut Row<_>| row.copy_from_slice(best);
+            self.run_pass(Stage::Take, &pass, plane, Some(&wanted), &copy)?;
+        }
+        let has_loose_man = has_loose_man.as_ref().map(Plane::rows);
+        for (plane, fewer) in sheet.planes.iter_mut().zip(&fewer.planes) {
+            let target_rows = fewer.rows();
+            let pass = self.pass(Action::Take, 0..=MOST_MILLS, &fewer.grid, &target_rows);
+            self.run_pass(Stage::Take, &pass, plane, Some(&wanted), &|number, row, any| {
+                if let Some(loose) = &has_loose_man {
+                    merge(cpu, any, loose[number], |any, loose| any & !loose);
+                    merge(cpu, row, any, C::better);
+                } else {
+                    merge(cpu, row, any, |old, any| if old == Word::NO_MOVE { any } else { old });
+                }
+            })?;
+        }
         Ok(())
     }
 
-    /// Sets each cell of `rows` from its old content and its cell of `best`. Gives the least.
-    pub fn merge<C: Cell>(
+    /// What can stand on the row half when so many men are all in mills, in order.
+    fn all_in_mills(&self, men: u8) -> Arc<[PointSet]> {
+        self.all_in_mills.get(men, || {
+            let mut unions = HashSet::from([PointSet::EMPTY]);
+            for &mill in self.index.game().board().mills() {
+                let larger = unions.iter().map(|&union| union | mill);
+                let larger: Vec<_> = larger.filter(|union| union.len() <= men.into()).collect();
+                unions.extend(larger);
+            }
+            let whole = unions.into_iter().filter(|union| union.len() == men.into());
+            let mut halves: Vec<_> = whole.map(|union| union & self.index.rows.points).collect();
+            halves.sort_by_key(|half| half.bits());
+            halves.dedup();
+            halves.into()
+        })
+    }
+
+    pub fn pass<'p, C: Cell>(
+        &'p self,
+        action: Action,
+        mills: RangeInclusive<usize>,
+        target: &'p Grid,
+        target_rows: &'p [&'p Row<C::Word>],
+    ) -> Pass<'p, C> {
+        Pass { lists: &self.lists, action, mills, target, target_rows }
+    }
+
+    /// Runs a pass over a plane, or over its rows in which the mover's men are `wanted`.
+    fn run_pass<C: Cell>(
         &self,
-        rows: &mut [&mut [Lanes<C>]],
-        best: &[Lanes<C>],
-        rule: impl Fn(C, C) -> C,
-    ) -> C {
-        self.cpu.run(
-            #[inline(always)]
-            move || {
-                let (rule, mut least, width) = (rule, C::LOST, rows[0].len());
-                rows.iter().for_each(|row| prefetch_pages(row));
-                for (row, best) in rows.iter_mut().zip(best.chunks(width)) {
-                    for (cell, &best) in row.as_flattened_mut().iter_mut().zip(best.as_flattened())
-                    {
-                        *cell = rule(*cell, best);
-                        least = least.min(*cell);
-                    }
-                }
-                least
-            },
-        )
+        stage: Stage,
+        pass: &Pass<C>,
+        plane: &mut Plane<C>,
+        wanted: Option<&[PointSet]>,
+        visit: &(impl Fn(usize, &mut Row<C::Word>, &mut Row<C::Word>) + Sync),
+    ) -> Result<()> {
+        let grid = plane.grid.clone();
+        let strips = self.row_order.strips::<C, _>(&grid, plane.rows_mut(), wanted);
+        self.workers.map(stage, strips, |mut strip, buffers| {
+            pass.each_row(&mut strip, buffers, &mut |number, row, best| visit(number, row, best));
+            Ok(())
+        })?;
+        Ok(())
     }
 }

@@ -1,10 +1,47 @@
-//! The part of a move that happens on the column half.
+//! The parts that a move has on the two halves, and those on the column half as a list.
 
 use std::collections::HashMap;
 
 use super::kernels::{Step, StepList};
 use crate::game::{Board, Point, PointSet};
 use crate::index::{Half, Index, Men, Shape, Turn};
+
+/// The most mills that are counted at one point. More would take all of a side's men.
+pub(super) const MOST_MILLS: usize = 30;
+
+/// The kinds of move. A capture is a pass of its own, on the position that the mill leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    Place,
+    Slide,
+    Fly,
+    /// The side to move loses a man, and keeps the turn.
+    Take,
+}
+
+impl Action {
+    pub fn parts(self, index: &Index) -> Vec<Part> {
+        use Change::{Lift, Put, Stay};
+        let part = |rows, columns, crossing| Part { rows, columns, crossing };
+        let within = |change| [part(change, Stay, None), part(Stay, change, None)].into_iter();
+        let across = |crossing| [part(Lift, Put, crossing), part(Put, Lift, crossing)];
+        match self {
+            Self::Place => within(Put).collect(),
+            Self::Take => within(Change::Take).collect(),
+            // Only some orbits are joined by lines, so taking them apart spares pairs that never meet.
+            Self::Slide => within(Change::Slide)
+                .chain(crossings(index).into_iter().map(Some).flat_map(across))
+                .collect(),
+            Self::Fly => within(Change::Fly).chain(across(None)).collect(),
+        }
+    }
+}
+
+/// The column half's orbits; or all its points, if they are in so many that each would get little work.
+fn crossings(index: &Index) -> Vec<PointSet> {
+    let half = &index.columns;
+    if half.orbits.len() <= 3 { half.orbits.clone() } else { vec![half.points] }
+}
 
 /// What a move does to the mover's men on one half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,10 +139,13 @@ pub(super) struct Steps {
 impl Steps {
     /// With `mills_only`, steps that can close no mill are left out. `None` if there is no step.
     pub fn new(index: &Index, shape: Shape, part: Part, mills_only: bool) -> Option<Self> {
-        let (board, half) = (index.game().board(), &index.columns);
+        let board = index.game().board();
+        let half = &index.columns;
         let sources = &half.classes(shape).list;
-        let (mut steps, mut kinds, mut numbers, mut targets) =
-            (Vec::new(), Vec::new(), HashMap::new(), 0);
+        let mut steps = Vec::new();
+        let mut kinds = Vec::new();
+        let mut numbers = HashMap::new();
+        let mut targets = 0;
         let mut kind = Kind { across: None, mills: Vec::new() };
         for (source, class) in sources.iter().enumerate() {
             part.columns.each(board, half, class.men, |changed| {
@@ -135,9 +175,11 @@ impl Steps {
 
 impl Kind {
     fn describe(&mut self, index: &Index, part: Part, changed: &Changed, turn: Turn) {
-        let (board, rows) = (index.game().board(), index.rows.points);
+        let board = index.game().board();
+        let rows = index.rows.points;
         let back = index.group.symmetry(index.group.inverse(turn));
-        let (own, end) = (back.set(changed.own), changed.end.map(|point| back.point(point)));
+        let own = back.set(changed.own);
+        let end = changed.end.map(|point| back.point(point));
         self.across =
             end.filter(|_| part.crossing.is_some()).map(|end| board.neighbours(end) & rows);
         let man = if part.columns.has_the_man() { end.into() } else { self.across.unwrap_or(rows) };

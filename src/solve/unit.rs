@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::masks::MOST_MILLS;
-use super::pass::Action;
+use super::steps::{Action, MOST_MILLS};
 use crate::Error;
 use crate::game::Game;
 use crate::index::Subspace;

@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
+use morris_tb_core::Cpu;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::kernels::Scratch;
+use super::scratch::Buffers;
 use crate::{Error, Result};
 
 /// A kind of work in a build.
@@ -44,14 +45,6 @@ impl Stage {
     ];
 }
 
-/// A thread's reusable memory.
-#[derive(Default)]
-pub(super) struct Buffers {
-    pub kernel: Scratch,
-    pub cells: Scratch,
-    pub spans: Vec<crate::table::Span>,
-}
-
 thread_local! {
     static BUFFERS: RefCell<Buffers> = RefCell::default();
 }
@@ -59,6 +52,7 @@ thread_local! {
 pub(super) struct Workers<'a> {
     /// Not the caller's pool: the caller waits for the build, and may hold that pool's only thread.
     pub threads: ThreadPool,
+    pub cpu: Cpu,
     /// The caller's wish to stop.
     stop: &'a AtomicBool,
     failed: AtomicBool,
@@ -67,12 +61,12 @@ pub(super) struct Workers<'a> {
 
 impl<'a> Workers<'a> {
     /// Starts as many threads as the current rayon pool has.
-    pub fn new(stop: &'a AtomicBool) -> Result<Self> {
+    pub fn new(cpu: Cpu, stop: &'a AtomicBool) -> Result<Self> {
         let count = rayon::current_num_threads();
         let threads = ThreadPoolBuilder::new().num_threads(count).build();
         let threads = threads
             .map_err(|cause| Error::TooLarge(format!("cannot start {count} threads: {cause}")))?;
-        Ok(Self { threads, stop, failed: false.into(), nanoseconds: Default::default() })
+        Ok(Self { threads, cpu, stop, failed: false.into(), nanoseconds: Default::default() })
     }
 
     /// Makes all other work stop as well.

@@ -6,6 +6,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+use morris_tb_core::Cpu;
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::{CParameter, ParamSwitch, compress_bound};
 
@@ -68,8 +69,8 @@ impl Writer {
     }
 
     /// Compresses and adds a chunk. Chunks may come in any order, but wait in memory for their turn.
-    pub fn add(&self, number: usize, spans: &[Span]) -> Result<()> {
-        let chunk = self.compress(number, spans).map_err(Error::io(&self.path))?;
+    pub fn add(&self, cpu: Cpu, number: usize, spans: &[Span]) -> Result<()> {
+        let chunk = self.compress(cpu, number, spans).map_err(Error::io(&self.path))?;
         let output = &mut *self.output.lock().unwrap_or_else(PoisonError::into_inner);
         output.early.insert(number, chunk);
         while let Some(chunk) = output.early.remove(&output.hashes.len()) {
@@ -81,7 +82,7 @@ impl Writer {
         Ok(())
     }
 
-    fn compress(&self, number: usize, spans: &[Span]) -> io::Result<Chunk> {
+    fn compress(&self, cpu: Cpu, number: usize, spans: &[Span]) -> io::Result<Chunk> {
         let blocks: Vec<&[u8]> = match self.label.detail {
             Detail::Outcomes => {
                 spans.iter().flat_map(|s| s.outcomes.chunks(OUTCOME_BLOCK / 4)).collect()
@@ -95,7 +96,10 @@ impl Writer {
                 frame.clear();
                 let frame = match self.label.detail {
                     Detail::Outcomes => {
-                        codec::encode(data, frame);
+                        cpu.run(
+                            #[inline(always)]
+                            || codec::encode(data, frame),
+                        );
                         frame.as_slice()
                     }
                     Detail::Distances => compress_distances(compressor, data, frame)?,
@@ -174,7 +178,7 @@ mod tests {
         for (detail, counts) in Detail::Distances.files().zip(counts) {
             let writer =
                 Writer::new(&folder, Label::new(&index, subspace, detail), counts, true).unwrap();
-            writer.add(0, std::slice::from_ref(&span)).unwrap();
+            writer.add(Cpu::all()[0], 0, std::slice::from_ref(&span)).unwrap();
             writer.finish(&rayon::ThreadPoolBuilder::new().build().unwrap()).unwrap();
         }
         let table = folder.table(&index, subspace, Detail::Distances).unwrap().unwrap();

@@ -156,17 +156,22 @@ impl Game {
         let hands = [position.other_hand(), position.mover_hand()];
         let with = |men| Position::from_parts([men, position.mover()], hands, !position.side());
         let turned = with(position.other());
-        self.for_each_origin(
+        if self.rules().too_few(turned.mover_total()) {
+            return;
+        }
+        // A man in a mill has just closed it, and so has taken a man, if there was one.
+        let captures = self.rules().captures(1, turned.other().len()) > 0;
+        let in_mills = self.board().lookup().completions(turned.mover());
+        let excluded = if captures { in_mills } else { PointSet::EMPTY };
+        let _ = self.try_paths(
             &turned,
+            self.board().points(),
             #[inline(always)]
-            |man, sources| {
-                if let Some(man) = man
-                    && self.captures_owed(&turned, Some(man), man) == 0
-                {
-                    for source in sources {
-                        visit(with((position.other() - man) | source));
-                    }
+            |man, source| {
+                if let Some(man) = man.filter(|&man| !excluded.contains(man)) {
+                    visit(with((position.other() - man) | source));
                 }
+                ControlFlow::Continue(())
             },
         );
     }

@@ -32,7 +32,7 @@ impl Turns {
     pub const IDENTITY: Self = Self(1);
 
     #[inline]
-    pub fn len(self) -> usize {
+    pub fn size(self) -> usize {
         self.0.count_ones() as usize
     }
 }

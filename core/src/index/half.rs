@@ -40,6 +40,7 @@ impl Shape {
     pub const COUNT: usize = (HALF_POINTS + 1).pow(2);
 
     /// Neither number is above 16.
+    #[inline]
     pub fn new(mover: usize, other: usize) -> Self {
         Self((mover * (HALF_POINTS + 1) + other) as u16)
     }
@@ -215,7 +216,7 @@ impl Half {
 
     /// The number of arrangements of a shape that differ under the subgroup `turns` (Burnside).
     pub fn distinct(&self, turns: Turns, shape: Shape) -> usize {
-        turns.map(|turn| self.fixed(turn, shape) as usize).sum::<usize>() / turns.len()
+        turns.map(|turn| self.fixed(turn, shape) as usize).sum::<usize>() / turns.size()
     }
 
     /// The arrangements of a shape, by rank.

@@ -1,147 +1,207 @@
-//! The move kernel, written once for every width of vector.
+//! The move kernel, written once for every width of vector and kind of cell.
+//!
+//! A vector holds one column of a *batch* of rows. With whole words, each of its groups is a row.
+//! With sliced words, each bit of each group is a row: row r is bit r % 8 of group r / 8. In memory
+//! those bits are columns, so they are transposed on the way in and out.
 
-use bytemuck::Pod;
+use std::marker::PhantomData;
 
-use super::{BATCH_ROWS, Batch, BatchPart, LaneMask, MOST_LINKS, Scratch, Shuffle, prefetch};
+use bytemuck::Zeroable;
+
+use super::prefetch::prefetch;
+use super::simd::{MOST_GROUPS, Shuffle, Simd, transpose};
+use super::step_list::StepList;
 use crate::index::LANES;
-use crate::solve::cell::{Cell, Lanes};
+use crate::solve::word::{Bundle, Row, Word};
 
-/// The same vector of [`Vector::ROWS`] rows, side by side.
-///
-/// The methods are unsafe because they need the type's instructions.
-pub trait Vector<C>: Pod {
-    const ROWS: usize;
-    type Control: Copy;
-    type Mask: Copy;
+/// The most links that are held in registers at once.
+pub const MOST_LINKS: usize = 8;
 
-    /// Joins the first `ROWS` of `rows(0)`, `rows(1)`….
-    unsafe fn join<'a>(rows: impl Fn(usize) -> &'a Lanes<C>) -> Self
-    where
-        C: 'a;
-    unsafe fn control<'a>(rows: impl Fn(usize) -> &'a Shuffle) -> Self::Control;
-    /// The same shuffle for every row.
-    unsafe fn same_control(shuffle: &Shuffle) -> Self::Control;
-    unsafe fn shuffle(self, control: Self::Control) -> Self;
-    /// From the low bits.
-    unsafe fn mask(lanes: LaneMask) -> Self::Mask;
-    unsafe fn max(self, other: Self) -> Self;
-    /// Zero outside the mask.
-    unsafe fn only(self, mask: Self::Mask) -> Self;
+/// The sliced columns that are transposed at a time: a cache line of each row.
+const TILE: usize = 32;
+/// How many bundles ahead a target row is fetched, with whole words and with sliced ones.
+const AHEAD: [usize; 2] = [24, 8];
+
+/// Where a link takes one row of a batch.
+#[derive(Clone, Copy)]
+pub struct LinkedRow<'a, W> {
+    pub row: &'a Row<W>,
+    pub shuffle: &'a Shuffle,
 }
 
-/// How many vectors ahead a target row is fetched.
-const AHEAD: usize = 24;
+/// The moves that are one of some links together with one of `steps`.
+pub struct Moves<'a, W, V> {
+    /// For each of up to [`MOST_LINKS`] links, for each row of the batch.
+    pub links: &'a [LinkedRow<'a, W>],
+    pub steps: &'a StepList,
+    /// For each kind of step, for each link: the cells in which the two make a move.
+    pub masks: &'a [V],
+    /// By a step's turn.
+    pub step_shuffles: &'a [Shuffle; LANES],
+}
 
-/// # Safety
-/// The processor has `V`'s instructions.
-#[inline(always)]
-pub unsafe fn best_moves<C: Cell, V: Vector<C>>(
-    batch: &Batch<C>,
-    scratch: &mut Scratch,
-    out: &mut [Lanes<C>],
-) {
-    let best: &mut [V] = scratch.get(batch.width);
-    let mut masks = Vec::new();
-    for (row, out) in (0..BATCH_ROWS).step_by(V::ROWS).zip(out.chunks_mut(V::ROWS * batch.width)) {
-        bytemuck::fill_zeroes(best);
-        for part in &batch.parts {
-            let job = Job { part, row, shuffles: batch.step_shuffles };
-            // SAFETY: the caller's promise is the same.
-            unsafe {
-                match part.links.len() {
-                    1 => job.run::<V, 1>(&mut masks, best),
-                    2 => job.run::<V, 2>(&mut masks, best),
-                    3 => job.run::<V, 3>(&mut masks, best),
-                    4 => job.run::<V, 4>(&mut masks, best),
-                    5 => job.run::<V, 5>(&mut masks, best),
-                    6 => job.run::<V, 6>(&mut masks, best),
-                    7 => job.run::<V, 7>(&mut masks, best),
-                    _ => job.run::<V, MOST_LINKS>(&mut masks, best),
-                }
-            }
-        }
-        let joined: &[Lanes<C>] = bytemuck::cast_slice(best);
-        if V::ROWS == BATCH_ROWS && out.len() == joined.len() {
-            let (first, second) = out.split_at_mut(2 * batch.width);
-            let ((a, b), (c, d)) =
-                (first.split_at_mut(batch.width), second.split_at_mut(batch.width));
-            for ((((a, b), c), d), &rows) in
-                a.iter_mut().zip(b).zip(c).zip(d).zip(joined.as_chunks().0)
-            {
-                [*a, *b, *c, *d] = rows;
-            }
-            continue;
-        }
-        for (row, out) in out.chunks_mut(batch.width).enumerate() {
-            for (lanes, rows) in out.iter_mut().zip(joined.chunks_exact(V::ROWS)) {
-                *lanes = rows[row];
-            }
+/// One link's rows, for sliced words.
+#[derive(Clone, Copy)]
+struct Tile<V> {
+    /// By slice.
+    shuffles: [V; 8],
+    columns: [V; TILE],
+}
+
+pub struct MoveKernel<W: Word, S: Simd<W>, const SLICED: bool> {
+    simd: S,
+    tiles: [Tile<S::Vector>; MOST_LINKS],
+    word: PhantomData<W>,
+}
+
+impl<W: Word, S: Simd<W>, const SLICED: bool> MoveKernel<W, S, SLICED> {
+    pub const SLICES: usize = if SLICED { 8 } else { 1 };
+    /// The rows in a batch.
+    pub const ROWS: usize = S::GROUPS * Self::SLICES;
+
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let tile = Tile { shuffles: Zeroable::zeroed(), columns: Zeroable::zeroed() };
+        Self { simd, tiles: [tile; MOST_LINKS], word: PhantomData }
+    }
+
+    /// Raises each column of `best` to the best of its `moves`.
+    #[inline(always)]
+    pub fn raise(&mut self, moves: &Moves<W, S::Vector>, best: &mut [S::Vector]) {
+        match moves.links.len() / Self::ROWS {
+            1 => self.raise_apart::<1>(moves, best),
+            2 => self.raise_apart::<2>(moves, best),
+            3 => self.raise_apart::<3>(moves, best),
+            4 => self.raise_apart::<4>(moves, best),
+            5 => self.raise_apart::<5>(moves, best),
+            6 => self.raise_apart::<6>(moves, best),
+            7 => self.raise_apart::<7>(moves, best),
+            _ => self.raise_apart::<MOST_LINKS>(moves, best),
         }
     }
-}
 
-/// A part, for some of a batch's rows.
-struct Job<'a, C> {
-    part: &'a BatchPart<'a, C>,
+    /// In a function of its own, which leaves the loop all the registers.
+    #[inline(never)]
+    fn raise_apart<const N: usize>(&mut self, moves: &Moves<W, S::Vector>, best: &mut [S::Vector]) {
+        self.simd.run(
+            #[inline(always)]
+            || self.raise_by::<N>(moves, best),
+        );
+    }
 
-    row: usize,
-    shuffles: &'a [Shuffle; LANES],
-}
-
-impl<C: Cell> Job<'_, C> {
-    /// Raises `best` by the moves of `N` links.
-    ///
-    /// # Safety
-    /// The processor has `V`'s instructions.
     #[inline(always)]
-    unsafe fn run<V: Vector<C>, const N: usize>(&self, masks: &mut Vec<V::Mask>, best: &mut [V]) {
-        let (list, links) = (self.part.steps, &self.part.links[..N]);
-        assert!(best.len() == list.sources && self.row + V::ROWS <= BATCH_ROWS);
-        assert!(links.iter().flat_map(|link| link.rows).all(|row| row.len() == list.targets));
-        // SAFETY: the caller vouches for the instructions. `StepList::new` has checked every
-        // target, source and kind against the three lengths, and its groups lie within its steps.
-        unsafe {
-            masks.resize(list.kinds * N, V::mask(0));
-            for (masks, kind) in masks.as_chunks_mut::<N>().0.iter_mut().zip(&self.part.masks) {
-                for (link, mask) in masks.iter_mut().enumerate() {
-                    *mask = V::mask(kind.link(link) >> (self.row * LANES));
-                }
+    fn raise_by<const N: usize>(&mut self, moves: &Moves<W, S::Vector>, best: &mut [S::Vector]) {
+        let Moves { links, steps: list, masks, step_shuffles } = *moves;
+        let simd = self.simd;
+        let masks = masks.as_chunks::<N>().0;
+        assert!(links.len() == N * Self::ROWS && masks.len() == list.kinds);
+        assert!(best.len() >= list.sources);
+        assert!(links.iter().all(|link| link.row.len() == list.targets.div_ceil(Self::SLICES)));
+        let mut rows = [[std::ptr::null::<Bundle<W>>(); MOST_GROUPS]; N];
+        let mut shuffles = [S::Vector::zeroed(); N];
+        for link in 0..N {
+            let linked = &links[link * Self::ROWS..][..Self::ROWS];
+            for slice in 0..Self::SLICES {
+                let shuffle =
+                    |group: usize| W::widen(*linked[group * Self::SLICES + slice].shuffle);
+                shuffles[link] = simd.join(shuffle);
+                self.tiles[link].shuffles[slice] = shuffles[link];
             }
-            let masks = masks.as_chunks::<N>().0;
-            let mut rows = [[std::ptr::null::<Lanes<C>>(); BATCH_ROWS]; N];
-            let mut controls = [V::same_control(&self.shuffles[0]); N];
-            for (number, link) in links.iter().enumerate() {
-                for (start, row) in rows[number].iter_mut().zip(&link.rows[self.row..]) {
-                    *start = row.as_ptr();
-                }
-                controls[number] = V::control(|row| link.shuffles[self.row + row]);
+            for group in 0..S::GROUPS {
+                rows[link][group] = linked[group].row.as_ptr();
             }
-            let mut step = list.steps.as_ptr();
-
-            for (number, &[target, end]) in list.groups.iter().enumerate() {
-                // Four vectors fill a cache line, so the rows take turns.
-                for rows in &rows {
-                    prefetch(rows[number % V::ROWS].wrapping_add(target as usize + AHEAD));
-                }
-                let mut cells = [V::zeroed(); N];
-                for link in 0..N {
-                    cells[link] = V::join(|row| &*rows[link][row].add(target as usize))
-                        .shuffle(controls[link]);
-                }
+        }
+        let better = |a, b| if SLICED { simd.or(a, b) } else { simd.max(a, b) };
+        let mut step = list.steps.as_ptr();
+        let mut tile_end = 0;
+        for (number, &[target, end]) in list.runs.iter().enumerate() {
+            let target = target as usize;
+            if SLICED && target >= tile_end {
+                self.fill_tiles(links, target / TILE);
+                tile_end = (target / TILE + 1) * TILE;
+            }
+            let mut reached = [S::Vector::zeroed(); N];
+            for link in 0..N {
+                reached[link] = if SLICED {
+                    self.tiles[link].columns[target % TILE]
+                } else {
+                    // Four bundles fill a cache line, so the rows take turns.
+                    prefetch(rows[link][number % S::GROUPS].wrapping_add(target + AHEAD[0]));
+                    // SAFETY: `StepList::new` has checked the target, and the rows are that long.
+                    let joined = simd.join(|group| unsafe { *rows[link][group].add(target) });
+                    simd.shuffle(joined, shuffles[link])
+                };
+            }
+            // SAFETY: `StepList::new` has checked every source and kind against the lengths that
+            // are asserted above. Its runs are not empty, and lie within its steps.
+            unsafe {
                 let end = list.steps.as_ptr().add(end as usize);
                 loop {
                     let masks = masks.get_unchecked((*step).kind());
-                    let mut worth = cells[0].only(masks[0]);
+                    let mut worth = simd.and(reached[0], masks[0]);
                     for link in 1..N {
-                        worth = worth.max(cells[link].only(masks[link]));
+                        worth = better(worth, simd.and(reached[link], masks[link]));
                     }
+                    let shuffle = simd.repeat(W::widen(step_shuffles[(*step).turn()]));
                     let best = best.get_unchecked_mut((*step).source());
-                    *best =
-                        best.max(worth.shuffle(V::same_control(&self.shuffles[(*step).turn()])));
+                    *best = better(*best, simd.shuffle(worth, shuffle));
                     step = step.add(1);
                     if step == end {
                         break;
                     }
+                }
+            }
+        }
+    }
+
+    /// Reads, shuffles and transposes the columns of tile `number` for every link.
+    #[inline(never)]
+    fn fill_tiles(&mut self, links: &[LinkedRow<W>], number: usize) {
+        let simd = self.simd;
+        simd.run(
+            #[inline(always)]
+            || {
+                let bundles = number * TILE / 8..links[0].row.len();
+                for (tile, linked) in self.tiles.iter_mut().zip(links.chunks_exact(Self::ROWS)) {
+                    for linked in linked {
+                        prefetch(linked.row.as_ptr().wrapping_add(bundles.start + AHEAD[1]));
+                    }
+                    for (columns, at) in
+                        tile.columns.as_chunks_mut().0.iter_mut().zip(bundles.clone())
+                    {
+                        let mut vectors = tile.shuffles;
+                        for (slice, vector) in vectors.iter_mut().enumerate() {
+                            let row = |group: usize| linked[group * Self::SLICES + slice].row;
+                            // SAFETY: the caller has asserted that all rows are equally long.
+                            let joined =
+                                simd.join(|group| unsafe { *row(group).get_unchecked(at) });
+                            *vector = simd.shuffle(joined, *vector);
+                        }
+                        transpose(simd, &mut vectors);
+                        *columns = vectors;
+                    }
+                }
+            },
+        );
+    }
+
+    /// Takes the columns of a batch apart into its rows, which follow each other in `rows`.
+    #[inline(always)]
+    pub fn split(&self, best: &[S::Vector], rows: &mut Row<W>) {
+        let width = best.len() / Self::SLICES;
+        assert!(rows.len() == Self::ROWS * width);
+        for (at, columns) in best.chunks_exact(Self::SLICES).enumerate() {
+            let mut vectors = [columns[0]; 8];
+            if SLICED {
+                vectors.copy_from_slice(columns);
+                transpose(self.simd, &mut vectors);
+            }
+            for slice in 0..Self::SLICES {
+                let groups: &Row<W> = bytemuck::cast_slice(&vectors[slice..=slice]);
+                for (group, &bundle) in groups.iter().enumerate() {
+                    let row = group * Self::SLICES + slice;
+                    // SAFETY: `row` is below `ROWS`, and `at` below `width`.
+                    *unsafe { rows.get_unchecked_mut(row * width + at) } = bundle;
                 }
             }
         }

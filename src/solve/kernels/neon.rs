@@ -1,70 +1,51 @@
 //! Vectors for 64-bit Arm.
-//!
-//! Every function here is unsafe for one reason: it needs its type's instructions, and the caller
-//! vouches for them. None touches memory except through references.
-#![allow(unsafe_op_in_unsafe_fn)]
 
 use std::arch::aarch64::*;
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::cast;
 
-use super::moves::Vector;
-use super::packing::Bytes;
-use super::{LaneMask, Shuffle};
-use crate::solve::cell::Lanes;
+use super::packing::ShuffleEight;
+use super::simd::{Simd, methods};
+use crate::solve::word::Bundle;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct Neon(uint8x16_t);
+#[derive(Clone, Copy)]
+pub struct Neon(());
 
-impl Vector<u8> for Neon {
-    const ROWS: usize = 1;
-    type Control = Self;
-    type Mask = uint8x16_t;
-
-    #[inline(always)]
-    unsafe fn join<'a>(rows: impl Fn(usize) -> &'a Lanes<u8>) -> Self {
-        Self(cast(*rows(0)))
-    }
-
-    #[inline(always)]
-    unsafe fn control<'a>(rows: impl Fn(usize) -> &'a Shuffle) -> Self {
-        Self::join(rows)
-    }
-
-    #[inline(always)]
-    unsafe fn same_control(shuffle: &Shuffle) -> Self {
-        Self(cast(*shuffle))
-    }
-
-    #[inline(always)]
-    unsafe fn shuffle(self, control: Self) -> Self {
-        Self(vqtbl1q_u8(self.0, control.0))
-    }
-
-    #[inline(always)]
-    unsafe fn mask(lanes: LaneMask) -> Self::Mask {
-        let bits = vcreate_u8(0x8040_2010_0804_0201);
-        vtstq_u8(
-            vcombine_u8(vdup_n_u8(lanes as u8), vdup_n_u8((lanes >> 8) as u8)),
-            vcombine_u8(bits, bits),
-        )
-    }
-
-    #[inline(always)]
-    unsafe fn max(self, other: Self) -> Self {
-        Self(vmaxq_u8(self.0, other.0))
-    }
-
-    #[inline(always)]
-    unsafe fn only(self, mask: Self::Mask) -> Self {
-        Self(vandq_u8(self.0, mask))
+impl Neon {
+    /// # Safety
+    /// The processor has these instructions.
+    pub unsafe fn new() -> Self {
+        Self(())
     }
 }
 
-impl Bytes for Neon {
-    #[inline(always)]
-    unsafe fn shuffle_word(bytes: u64, control: u64) -> u64 {
-        cast(vtbl1_u8(vcreate_u8(bytes), vcreate_u8(control)))
+impl Simd<u8> for Neon {
+    type Vector = uint8x16_t;
+    const GROUPS: usize = 1;
+
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    methods! {
+        fn join(group: impl Fn(usize) -> Bundle<u8>) -> uint8x16_t = cast(group(0));
+        fn repeat(bundle: Bundle<u8>) -> uint8x16_t = cast(bundle);
+        fn shuffle(a: uint8x16_t, control: uint8x16_t) -> uint8x16_t = vqtbl1q_u8(a, control);
+        fn max(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t = vmaxq_u8(a, b);
+        fn and(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t = vandq_u8(a, b);
+        fn or(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t = vorrq_u8(a, b);
+        fn xor(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t = veorq_u8(a, b);
+        fn equal(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t = vceqq_u8(a, b);
+        fn shift_left(a: uint8x16_t, bits: usize) -> uint8x16_t =
+            vshlq_u8(a, vdupq_n_s8(bits as i8));
+        fn shift_right(a: uint8x16_t, bits: usize) -> uint8x16_t =
+            vshlq_u8(a, vdupq_n_s8(-(bits as i8)));
+    }
+}
+
+impl ShuffleEight for Neon {
+    methods! {
+        fn shuffle_eight(bytes: u64, control: u64) -> u64 =
+            cast(vtbl1_u8(vcreate_u8(bytes), vcreate_u8(control)));
     }
 }

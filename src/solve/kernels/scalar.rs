@@ -1,62 +1,83 @@
-//! Vectors in plain Rust: the twin that tests compare the others with, and the one for wide cells.
+//! Vectors in plain Rust: the twin that tests compare the others with, and the one for wide words.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::moves::Vector;
-use super::packing::Bytes;
-use super::{LaneMask, Shuffle};
+use super::packing::ShuffleEight;
+use super::simd::Simd;
 use crate::index::LANES;
-use crate::solve::cell::{Cell, Lanes};
+use crate::solve::word::{Bundle, Word};
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct Plain<C>(Lanes<C>);
+#[derive(Clone, Copy)]
+pub struct Plain;
 
-impl<C: Cell> Vector<C> for Plain<C> {
-    const ROWS: usize = 1;
-    type Control = Shuffle;
-    /// The highest cell within the mask, and the lowest outside it.
-    type Mask = Lanes<C>;
+#[inline(always)]
+fn each<W: Word>(mut a: Bundle<W>, b: Bundle<W>, rule: impl Fn(W, W) -> W) -> Bundle<W> {
+    for lane in 0..LANES {
+        a[lane] = rule(a[lane], b[lane]);
+    }
+    a
+}
 
-    #[inline(always)]
-    unsafe fn join<'a>(rows: impl Fn(usize) -> &'a Lanes<C>) -> Self {
-        Self(*rows(0))
+impl<W: Word> Simd<W> for Plain {
+    type Vector = Bundle<W>;
+    const GROUPS: usize = 1;
+
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
     }
 
     #[inline(always)]
-    unsafe fn control<'a>(rows: impl Fn(usize) -> &'a Shuffle) -> Shuffle {
-        *rows(0)
+    fn join(self, group: impl Fn(usize) -> Bundle<W>) -> Bundle<W> {
+        group(0)
     }
 
     #[inline(always)]
-    unsafe fn same_control(shuffle: &Shuffle) -> Shuffle {
-        *shuffle
+    fn repeat(self, bundle: Bundle<W>) -> Bundle<W> {
+        bundle
     }
 
-    #[inline(always)]
-    unsafe fn shuffle(self, control: Shuffle) -> Self {
-        Self(std::array::from_fn(|lane| self.0[usize::from(control[lane]) % LANES]))
+    #[inline]
+    fn shuffle(self, a: Bundle<W>, control: Bundle<W>) -> Bundle<W> {
+        each(a, control, |_, lane| a[usize::from(lane.into()) % LANES])
     }
 
-    #[inline(always)]
-    unsafe fn mask(lanes: LaneMask) -> Lanes<C> {
-        std::array::from_fn(|lane| if lanes >> lane & 1 == 1 { C::LOST } else { C::NO_MOVE })
+    #[inline]
+    fn max(self, a: Bundle<W>, b: Bundle<W>) -> Bundle<W> {
+        each(a, b, W::max)
     }
 
-    #[inline(always)]
-    unsafe fn max(self, other: Self) -> Self {
-        Self(std::array::from_fn(|lane| self.0[lane].max(other.0[lane])))
+    #[inline]
+    fn and(self, a: Bundle<W>, b: Bundle<W>) -> Bundle<W> {
+        each(a, b, W::bitand)
     }
 
-    #[inline(always)]
-    unsafe fn only(self, mask: Lanes<C>) -> Self {
-        Self(std::array::from_fn(|lane| self.0[lane].min(mask[lane])))
+    #[inline]
+    fn or(self, a: Bundle<W>, b: Bundle<W>) -> Bundle<W> {
+        each(a, b, W::bitor)
+    }
+
+    #[inline]
+    fn xor(self, a: Bundle<W>, b: Bundle<W>) -> Bundle<W> {
+        each(a, b, W::bitxor)
+    }
+
+    #[inline]
+    fn equal(self, a: Bundle<W>, b: Bundle<W>) -> Bundle<W> {
+        each(a, b, |a, b| if a == b { W::LOST } else { W::NO_MOVE })
+    }
+
+    #[inline]
+    fn shift_left(self, a: Bundle<W>, bits: usize) -> Bundle<W> {
+        each(a, a, |a, _| a << bits)
+    }
+
+    #[inline]
+    fn shift_right(self, a: Bundle<W>, bits: usize) -> Bundle<W> {
+        each(a, a, |a, _| a >> bits)
     }
 }
 
-impl Bytes for Plain<u8> {
+impl ShuffleEight for Plain {
     #[inline(always)]
-    unsafe fn shuffle_word(bytes: u64, control: u64) -> u64 {
+    fn shuffle_eight(self, bytes: u64, control: u64) -> u64 {
         let bytes = bytes.to_le_bytes();
         u64::from_le_bytes(
             control.to_le_bytes().map(|from| bytes.get(usize::from(from)).copied().unwrap_or(0)),

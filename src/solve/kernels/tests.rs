@@ -1,59 +1,85 @@
 //! Every kernel against a direct reading of its contract.
 
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::index::{LANES, Turn};
-use crate::solve::cell::Cell;
+use crate::solve::word::Bundle;
 
-#[test]
-fn every_move_kernel_takes_the_masked_maximum() {
-    let mut random = StdRng::seed_from_u64(1);
-    let (width, targets, kinds) = (9, 7, 3);
-    for (links, height) in (1..=MOST_LINKS).zip([1, 2, 3, 4].into_iter().cycle()) {
+/// Random moves of so many links.
+struct Trial<const SLICED: bool>(usize);
+
+impl<const SLICED: bool> Job<u8> for Trial<SLICED> {
+    fn run<S: Simd<u8>>(self, simd: S) {
+        const SOURCES: usize = 16;
+        const TARGETS: usize = 75;
+        const KINDS: usize = 3;
+        let links = self.0;
+        let slices = MoveKernel::<u8, S, SLICED>::SLICES;
+        let height = MoveKernel::<u8, S, SLICED>::ROWS;
+        // The cell of some slice of a word.
+        let cell = |word: u8, slice: usize| if SLICED { word >> slice & 1 } else { word };
+
+        let mut random = StdRng::seed_from_u64(links as u64);
         let mut shuffle = || std::array::from_fn(|_| random.random_range(0..LANES as u8));
         let step_shuffles: [Shuffle; LANES] = std::array::from_fn(|_| shuffle());
-        let shuffles: Vec<Shuffle> = (0..links * BATCH_ROWS).map(|_| shuffle()).collect();
-        let cells: Vec<Lanes<u8>> =
-            (0..links * BATCH_ROWS * targets).map(|_| random.random()).collect();
-        let mut mask = |_| LinkMasks(random.random()) & LinkMasks(random.random());
-        let masks: Vec<_> = (0..kinds).map(&mut mask).collect();
+        let shuffles: Vec<Shuffle> = (0..links * height).map(|_| shuffle()).collect();
+        let mut row = |_| (0..TARGETS.div_ceil(slices)).map(|_| random.random()).collect();
+        let rows: Vec<Vec<Bundle<u8>>> = (0..links * height).map(&mut row).collect();
+        let mut masks = vec![S::Vector::zeroed(); KINDS * links];
+        for mask in cast_slice_mut::<_, u8>(&mut masks) {
+            let sparse = random.random::<u8>() & random.random::<u8>();
+            *mask = if SLICED { sparse } else { (sparse & 1) * u8::MAX };
+        }
         let mut step = |_| {
             let [target, source, kind, turn] =
-                [targets, width, kinds, LANES].map(|n| random.random_range(0..n));
+                [TARGETS, SOURCES, KINDS, LANES].map(|n| random.random_range(0..n));
             (target, Step::new(source, kind, Turn::new(turn)))
         };
-        let steps: Vec<_> = (0..15).map(&mut step).collect();
+        let steps: Vec<_> = (0..30).map(&mut step).collect();
 
-        let mut expected = vec![[0; LANES]; height * width];
-        for (&(target, step), link) in
-            steps.iter().flat_map(|step| (0..links).map(move |link| (step, link)))
+        let mut expected = vec![[0; LANES]; height * SOURCES];
+        for (&(target, step), at) in
+            steps.iter().flat_map(|s| (0..rows.len()).map(move |at| (s, at)))
         {
-            for (row, lane) in (0..height).flat_map(|row| (0..LANES).map(move |lane| (row, lane))) {
-                let (slot, middle) =
-                    (link * BATCH_ROWS + row, usize::from(step_shuffles[step.turn()][lane]));
-                if masks[step.kind()].0[slot] >> middle & 1 == 1 {
-                    let best = &mut expected[row * width + step.source()][lane];
-                    *best = cells[slot * targets + target][usize::from(shuffles[slot][middle])]
-                        .max(*best);
-                }
+            let (link, row) = (at / height, at % height);
+            let mask =
+                cast_slice::<_, Bundle<u8>>(&masks[step.kind() * links + link..])[row / slices];
+            for lane in 0..LANES {
+                let middle = usize::from(step_shuffles[step.turn()][lane]);
+                let word = rows[at][target / slices][usize::from(shuffles[at][middle])];
+                let worth = cell(word, target % slices) & cell(mask[middle], row % slices);
+                let best = &mut expected[row * SOURCES + step.source()][lane];
+                *best = worth.max(*best);
             }
         }
 
-        let list = StepList::new(steps, width, targets, kinds);
-        let link = |link: usize| Link {
-            rows: std::array::from_fn(|row| {
-                &cells[(link * BATCH_ROWS + row) * targets..][..targets]
-            }),
-            shuffles: std::array::from_fn(|row| &shuffles[link * BATCH_ROWS + row]),
+        let linked = rows.iter().zip(&shuffles).map(|(row, shuffle)| LinkedRow { row, shuffle });
+        let moves = Moves {
+            links: &linked.collect::<Vec<_>>(),
+            steps: &StepList::new(steps, SOURCES, TARGETS, KINDS),
+            masks: &masks,
+            step_shuffles: &step_shuffles,
         };
-        let parts = vec![BatchPart { steps: &list, links: (0..links).map(link).collect(), masks }];
-        let batch = Batch { parts, width, step_shuffles: &step_shuffles };
-        for cpu in Cpu::all() {
-            let mut out = vec![[77; LANES]; height * width];
-            cpu.best_moves(&batch, &mut Scratch::default(), &mut out);
-            assert_eq!(out, expected, "{cpu}, {links} links");
+        let mut kernel = MoveKernel::<u8, S, SLICED>::new(simd);
+        let mut best = [S::Vector::zeroed(); SOURCES];
+        let mut out = vec![[77; LANES]; height * SOURCES / slices];
+        kernel.raise(&moves, &mut best);
+        kernel.split(&best, &mut out);
+        let column = |at: usize| out[at / slices].map(|word| cell(word, at % slices));
+        let found: Vec<_> = (0..expected.len()).map(column).collect();
+        assert_eq!(found, expected, "{} groups, {links} links", S::GROUPS);
+    }
+}
+
+#[test]
+fn every_move_kernel_takes_the_best_move_within_the_masks() {
+    for cpu in Cpu::all() {
+        for links in 1..=MOST_LINKS {
+            u8::run(cpu, Trial::<false>(links));
+            u8::run(cpu, Trial::<true>(links));
         }
     }
 }
@@ -63,26 +89,19 @@ fn every_packer_follows_the_format() {
     let mut random = StdRng::seed_from_u64(2);
     for (length, draws) in [(1, 0.5), (511, 0.0), (512, 1.0), (1029, 0.4), (4096, 0.0), (4099, 0.9)]
     {
-        let mut cell =
+        let mut worth =
             |_| if random.random_bool(draws) { u8::DRAW } else { random.random_range(2..=255) };
-        let cells: Vec<u8> = (0..length).map(&mut cell).collect();
-        for (cpu, detail) in
-            Cpu::all().into_iter().flat_map(|cpu| Detail::Distances.files().map(move |d| (cpu, d)))
-        {
-            let (mut expected, mut span, mut back) =
-                (Span::default(), Span::default(), vec![0; length]);
-            expected.fill(cells.iter().map(|cell| cell.value(detail)));
-            cpu.pack(&cells, detail, &mut span);
-            assert_eq!(
-                (&span.outcomes, &span.distances),
-                (&expected.outcomes, &expected.distances),
-                "{cpu}"
-            );
-            cpu.unpack(&span, detail, &mut back);
-            assert!(
-                back.iter().zip(&cells).all(|(&back, cell)| back == u8::of(cell.value(detail))),
-                "{cpu}"
-            );
+        let worths: Vec<u8> = (0..length).map(&mut worth).collect();
+        let mut expected = Span::default();
+        expected.fill(worths.iter().map(|worth| worth.value(Detail::Distances)));
+        for cpu in Cpu::all() {
+            let mut span = Span::default();
+            u8::pack(cpu, &worths, Detail::Distances, &mut span);
+            assert_eq!(span.outcomes, expected.outcomes, "{cpu}");
+            assert_eq!(span.distances, expected.distances, "{cpu}");
+            let mut back = vec![0; length];
+            u8::unpack(cpu, &span, &mut back);
+            assert_eq!(back, worths, "{cpu}");
         }
     }
 }

@@ -200,8 +200,8 @@ impl<C: Cell> Checker<'_, C> {
         let cells = C::LOST.into() + 1;
         let count = |mut totals: Vec<u64>, strip: &Strip<C>| {
             let (mut rest, classes) = (strip.cells.as_slice(), strip.classes(self.index));
-            for alike in classes.chunk_by(|a, b| a.stabiliser.len() == b.stabiliser.len()) {
-                let images = (self.index.group.order() / alike[0].stabiliser.len()) as u64;
+            for alike in classes.chunk_by(|a, b| a.stabiliser.size() == b.stabiliser.size()) {
+                let images = (self.index.group.order() / alike[0].stabiliser.size()) as u64;
                 let rows;
                 (rows, rest) = rest.split_at(alike.len() * strip.width);
                 for (total, counts) in totals.iter_mut().zip(histogram(rows)) {

@@ -22,6 +22,7 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
+    #[inline(always)]
     pub fn new(tables: &'a Encoding, room: &'a mut [u8; MOST_BYTES]) -> Self {
         Self { tables, room, start: MOST_BYTES, bits: 0, pending: 0, states: [0; CODERS] }
     }
@@ -57,8 +58,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Puts the states first, and before them a one and as many zeros as fill a byte.
+    #[inline(always)]
     pub fn finish(mut self) -> &'a [u8] {
-        self.states.into_iter().rev().for_each(|state| self.push(state.into(), 8));
+        self.push(u32::from_le_bytes(self.states), u32::BITS);
         self.push(1, 1);
         self.push(0, self.pending.next_multiple_of(8) - self.pending);
         self.flush();

@@ -28,6 +28,7 @@ type Window = [u8; REACH + BLOCK];
 
 /// How a segment is predicted.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 struct Step {
     distance: u8,
     /// From 0, if the segment repeats the bytes at that distance, to 3 if it is far from that.
@@ -39,11 +40,13 @@ struct Step {
 impl Step {
     const FIRST: Self = Self { distance: 1, unlikeness: 0, moved: false };
 
+    #[inline(always)]
     fn symbol(self) -> u8 {
         2 * self.unlikeness + u8::from(self.moved)
     }
 
     /// The best step for the segment that ends `bytes`. A new distance must be worth its bits.
+    #[inline(always)]
     fn next(self, bytes: &[u8; REACH + SEGMENT]) -> Self {
         let at = |distance: u8| &bytes[REACH - usize::from(distance)..][..SEGMENT];
         if at(self.distance) == at(0) {
@@ -55,15 +58,16 @@ impl Step {
             std::array::from_fn(|at| i16::from(misses[at]) << 8 | (REACH - at) as i16);
         let [least, nearest] = keys.into_iter().fold(i16::MAX, i16::min).to_be_bytes();
         let kept = misses[REACH - usize::from(self.distance)];
-        let moved = least == 0 || least + 1 < kept;
-        let (distance, count) = if moved { (nearest, least) } else { (self.distance, kept) };
+        let moved = (least == 0) | (least + 1 < kept);
+        let (distance, count) =
+            std::hint::select_unpredictable(moved, (nearest, least), (self.distance, kept));
         let unlikeness = [1, 4, 9].into_iter().map(|bound| u8::from(count >= bound)).sum();
         Self { distance, unlikeness, moved }
     }
 }
 
 /// For each distance, the longest first: in how many bytes the segment differs from those there.
-#[inline]
+#[inline(always)]
 fn misses(bytes: &[u8; REACH + SEGMENT]) -> [u8; REACH] {
     let mut misses = [SEGMENT as u8; REACH];
     for (place, &byte) in bytes[REACH..].iter().enumerate() {
@@ -75,6 +79,7 @@ fn misses(bytes: &[u8; REACH + SEGMENT]) -> [u8; REACH] {
 }
 
 /// Appends the code of a block, in which no two bits are 3, to `out`.
+#[inline(always)]
 pub fn encode(block: &[u8], out: &mut Vec<u8>) {
     let Some(&first) = block.first() else { return };
     out.push(first);
@@ -84,9 +89,11 @@ pub fn encode(block: &[u8], out: &mut Vec<u8>) {
     let mut window: Window = [first; _];
     window[REACH..][..block.len()].copy_from_slice(block);
     let (segments, mut steps) = (block.len().div_ceil(SEGMENT), [Step::FIRST; BLOCK / SEGMENT + 1]);
+    let mut step = Step::FIRST;
     for number in 0..segments {
         let Some(bytes) = window[number * SEGMENT..].first_chunk() else { break };
-        steps[number + 1] = steps[number].next(bytes);
+        step = step.next(bytes);
+        steps[number + 1] = step;
     }
     // The reader takes symbols in the opposite order to the writer.
     let mut room = [0; MOST_BYTES];

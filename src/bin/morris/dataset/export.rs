@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use morris_tb::Game;
 use morris_tb::output::Writer;
 use morris_tb::study::dataset::{Labelled, Part, Sampler, Source, Split};
 use morris_tb::words::counted;
-use morris_tb::{Game};
 
 use super::columns::{COLUMNS, fields};
 use crate::common::{Common, bad_input, note};

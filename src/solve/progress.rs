@@ -7,13 +7,16 @@ use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+use morris_tb_core::Cpu;
 use morris_tb_core::engine::{ProgressSolver, ProgressTable};
 
-use super::cell::{Cell, Lanes};
+use super::cell::Distance;
 use super::grid::Grid;
+use super::plan::{Plan, Scope};
 use super::solver::Solver;
-use super::{Cpu, Plan, Scope, unit};
-use crate::index::{Index, LANES, Turn};
+use super::unit;
+use super::word::{Bundle, Word};
+use crate::index::{Index, LANES};
 use crate::table::{Detail, Folder};
 use crate::{Error, Position, Result, Subspace, Tables, Value};
 
@@ -38,54 +41,49 @@ impl ProgressSolver for InMemorySolver {
         let Some((plan, folder)) = plan.zip(tables.folder()) else {
             return Err(Error::TooLarge(format!("{subspace} cannot be solved in memory")));
         };
-        Ok(Box::new(Headway::solve(plan, subspace, folder, stop)?))
+        Ok(Box::new(PliesToProgress::solve(plan, subspace, folder, stop)?))
     }
 }
 
 /// Distances to progress for one subspace.
-struct Headway {
+struct PliesToProgress {
     index: Index,
     grid: Grid,
-    rows: Vec<Vec<Lanes<u8>>>,
+    rows: Vec<Vec<Bundle<u8>>>,
 }
 
-impl Headway {
+impl PliesToProgress {
     /// Solves the unit of a plan from the outcomes in a folder, and keeps `subspace`.
     fn solve(plan: Plan, subspace: Subspace, folder: &Path, stop: &AtomicBool) -> Result<Self> {
-        let (game, members) = (plan.game(), &plan.units[0].subspaces);
-        let folder = Folder::new(folder, game)?;
-        // The inputs must stay in the cache, as their files have no distances to read. So there is
-        // no budget, and they are read on behalf of a unit that is not the plan's.
-        let (mut solver, user, reader) =
-            (Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?, 0, 1);
+        let members = &plan.units[0].subspaces;
+        let folder = Folder::new(folder, plan.game())?;
+        let mut solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?;
         solver.detail = Detail::Outcomes;
-        for input in members.iter().flat_map(|&member| unit::inputs(game, member)) {
-            solver.input::<u8>(input, reader)?;
-        }
-        solver.detail = Detail::Distances;
-        let sheets = solver.iterate::<u8>(members, user)?;
+        let sheets = solver.iterate::<Distance<u8>>(members, 0)?;
         drop(solver);
-        let sheet = &sheets[usize::from(members[0] != subspace)];
-        let rows = sheet.rows().into_iter().map(<[_]>::to_vec).collect();
+        let plane = &sheets[usize::from(members[0] != subspace)].planes[0];
+        let rows = plane.rows().into_iter().map(<[_]>::to_vec).collect();
         Ok(Self { grid: Grid::new(&plan.index, subspace), rows, index: plan.index })
     }
 }
 
-impl ProgressTable for Headway {
+impl ProgressTable for PliesToProgress {
     /// One that is over 250 plies from progress is not to be trusted.
     fn value(&self, position: &Position) -> Option<Value> {
         (Subspace::of(position) == self.grid.subspace).then(|| {
-            let (index, men) = (&self.index, [position.mover(), position.other()]);
-            let ranks = [&index.rows, &index.columns].map(|half| half.rank(Turn::IDENTITY, men));
-            let spot = self.grid.spot(index, ranks);
+            let index = &self.index;
+            let men = [position.mover(), position.other()];
+            let (shape, row, row_turn) = index.rows.classify(men);
+            let (_, column, column_turn) = index.columns.classify(men);
+            let spot = self.grid.spot(&index.group, shape, (row, row_turn), (column, column_turn));
             let (row, place) = (spot.row as usize, spot.place as usize);
             self.rows[row][place / LANES][place % LANES].value(Detail::Distances)
         })
     }
 }
 
-impl fmt::Debug for Headway {
+impl fmt::Debug for PliesToProgress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Headway({})", self.grid.subspace)
+        write!(f, "PliesToProgress({})", self.grid.subspace)
     }
 }

@@ -1,0 +1,73 @@
+//! The column halves of moves, in the form that the move kernel reads.
+
+use crate::index::{LANES, Turn};
+
+/// The column half of a move: it leads from one column of a row to one of the target row.
+#[derive(Clone, Copy)]
+pub struct Step {
+    source: u32,
+    /// The kind, then four bits for the turn.
+    kind_and_turn: u32,
+}
+
+impl Step {
+    pub fn new(source: usize, kind: usize, turn: Turn) -> Self {
+        Self { source: source as u32, kind_and_turn: (kind << 4 | turn.index()) as u32 }
+    }
+
+    #[inline(always)]
+    pub(super) fn source(self) -> usize {
+        self.source as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn kind(self) -> usize {
+        self.kind_and_turn as usize >> 4
+    }
+
+    #[inline(always)]
+    pub(super) fn turn(self) -> usize {
+        self.kind_and_turn as usize % LANES
+    }
+}
+
+/// Steps in the order of their targets, so that target rows are read as streams.
+///
+/// The kernel indexes without checks, and relies on the bounds that `new` asserts.
+pub struct StepList {
+    pub(super) steps: Vec<Step>,
+    /// Each target that has steps, and where they end in `steps`.
+    pub(super) runs: Vec<[u32; 2]>,
+    pub(super) sources: usize,
+    pub(super) targets: usize,
+    pub(super) kinds: usize,
+}
+
+impl StepList {
+    /// Each step comes with its target.
+    pub fn new(
+        mut steps: Vec<(usize, Step)>,
+        sources: usize,
+        targets: usize,
+        kinds: usize,
+    ) -> Self {
+        assert!(u32::try_from(steps.len().max(targets)).is_ok());
+        assert!(
+            steps
+                .iter()
+                .all(|&(t, step)| t < targets && step.source() < sources && step.kind() < kinds)
+        );
+        steps.sort_by_key(|&(target, _)| target);
+        let runs = steps.chunk_by(|a, b| a.0 == b.0).scan(0, |end, run| {
+            *end += run.len() as u32;
+            Some([run[0].0 as u32, *end])
+        });
+        Self {
+            runs: runs.collect(),
+            steps: steps.iter().map(|&(_, step)| step).collect(),
+            sources,
+            targets,
+            kinds,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A plane whose single cells all threads can read and write.
+
+use std::sync::Arc;
+
+use super::cell::Cell;
+use super::grid::{Grid, Spot};
+use super::kernels::prefetch;
+use super::pages::{self, Shareable};
+use super::sheet::Plane;
+use super::word::Word;
+use crate::game::Position;
+use crate::index::{Class, Group, Index, LANES, Men, Turn, Turns};
+
+/// What is held for each position.
+#[derive(Clone, Copy)]
+pub(super) enum Held {
+    Cells,
+    Exits,
+}
+
+pub(super) struct SharedPlane<'a, C: Cell> {
+    pub grid: Arc<Grid>,
+    group: &'a Group,
+    /// These two are by [`Held`].
+    plane_numbers: [usize; 2],
+    words: [Vec<&'a [<C::Word as Shareable>::Atomic]>; 2],
+    /// By row: its class, and those of its columns.
+    classes: Vec<(Class, &'a [Class])>,
+}
+
+impl<'a, C: Cell> SharedPlane<'a, C> {
+    pub fn new(index: &'a Index, cells: &'a mut Plane<C>, exits: &'a mut Plane<C>) -> Self {
+        let grid = cells.grid.clone();
+        let mut classes = Vec::with_capacity(grid.height());
+        for band in &grid.bands {
+            let columns = index.columns.classes(band.column_shape).list.as_slice();
+            classes
+                .extend(index.rows.classes(band.row_shape).list.iter().map(|&row| (row, columns)));
+        }
+        let plane_numbers = [cells.number, exits.number];
+        let words = [cells, exits].map(|plane| {
+            plane.rows_mut().into_iter().map(|row| pages::shared(row.as_flattened_mut())).collect()
+        });
+        Self { grid, group: &index.group, plane_numbers, words, classes }
+    }
+
+    /// A cell's word in its row, and its slice of that.
+    #[inline(always)]
+    fn word(spot: Spot) -> (usize, usize) {
+        let column = spot.place as usize / LANES;
+        (column / C::SLICES * LANES + spot.place as usize % LANES, column % C::SLICES)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, held: Held, spot: Spot) {
+        let row = self.words[held as usize][spot.row as usize];
+        prefetch(row.as_ptr().wrapping_add(Self::word(spot).0));
+    }
+
+    #[inline(always)]
+    pub fn get(&self, held: Held, spot: Spot) -> C::Word {
+        let (word, slice) = Self::word(spot);
+        let word = Shareable::load(&self.words[held as usize][spot.row as usize][word]);
+        C::worth(word, self.plane_numbers[held as usize], slice)
+    }
+
+    /// Sets all of a position's cells. Gives whether that changed it.
+    #[inline(always)]
+    pub fn set(&self, spot: Spot, worth: C::Word) -> bool {
+        let (word, slice) = Self::word(spot);
+        let bundle = &self.words[Held::Cells as usize][spot.row as usize][word - word % LANES..];
+        let bit = C::Word::from(1) << slice;
+        let mut changed = false;
+        for lane in self.twins(spot) {
+            let word = &bundle[lane.index()];
+            let old = match (C::SLICED, worth > Word::DRAW) {
+                (true, true) => Shareable::fetch_or(word, bit),
+                (true, false) => Shareable::fetch_and(word, !bit),
+                (false, _) => Shareable::replace(word, worth),
+            };
+            changed |= C::worth(old, self.plane_numbers[Held::Cells as usize], slice) != worth;
+        }
+        changed
+    }
+
+    /// The classes of a cell's row and column.
+    #[inline(always)]
+    fn halves(&self, spot: Spot) -> [Class; 2] {
+        let (row, columns) = self.classes[spot.row as usize];
+        [row, columns[spot.place as usize / LANES]]
+    }
+
+    /// All lanes of a cell's column that hold its position.
+    #[inline(always)]
+    pub fn twins(&self, spot: Spot) -> Turns {
+        let group = self.group;
+        let lane = Turn::new(spot.place as usize);
+        let [left, right] = self.halves(spot).map(|class| class.stabiliser);
+        left.flat_map(|a| right.map(move |b| group.product(a, group.product(lane, b)))).collect()
+    }
+
+    /// The men in a cell.
+    #[inline(always)]
+    pub fn men(&self, spot: Spot) -> Men {
+        let [row, column] = self.halves(spot).map(|class| class.men);
+        let symmetry = self.group.symmetry(Turn::new(spot.place as usize));
+        [row[0] | symmetry.set(column[0]), row[1] | symmetry.set(column[1])]
+    }
+
+    #[inline(always)]
+    pub fn position(&self, men: Men) -> Position {
+        let hands = [self.grid.subspace.mover_hand, self.grid.subspace.other_hand];
+        Position::from_parts(men, hands, Default::default())
+    }
+}

@@ -1,0 +1,126 @@
+//! The integers that sheets are made of, and the worth that one of them can stand for.
+
+use std::cmp::Ordering;
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+use super::pages::Shareable;
+use crate::game::{Outcome, Value};
+use crate::index::LANES;
+use crate::table::Detail;
+
+/// A word for each symmetry.
+pub(super) type Bundle<W> = [W; LANES];
+pub(super) type Row<W> = [Bundle<W>];
+
+/// As a number, the *worth* of moving into a position, so that the best move is a plain maximum.
+///
+/// | Byte | The position's mover |
+/// |---|---|
+/// | 255, 254, … 129 | loses in 0, 2, … plies |
+/// | 128 | draws |
+/// | 127, … 3, 2 | wins in …, 3, 1 plies |
+/// | 0 | is not reached by any move |
+///
+/// Without distances, all losses are in 0 and all wins in 1.
+pub(super) trait Word:
+    Shareable
+    + Default
+    + Ord
+    + From<u8>
+    + Into<u16>
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
+{
+    /// No bit is set.
+    const NO_MOVE: Self;
+    const WON: Self;
+    const DRAW: Self;
+    /// Every bit is set.
+    const LOST: Self;
+    /// A distance at which the next one cannot be told from a draw.
+    const TOO_LONG: u16;
+
+    fn of(value: Value) -> Self;
+    fn value(self, detail: Detail) -> Value;
+    /// The worth of a position whose best move is worth `self`.
+    fn parent(self, detail: Detail) -> Self;
+    fn widen(bytes: Bundle<u8>) -> Bundle<Self>;
+}
+
+macro_rules! word {
+    ($word:ty, $widen:expr) => {
+        impl Word for $word {
+            const NO_MOVE: Self = 0;
+            const WON: Self = 2;
+            const DRAW: Self = Self::MAX / 2 + 1;
+            const LOST: Self = Self::MAX;
+            const TOO_LONG: u16 = Self::MAX as u16 - 3;
+
+            #[inline(always)]
+            fn of(value: Value) -> Self {
+                let moves = value.plies().map_or(0, |plies| plies / 2) as Self;
+                match value.outcome() {
+                    Outcome::Loss => Self::LOST - moves,
+                    Outcome::Draw => Self::DRAW,
+                    Outcome::Win => Self::WON + moves,
+                }
+            }
+
+            #[inline(always)]
+            fn value(self, detail: Detail) -> Value {
+                let value = match self.cmp(&Self::DRAW) {
+                    Ordering::Greater => Value::loss(2 * u16::from(Self::LOST - self)),
+                    Ordering::Equal => Value::DRAW,
+                    Ordering::Less => Value::win(2 * u16::from(self.saturating_sub(Self::WON)) + 1),
+                };
+                if detail == Detail::Distances { value } else { value.outcome().into() }
+            }
+
+            #[inline(always)]
+            fn parent(self, detail: Detail) -> Self {
+                let wins = self > Self::DRAW;
+                match detail {
+                    Detail::Distances => self.max(1).wrapping_neg().wrapping_add(wins.into()),
+                    Detail::Outcomes if wins => Self::WON,
+                    Detail::Outcomes if self < Self::DRAW => Self::LOST,
+                    Detail::Outcomes => Self::DRAW,
+                }
+            }
+
+            #[inline(always)]
+            fn widen(bytes: Bundle<u8>) -> Bundle<Self> {
+                $widen(bytes)
+            }
+        }
+    };
+}
+
+word!(u8, std::convert::identity);
+word!(u16, |bytes: Bundle<u8>| bytes.map(u16::from));
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn follows_values<W: Word + std::fmt::Debug>() {
+        assert_eq!(W::NO_MOVE.parent(Detail::Distances), W::LOST);
+        assert_eq!(W::DRAW.parent(Detail::Distances), W::DRAW);
+        for plies in 0..W::TOO_LONG {
+            let value = if plies % 2 == 0 { Value::loss(plies) } else { Value::win(plies) };
+            let worth = W::of(value);
+            assert_eq!(worth.value(Detail::Distances), value);
+            assert_eq!(worth.parent(Detail::Distances).value(Detail::Distances), value.before());
+            assert_eq!(worth.parent(Detail::Outcomes), W::of((-value.outcome()).into()));
+        }
+    }
+
+    #[test]
+    fn worths_follow_values_up_to_their_limit() {
+        follows_values::<u8>();
+        follows_values::<u16>();
+    }
+}
