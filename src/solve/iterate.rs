@@ -36,10 +36,7 @@ const SLABS: usize = 16;
 
 /// Sweeps go on while they change more than one cell in this many.
 fn sparse<C: Cell>() -> u64 {
-    if let Ok(v) = std::env::var("SPARSE") {
-        return v.parse().unwrap();
-    } // TUNE
-    if C::SLICED { 4000 } else { 500 }
+    if C::SLICED { 6000 } else { 500 }
 }
 
 /// Lists the cells that a sweep changes, until there are too many.
@@ -95,14 +92,6 @@ impl Solver<'_> {
                 ([a, b], _) => self.sweep(b, &a.cells, &changes)?,
                 _ => unreachable!("a circuit has one plane or two"),
             };
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "sweep {} {} {}",
-                    circuit[next].cells.grid.subspace,
-                    circuit[next].cells.number,
-                    changes.count.load(Relaxed)
-                );
-            } // TUNE
             if changes.count.into_inner() < changes.too_many {
                 let locator = self.locator.get_or_init(|| Locator::new(self.index));
                 let work = Retrograde { index: self.index, locator, workers: &self.workers };

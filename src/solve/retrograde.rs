@@ -237,9 +237,6 @@ impl Retrograde<'_> {
             if spots.len() + queue.values().map(|level| level.1.len()).sum::<usize>() > most {
                 return Ok(false);
             }
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!("retro {} {}", planes[source].grid.subspace, spots.len());
-            } // TUNE
             // The positions of a row have their predecessors on the same few rows.
             if spots.len() > TASK {
                 self.workers.threads.install(|| spots.par_sort_unstable_by_key(|spot| spot.row));

@@ -166,7 +166,14 @@ fn a_game_too_large_is_refused_with_its_cost() {
     let Err(Error::TooLarge(message)) = Build::new(plan, folder.path()).unwrap().run() else {
         panic!("it was not refused");
     };
-    assert!(message.contains("positions") && message.contains("--max-total"), "{message}");
+    assert!(message.contains("positions") && !message.contains("--"), "{message}");
+    #[cfg(feature = "cli")]
+    {
+        let mut command = crate::support::morris(folder.path());
+        command.args(["build", "--variant=sunmill", "--rule=men=16", "--rule=lasker=true"]);
+        let (status, _, message) = crate::support::run(command, "");
+        assert!(status == 1 && message.contains("--max-total"), "{message}");
+    }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 
