@@ -1,16 +1,17 @@
 //! What a build costs, and what it did.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use serde::Serialize;
 
 use super::Valuation;
-use crate::solve::{Build, Plan, Report, Stage};
+use crate::solve::{Build, Event, Plan, Stage};
 use crate::{Game, Result, Subspace, Tables};
 
-/// A finished build.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// What one or more builds did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Built {
     /// The first subspace of each unit that was solved.
@@ -29,6 +30,8 @@ pub struct Built {
     pub stages: Vec<StageTime>,
     /// The value of the start.
     pub start: Valuation,
+    /// The same under the move limit, if there is one and limit tables cover the start.
+    pub limited_start: Option<Valuation>,
 }
 
 /// The time of one stage of a build.
@@ -42,28 +45,47 @@ pub struct StageTime {
 }
 
 impl Built {
-    /// `planned` counts the units before the build looked at its folder. `written` has each solved
-    /// unit's first subspace, with the size of its files.
-    pub fn new(
+    /// Runs a build as [`Build::run_observed`] does, and adds what it did, even if it fails.
+    pub fn run(
+        &mut self,
         build: &Build,
-        planned: usize,
-        written: &[(Subspace, u64)],
-        report: &Report,
-        elapsed: Duration,
-        tables: &Tables,
-    ) -> Result<Self> {
-        let stage_time =
-            |&(stage, time): &(Stage, Duration)| StageTime { stage, seconds: time.as_secs_f64() };
-        Ok(Self {
-            built: written.iter().map(|&(subspace, _)| subspace).collect(),
-            skipped: planned.saturating_sub(written.len()),
-            bytes: written.iter().map(|(_, bytes)| bytes).sum(),
-            seconds: elapsed.as_secs_f64(),
-            cpu: build.cpu().to_string(),
-            peak_sheet_bytes: report.peak_sheet_bytes,
-            stages: report.stages.iter().map(stage_time).collect(),
-            start: Valuation(tables.value(&tables.game().start())?),
-        })
+        stop: &AtomicBool,
+        mut observe: impl FnMut(Event),
+    ) -> Result<()> {
+        let started = Instant::now();
+        self.cpu = build.cpu().to_string();
+        self.skipped += build.found();
+        let report = build.run_observed(stop, |event| {
+            match event {
+                Event::Built(unit, bytes) => {
+                    self.built.push(unit.subspaces[0]);
+                    self.bytes += bytes;
+                }
+                Event::Found(_) => self.skipped += 1,
+                Event::Started(_) => {}
+            }
+            observe(event);
+        })?;
+        self.seconds += started.elapsed().as_secs_f64();
+        self.peak_sheet_bytes = self.peak_sheet_bytes.max(report.peak_sheet_bytes);
+        for (stage, time) in report.stages {
+            let seconds = time.as_secs_f64();
+            match self.stages.iter_mut().find(|known| known.stage == stage) {
+                Some(known) => known.seconds += seconds,
+                None => self.stages.push(StageTime { stage, seconds }),
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the start's values from the tables as they now are.
+    pub fn set_start(&mut self, tables: &Tables) -> Result<()> {
+        let game = tables.game();
+        self.start = Valuation(tables.value(&game.start())?);
+        if let Some(limited) = tables.limited(game.rules()) {
+            self.limited_start = limited.value(&game.start(), 0)?.map(Valuation::from);
+        }
+        Ok(())
     }
 }
 
@@ -90,18 +112,19 @@ pub struct BuildCost {
 }
 
 impl BuildCost {
-    /// `planned` counts the units before the build looked at its folder.
-    pub fn new(build: &Build, planned: usize) -> Self {
-        let plan = build.plan();
+    /// For builds that run one after another.
+    pub fn new(builds: &[Build]) -> Self {
+        let plans = || builds.iter().map(Build::plan);
         let threads = rayon::current_num_threads();
+        let memory = |build: &Build| build.check().unwrap_or(build.plan().memory());
         Self {
-            units: plan.units().len(),
-            skipped: planned.saturating_sub(plan.units().len()),
-            positions: plan.entries(),
-            disk_bytes: plan.disk(),
-            least_memory_bytes: plan.memory(),
-            memory_bytes: build.check().unwrap_or(plan.memory()),
-            seconds: plan.time().as_secs_f64() / threads as f64,
+            units: plans().map(|plan| plan.units().len()).sum(),
+            skipped: builds.iter().map(Build::found).sum(),
+            positions: plans().map(Plan::entries).sum(),
+            disk_bytes: plans().map(Plan::disk).sum(),
+            least_memory_bytes: plans().map(Plan::memory).max().unwrap_or(0),
+            memory_bytes: builds.iter().map(memory).max().unwrap_or(0),
+            seconds: plans().map(|plan| plan.time().as_secs_f64()).sum::<f64>() / threads as f64,
             threads,
         }
     }

@@ -22,5 +22,5 @@ pub use openings::{
     BookMove, FairnessStudy, FirstMistakes, FirstMove, OpeningBook, RateResults, ValuedLine,
 };
 pub use players::{ExamResult, FittedWeights, MatchPlayer, MatchResult, StoredExperience};
-pub use statistics::{LongLine, LongLines, Perft, Statistics, SubspaceCounts};
-pub use verifying::{Audited, DamagedFile, Proved, Sampled, Verified, WrongValue};
+pub use statistics::{LimitedCounts, LongLine, LongLines, Perft, Statistics, SubspaceCounts};
+pub use verifying::{Audited, Checks, DamagedFile, Proved, Sampled, Verified, WrongValue};

@@ -39,6 +39,20 @@ pub struct SubspaceCounts {
     pub longest_win: Option<u16>,
     /// In plies.
     pub longest_loss: Option<u16>,
+    /// The same under the move limit with the clock at 0, if limit tables give it.
+    pub limited: Option<LimitedCounts>,
+}
+
+/// The values in one subspace under a move limit.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LimitedCounts {
+    /// The arrangements that are still won.
+    pub wins: u64,
+    /// Those that are still lost.
+    pub losses: u64,
+    /// The most plies to a placement, capture or end among them.
+    pub longest_wait: Option<u16>,
 }
 
 impl Statistics {
@@ -48,6 +62,7 @@ impl Statistics {
         all.sort_by_key(|s| {
             (s.in_hand() == 0).then(|| (s.total(), s.mover.min(s.other), s.other)).ok_or(())
         });
+        let limited = tables.limited(tables.game().rules());
         let mut subspaces = Vec::new();
         for subspace in all {
             let Some(stats) = tables.stats(subspace)? else { continue };
@@ -61,6 +76,16 @@ impl Statistics {
                 distances: tables.detail(subspace)? == Some(Detail::Distances),
                 longest_win: stats.longest_win,
                 longest_loss: stats.longest_loss,
+                limited: limited
+                    .as_ref()
+                    .map(|tables| tables.stats(subspace))
+                    .transpose()?
+                    .flatten()
+                    .map(|stats| LimitedCounts {
+                        wins: stats.wins,
+                        losses: stats.losses,
+                        longest_wait: stats.longest_win.max(stats.longest_loss),
+                    }),
             });
         }
         Ok(Self { subspaces })

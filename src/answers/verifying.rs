@@ -1,5 +1,6 @@
 //! What the checks of a folder, and the proof, found.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,12 +10,36 @@ use super::Valuation;
 use crate::verify::{Audit, Proof, Report, Sample, Wrong};
 use crate::{Game, Outcome, Position, Subspace};
 
+/// One kind of check, made on all the tables of a rule set.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Checks<T> {
+    /// Whether they all passed.
+    pub passed: bool,
+    /// That of the first verifier: the ordinary tables, unless only limit tables were asked for.
+    #[serde(flatten)]
+    pub first: T,
+    /// Those of the others, by the name of their limit's folder.
+    pub limited: BTreeMap<String, T>,
+}
+
+impl<T> Checks<T> {
+    /// The answer after the first check.
+    pub fn new(first: T, passed: bool) -> Self {
+        Self { passed, first, limited: BTreeMap::new() }
+    }
+
+    /// Adds the check of the tables of the limit that [`Verifier::limit`](crate::verify::Verifier::limit) names.
+    pub fn add(&mut self, limit: String, check: T, passed: bool) {
+        self.passed &= passed;
+        self.limited.insert(limit, check);
+    }
+}
+
 /// A check of every entry.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Verified {
-    /// Whether nothing is wrong or unchecked.
-    pub passed: bool,
     /// The tables that passed.
     pub tables: usize,
     /// Their entries.
@@ -39,7 +64,6 @@ impl Verified {
     /// The answer for a check that took this long.
     pub fn new(game: &Game, report: &Report, elapsed: Duration) -> Self {
         Self {
-            passed: report.passed(),
             tables: report.tables,
             entries: report.entries,
             resumed: report.resumed,
@@ -57,8 +81,6 @@ impl Verified {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Sampled {
-    /// Whether nothing is wrong or unchecked.
-    pub passed: bool,
     /// The entries that passed.
     pub entries: u64,
     /// The tables whose moves lead to missing files.
@@ -71,7 +93,6 @@ impl Sampled {
     /// The answer for a sample.
     pub fn new(game: &Game, sample: &Sample) -> Self {
         Self {
-            passed: sample.wrong.is_none() && sample.unchecked.is_empty(),
             entries: sample.entries,
             unchecked: sample.unchecked.clone(),
             wrong: sample.wrong.map(|wrong| WrongValue::new(game, wrong)),
@@ -108,8 +129,6 @@ impl WrongValue {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Audited {
-    /// Whether no file is damaged or differs.
-    pub passed: bool,
     /// The files whose checksums hold.
     pub intact: usize,
     /// Whether there was a manifest.
@@ -143,7 +162,6 @@ impl Audited {
             fault: fault.clone(),
         };
         Self {
-            passed: audit.passed(),
             intact: audit.intact.files(),
             manifest,
             matching: audit.matching,

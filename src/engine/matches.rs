@@ -227,8 +227,8 @@ impl Match {
         Ok(history)
     }
 
-    fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
-        self.tables.as_ref().map_or(Ok(None), |tables| tables.outcome(position))
+    fn outcome(&self, history: &History) -> Result<Option<Outcome>> {
+        self.tables.as_ref().map_or(Ok(None), |tables| tables.outcome_of(history))
     }
 
     fn play(
@@ -243,7 +243,7 @@ impl Match {
         let mut judged = [0; 2];
         let mut mistakes = [0; 2];
         players.iter_mut().try_for_each(|player| player.start_game(rng.random()))?;
-        let mut outcome = self.outcome(&history.position())?;
+        let mut outcome = self.outcome(&history)?;
         let termination = loop {
             let side = history.position().side();
             let decided = outcome.is_some_and(|outcome| outcome != Outcome::Draw);
@@ -269,7 +269,7 @@ impl Match {
                 Choice::Draw => break Termination::Adjudicated,
                 other => return Err(Error::input(format!("a match cannot take {other:?}"))),
             }
-            let before = std::mem::replace(&mut outcome, self.outcome(&history.position())?);
+            let before = std::mem::replace(&mut outcome, self.outcome(&history)?);
             if let (Some(before), Some(after)) = (before, outcome) {
                 judged[player] += 1;
                 mistakes[player] += u64::from(-after < before);

@@ -48,6 +48,7 @@ pub struct Report {
 pub struct Build {
     plan: Plan,
     folder: Folder,
+    found: usize,
     memory: Option<u64>,
     cpu: Cpu,
 }
@@ -55,7 +56,7 @@ pub struct Build {
 impl Build {
     /// Finds the units of `plan` that the folder of tables `root` lacks. It writes nothing.
     pub fn new(mut plan: Plan, root: impl AsRef<Path>) -> Result<Self> {
-        let folder = Folder::new(root.as_ref(), plan.game())?;
+        let folder = Folder::new(root.as_ref(), &plan.index)?;
         let is_built = |subspace| {
             let table = folder.table(&plan.index, subspace, plan.detail)?;
             Ok(table.is_some_and(|table| table.detail() == plan.detail))
@@ -72,14 +73,15 @@ impl Build {
                 lacking.push(unit.clone());
             }
         }
+        let found = plan.units.len() - lacking.len();
         plan.units = lacking;
-        Ok(Self { plan, folder, memory: None, cpu: Cpu::detect()? })
+        Ok(Self { plan, folder, found, memory: None, cpu: Cpu::detect()? })
     }
 
     /// Checks every block of the plan's files, and gives the damaged files with their faults.
     /// Once they are removed, a build makes them anew.
     pub fn damaged(plan: &Plan, root: impl AsRef<Path>) -> Result<Vec<(PathBuf, String)>> {
-        let (folder, mut damaged) = (Folder::new(root.as_ref(), plan.game())?, Vec::new());
+        let (folder, mut damaged) = (Folder::new(root.as_ref(), &plan.index)?, Vec::new());
         for &subspace in plan.units.iter().flat_map(|unit| &unit.subspaces) {
             for detail in plan.detail.files() {
                 let file = folder.file(Label::new(&plan.index, subspace, detail));
@@ -107,6 +109,11 @@ impl Build {
     /// The units that are still to be built.
     pub fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    /// The units of the first plan that the folder already had.
+    pub fn found(&self) -> usize {
+        self.found
     }
 
     /// The kernels that it runs.

@@ -26,6 +26,11 @@ pub(super) trait Cell: Send + Sync + 'static {
     fn better(a: Self::Word, b: Self::Word) -> Self::Word;
     /// From the best move in the [opposite](Cell::opposite) plane: the position's own word.
     fn parent(best: Self::Word) -> Self::Word;
+    /// The worth of a position whose best move has this worth.
+    #[inline(always)]
+    fn before(best: Self::Word) -> Self::Word {
+        if Self::SLICED { best.parent(Detail::Outcomes) } else { Self::parent(best) }
+    }
 
     /// The plane of its successors that decides a position's word in `plane`.
     fn opposite(plane: usize) -> usize {
@@ -34,9 +39,12 @@ pub(super) trait Cell: Send + Sync + 'static {
 }
 
 /// A whole word for each position. Two bytes serve the units whose distances outgrow one.
-pub(super) struct Distance<W>(PhantomData<W>);
+///
+/// With `WAITS` the distance is a limit table's: the plies to the next placement, capture or end.
+/// Such a win may have any number of plies, so a step of the word is one ply, and not two.
+pub(super) struct Distance<W, const WAITS: bool = false>(PhantomData<W>);
 
-impl<W: Kernels> Cell for Distance<W> {
+impl<W: Kernels, const WAITS: bool> Cell for Distance<W, WAITS> {
     type Word = W;
 
     const DETAIL: Detail = Detail::Distances;
@@ -59,7 +67,7 @@ impl<W: Kernels> Cell for Distance<W> {
 
     #[inline(always)]
     fn parent(best: W) -> W {
-        best.parent(Detail::Distances)
+        if WAITS { best.parent_by_waits() } else { best.parent(Detail::Distances) }
     }
 }
 

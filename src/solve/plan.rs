@@ -11,7 +11,7 @@ use super::pages::LEAST_PAGE_BYTES;
 use super::unit;
 use crate::game::Game;
 use crate::index::{Index, LANES, Subspace};
-use crate::table::{Detail, Folder, derivable};
+use crate::table::{Detail, Folder, derivable, fixed_wait};
 use crate::{Error, Result};
 
 /// Which of a game's subspaces to build. The default is all.
@@ -72,6 +72,22 @@ pub struct Plan {
 impl Plan {
     /// Lists the units. It does not look at any folder.
     pub fn new(game: &Game, scope: Scope, detail: Detail) -> Result<Self> {
+        Self::of(Index::new(game), scope, detail)
+    }
+
+    /// The same for the limit tables of the game's move limits, which it must have. They need no
+    /// other tables.
+    pub fn limited(game: &Game, scope: Scope) -> Result<Self> {
+        Self::of(Index::of_limit_tables(game)?, scope, Detail::Distances)
+    }
+
+    /// Limit tables read only the outcomes of their inputs.
+    pub(super) fn input_detail(&self) -> Detail {
+        if self.index.limits().is_some() { Detail::Outcomes } else { self.detail }
+    }
+
+    fn of(index: Index, scope: Scope, detail: Detail) -> Result<Self> {
+        let game = index.game();
         let mut wanted = Subspace::all(game);
         if let Some(only) = scope.only.filter(|only| !wanted.contains(only)) {
             return Err(Error::input(format!("{only} is no subspace of this game")));
@@ -86,7 +102,6 @@ impl Plan {
                 "these limits leave no subspace: the smallest has 6 men and empty hands",
             ));
         }
-        let index = Index::new(game);
         let grids: Vec<_> = boards(&index, &wanted).map(|board| Grid::new(&index, board)).collect();
         let widest = grids.iter().map(Grid::widest).max().unwrap_or(0);
         let (planes, slices) =
@@ -114,7 +129,7 @@ impl Plan {
     fn place_in_order(&self, subspace: Subspace) -> [usize; 5] {
         let late = usize::from(derivable(&self.index, subspace));
         let layer = subspace.in_hand() + late;
-        match self.detail {
+        match self.input_detail() {
             Detail::Outcomes => {
                 [layer.max(2), late, subspace.total(), subspace.mover_total(), layer]
             }
@@ -144,10 +159,17 @@ impl Plan {
     }
 
     fn estimate(&self, subspaces: Vec<Subspace>, inputs: Vec<Subspace>) -> Unit {
-        let (first, distances) = (subspaces[0], self.detail == Detail::Distances);
+        let first = subspaces[0];
+        let limited = self.index.limits().is_some();
+        let only_places = fixed_wait(self.game(), first).is_some();
+        let distances = self.detail == Detail::Distances && !(limited && only_places);
         let (loops, bytes) = (unit::loops(self.game(), first), self.sheet_bytes(first));
         let entries: u64 = subspaces.iter().map(|&member| self.index.len(member)).sum();
         let mut sheet_bytes = self.exit_bytes(first);
+        if limited && only_places {
+            // Its sheets are planes of bits.
+            sheet_bytes = sheet_bytes / 3 + 8 * self.page_bytes as u64;
+        }
         if loops {
             let second = subspaces.get(1).map_or(0, |&second| bytes + self.exit_bytes(second));
             let sweeping = bytes + self.sheet_bytes(first.turned()) * (subspaces.len() as u64 + 1);
@@ -189,6 +211,12 @@ impl Plan {
                     (0..exit.captures).map(|captures| step(captures) + step(captures + 1)).max();
                 let derived =
                     exit.input(self.game()).filter(|&input| derivable(&self.index, input));
+                // A limit table's input is held as bits as well as in words.
+                let widening = self
+                    .index
+                    .limits()
+                    .map(|_| step(exit.captures) * 4 / 3 + 2 * self.page_bytes as u64);
+                let taking = taking.max(widening);
                 let preparing =
                     taking.max(derived.map(|input| self.exit_bytes(input))).unwrap_or(0);
                 (own + step(0)).max(preparing + if number > 0 { own } else { 0 })
@@ -214,7 +242,7 @@ impl Plan {
 
     /// The files of one subspace, in the folder of tables `root`.
     pub fn files(&self, root: &Path, subspace: Subspace) -> Result<Vec<PathBuf>> {
-        let folder = Folder::new(root, self.game())?;
+        let folder = Folder::new(root, &self.index)?;
         Ok(self.detail.files().map(|detail| folder.path_of(subspace, detail)).collect())
     }
 

@@ -56,9 +56,9 @@ impl PliesToProgress {
     /// Solves the unit of a plan from the outcomes in a folder, and keeps `subspace`.
     fn solve(plan: Plan, subspace: Subspace, folder: &Path, stop: &AtomicBool) -> Result<Self> {
         let members = &plan.units[0].subspaces;
-        let folder = Folder::new(folder, plan.game())?;
+        let folder = Folder::new(folder, &plan.index)?;
         let mut solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?;
-        solver.detail = Detail::Outcomes;
+        solver.input_detail = Detail::Outcomes;
         let sheets = solver.iterate::<Distance<u8>>(members, 0)?;
         drop(solver);
         let plane = &sheets[usize::from(members[0] != subspace)].planes[0];

@@ -116,7 +116,7 @@ impl<C: Cell> Follower<'_, C> {
     /// Gives the predecessors of lost positions their win.
     #[inline(always)]
     fn win(&mut self) {
-        let won = self.worth.parent(C::DETAIL);
+        let won = C::before(self.worth);
         self.lookups.read(self.to, Held::Cells);
         for (&spot, &now) in self.lookups.spots.iter().zip(&self.lookups.worths) {
             if now > won && self.to.set(spot, won) {
@@ -131,7 +131,7 @@ impl<C: Cell> Follower<'_, C> {
         // The bit of such a predecessor tells nothing, as it was not lost until now. Its exit does.
         let (part, suspicious) = match C::SLICED {
             true => (Held::Exits, Word::NO_MOVE..Word::DRAW),
-            false => (Held::Cells, Word::DRAW..self.worth.parent(C::DETAIL)),
+            false => (Held::Cells, Word::DRAW..C::before(self.worth)),
         };
         self.lookups.read(self.to, part);
         let Lookups { wanted, spots, worths, .. } = &self.lookups;
@@ -151,7 +151,7 @@ impl<C: Cell> Follower<'_, C> {
             suspect.best = suspect.best.max(self.to.get(Held::Exits, suspect.spot));
         }
         for &Suspect { spot, best, .. } in &self.suspects {
-            let lost = best.parent(C::DETAIL);
+            let lost = C::before(best);
             if best < Word::DRAW && self.to.set(spot, lost) {
                 self.changed.push((lost, spot));
             }

@@ -13,13 +13,14 @@ use super::cell::{Bits, Cell, Distance};
 use super::counts::Counts;
 use super::lock::Lock;
 use super::plan::Unit;
+use super::sheet::Sheet;
 use super::solver::{Finish, Solver};
 use super::unit;
 use super::word::Word;
-use super::workers::Workers;
+use super::workers::{Stage, Workers};
 use crate::index::Subspace;
-use crate::table::{Detail, Writer};
-use crate::{Error, Result};
+use crate::table::{Detail, Writer, fixed_wait, stored_wait};
+use crate::{Error, Outcome, Result};
 
 /// How far past the first waiting unit to look for one that can start.
 const LOOK_AHEAD: usize = 256;
@@ -151,13 +152,21 @@ impl Solver<'_> {
             return Ok(None);
         }
         let mut longest = 0;
-        for &input in &unit.inputs {
+        for &input in unit.inputs.iter().filter(|_| self.input_detail == Detail::Distances) {
             longest = longest.max(match self.unflushed.distances_below(input) {
                 Some(below) => below,
                 None => self.table(input)?.histogram().map_or(0, <[u64]>::len),
             });
         }
+        let has_fixed_wait = fixed_wait(self.index.game(), unit.subspaces[0]).is_some();
         let writers = match self.detail {
+            _ if self.index.limits().is_some() && !has_fixed_wait => {
+                match self.solve::<Distance<u8, true>>(unit, place, 0)? {
+                    None => self.solve::<Distance<u16, true>>(unit, place, 0)?,
+                    writers => writers,
+                }
+            }
+            _ if self.index.limits().is_some() => self.solve::<Bits>(unit, place, 0)?,
             Detail::Outcomes => self.solve::<Bits>(unit, place, longest)?,
             Detail::Distances => match self.solve::<Distance<u8>>(unit, place, longest)? {
                 None => self.solve::<Distance<u16>>(unit, place, longest)?,
@@ -180,10 +189,13 @@ impl Solver<'_> {
         if outgrown(inputs_below) {
             return Ok(None);
         }
-        let sheets = match unit::loops(self.index.game(), unit.subspaces[0]) {
+        let mut sheets = match unit::loops(self.index.game(), unit.subspaces[0]) {
             true => self.iterate::<C>(&unit.subspaces, place)?,
             false => vec![self.best_exits::<C>(unit.subspaces[0], Finish::Cell, place)?],
         };
+        for sheet in sheets.iter_mut().filter(|_| !C::SLICED) {
+            self.apply_move_limit(sheet)?;
+        }
         let all_counts: Vec<_> = sheets
             .iter()
             .map(|sheet| Counts::of(self.index, &self.workers, sheet))
@@ -196,9 +208,27 @@ impl Solver<'_> {
         for (sheet, counts) in sheets.into_iter().zip(&all_counts) {
             writers.extend(self.transfer.store(&self.workers, self.folder, &sheet, counts)?);
             self.unflushed.begin(sheet.grid().subspace, counts.distances.len());
-            self.cache.offer(&Arc::new(sheet), place);
+            if C::DETAIL == self.input_detail {
+                self.cache.offer(&Arc::new(sheet), place);
+            }
         }
         Ok(Some(writers))
+    }
+
+    /// In a limit table, makes a draw of each wait that passes the limit. A wait follows from
+    /// shorter ones alone, so this can come last.
+    fn apply_move_limit<C: Cell>(&self, sheet: &mut Sheet<C>) -> Result<()> {
+        let limit = self.index.limits().and(sheet.grid().subspace.move_limit(self.index.game()));
+        let Some(limit) = limit.filter(|&limit| 2 * limit + 1 < C::Word::TOO_LONG.into()) else {
+            return Ok(());
+        };
+        let [win, loss] =
+            [Outcome::Win, Outcome::Loss].map(|end| C::Word::of(stored_wait(end, limit as u16)));
+        self.each_row(Stage::Tally, &mut sheet.planes[0], &|_, row| {
+            for word in row.as_flattened_mut() {
+                *word = if *word > win && *word < loss { Word::DRAW } else { *word };
+            }
+        })
     }
 }
 
@@ -225,7 +255,7 @@ mod tests {
     fn a_panic_in_finishing_a_file_is_an_error_and_leaves_nothing() {
         let game = Game::named("three").unwrap();
         let root = tempfile::tempdir().unwrap();
-        let folder = Folder::new(root.path(), &game).unwrap();
+        let folder = Folder::new(root.path(), &Index::new(&game)).unwrap();
         std::fs::create_dir(folder.path()).unwrap();
         let subspace = Subspace::new(3, 3, 0, 0);
         let label = Label::new(&Index::new(&game), subspace, Detail::Outcomes);

@@ -23,17 +23,19 @@ use super::unit::{self, Exit};
 use super::word::{Row, Word};
 use super::workers::{Stage, Workers};
 use crate::Result;
-use crate::game::PointSet;
+use crate::game::{Outcome, PointSet};
 use crate::index::{Index, LANES, Subspace};
 use crate::memo::Memo;
-use crate::table::{Detail, Folder, Table};
+use crate::table::{Detail, Folder, Table, stored_wait};
 
 /// What all the work of a build shares.
 pub(super) struct Solver<'a> {
     pub index: &'a Index,
     pub folder: &'a Folder,
-    /// That of the files which it reads and writes.
+    /// That of the files which it writes.
     pub detail: Detail,
+    /// That of the files which it reads. Where it is less, a move out of a unit ends the count.
+    pub input_detail: Detail,
     pub workers: Workers<'a>,
     pub pool: Arc<Pool>,
     /// The bytes of pages beyond which solved sheets are dropped from the cache.
@@ -76,6 +78,7 @@ impl<'a> Solver<'a> {
             index,
             folder,
             detail: plan.detail,
+            input_detail: plan.input_detail(),
             workers: Workers::new(cpu, stop)?,
             pool: Pool::new(plan.page_bytes),
             budget,
@@ -128,22 +131,19 @@ impl<'a> Solver<'a> {
         Ok(sheet)
     }
 
-    /// An input's files, which must have the build's detail.
+    /// An input's files, which must have the detail that the build reads.
     pub fn table(&self, subspace: Subspace) -> Result<Table> {
         self.unflushed.wait(subspace, &self.workers)?;
-        let table = self.folder.table(self.index, subspace, self.detail)?;
-        let whole = table.filter(|table| table.detail() == self.detail);
-        whole.ok_or_else(|| unit::unbuilt(&self.folder.path_of(subspace, self.detail)))
+        let table = self.folder.table(self.index, subspace, self.input_detail)?;
+        let whole = table.filter(|table| table.detail() == self.input_detail);
+        whole.ok_or_else(|| unit::unbuilt(&self.folder.path_of(subspace, self.input_detail)))
     }
 
     /// A solved subspace, for the unit at place `user` in the plan.
     fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
-        if C::DETAIL > self.detail {
-            return self.with_least_distances(&*self.input(subspace, user)?).map(Arc::new);
-        }
         let sheet = match self.cache.get(subspace) {
             Some(sheet) => sheet,
-            None if self.table(subspace)?.stored(self.detail) => {
+            None if self.table(subspace)?.stored(self.input_detail) => {
                 let mut sheet = self.sheet(subspace)?;
                 self.transfer.load(&self.workers, &mut sheet, &|| self.table(subspace))?;
                 Arc::new(sheet)
@@ -154,18 +154,22 @@ impl<'a> Solver<'a> {
         Ok(sheet)
     }
 
-    /// The outcomes in whole words, as losses in 0 and wins in 1.
-    fn with_least_distances<C: Cell>(&self, outcomes: &Sheet<Bits>) -> Result<Sheet<C>> {
+    /// The outcomes in whole words, all so many steps from the least distance.
+    fn widened<C: Cell>(&self, outcomes: &Sheet<Bits>, steps: u16) -> Result<Sheet<C>> {
         let mut sheet = self.sheet::<C>(outcomes.grid().subspace)?;
         let [lost, not_won] =
             [Bits::LOST, Bits::NOT_WON].map(|plane| outcomes.planes[plane].rows());
-        let worths = [C::Word::WON, C::Word::DRAW, C::Word::LOST];
+        let [win, loss] =
+            [Outcome::Win, Outcome::Loss].map(|end| C::Word::of(stored_wait(end, steps)));
         self.each_row(Stage::Load, &mut sheet.planes[0], &|number, row| {
-            for (column, bundle) in row.iter_mut().enumerate() {
-                let bundles = [&lost, &not_won].map(|rows| rows[number][column / Bits::SLICES]);
-                for (lane, word) in bundle.iter_mut().enumerate() {
-                    let bit = |plane: usize| bundles[plane][lane] >> (column % Bits::SLICES) & 1;
-                    *word = worths[usize::from(bit(0) + bit(1))];
+            let bits = lost[number].iter().zip(not_won[number]);
+            for (bundles, (lost, not_won)) in row.chunks_mut(Bits::SLICES).zip(bits) {
+                for (slice, bundle) in bundles.iter_mut().enumerate() {
+                    let bit = 1 << slice;
+                    *bundle = std::array::from_fn(|lane| {
+                        let unless_lost = if not_won[lane] & bit == 0 { win } else { Word::DRAW };
+                        if lost[lane] & bit == 0 { unless_lost } else { loss }
+                    });
                 }
             }
         })?;
@@ -230,7 +234,13 @@ impl<'a> Solver<'a> {
         let Some(input) = exit.input(self.index.game()) else {
             return self.filled(exit.target, C::Word::LOST).map(Arc::new);
         };
-        let mut sheet = self.input(input, user)?;
+        let mut sheet = if C::DETAIL > self.input_detail {
+            // A slide that leaves the unit leads to a side that must place, one ply later.
+            let is_quiet = exit.action != Action::Place && exit.captures == 0;
+            Arc::new(self.widened(&*self.input(input, user)?, is_quiet.into())?)
+        } else {
+            self.input(input, user)?
+        };
         for captures in (0..exit.captures).rev() {
             sheet = Arc::new(self.take(exit.after(captures), &sheet)?);
         }

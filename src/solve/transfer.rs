@@ -182,7 +182,8 @@ impl<'a> Transfer<'a> {
             let stored = !derived(index, grid.subspace, detail, counts.outcomes);
             Writer::new(folder, label, counts.in_header(detail), stored)
         };
-        let writers: Vec<Writer> = C::DETAIL.files().map(writer).collect::<Result<_>>()?;
+        let files = if index.limits().is_some() { Detail::Distances } else { C::DETAIL }.files();
+        let writers: Vec<Writer> = files.map(writer).collect::<Result<_>>()?;
         let stored: Vec<_> = writers.iter().filter(|writer| writer.chunks() > 0).collect();
         // Distances are stored only beside outcomes.
         let detail = if stored.len() == 2 { Detail::Distances } else { Detail::Outcomes };

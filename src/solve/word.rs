@@ -48,6 +48,8 @@ pub(super) trait Word:
     fn value(self, detail: Detail) -> Value;
     /// The worth of a position whose best move is worth `self`.
     fn parent(self, detail: Detail) -> Self;
+    /// The same where each step of a word is a ply of waiting. A wait that is too long is a draw.
+    fn parent_by_waits(self) -> Self;
     fn widen(bytes: Bundle<u8>) -> Bundle<Self>;
 }
 
@@ -92,6 +94,12 @@ macro_rules! word {
             }
 
             #[inline(always)]
+            fn parent_by_waits(self) -> Self {
+                let turned = self.max(1).wrapping_neg();
+                if self > Self::DRAW { turned.wrapping_add(2).min(Self::DRAW) } else { turned }
+            }
+
+            #[inline(always)]
             fn widen(bytes: Bundle<u8>) -> Bundle<Self> {
                 $widen(bytes)
             }
@@ -116,6 +124,16 @@ mod tests {
             assert_eq!(worth.parent(Detail::Distances).value(Detail::Distances), value.before());
             assert_eq!(worth.parent(Detail::Outcomes), W::of((-value.outcome()).into()));
         }
+    }
+
+    #[test]
+    fn waits_grow_by_a_ply_and_end_in_a_draw() {
+        let worth = |outcome, wait| u8::of(crate::table::stored_wait(outcome, wait));
+        for wait in 0..125 {
+            assert_eq!(worth(Outcome::Loss, wait).parent_by_waits(), worth(Outcome::Win, wait + 1));
+            assert_eq!(worth(Outcome::Win, wait).parent_by_waits(), worth(Outcome::Loss, wait + 1));
+        }
+        assert_eq!([0, 128, 129, 130].map(u8::parent_by_waits), [u8::LOST, 128, 128, 128]);
     }
 
     #[test]

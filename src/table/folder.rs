@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Detail, Label, Table, TableFile, rule_set_name};
+use super::{
+    Detail, Label, Table, TableFile, extension, folder_name, rule_set_name, with_named_limit,
+};
 use crate::game::Game;
 use crate::index::{Index, Subspace};
 use crate::source::{MappedFiles, Source};
@@ -12,16 +14,44 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub(crate) struct Folder {
     files: MappedFiles,
-    rule_set: String,
+    name: String,
+    /// By detail.
+    extensions: [&'static str; 2],
     path: PathBuf,
 }
 
 impl Folder {
-    /// The game's own folder inside `root`, or `root` itself if it is that folder.
-    pub fn new(root: &Path, game: &Game) -> Result<Self> {
-        let rule_set = rule_set_name(game);
-        let files = MappedFiles::holding(root, &rule_set)?;
-        Ok(Self { path: files.path(&rule_set), files, rule_set })
+    /// The folder of an index's tables inside `root`, which may be their rule set's own folder.
+    pub fn new(root: &Path, index: &Index) -> Result<Self> {
+        let files = MappedFiles::holding(root, &rule_set_name(index.game()))?;
+        let name = folder_name(index);
+        let extensions =
+            [Detail::Outcomes, Detail::Distances].map(|detail| extension(index, detail));
+        Ok(Self { path: files.path(&name), files, name, extensions })
+    }
+
+    /// The folder that holds the rule sets.
+    pub fn root(&self) -> PathBuf {
+        self.path.ancestors().nth(self.name.split('/').count()).unwrap_or(&self.path).to_owned()
+    }
+
+    /// The subspaces that have a file, each after those with fewer men in hand or in all.
+    pub fn subspaces(&self) -> Result<Vec<Subspace>> {
+        let files = [self.list(self.extensions[0])?, self.list(self.extensions[1])?].concat();
+        let mut subspaces: Vec<_> = files.into_iter().map(|(subspace, _)| subspace).collect();
+        subspaces.sort_by_key(|&subspace| (subspace.in_hand(), subspace.total(), subspace));
+        subspaces.dedup();
+        Ok(subspaces)
+    }
+
+    /// The game under each of the move limits whose folder lies in this one.
+    pub fn limits(&self, game: &Game) -> Vec<Game> {
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let mut games: Vec<_> = entries
+            .filter_map(|entry| with_named_limit(game, entry.file_name().to_str()?))
+            .collect();
+        games.sort_by_key(|game| game.rules().move_limits());
+        games
     }
 
     pub fn path(&self) -> &Path {
@@ -29,17 +59,17 @@ impl Folder {
     }
 
     pub fn path_of(&self, subspace: Subspace, detail: Detail) -> PathBuf {
-        self.path.join(format!("{subspace}.{}", detail.extension()))
+        self.path.join(format!("{subspace}.{}", self.extensions[detail as usize]))
     }
 
     /// One file, or `None` if there is none of that name.
     pub fn file(&self, label: Label) -> Result<Option<TableFile>> {
-        TableFile::open(&self.files, &self.rule_set, label)
+        TableFile::open(&self.files, &self.name, label)
     }
 
     /// A subspace's files, up to `most` detail, or `None` if it has no outcomes.
     pub fn table(&self, index: &Index, subspace: Subspace, most: Detail) -> Result<Option<Table>> {
-        Table::open(&self.files, &self.rule_set, index, subspace, most)
+        Table::open(&self.files, &self.name, index, subspace, most)
     }
 
     /// The files with this extension, and the subspace that each one's name starts with.

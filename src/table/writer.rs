@@ -167,7 +167,7 @@ mod tests {
     fn long_distances_come_back_from_a_file() {
         let (game, root) = (Game::named("three").unwrap(), tempfile::tempdir().unwrap());
         let (index, subspace) = (Index::new(&game), Subspace::new(3, 3, 0, 0));
-        let folder = Folder::new(root.path(), &game).unwrap();
+        let folder = Folder::new(root.path(), &index).unwrap();
         std::fs::create_dir(folder.path()).unwrap();
         let (win, loss) = (Value::win, Value::loss);
         let some = [win(509), loss(510), Value::DRAW, win(511), loss(0), win(60_001), win(257)];

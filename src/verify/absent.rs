@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::table::Folder;
+use crate::table::rule_set_name;
 use crate::{Error, Game};
 
 /// The error for a rule set's folder with no tables. It lists the rule sets that lie beside it.
@@ -19,7 +19,7 @@ pub(super) fn no_tables(folder: &Path) -> Error {
     let mut message = format!("{} has no tables of these rules, but of others:", root.display());
     for other in others {
         let name = other.file_name().unwrap_or_default();
-        let is_user = |game: &&Game| Folder::new(root, game).is_ok_and(|own| own.path() == other);
+        let is_user = |game: &&Game| name == rule_set_name(game).as_str();
         let users: Vec<&str> = variants.iter().filter(is_user).map(Game::name).collect();
         message += &match users.is_empty() {
             true => format!("\n  {}", name.display()),

@@ -5,12 +5,39 @@ use std::collections::HashMap;
 use super::Verifier;
 use super::referee::beaten;
 use crate::index::Subspace;
+use crate::probe::LimitTables;
 use crate::table::{ContentHash, Detail, Table, TableFile};
-use crate::{Error, Result, Tables};
+use crate::{Error, Outcome, Position, Result, Tables, Value};
 
 pub(super) struct Catalogue<'a> {
     pub verifier: &'a Verifier,
     tables: HashMap<Subspace, Option<Table>>,
+}
+
+/// The ordinary way to a verifier's values.
+pub(super) struct Probes {
+    tables: Tables,
+    limited: Option<LimitTables>,
+}
+
+impl Probes {
+    pub fn values(&self, positions: &[Position]) -> Result<Vec<Option<Value>>> {
+        match &self.limited {
+            Some(limited) => limited.values(&Vec::from_iter(positions.iter().map(|&p| (p, 0)))),
+            None => self.tables.values(positions),
+        }
+    }
+
+    /// One at a time, as an engine probes. Derived values take another path then.
+    pub fn value_and_outcome(
+        &self,
+        position: &Position,
+    ) -> Result<(Option<Value>, Option<Outcome>)> {
+        Ok(match &self.limited {
+            Some(limited) => (limited.value(position, 0)?, limited.fresh_outcome(position)?),
+            None => (self.tables.value(position)?, self.tables.outcome(position)?),
+        })
+    }
 }
 
 pub(super) fn files(table: &Table) -> impl Iterator<Item = &TableFile> {
@@ -62,11 +89,13 @@ impl<'a> Catalogue<'a> {
     }
 
     /// The same files, as probes see them. The folder may be shared with a game of more men.
-    pub fn probes(&self) -> Result<Tables> {
-        let (game, folder) = (self.verifier.index.game(), self.verifier.folder());
+    pub fn probes(&self) -> Result<Probes> {
+        let Verifier { index, folder, referee, .. } = self.verifier;
         let most = self.subspaces().map(|s| s.mover_total().max(s.turned().mover_total())).max();
-        let game = game.with_rule(&format!("men={},3", most.unwrap_or(3)))?;
-        Ok(Tables::open(&game, folder)?.without_embedded())
+        let game = index.game().with_rule(&format!("men={},3", most.unwrap_or(3)))?;
+        let tables = Tables::open(&game, folder.root())?.without_embedded();
+        let limited = tables.limited(game.rules()).filter(|_| referee.limited);
+        Ok(Probes { tables, limited })
     }
 
     /// The longest distance that any header admits. No block may hold a longer one.
@@ -75,18 +104,29 @@ impl<'a> Catalogue<'a> {
         histograms.map(<[u64]>::len).max().unwrap_or(0)
     }
 
-    /// How much can be read or derived of a subspace's values.
-    fn known(&self, subspace: Subspace) -> Option<Detail> {
+    /// How much, up to `most`, can be read or derived of a subspace's values.
+    fn known(&self, subspace: Subspace, most: Detail) -> Option<Detail> {
         let table = self.header(subspace)?;
-        let stored = table.detail().files().filter(|&detail| table.stored(detail)).last();
-        if stored == Some(table.detail()) { stored } else { stored.max(self.checkable(subspace)) }
+        let wanted = Some(table.detail().min(most));
+        let stored = table.detail().min(most).files().filter(|&detail| table.stored(detail)).last();
+        if stored == wanted { stored } else { stored.max(self.checkable(subspace)).min(wanted) }
     }
 
-    /// How much of a table can be compared with its successors.
+    /// How much of a table can be compared with its successors. Limited outcomes follow from their
+    /// waits, so a limit table is checked whole or not at all.
     pub fn checkable(&self, subspace: Subspace) -> Option<Detail> {
-        let own = self.header(subspace)?.detail();
-        let inputs = self.verifier.referee.inputs(subspace);
-        inputs.into_iter().try_fold(own, |least, input| Some(least.min(self.known(input)?)))
+        let referee = &self.verifier.referee;
+        let mut least = self.header(subspace)?.detail();
+        for way in referee.ways(subspace) {
+            for captures in 0..=way.captures {
+                let Some(input) = way.after(captures) else { continue };
+                let read = referee.reads(&way, captures, Detail::Distances);
+                if self.known(input, read)? < read {
+                    least = Detail::Outcomes;
+                }
+            }
+        }
+        (least == Detail::Distances || !referee.limited).then_some(least)
     }
 
     /// A hash of all the values that a table's check reads.

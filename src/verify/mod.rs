@@ -23,7 +23,7 @@ pub use sample::Sample;
 
 use crate::game::{Game, Position, Value};
 use crate::index::{Index, Subspace};
-use crate::table::Folder;
+use crate::table::{Folder, limit_name};
 use crate::{Error, Result};
 use referee::Referee;
 
@@ -75,16 +75,45 @@ pub struct Wrong {
 impl Verifier {
     /// Finds the game's tables in the folder of tables `root`. It is an error if there are none.
     pub fn new(game: &Game, root: impl AsRef<Path>) -> Result<Self> {
-        let folder = Folder::new(root.as_ref(), game)?;
-        let files = [folder.list("wdl")?, folder.list("dtm")?].concat();
-        let mut subspaces: Vec<_> = files.into_iter().map(|(subspace, _)| subspace).collect();
-        subspaces.sort_by_key(|&subspace| (subspace.in_hand(), subspace.total(), subspace));
-        subspaces.dedup();
-        if subspaces.is_empty() {
-            return Err(absent::no_tables(folder.path()));
+        Self::of(Index::new(game), root.as_ref())
+    }
+
+    /// The same for the limit tables of the game's move limits, which it must have.
+    pub fn limited(game: &Game, root: impl AsRef<Path>) -> Result<Self> {
+        Self::of(Index::of_limit_tables(game)?, root.as_ref())
+    }
+
+    /// A verifier for the game's tables, and then one for each move limit that has tables there.
+    pub fn all(game: &Game, root: impl AsRef<Path>) -> Result<Vec<Self>> {
+        let root = root.as_ref();
+        let mut all = vec![Self::new(game, root)?];
+        for limited in all[0].folder.limits(game) {
+            match Self::limited(&limited, root) {
+                Err(Error::Missing(_)) => {}
+                verifier => all.push(verifier?),
+            }
         }
-        let (index, referee) = (Index::new(game), Referee::new(game));
+        Ok(all)
+    }
+
+    fn of(index: Index, root: &Path) -> Result<Self> {
+        let folder = Folder::new(root, &index)?;
+        let subspaces = folder.subspaces()?;
+        if subspaces.is_empty() {
+            return Err(match index.limits() {
+                None => absent::no_tables(folder.path()),
+                Some(_) => {
+                    Error::Missing(format!("{} has no limit tables", folder.path().display()))
+                }
+            });
+        }
+        let referee = Referee::new(index.game(), index.limits().is_some());
         Ok(Self { index, referee, folder, subspaces, memory: None, resume: true })
+    }
+
+    /// The name of its folder, such as `limit-100`, if it checks limit tables.
+    pub fn limit(&self) -> Option<String> {
+        self.index.limits().map(limit_name)
     }
 
     /// Checks only these tables. Those that their moves lead to are taken on trust.

@@ -33,7 +33,7 @@ impl Audit {
 
 impl Verifier {
     /// Checks every file's checksums and content hash, and compares that with `manifest`.
-    /// It ends soon after `stop` is set.
+    /// A manifest lists no limit tables. It ends soon after `stop` is set.
     pub fn quick(
         &self,
         manifest: Option<&Manifest>,
@@ -44,6 +44,7 @@ impl Verifier {
         if manifest.is_some_and(|manifest| !manifest.is_of(game)) {
             return Err(Error::input("the manifest is of other rules"));
         }
+        let manifest = manifest.filter(|_| !self.referee.limited);
         let (mut matching, mut differing, mut damaged) = (0, Vec::new(), Vec::new());
         for &subspace in &self.subspaces {
             observe(Event::Started(subspace));

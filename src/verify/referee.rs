@@ -3,10 +3,14 @@
 use crate::game::{FullBoard, Game, MAX_POINTS, Outcome, Point, PointSet, Position};
 use crate::game::{Rules, Symmetry};
 use crate::index::Subspace;
+use crate::table::Detail;
 
 #[derive(Debug)]
 pub(super) struct Referee {
     pub rules: Rules,
+    /// Whether values observe the move limit. Their distance is then the plies to the next
+    /// placement, capture or end.
+    pub limited: bool,
     pub points: PointSet,
     pub mills: Vec<PointSet>,
     neighbours: [PointSet; MAX_POINTS],
@@ -38,7 +42,7 @@ pub(super) fn beaten(subspace: Subspace) -> bool {
 }
 
 impl Referee {
-    pub fn new(game: &Game) -> Self {
+    pub fn new(game: &Game, limited: bool) -> Self {
         let board = game.board();
         let (points, mills) = (board.points(), board.mills().to_vec());
         let mut neighbours = [PointSet::EMPTY; MAX_POINTS];
@@ -48,7 +52,7 @@ impl Referee {
             let through = mills.iter().filter(|mill| mill.contains(point));
             partners[point.index()] = through.map(|&mill| mill - point).collect();
         }
-        Self { rules: *game.rules(), points, mills, neighbours, partners }
+        Self { rules: *game.rules(), limited, points, mills, neighbours, partners }
     }
 
     #[inline]
@@ -92,6 +96,19 @@ impl Referee {
     pub fn stuck(&self, subspace: Subspace) -> Outcome {
         let full = subspace.on_board() == self.points.len();
         if full && self.rules.full_board == FullBoard::Draw { Outcome::Draw } else { Outcome::Loss }
+    }
+
+    /// The longest wait that is no draw.
+    pub fn limit(&self, subspace: Subspace) -> usize {
+        let Rules { no_progress, endgame_no_progress, .. } = self.rules;
+        let in_endgame = subspace.mover == 3 || subspace.other == 3;
+        let limits = [no_progress, if in_endgame { endgame_no_progress } else { 0 }];
+        limits.into_iter().filter(|&limit| limit > 0).min().map_or(usize::MAX, usize::from)
+    }
+
+    /// How much a check at `detail` reads of the position after a move.
+    pub fn reads(&self, way: &Way, captures: u8, detail: Detail) -> Detail {
+        if self.limited && (way.places || captures > 0) { Detail::Outcomes } else { detail }
     }
 
     /// The kinds of move that a subspace has.

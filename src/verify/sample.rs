@@ -5,17 +5,19 @@ use std::collections::HashSet;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::catalogue::Catalogue;
+use super::catalogue::{Catalogue, Probes};
 use super::referee::beaten;
 use super::{Event, Verifier, Wrong};
+use crate::Result;
 use crate::game::{Outcome, Position, Value};
 use crate::index::Subspace;
-use crate::{Result, Tables};
 
 /// Entries that are drawn and sorted together, so that neighbours share their blocks.
 const ROUND: u64 = 1 << 22;
 /// Positions whose successors are probed together.
 const BATCH: usize = 1 << 13;
+/// The positions of each derived table that a full check also probes.
+const DERIVED_SAMPLE: usize = 64;
 
 /// The result of [`Verifier::sample`].
 #[derive(Clone, Debug, Default)]
@@ -67,29 +69,69 @@ impl Verifier {
         Ok(sample)
     }
 
+    /// Checks some positions of a table that is derived, through the probe that users call.
+    pub(super) fn sample_derived(
+        &self,
+        tables: &Probes,
+        subspace: Subspace,
+    ) -> Result<Option<Wrong>> {
+        let entries = self.index.len(subspace);
+        let mut rng = StdRng::seed_from_u64(entries);
+        let ranks = (0..DERIVED_SAMPLE).map(|_| rng.random_range(0..entries));
+        let positions: Vec<_> =
+            ranks.filter_map(|rank| self.index.unrank(subspace, rank)).collect();
+        for (position, implied) in positions.iter().zip(self.implied(tables, &positions)?) {
+            let (value, outcome) = tables.value_and_outcome(position)?;
+            let stored = [value, outcome.map(Value::from)].into_iter().flatten();
+            if let Some(wrong) =
+                stored.filter_map(|stored| compare(position, stored, implied?)).next()
+            {
+                return Ok(Some(wrong));
+            }
+        }
+        Ok(None)
+    }
+
     /// What is wrong, if anything, with each position whose value and successors are known.
-    fn judge(&self, tables: &Tables, positions: &[Position]) -> Result<Vec<Option<Wrong>>> {
-        let (mut successors, mut ends) = (Vec::new(), vec![0]);
+    fn judge(&self, tables: &Probes, positions: &[Position]) -> Result<Vec<Option<Wrong>>> {
+        let pairs = tables.values(positions)?.into_iter().zip(self.implied(tables, positions)?);
+        let judge = |(position, (stored, implied)): (_, (Option<_>, Option<_>))| {
+            Some(compare(position, stored?, implied?))
+        };
+        Ok(positions.iter().zip(pairs).filter_map(judge).collect())
+    }
+
+    /// The value of each position by its best move, where all its successors are known.
+    fn implied(&self, tables: &Probes, positions: &[Position]) -> Result<Vec<Option<Value>>> {
+        let referee = &self.referee;
+        let mut successors = Vec::new();
+        let mut ends = vec![0];
         for position in positions {
-            self.referee.successors(position, &mut successors);
+            referee.successors(position, &mut successors);
             ends.push(successors.len());
         }
         let mut after = tables.values(&successors)?;
-        for (value, successor) in after.iter_mut().zip(&successors) {
-            if beaten(Subspace::of(successor)) {
-                *value = Some(Value::loss(0));
+        let by_best_move = |(position, ends): (&Position, &[usize])| {
+            let subspace = Subspace::of(position);
+            let after = &mut after[ends[0]..ends[1]];
+            for (value, next) in
+                after.iter_mut().zip(successors[ends[0]..].iter().map(Subspace::of))
+            {
+                if beaten(next) {
+                    *value = Some(Value::loss(0));
+                } else if referee.limited && next != subspace.turned() {
+                    *value = value.map(|value| Value::ended(value.outcome()));
+                }
             }
-        }
-        let judge = |((&position, stored), ends): ((&Position, Option<Value>), &[usize])| {
-            let stuck = self.referee.stuck(Subspace::of(&position));
-            let (stored, implied) = (stored?, implied(&after[ends[0]..ends[1]], stuck)?);
-            let distances = stored.plies().zip(implied.plies());
-            let agree =
-                stored.outcome() == implied.outcome() && distances.is_none_or(|(a, b)| a == b);
-            Some((!agree).then_some(Wrong { position, stored, implied }))
+            let value = best_of(after, referee.stuck(subspace))?;
+            let is_late = |wait| usize::from(wait) > referee.limit(subspace);
+            Some(if referee.limited && value.plies().is_some_and(is_late) {
+                Value::DRAW
+            } else {
+                value
+            })
         };
-        let stored = tables.values(positions)?;
-        Ok(positions.iter().zip(stored).zip(ends.windows(2)).filter_map(judge).collect())
+        Ok(positions.iter().zip(ends.windows(2)).map(by_best_move).collect())
     }
 
     /// A wrong entry makes its predecessors look wrong too. This follows the moves from one such
@@ -117,8 +159,14 @@ impl Verifier {
     }
 }
 
+fn compare(position: &Position, stored: Value, implied: Value) -> Option<Wrong> {
+    let distances = stored.plies().zip(implied.plies());
+    let agree = stored.outcome() == implied.outcome() && distances.is_none_or(|(a, b)| a == b);
+    (!agree).then_some(Wrong { position: *position, stored, implied })
+}
+
 /// The value of a position whose moves lead to these values, if they are all known.
-fn implied(after: &[Option<Value>], stuck: Outcome) -> Option<Value> {
+fn best_of(after: &[Option<Value>], stuck: Outcome) -> Option<Value> {
     let after: Vec<Value> = after.iter().copied().collect::<Option<_>>()?;
     let with = |outcome| after.iter().filter(move |v| v.outcome() == outcome).map(|v| v.plies());
     let value = |outcome, distance: fn(u16) -> Value, best: fn(u16, u16) -> u16| {

@@ -5,6 +5,9 @@ mod boards;
 mod cli;
 mod compare;
 mod frozen;
+mod limited;
+#[cfg(feature = "cli")]
+mod limited_cli;
 mod naive;
 #[cfg(feature = "cli")]
 mod partial;

@@ -9,7 +9,7 @@ use morris_tb::game::{FullBoard, PointSet, Rules, Setup, Side};
 use morris_tb::{Game, Position, Subspace, Value};
 
 /// Men on the board, one bit a point, and men in hand: the mover's and then the other side's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct State {
     pub men: [u32; 2],
     pub hands: [u8; 2],

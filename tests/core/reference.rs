@@ -10,6 +10,7 @@ use morris_tb::probe::Detail;
 use morris_tb::solve::Scope;
 use morris_tb::{Game, Subspace, Tables};
 
+use crate::limited;
 use crate::support::{build, folder, game, up_to};
 
 fn path(name: &str) -> PathBuf {
@@ -110,4 +111,37 @@ fn whole_games_that_are_built() {
         compared += rows;
     }
     assert!(compared > 0, "MORRIS_TABLES holds none of these tables");
+}
+
+/// The tables of `MORRIS_TABLES` if it names a folder, and otherwise those of up to ten men.
+fn limit_tables(game: &Game, scratch: &std::path::Path) -> Tables {
+    let mut scope = up_to(10);
+    scope.moving_only = game.name() == "standard";
+    match env::var_os("MORRIS_TABLES").filter(|_| scope.moving_only) {
+        Some(folder) => Tables::open(game, folder).unwrap(),
+        None => limited::build_limited(game, scope, scratch),
+    }
+}
+
+#[test]
+#[ignore = "needs MORRIS_REFERENCE"]
+fn outcomes_under_a_move_limit() {
+    for (file, rules) in [("five", "five no-progress=12"), ("standard", "standard no-progress=100")]
+    {
+        let game = game(rules);
+        let folder = folder();
+        let tables = limit_tables(&game, folder.path());
+        let limited = tables.limited(game.rules()).unwrap();
+        for line in read(&format!("limit/{file}.txt")).lines().filter(|line| !line.starts_with('#'))
+        {
+            let fields: Vec<_> = line.split(' ').collect();
+            let position = game.parse_position(&fields[..4].join(" ")).unwrap();
+            let value = limited.value(&position, fields[4].parse().unwrap()).unwrap().unwrap();
+            assert_eq!(value.outcome().to_string(), fields[5], "{line}");
+        }
+        if file == "standard" {
+            let chances = limited::last_chances(&tables, Subspace::new(6, 4, 0, 0), 1000);
+            limited::play_out(&tables.into(), &chances);
+        }
+    }
 }

@@ -1,11 +1,14 @@
 //! All that a board shows of a game's current position.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use super::{BySide, Valuation, ValuedMove};
 use crate::game::{Board, History, PointSet, Side};
+use crate::probe::LimitTables;
 use crate::study::{self, Pitfalls};
-use crate::{Move, Position, Result, Tables};
+use crate::{Move, Result, Subspace, Tables, Value};
 
 /// A game's current position, with its moves and how it came about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -18,6 +21,13 @@ pub struct Analysis {
     /// For the side to move.
     #[serde(flatten)]
     pub value: Valuation,
+    /// Its value under the move limit, with the plies to the next placement, capture or end. `None`
+    /// without a limit or its tables.
+    pub limited: Option<Valuation>,
+    /// The plies since the last placement or capture.
+    pub clock: usize,
+    /// The clock that draws the game in this position, if there is a limit.
+    pub limit: Option<usize>,
     /// The side to move.
     pub side: Side,
     /// The points with a man.
@@ -32,7 +42,7 @@ pub struct Analysis {
     pub last: Option<MoveParts>,
     /// How the game has ended, if it has.
     pub ending: Option<End>,
-    /// Best first, and among equals the one that leaves the opponent most room to err.
+    /// Best first, under the move limit where that is known, and among equals the one that leaves the opponent most room to err.
     pub moves: Vec<AnalysedMove>,
     /// The command that builds a missing table, for a front end to fill in.
     pub build: Option<String>,
@@ -90,11 +100,17 @@ impl Analysis {
         let game = tables.game();
         let board = game.board();
         let position = history.position();
+        let limited = tables.limited(history.game().rules());
         let first = &history.positions()[0];
         Ok(Self {
             position: game.format_position(&position),
             fen: game.format_fen(&position),
             value: Valuation(tables.value(&position)?),
+            limited: Valuation::known(
+                limited.as_ref().map(|tables| tables.value(&position, history.clock())),
+            )?,
+            clock: history.clock(),
+            limit: Subspace::of(&position).move_limit(history.game()),
             side: position.side(),
             men: BySide::new(|side| names(board, position.men(side))),
             hands: BySide::new(|side| position.hand(side)),
@@ -102,27 +118,37 @@ impl Analysis {
             played: game.format_line(first, history.moves()),
             last: history.moves().last().map(|&mv| MoveParts::new(board, mv)),
             ending: history.ending().map(|end| End { text: end.to_string(), winner: end.winner() }),
-            moves: moves(tables, &position)?,
+            moves: moves(tables, limited.as_ref(), history)?,
             build: None,
         })
     }
 }
 
-fn moves(tables: &Tables, position: &Position) -> Result<Vec<AnalysedMove>> {
+fn moves(
+    tables: &Tables,
+    limited: Option<&LimitTables>,
+    history: &History,
+) -> Result<Vec<AnalysedMove>> {
+    let position = history.position();
     let mut moves = Vec::new();
-    for ranked in tables.moves(position)? {
-        moves.push((ranked, study::pitfalls(tables, &position.play(ranked.mv))?));
+    for ranked in tables.moves(&position)? {
+        let pitfalls = study::pitfalls(tables, &position.play(ranked.mv))?;
+        let analysed = AnalysedMove {
+            valued: ValuedMove::new(history, limited, &ranked)?,
+            parts: MoveParts::new(tables.game().board(), ranked.mv),
+            replies: pitfalls.map(|found| Replies { total: found.moves, mistakes: found.mistakes }),
+        };
+        moves.push((analysed, pitfalls.map_or(0.0, Pitfalls::share)));
     }
-    let share = |pitfalls: Option<Pitfalls>| pitfalls.map_or(0.0, Pitfalls::share);
-    for equals in moves.chunk_by_mut(|a, b| a.0.value == b.0.value) {
-        equals.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)));
+    for equals in moves.chunk_by_mut(|a, b| a.0.valued.value == b.0.valued.value) {
+        equals.sort_by(|a, b| b.1.total_cmp(&a.1));
     }
-    let analysed = moves.into_iter().map(|(ranked, pitfalls)| AnalysedMove {
-        valued: ValuedMove::new(tables.game(), position, &ranked),
-        parts: MoveParts::new(tables.game().board(), ranked.mv),
-        replies: pitfalls.map(|found| Replies { total: found.moves, mistakes: found.mistakes }),
-    });
-    Ok(analysed.collect())
+    if moves.iter().all(|(mv, _)| mv.valued.limited.is_some()) {
+        moves.sort_by_key(|(mv, _)| {
+            Reverse(mv.valued.limited.and_then(|v| v.0).map(Value::outcome))
+        });
+    }
+    Ok(moves.into_iter().map(|(mv, _)| mv).collect())
 }
 
 impl MoveParts {

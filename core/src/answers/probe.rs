@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::Valuation;
+use crate::game::History;
 use crate::notation::Transcript;
-use crate::probe::RankedMove;
-use crate::{Game, Position, Result, Tables};
+use crate::probe::{LimitTables, RankedMove};
+use crate::{Result, Subspace, Tables};
 
 /// The value of a position, and of every move that can be made in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -19,7 +20,14 @@ pub struct Probe {
     /// For the side to move.
     #[serde(flatten)]
     pub value: Valuation,
-    /// Best first.
+    /// Its value under the move limit, with the plies to the next placement, capture or end. `None`
+    /// without a limit or its tables.
+    pub limited: Option<Valuation>,
+    /// The plies since the last placement or capture.
+    pub clock: usize,
+    /// The clock that draws the game in this position, if there is a limit.
+    pub limit: Option<usize>,
+    /// Best first, by the values that ignore any move limit.
     pub moves: Vec<ValuedMove>,
 }
 
@@ -33,19 +41,30 @@ pub struct ValuedMove {
     /// For the side that makes it, counting its ply.
     #[serde(flatten)]
     pub value: Valuation,
+    /// Its value under the move limit, with the plies to the next placement, capture or end. `None`
+    /// without a limit or its tables.
+    pub limited: Option<Valuation>,
 }
 
 impl Probe {
     /// The answer for the position where a transcript stops.
     pub fn new(tables: &Tables, transcript: &Transcript) -> Result<Self> {
         let game = tables.game();
-        let position = transcript.history().position();
+        let history = transcript.history();
+        let position = history.position();
+        let limited = tables.limited(history.game().rules());
         let moves = tables.turn_moves(transcript)?;
+        let valued = |ranked| ValuedMove::new(history, limited.as_ref(), ranked);
         Ok(Self {
             position: game.format_position(&position),
             unfinished: transcript.unfinished().map(str::to_owned),
             value: Valuation(tables.turn_value(transcript)?),
-            moves: moves.iter().map(|ranked| ValuedMove::new(game, &position, ranked)).collect(),
+            limited: Valuation::known(
+                limited.as_ref().map(|tables| tables.turn_value(transcript)),
+            )?,
+            clock: history.clock(),
+            limit: Subspace::of(&position).move_limit(history.game()),
+            moves: moves.iter().map(valued).collect::<Result<_>>()?,
         })
     }
 
@@ -56,7 +75,18 @@ impl Probe {
 }
 
 impl ValuedMove {
-    pub(super) fn new(game: &Game, position: &Position, ranked: &RankedMove) -> Self {
-        Self { mv: game.format_move(position, ranked.mv), value: Valuation(ranked.value) }
+    pub(super) fn new(
+        history: &History,
+        limited: Option<&LimitTables>,
+        ranked: &RankedMove,
+    ) -> Result<Self> {
+        let position = history.position();
+        let under_limit =
+            |tables: &LimitTables| tables.move_value(&position, history.clock(), ranked.mv);
+        Ok(Self {
+            mv: history.game().format_move(&position, ranked.mv),
+            value: Valuation(ranked.value),
+            limited: Valuation::known(limited.map(under_limit))?,
+        })
     }
 }

@@ -8,7 +8,7 @@ use super::{Probe, Valuation};
 use crate::game::Side;
 use crate::notation::{Record, Records};
 use crate::study::{self, ReviewedPly};
-use crate::{Result, Tables};
+use crate::{Outcome, Result, Tables};
 
 /// One game of a file, with a verdict on each move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -53,12 +53,25 @@ pub struct JudgedPly {
     /// The value of the move, counting its ply.
     #[serde(flatten, serialize_with = "after")]
     pub after: Valuation,
-    /// Whether the outcome got worse.
+    /// The same two under the move limit, given its tables.
+    pub limited_before: Option<Valuation>,
+    /// See `limited_before`.
+    pub limited_after: Option<Valuation>,
+    /// Whether the outcome got worse, under the move limit where both values are known.
     pub mistake: bool,
     /// For a mistake, a best move and the play after it.
     pub better: Vec<String>,
     /// The comment that follows it.
     pub comment: Option<String>,
+}
+
+impl JudgedPly {
+    /// The outcomes before and after, by which it is judged.
+    pub fn outcomes(&self) -> Option<[Outcome; 2]> {
+        let (before, after) =
+            self.limited_before.zip(self.limited_after).unwrap_or((self.before, self.after));
+        Some([before.0?.outcome(), after.0?.outcome()])
+    }
 }
 
 fn before<S: Serializer>(value: &Valuation, serializer: S) -> Result<S::Ok, S::Error> {
@@ -81,6 +94,8 @@ impl Review {
             mv: game.format_move(&ply.position, ply.mv),
             before: Valuation(ply.before),
             after: Valuation(ply.after),
+            limited_before: ply.limited.map(|[before, _]| before.into()),
+            limited_after: ply.limited.map(|[_, after]| after.into()),
             mistake: ply.is_mistake(),
             better: game.format_line(&ply.position, &ply.better),
             comment: comment(index + 1),
@@ -110,7 +125,7 @@ impl Review {
 
     /// How many moves no table judges.
     pub fn unjudged(&self) -> usize {
-        self.plies.iter().filter(|ply| ply.before.0.and(ply.after.0).is_none()).count()
+        self.plies.iter().filter(|ply| ply.outcomes().is_none()).count()
     }
 }
 

@@ -46,6 +46,8 @@ pub enum Evidence {
     Forced,
     /// The tables, or the end of the game.
     Exact,
+    /// Tables that ignore the game's move limit, which may turn the result into a draw.
+    Unlimited,
 }
 
 impl Search {
@@ -56,6 +58,7 @@ impl Search {
             Score::Estimate(_) => Evidence::Estimate,
             Score::Forced(_) => Evidence::Forced,
             Score::Exact(_) => Evidence::Exact,
+            Score::Unlimited(_) => Evidence::Unlimited,
         };
         Self {
             mv: pv.first().cloned(),

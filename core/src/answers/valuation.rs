@@ -9,7 +9,7 @@ use crate::{Outcome, Value};
 /// A value, or `None` where no table gives one.
 ///
 /// As text it is `win 9` or `unknown -`. It serialises to the fields `value` and `plies`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Valuation(pub Option<Value>);
 
 impl Valuation {
@@ -31,6 +31,13 @@ impl Valuation {
     /// Whether more tables could add nothing to it.
     pub fn is_complete(self) -> bool {
         self.0 == Some(Value::DRAW) || self.plies().is_some()
+    }
+
+    /// What a probe gave, if one was made and a table covered it.
+    pub(super) fn known(
+        probed: Option<crate::Result<Option<Value>>>,
+    ) -> crate::Result<Option<Self>> {
+        Ok(probed.transpose()?.flatten().map(Self::from))
     }
 
     /// Serialises it to two fields of these names.

@@ -16,6 +16,8 @@ pub enum Score {
     Forced(Value),
     /// The tables' value, or that of a finished game.
     Exact(Value),
+    /// A win or loss in tables that ignore the game's move limit. It is not known to survive it.
+    Unlimited(Value),
 }
 
 impl Score {
@@ -35,7 +37,7 @@ impl Score {
     pub fn value(self) -> Option<Value> {
         match self {
             Self::Estimate(_) => None,
-            Self::Forced(value) | Self::Exact(value) => Some(value),
+            Self::Forced(value) | Self::Exact(value) | Self::Unlimited(value) => Some(value),
         }
     }
 
@@ -45,11 +47,13 @@ impl Score {
         let win = |value: Value| value.plies().map_or(scale::TABLE_WIN, |n| scale::WIN - n as i32);
         match self {
             Self::Estimate(hundredths) => hundredths,
-            Self::Forced(value) | Self::Exact(value) => match value.outcome() {
-                Outcome::Win => win(value),
-                Outcome::Draw => 0,
-                Outcome::Loss => -win(value),
-            },
+            Self::Forced(value) | Self::Exact(value) | Self::Unlimited(value) => {
+                match value.outcome() {
+                    Outcome::Win => win(value),
+                    Outcome::Draw => 0,
+                    Outcome::Loss => -win(value),
+                }
+            }
         }
     }
 }

@@ -105,6 +105,16 @@ impl History {
         }
     }
 
+    /// The clock in each position, the current one last.
+    pub fn clocks(&self) -> impl Iterator<Item = usize> {
+        let first = usize::from(self.first_clock);
+        let later = self.moves.iter().scan(first, |clock, mv| {
+            *clock = if mv.is_progress() { 0 } else { *clock + 1 };
+            Some(*clock)
+        });
+        std::iter::once(first).chain(later)
+    }
+
     /// How many of the last moves neither place nor capture.
     pub fn quiet_plies(&self) -> usize {
         self.moves.iter().rev().take_while(|mv| !mv.is_progress()).count()

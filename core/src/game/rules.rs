@@ -155,15 +155,22 @@ impl Rules {
     /// men on the board, or `None` if there is no limit.
     ///
     /// ```
-    /// let game = morris_tb::Game::standard().with_rule("endgame-no-progress=10")?;
+    /// let game = morris_tb_core::Game::standard().with_rule("endgame-no-progress=10")?;
     /// assert_eq!(game.rules().move_limit([5, 3]), Some(10));
     /// assert_eq!(game.rules().move_limit([5, 4]), None);
-    /// # Ok::<(), morris_tb::Error>(())
+    /// # Ok::<(), morris_tb_core::Error>(())
     /// ```
     #[inline]
     pub fn move_limit(&self, on_board: [usize; 2]) -> Option<usize> {
         let endgame = if on_board.contains(&3) { self.endgame_no_progress } else { 0 };
         [self.no_progress, endgame].into_iter().filter(|&limit| limit != 0).min().map(usize::from)
+    }
+
+    /// The usual move limit and that of the endgame, with 0 for none. `None` if there is neither.
+    #[doc(hidden)]
+    pub fn move_limits(&self) -> Option<[u16; 2]> {
+        let limit = |men| self.move_limit([men; 2]).unwrap_or(0) as u16;
+        (limit(3) > 0).then(|| [limit(4), limit(3)])
     }
 
     /// Whether a side with this many men, board plus hand, has lost.

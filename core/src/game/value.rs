@@ -15,6 +15,17 @@ pub enum Outcome {
     Win,
 }
 
+impl Outcome {
+    /// The value with this distance. A draw has none.
+    #[inline]
+    pub const fn in_plies(self, plies: u16) -> Value {
+        match self {
+            Self::Draw => Value::DRAW,
+            outcome => Value { outcome, plies: Some(plies) },
+        }
+    }
+}
+
 impl Neg for Outcome {
     type Output = Self;
 
@@ -64,10 +75,7 @@ impl Value {
     /// The value of a finished game.
     #[inline]
     pub const fn ended(outcome: Outcome) -> Self {
-        match outcome {
-            Outcome::Draw => Self::DRAW,
-            _ => Self { outcome, plies: Some(0) },
-        }
+        outcome.in_plies(0)
     }
 
     /// Win, draw or loss.

@@ -40,6 +40,8 @@ use crate::memo::Memo;
 /// ```
 pub struct Index {
     game: Game,
+    /// Whether it numbers the entries of limit tables, whose files have other names and contents.
+    limited: bool,
     #[doc(hidden)]
     pub group: Group,
     /// The half whose classes are the rows.
@@ -53,6 +55,22 @@ pub struct Index {
     kept: Memo<(Shape, Turns), Arc<layout::Kept>>,
 }
 
+#[doc(hidden)]
+impl Index {
+    /// The index of the limit tables for the game's move limits, which it must have.
+    pub fn of_limit_tables(game: &Game) -> crate::Result<Self> {
+        let none = "limit tables need a move limit: the rule no-progress or endgame-no-progress";
+        game.rules().move_limits().ok_or_else(|| crate::Error::input(none))?;
+        Ok(Self { limited: true, ..Self::new(game) })
+    }
+
+    /// The move limits that its tables observe.
+    #[inline]
+    pub fn limits(&self) -> Option<[u16; 2]> {
+        self.game.rules().move_limits().filter(|_| self.limited)
+    }
+}
+
 impl Index {
     /// Cheap: the look-up tables are filled as they are first needed.
     pub fn new(game: &Game) -> Self {
@@ -61,6 +79,7 @@ impl Index {
         let half = |points| Half::new(&group, split::quartets(board, points));
         Self {
             game: game.clone(),
+            limited: false,
             rows: half(board.points() - columns),
             columns: half(columns),
             group,

@@ -31,6 +31,11 @@ pub struct Subspace {
 }
 
 impl Subspace {
+    /// The plies without a placement or capture that draw its positions, if there is a limit.
+    pub fn move_limit(self, game: &Game) -> Option<usize> {
+        game.rules().move_limit([self.mover.into(), self.other.into()])
+    }
+
     /// The subspace `M-O-MH-OH`.
     #[inline]
     pub const fn new(mover: u8, other: u8, mover_hand: u8, other_hand: u8) -> Self {

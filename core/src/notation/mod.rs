@@ -1,5 +1,6 @@
 //! Positions, moves, values and game records as text. `docs/notation.md` describes the forms.
 
+mod clock;
 mod diagram;
 mod fen;
 mod forms;
@@ -14,6 +15,7 @@ mod svg;
 mod transcript;
 mod value;
 
+pub use clock::parse_clock;
 pub use record::{Record, Records};
 pub use sanmill::SanmillOptions;
 pub use transcript::Transcript;

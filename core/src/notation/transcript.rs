@@ -46,6 +46,12 @@ impl Transcript {
         &self.history
     }
 
+    /// The same game, with this clock in its first position.
+    #[must_use]
+    pub fn with_clock(self, first_clock: u16) -> Self {
+        Self { history: self.history.with_clock(first_clock), ..self }
+    }
+
     /// The history, for callers that cannot use an unfinished turn. One is an error.
     pub fn into_history(self) -> Result<History> {
         match self.unfinished() {

@@ -4,6 +4,7 @@ mod batch;
 mod cache;
 mod derive;
 mod derived_cache;
+mod limited;
 mod moves;
 mod needs;
 mod open;
@@ -11,7 +12,9 @@ mod parallel;
 mod survey;
 mod tables;
 
+pub use limited::LimitTables;
 pub use moves::RankedMove;
+pub(crate) use moves::follow;
 pub use survey::Stats;
 pub use tables::Tables;
 

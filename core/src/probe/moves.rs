@@ -45,7 +45,7 @@ impl Tables {
     /// Best play from a position: to the end of the game, for `most` plies, or as far as the
     /// distances go. It is empty for a draw.
     pub fn best_line(&self, position: &Position, most: usize) -> Result<Vec<Move>> {
-        self.line(position, most, |position| {
+        follow(position, most, |position| {
             let dated = self.value(position)?.filter(|value| value.plies().is_some());
             let Some(value) = dated else { return Ok(None) };
             let best = self.moves(position)?.into_iter().find(|m| m.value == Some(value));
@@ -53,29 +53,34 @@ impl Tables {
         })
     }
 
-    /// The moves that `choose` gives, one after another, until it gives none or there are `most`.
-    pub(crate) fn line(
-        &self,
-        position: &Position,
-        most: usize,
-        choose: impl Fn(&Position) -> Result<Option<Move>>,
-    ) -> Result<Vec<Move>> {
-        let mut position = *position;
-        let mut line = Vec::new();
-        while line.len() < most
-            && let Some(mv) = choose(&position)?
-        {
-            line.push(mv);
-            position = position.play(mv);
-        }
-        Ok(line)
-    }
-
     fn ranked(&self, position: &Position, moves: Vec<Move>) -> Result<Vec<RankedMove>> {
-        let rank =
-            |mv| Ok(RankedMove { mv, value: self.value(&position.play(mv))?.map(Value::before) });
-        let mut ranked = moves.into_iter().map(rank).collect::<Result<Vec<_>>>()?;
-        ranked.sort_by_key(|m| Reverse((m.value.map_or(Outcome::Draw, Value::outcome), m.value)));
-        Ok(ranked)
+        best_first(moves, |mv| Ok(self.value(&position.play(mv))?.map(Value::before)))
     }
+}
+
+pub(super) fn best_first(
+    moves: Vec<Move>,
+    value: impl Fn(Move) -> Result<Option<Value>>,
+) -> Result<Vec<RankedMove>> {
+    let rank = |mv| Ok(RankedMove { mv, value: value(mv)? });
+    let mut ranked = moves.into_iter().map(rank).collect::<Result<Vec<_>>>()?;
+    ranked.sort_by_key(|m| Reverse((m.value.map_or(Outcome::Draw, Value::outcome), m.value)));
+    Ok(ranked)
+}
+
+/// The moves that `choose` gives, one after another, until it gives none or there are `most`.
+pub(crate) fn follow(
+    position: &Position,
+    most: usize,
+    mut choose: impl FnMut(&Position) -> Result<Option<Move>>,
+) -> Result<Vec<Move>> {
+    let mut position = *position;
+    let mut line = Vec::new();
+    while line.len() < most
+        && let Some(mv) = choose(&position)?
+    {
+        line.push(mv);
+        position = position.play(mv);
+    }
+    Ok(line)
 }

@@ -3,14 +3,14 @@
 //! A probe takes no lock, so nothing here is ever taken back: a table whose files have been
 //! replaced stays open, and points to its successor.
 
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Arc, OnceLock};
 
 use crate::Result;
 use crate::index::{Index, Subspace};
 use crate::source::Source;
-use crate::table::{Detail, OUTCOME_BLOCK, Table, rule_set_name};
+use crate::table::{Detail, OUTCOME_BLOCK, Table, folder_name};
 
 pub(super) struct OpenTable {
     /// Its outcomes. Distances are opened apart, so that damage to them spares outcome probes.
@@ -36,7 +36,7 @@ struct Slot {
 
 pub(super) struct OpenTables {
     /// The first that has a subspace's outcomes gives its table.
-    pub sources: Vec<Box<dyn Source>>,
+    pub sources: Vec<Arc<dyn Source>>,
     pub rule_set: String,
     /// One more than the most men a side.
     radix: usize,
@@ -48,12 +48,12 @@ pub(super) struct OpenTables {
 }
 
 impl OpenTables {
-    pub fn new(index: &Index, sources: Vec<Box<dyn Source>>) -> Self {
+    pub fn new(index: &Index, sources: Vec<Arc<dyn Source>>) -> Self {
         let [white, black] = index.game().rules().men;
         let radix = usize::from(white.max(black)) + 1;
         Self {
             sources,
-            rule_set: rule_set_name(index.game()),
+            rule_set: folder_name(index),
             radix,
             slots: (0..radix * radix).map(|_| OnceLock::new()).collect(),
             epoch: 1.into(),

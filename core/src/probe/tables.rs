@@ -1,7 +1,8 @@
 //! A game's tables, opened for reading.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use quick_cache::sync::Cache;
 
@@ -9,7 +10,7 @@ use super::cache::{BLOCK_BYTES, BlockCache};
 use super::derived_cache::DerivedCache;
 use super::open::{OpenTable, OpenTables};
 use crate::Result;
-use crate::game::{Game, Outcome, Position, Value};
+use crate::game::{Game, Outcome, Position, Rules, Value};
 use crate::index::{Index, Subspace};
 #[cfg(feature = "fs")]
 use crate::source::MappedFiles;
@@ -17,6 +18,8 @@ use crate::source::{Embedded, Memory, Source};
 use crate::table::{Detail, OUTCOME_BLOCK, SPAN, Span, Table};
 
 const DEFAULT_CACHE_BYTES: usize = 128 << 20;
+/// The most move limits whose tables stay open, each with caches of its own.
+const OPEN_LIMITS: usize = 4;
 
 /// A game's tables. Cheap to open, and shared between threads by reference or in an `Arc`.
 ///
@@ -47,6 +50,8 @@ struct Caches {
     blocks: OnceLock<BlockCache>,
     derived: OnceLock<DerivedCache>,
     spans: OnceLock<Cache<u64, Arc<Span>>>,
+    /// The files of limit tables, by their move limits.
+    limited: Mutex<HashMap<[u16; 2], Arc<Tables>>>,
 }
 
 /// Where a position's value is to be found.
@@ -73,7 +78,7 @@ impl Tables {
 
     /// The game's tables in any source, and those embedded in the library.
     pub fn from_source(game: &Game, source: impl Source + 'static) -> Self {
-        Self::new(game, vec![Box::new(source), Box::new(Embedded)])
+        Self::new(Index::new(game), vec![Arc::new(source), Arc::new(Embedded)])
     }
 
     /// Only the tables embedded in the library.
@@ -81,8 +86,7 @@ impl Tables {
         Self::from_source(game, Memory::default())
     }
 
-    fn new(game: &Game, sources: Vec<Box<dyn Source>>) -> Self {
-        let index = Index::new(game);
+    fn new(index: Index, sources: Vec<Arc<dyn Source>>) -> Self {
         Self {
             open: OpenTables::new(&index, sources),
             index,
@@ -113,6 +117,28 @@ impl Tables {
     /// share these tables follow.
     pub fn refresh(&self) {
         self.open.refresh();
+        self.open_limits().values().for_each(|files| files.refresh());
+    }
+
+    fn open_limits(&self) -> MutexGuard<'_, HashMap<[u16; 2], Arc<Self>>> {
+        self.caches.limited.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The files of the limit tables for the move limits of these rules, if they have any.
+    pub(super) fn limit_files(&self, rules: &Rules) -> Option<Arc<Self>> {
+        let limits = rules.move_limits()?;
+        let mut open = self.open_limits();
+        if let Some(files) = open.get(&limits) {
+            return Some(files.clone());
+        }
+        let [no_progress, endgame_no_progress] = limits;
+        let rules = Rules { no_progress, endgame_no_progress, ..*self.game().rules() };
+        let index = Index::of_limit_tables(&self.game().with_rules(rules).ok()?).ok()?;
+        let files = Self::new(index, self.open.sources.clone()).with_cache_bytes(self.cache_bytes);
+        if open.len() == OPEN_LIMITS {
+            open.clear();
+        }
+        Some(open.entry(limits).or_insert(Arc::new(files)).clone())
     }
 
     /// Changes with each [`Tables::refresh`].

@@ -1,6 +1,7 @@
 //! A played game beside the tables: what each move was worth, and what was better.
 
 use crate::game::{History, Move, Outcome, Position, Value};
+use crate::probe::{LimitTables, follow};
 use crate::{Error, Result, Tables};
 
 /// The plies shown of a line that holds a draw, which has no end.
@@ -18,16 +19,18 @@ pub struct ReviewedPly {
     pub before: Option<Value>,
     /// The value of the move, counting its ply. After a best move it equals `before`.
     pub after: Option<Value>,
+    /// The same two under the game's move limit, if limit tables give both.
+    pub limited: Option<[Value; 2]>,
     /// For a mistake, a best move and the play after it; otherwise empty.
     pub better: Vec<Move>,
 }
 
 impl ReviewedPly {
-    /// Whether the outcome got worse. A slower win is no mistake.
+    /// Whether the outcome got worse, under the move limit if that is known. A slower win is no
+    /// mistake.
     pub fn is_mistake(&self) -> bool {
-        self.before
-            .zip(self.after)
-            .is_some_and(|(before, after)| after.outcome() < before.outcome())
+        let values = self.limited.or(self.before.zip(self.after).map(Into::into));
+        values.is_some_and(|[before, after]| after.outcome() < before.outcome())
     }
 }
 
@@ -46,16 +49,40 @@ pub fn review(tables: &Tables, history: &History) -> Result<Vec<ReviewedPly>> {
     if history.game().identity() != tables.game().identity() {
         return Err(Error::input("the game and the tables differ in their rules"));
     }
-    let judge = |(&position, &mv): (&Position, &Move)| {
+    let limit_tables = tables.limited(history.game().rules());
+    let judge = |((&position, &mv), clock): ((&Position, &Move), usize)| {
         let before = tables.value(&position)?;
         let after = tables.value(&position.play(mv))?.map(Value::before);
-        let mut ply = ReviewedPly { position, mv, before, after, better: Vec::new() };
+        let mut ply =
+            ReviewedPly { position, mv, before, after, limited: None, better: Vec::new() };
+        if let Some(limited) = &limit_tables {
+            let values =
+                limited.value(&position, clock)?.zip(limited.move_value(&position, clock, mv)?);
+            ply.limited = values.map(Into::into);
+        }
         if ply.is_mistake() {
-            ply.better = better_line(tables, &position)?;
+            ply.better = match limit_tables.as_ref().filter(|_| ply.limited.is_some()) {
+                Some(limited) => better_limited_line(limited, &position, clock)?,
+                None => better_line(tables, &position)?,
+            };
         }
         Ok(ply)
     };
-    history.positions().iter().zip(history.moves()).map(judge).collect()
+    history.positions().iter().zip(history.moves()).zip(history.clocks()).map(judge).collect()
+}
+
+/// A win to its end, or the move that holds a draw.
+fn better_limited_line(
+    tables: &LimitTables,
+    position: &Position,
+    clock: usize,
+) -> Result<Vec<Move>> {
+    let line = tables.best_line(position, clock, usize::MAX)?;
+    if !line.is_empty() {
+        return Ok(line);
+    }
+    let best = tables.moves(position, clock)?.into_iter().take(1);
+    Ok(best.filter(|ranked| ranked.value.is_some()).map(|ranked| ranked.mv).collect())
 }
 
 /// A win to its end, a draw for a few plies, and one move where there are no distances to follow.
@@ -65,7 +92,7 @@ fn better_line(tables: &Tables, position: &Position) -> Result<Vec<Move>> {
         Some(Value::DRAW) => DRAWN_PLIES,
         _ => 1,
     };
-    tables.line(position, most, |position| best_move(tables, position))
+    follow(position, most, |position| best_move(tables, position))
 }
 
 /// Of the moves that hold a draw, the one that leaves the opponent most room to err.

@@ -1,6 +1,6 @@
 //! Which files are only a header, and leave their values to a search of one ply.
 
-use super::{Detail, code};
+use super::{Detail, code, fixed_wait};
 use crate::game::Outcome;
 use crate::index::{Index, Subspace};
 
@@ -24,7 +24,12 @@ pub fn derivable(index: &Index, subspace: Subspace) -> bool {
 /// Distances are derived wherever they can be, and outcomes where that saves most room for each
 /// extra read. The room goes with their impurity: the chance that two positions differ in outcome.
 /// A win costs about half a read more, and any other outcome a read for each empty point.
+/// Limit tables derive all that they can.
 pub fn derived(index: &Index, subspace: Subspace, detail: Detail, counts: [u64; 3]) -> bool {
+    if index.limits().is_some() {
+        let is_fixed = fixed_wait(index.game(), subspace).is_some();
+        return derivable(index, subspace) || (detail == Detail::Distances && is_fixed);
+    }
     let empty = index.game().board().size().saturating_sub(subspace.on_board());
     derivable(index, subspace) && (detail == Detail::Distances || pays(counts, empty))
 }

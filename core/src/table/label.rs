@@ -1,5 +1,6 @@
 //! The names of table files, and what follows from a name alone.
 
+use super::limit::{fixed_wait, identity, limit_name};
 use super::{Detail, OUTCOME_BLOCK, SPAN, derivable};
 use crate::game::{FullBoard, Game};
 use crate::index::{Index, Subspace};
@@ -19,6 +20,17 @@ pub fn rule_set_name(game: &Game) -> String {
     format!("{}points-{}mills-{words}{:016x}", board.size(), board.mills().len(), game.identity())
 }
 
+/// The folder of an index's tables, as a source names it.
+pub fn folder_name(index: &Index) -> String {
+    let rule_set = rule_set_name(index.game());
+    index.limits().into_iter().fold(rule_set, |name, limits| name + "/" + &limit_name(limits))
+}
+
+/// The ending of the names of an index's files.
+pub fn extension(index: &Index, detail: Detail) -> &'static str {
+    if index.limits().is_some() && detail == Detail::Distances { "dtz" } else { detail.extension() }
+}
+
 /// Which file is meant, and all that follows from that alone.
 #[derive(Clone, Copy, Debug)]
 pub struct Label {
@@ -27,23 +39,29 @@ pub struct Label {
     pub detail: Detail,
     pub entries: u64,
     pub(super) arrangements: u64,
+    /// Whether the file may be only a header.
     pub(super) derivable: bool,
+    extension: &'static str,
 }
 
 impl Label {
     pub fn new(index: &Index, subspace: Subspace, detail: Detail) -> Self {
+        let has_no_waits = index.limits().is_some()
+            && detail == Detail::Distances
+            && fixed_wait(index.game(), subspace).is_some();
         Self {
-            identity: index.game().identity(),
+            identity: identity(index),
             subspace,
             detail,
             entries: index.len(subspace),
             arrangements: subspace.arrangements(index.game()),
-            derivable: derivable(index, subspace),
+            derivable: has_no_waits || derivable(index, subspace),
+            extension: extension(index, detail),
         }
     }
 
     pub fn file_name(&self) -> String {
-        format!("{}.{}", self.subspace, self.detail.extension())
+        format!("{}.{}", self.subspace, self.extension)
     }
 
     /// Its name in a source.

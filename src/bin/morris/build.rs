@@ -1,6 +1,8 @@
 //! `morris build`
 
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use indicatif::{DecimalBytes, HumanBytes, HumanCount, HumanDuration};
@@ -45,6 +47,9 @@ pub struct Part {
     /// Outcomes only: quicker, and much smaller
     #[arg(long)]
     pub no_distances: bool,
+    /// Also the tables of values under the move limit, as in --rule no-progress=100
+    #[arg(long)]
+    pub limited: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -56,15 +61,22 @@ enum Phase {
 }
 
 impl Part {
-    pub fn plan(&self, game: &Game, only: Option<Subspace>) -> Result<Plan> {
+    pub fn scope(&self, only: Option<Subspace>) -> Scope {
         let mut scope = Scope::default();
-        (scope.moving_only, scope.max_total, scope.only) =
-            (self.phase == Phase::Moving, self.max_total, only);
-        Ok(Plan::new(
-            game,
-            scope,
-            if self.no_distances { Detail::Outcomes } else { Detail::Distances },
-        )?)
+        scope.moving_only = self.phase == Phase::Moving;
+        scope.max_total = self.max_total;
+        scope.only = only;
+        scope
+    }
+
+    /// The plan of the ordinary tables, and then that of any limit tables.
+    pub fn plans(&self, game: &Game, only: Option<Subspace>) -> Result<Vec<Plan>> {
+        let detail = if self.no_distances { Detail::Outcomes } else { Detail::Distances };
+        let mut plans = vec![Plan::new(game, self.scope(only), detail)?];
+        if self.limited {
+            plans.push(Plan::limited(game, self.scope(only))?);
+        }
+        Ok(plans)
     }
 }
 
@@ -76,69 +88,77 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
-    let (game, root) = (common.game()?, common.folder()?);
-    let plan = args.part.plan(&game, args.only)?;
-    let planned = plan.units().len();
-    if args.repair {
-        for (path, fault) in Build::damaged(&plan, &root)? {
-            note(format_args!("damaged: {}: {fault}", path.display()));
-            if !args.dry_run {
-                std::fs::remove_file(&path).with_context(|| path.display().to_string())?;
-            }
+    let game = common.game()?;
+    let root = common.folder()?;
+    let mut builds = Vec::new();
+    for plan in args.part.plans(&game, args.only)? {
+        if args.repair {
+            remove_damaged(&plan, &root, args.dry_run)?;
         }
-    }
-    let mut build = Build::new(plan, &root).map_err(explain)?;
-    if let Some(bytes) = args.memory {
-        build = build.with_memory(bytes);
+        let build = Build::new(plan, &root).map_err(explain)?;
+        builds.push(args.memory.into_iter().fold(build, Build::with_memory));
     }
     if args.dry_run {
-        return dry_run(common, &build, planned);
+        return dry_run(common, &builds);
     }
 
     let stop = interrupt_flag()?;
-    let (plan, started) = (build.plan(), Instant::now());
+    let mut answer = Built::default();
+    for build in &builds {
+        run_one(build, &stop, &mut answer)?;
+    }
+    answer.set_start(&common.tables(&game)?)?;
+    if common.json {
+        return say_json(&answer);
+    }
+    let Built { built, skipped, bytes, seconds, start, limited_start, .. } = answer;
+    say(format!(
+        "Built {} ({}) in {seconds:.1} s, and found {skipped} already there.",
+        counted(built.len(), "work unit"),
+        DecimalBytes(bytes)
+    ))?;
+    say(format!("start: {start}"))?;
+    limited_start
+        .iter()
+        .try_for_each(|start| say(format!("under the move limit: {}", start.word())))
+}
+
+fn remove_damaged(plan: &Plan, root: &Path, only_list: bool) -> Result<()> {
+    for (path, fault) in Build::damaged(plan, root)? {
+        note(format_args!("damaged: {}: {fault}", path.display()));
+        if !only_list {
+            std::fs::remove_file(&path).with_context(|| path.display().to_string())?;
+        }
+    }
+    Ok(())
+}
+
+fn run_one(build: &Build, stop: &AtomicBool, answer: &mut Built) -> Result<()> {
+    let plan = build.plan();
     note(format_args!(
         "{} of {} to build, {}, in {}",
         plan.units().len(),
-        counted(planned, "work unit"),
+        counted(plan.units().len() + build.found(), "work unit"),
         counted(plan.entries(), "position"),
         build.folder().display()
     ));
     // Units differ in their cost for each position, so the bar follows their estimated times.
     let per_second = plan.entries() as f64 / plan.time().as_secs_f64();
     let progress = Progress::new(plan.entries(), "positions");
-    let mut built = Vec::new();
-    let report = build.run_observed(&stop, |event| match event {
+    let ended = answer.run(build, stop, |event| match event {
         Event::Started(unit) => progress.working_on(unit.subspaces[0]),
         Event::Built(unit, _) | Event::Found(unit) => {
-            progress.advance((unit.time.as_secs_f64() * per_second) as u64);
-            if let Event::Built(_, written) = event {
-                built.push((unit.subspaces[0], written));
-            }
+            progress.advance((unit.time.as_secs_f64() * per_second) as u64)
         }
         _ => {}
     });
-    drop(progress);
-    let report = match report {
+    match ended {
         Err(Error::Stopped) => {
-            let built = counted(built.len(), "work unit");
+            let built = counted(answer.built.len(), "work unit");
             bail!("stopped after {built}; run the same command again to resume")
         }
-        report => report.map_err(explain_size)?,
-    };
-
-    let tables = common.tables(&game)?;
-    let answer = Built::new(&build, planned, &built, &report, started.elapsed(), &tables)?;
-    if common.json {
-        return say_json(&answer);
+        ended => ended.map_err(explain_size),
     }
-    let Built { skipped, bytes, seconds, start, .. } = answer;
-    say(format!(
-        "Built {} ({}) in {seconds:.1} s, and found {skipped} already there.",
-        counted(built.len(), "work unit"),
-        DecimalBytes(bytes)
-    ))?;
-    say(format!("start: {start}"))
 }
 
 /// Adds the options that make a build smaller to its refusal.
@@ -160,18 +180,18 @@ pub fn explain(error: Error) -> anyhow::Error {
     }
 }
 
-fn dry_run(common: &Common, build: &Build, planned: usize) -> Result<()> {
-    let cost = BuildCost::new(build, planned);
+fn dry_run(common: &Common, builds: &[Build]) -> Result<()> {
+    let cost = BuildCost::new(builds);
     if common.json {
         say_json(&cost)?;
     } else {
         let time = HumanDuration(Duration::from_secs_f64(cost.seconds));
         let [least, most] = [cost.least_memory_bytes, cost.memory_bytes].map(HumanBytes);
-        say(format!("units      {} to build, of {planned}", cost.units))?;
+        say(format!("units      {} to build, of {}", cost.units, cost.units + cost.skipped))?;
         say(format!("positions  {}", HumanCount(cost.positions)))?;
         say(format!("disk       about {}", DecimalBytes(cost.disk_bytes)))?;
         say(format!("memory     at least {least}, at most {most}"))?;
         say(format!("time       about {time} on {}", counted(cost.threads, "thread")))?;
     }
-    build.check().map(drop).map_err(explain_size)
+    builds.iter().try_for_each(|build| build.check().map(drop).map_err(explain_size))
 }

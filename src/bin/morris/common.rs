@@ -73,6 +73,11 @@ impl Common {
         self.tables.clone().map_or_else(|| Ok(data_folder()?.join("tables")), Ok)
     }
 
+    /// The folder of tables, unless it is the default one.
+    pub fn chosen_folder(&self) -> Option<&Path> {
+        self.tables.as_deref()
+    }
+
     pub fn tables(&self, game: &Game) -> Result<Tables> {
         Ok(Tables::open(game, self.folder()?)?)
     }
@@ -108,6 +113,26 @@ pub fn transcript(game: &Game, words: &[String], moves: Option<&str>) -> Result<
     })?;
     transcript.read(moves.unwrap_or_default())?;
     Ok(transcript)
+}
+
+/// A position, and how the game came to it.
+#[derive(clap::Args)]
+pub struct Line {
+    /// BOARD SIDE WHITE_HAND BLACK_HAND, or start [default: start]
+    position: Vec<String>,
+    /// Play these moves from the position first, as in "d6 f4"
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<String>,
+    /// The plies since the last placement or capture, before those moves [default: 0, or a FEN's]
+    #[arg(long, value_name = "PLIES", allow_negative_numbers = true, value_parser = morris_tb::notation::parse_clock)]
+    clock: Option<u16>,
+}
+
+impl Line {
+    pub fn transcript(&self, game: &Game) -> Result<Transcript> {
+        let transcript = transcript(game, &self.position, self.moves.as_deref())?;
+        Ok(self.clock.into_iter().fold(transcript, Transcript::with_clock))
+    }
 }
 
 /// Opens a file that the user named; `-` is standard input.

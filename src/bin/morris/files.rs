@@ -13,7 +13,7 @@ use crate::interrupt::on_interrupt;
 /// The name of standard input or output.
 pub const STANDARD: &str = "-";
 /// The endings of tables, which the library opens as it needs them.
-const TABLE_ENDINGS: [&str; 2] = ["wdl", "dtm"];
+const TABLE_ENDINGS: [&str; 3] = ["wdl", "dtm", "dtz"];
 
 static FILES: Mutex<Files> = Mutex::new(Files::new());
 

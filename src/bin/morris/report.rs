@@ -1,7 +1,9 @@
 //! Tables, shares and warnings that several commands show.
 
 use anyhow::Result;
-use morris_tb::{Game, Subspace, Tables};
+use morris_tb::answers::Valuation;
+use morris_tb::game::Rules;
+use morris_tb::{Game, Subspace, Tables, Value};
 
 use crate::common::{Common, note, say};
 
@@ -60,4 +62,41 @@ pub fn left_out(feature: &str) -> anyhow::Error {
     crate::common::bad_input(format!(
         "this morris lacks the cargo feature {feature}; build it with --features {feature}"
     ))
+}
+
+/// Says that limit tables are lacking, and how to build them.
+pub fn note_ignored_limit(common: &Common, game: &Game) {
+    let mut words = vec!["morris".to_owned(), "build".to_owned(), "--limited".to_owned()];
+    if game.name() != "standard" {
+        words.extend(["--variant".to_owned(), quoted_for_shell(game.name())]);
+    }
+    let usual = Game::named(game.name()).map_or_else(|_| Rules::default(), |game| *game.rules());
+    for (key, value) in game.rules().pairs().filter(|pair| !usual.pairs().any(|same| same == *pair))
+    {
+        words.extend(["--rule".to_owned(), format!("{key}={value}")]);
+    }
+    if let Some(folder) = common.chosen_folder() {
+        words.extend(["--tables".to_owned(), quoted_for_shell(&folder.to_string_lossy())]);
+    }
+    note(format_args!(
+        "These values ignore the move limit. `{}` makes tables that observe it.",
+        words.join(" ")
+    ));
+}
+
+/// What a move limit makes of a value, where that is another outcome.
+pub fn limit_remark(value: Valuation, limited: Option<Valuation>, limit: Option<usize>) -> String {
+    let rule =
+        limit.map_or_else(|| "the move limit".to_owned(), |limit| format!("the {limit}-ply rule"));
+    match (value.0, limited.and_then(|limited| limited.0)) {
+        (Some(value), Some(Value::DRAW)) if value != Value::DRAW => {
+            format!(", but {rule} draws it")
+        }
+        (None, Some(limited)) => format!(", and a {} under {rule}", limited.outcome()),
+        _ => String::new(),
+    }
+}
+
+fn quoted_for_shell(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
 }

@@ -12,6 +12,7 @@ use morris_tb::notation::Record;
 
 use crate::common::{self, Common, bad_input, note, say, say_json};
 use crate::probe::move_rows;
+use crate::report::{limit_remark, note_ignored_limit};
 
 /// The most bytes in a file of games.
 const FILE_BYTES: u64 = 16 << 20;
@@ -38,6 +39,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let mut opened = HashMap::new();
     let mut faults = 0;
     let mut unjudged = 0;
+    let mut ignored_limit = None;
     for (number, record) in chosen {
         let game = record.history().game();
         if opened.len() > OPEN_RULE_SETS {
@@ -50,6 +52,11 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         let review = Review::new(tables, number, &record)?;
         if common.json { say_json(&review) } else { say(rows(&review, &record).join("\n")) }?;
         unjudged += review.unjudged();
+        let lacks_limit =
+            |ply: &JudgedPly| ply.limited_before.is_none() && ply.outcomes().is_some();
+        if game.rules().move_limits().is_some() && review.plies.iter().any(lacks_limit) {
+            ignored_limit.get_or_insert_with(|| game.clone());
+        }
         for warning in record.warnings() {
             note(format!("warning: game {number}, {warning}"));
         }
@@ -60,6 +67,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             faults += 1;
         }
     }
+    ignored_limit.inspect(|game| note_ignored_limit(common, game));
     if unjudged > 0 {
         note(format_args!(
             "Moves that no table judges: {unjudged}. `morris build` makes the tables."
@@ -72,7 +80,21 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
 fn rows(review: &Review, record: &Record) -> Vec<String> {
     let history = record.history();
     let mut rows = vec![format!("Game {} ({}): {}", review.game, review.variant, record.title())];
-    for JudgedPly { number, side, mv, before, after, mistake, better, .. } in &review.plies {
+    for JudgedPly {
+        number,
+        side,
+        mv,
+        before,
+        after,
+        limited_before,
+        limited_after,
+        mistake,
+        better,
+        ..
+    } in &review.plies
+    {
+        let before = format!("{before}{}", limit_remark(*before, *limited_before, None));
+        let after = format!("{after}{}", limit_remark(*after, *limited_after, None));
         let verdict = if *mistake { format!("mistake: it was {before}") } else { String::new() };
         let row = format!("{number:>4}. {side} {mv:<10} {after:<10} {verdict}");
         rows.push(row.trim_end().to_owned());

@@ -6,18 +6,16 @@ use anyhow::Result;
 use morris_tb::answers::{Evidence, Search};
 use morris_tb::engine::{Experience, Report};
 
-use crate::common::{self, Common, note, say, say_json};
+use crate::common::{Common, Line, note, say, say_json};
 use crate::interrupt::interrupt_flag;
 use crate::players::{EngineArgs, LimitArgs};
+use crate::report::note_ignored_limit;
 
 /// Give the engine's move; with no limit it thinks for a second
 #[derive(clap::Args)]
 pub struct Args {
-    /// BOARD SIDE WHITE_HAND BLACK_HAND, or start [default: start]
-    position: Vec<String>,
-    /// Play these moves from the position first, as in "d6 f4"
-    #[arg(long, allow_hyphen_values = true)]
-    moves: Option<String>,
+    #[command(flatten)]
+    start: Line,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -32,7 +30,7 @@ pub struct Args {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
-    let transcript = common::transcript(&game, &args.position, args.moves.as_deref())?;
+    let transcript = args.start.transcript(&game)?;
     let history = transcript.history();
     let mut engine = args.engine.engine(common, &game)?.with_pruning(!args.no_pruning);
     if let Some(folder) = &args.experience {
@@ -51,12 +49,16 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         }
     })?;
     let answer = Search::new(history, &report);
+    if answer.source == Evidence::Unlimited {
+        note_ignored_limit(common, &game);
+    }
     if common.json {
         return say_json(&answer);
     }
     let remark = match answer.source {
         Evidence::Exact => "exact",
         Evidence::Forced => "proved by search",
+        Evidence::Unlimited => "if there were no move limit",
         _ => "an estimate, in men",
     };
     let Search { depth, nodes, table_hits, time_ms, pv, .. } = answer;

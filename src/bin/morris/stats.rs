@@ -71,6 +71,17 @@ fn table(rows: &[SubspaceCounts]) -> Result<()> {
         let [win, loss] = longest(row, "-");
         say(format!("{:<11}{entries:>14}{}{win:>13}{loss:>14}", row.subspace, shares.concat()))?;
     }
+    let limited = rows.iter().filter_map(|row| Some((row, row.limited.as_ref()?)));
+    if let Some(wait) = limited.clone().filter_map(|(_, limited)| limited.longest_wait).max() {
+        let wins = limited.clone().map(|(row, _)| row.wins).sum::<u64>();
+        let drawn = wins.saturating_sub(limited.map(|(_, limited)| limited.wins).sum());
+        let share = drawn as f64 * 100.0 / wins.max(1) as f64;
+        say(format!(
+            "The move limit draws {} of {} won arrangements ({share:.4}%). The longest wait is {wait} plies.",
+            HumanCount(drawn),
+            HumanCount(wins)
+        ))?;
+    }
     let subspaces = counted(rows.len(), "subspace");
     let positions = counted(rows.iter().map(|row| row.entries).sum::<u64>(), "position");
     say(format!("{subspaces}, {positions} up to symmetry. Shares are of all arrangements."))

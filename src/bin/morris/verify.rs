@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
-use morris_tb::answers::{Audited, Sampled, Verified, WrongValue};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use morris_tb::answers::{Audited, Checks, Sampled, Verified, WrongValue};
 use morris_tb::verify::{Event, Manifest, Verifier};
 use morris_tb::words::{counted, grouped};
 use morris_tb::{Error, Game, Subspace};
+use serde::Serialize;
 
 use crate::build::{explain, parse_size};
 use crate::common::{Common, read_text, say, say_json};
@@ -37,6 +38,9 @@ pub struct Args {
     /// Only check the table of this subspace, M-O-MH-OH; may be repeated
     #[arg(long, value_name = "SUBSPACE")]
     only: Vec<Subspace>,
+    /// Only check the limit tables of the rules' move limit [default: all tables, of every limit]
+    #[arg(long, conflicts_with_all = ["manifest", "write_manifest"])]
+    limited: bool,
     /// Check the tables that an unfinished run has passed, too
     #[arg(long)]
     restart: bool,
@@ -54,19 +58,83 @@ pub struct Args {
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let output = args.write_manifest.as_ref().map(files::output).transpose()?;
-    let mut verifier = Verifier::new(&game, common.folder()?)?.with_resume(!args.restart);
-    if !args.only.is_empty() {
-        verifier = verifier.only(&args.only)?;
-    }
-    if let Some(bytes) = args.memory {
-        verifier = verifier.with_memory(bytes);
-    }
+    let verifiers = verifiers(&game, &common.folder()?, &args)?;
+    let text = !common.json;
     let manifest = match args.sample {
-        Some(count) => return sample(common, &game, &verifier, count, args.seed),
-        None if args.quick => quick(common, &game, &verifier, args.manifest.as_deref())?,
-        None => every_entry(common, &game, &verifier)?,
+        Some(count) => {
+            each(common, &verifiers, |verifier| sample(text, &game, verifier, count, args.seed))?
+        }
+        None if args.quick => {
+            let read = |path: &Path| {
+                read_text(path, MANIFEST_BYTES)?.parse().with_context(|| path.display().to_string())
+            };
+            let manifest = args
+                .manifest
+                .as_deref()
+                .map(read)
+                .transpose()?
+                .or_else(|| Manifest::built_in(&game));
+            each(common, &verifiers, |verifier| quick(text, verifier, manifest.as_ref()))?
+        }
+        None => {
+            let stop = interrupt_flag()?;
+            each(common, &verifiers, |verifier| every_entry(text, &game, verifier, &stop))?
+        }
     };
-    Ok(output.map_or(Ok(()), |output| output.write(manifest.to_string()))?)
+    Ok(output
+        .zip(manifest)
+        .map_or(Ok(()), |(output, manifest)| output.write(manifest.to_string()))?)
+}
+
+fn verifiers(game: &Game, root: &Path, args: &Args) -> Result<Vec<Verifier>> {
+    let all = if args.limited {
+        vec![Verifier::limited(game, root)?]
+    } else {
+        Verifier::all(game, root)?
+    };
+    let mut chosen = Vec::new();
+    for verifier in all {
+        let verifier = args
+            .memory
+            .into_iter()
+            .fold(verifier.with_resume(!args.restart), Verifier::with_memory);
+        match if args.only.is_empty() { Ok(verifier) } else { verifier.only(&args.only) } {
+            // Limit tables may cover less of the game than the others.
+            Err(Error::Missing(_)) if !chosen.is_empty() => {}
+            verifier => chosen.push(verifier?),
+        }
+    }
+    Ok(chosen)
+}
+
+/// A check that ran to its end.
+struct Finished<T> {
+    answer: T,
+    /// The content hashes of the files, where it read them all, or else why it failed.
+    verdict: Result<Option<Manifest>>,
+}
+
+/// Runs a check with each verifier until one fails. Gives the manifest of the first.
+fn each<T: Serialize>(
+    common: &Common,
+    verifiers: &[Verifier],
+    check: impl Fn(&Verifier) -> Result<Finished<T>>,
+) -> Result<Option<Manifest>> {
+    let Finished { answer, mut verdict } = check(&verifiers[0])?;
+    let mut checks = Checks::new(answer, verdict.is_ok());
+    for verifier in &verifiers[1..] {
+        let Some(limit) = verifier.limit().filter(|_| verdict.is_ok()) else { break };
+        if !common.json {
+            say(format!("\nThe limit tables in {limit}:"))?;
+        }
+        let later = check(verifier)?;
+        checks.add(limit, later.answer, later.verdict.is_ok());
+        verdict = later.verdict.and(verdict);
+    }
+    if common.json {
+        say_json(&checks)?;
+    }
+    verdict
 }
 
 fn watch(entries: u64) -> impl Fn(Event) {
@@ -78,18 +146,20 @@ fn watch(entries: u64) -> impl Fn(Event) {
     }
 }
 
-fn every_entry(common: &Common, game: &Game, verifier: &Verifier) -> Result<Manifest> {
-    let stop = interrupt_flag()?;
+fn every_entry(
+    text: bool,
+    game: &Game,
+    verifier: &Verifier,
+    stop: &AtomicBool,
+) -> Result<Finished<Verified>> {
     let started = Instant::now();
-    let report = match verifier.run_observed(&stop, watch(verifier.entries())) {
+    let report = match verifier.run_observed(stop, watch(verifier.entries())) {
         Err(Error::Stopped) => bail!("stopped; run `morris verify` again to resume"),
         report => report.map_err(explain)?,
     };
     let answer = Verified::new(game, &report, started.elapsed());
     let seconds = answer.seconds;
-    if common.json {
-        say_json(&answer)?;
-    } else if report.wrong.is_none() {
+    if text && report.wrong.is_none() {
         let entries = counted(report.entries, "entry");
         let tables = counted(report.tables, "table");
         say(format!("All {entries} of {tables} follow from their moves ({seconds:.1} s)."))?;
@@ -112,41 +182,40 @@ fn every_entry(common: &Common, game: &Game, verifier: &Verifier) -> Result<Mani
             }
         })?;
     }
-    conclude(verifier, answer.wrong, &answer.unchecked)?;
-    Ok(report.manifest)
+    let verdict =
+        conclude(verifier, &answer.wrong, &answer.unchecked).map(|()| Some(report.manifest));
+    Ok(Finished { answer, verdict })
 }
 
-fn sample(common: &Common, game: &Game, verifier: &Verifier, count: u64, seed: u64) -> Result<()> {
+fn sample(
+    text: bool,
+    game: &Game,
+    verifier: &Verifier,
+    count: u64,
+    seed: u64,
+) -> Result<Finished<Sampled>> {
     let watch = watch(count.min(verifier.entries()));
     let sample = Sampled::new(game, &verifier.sample(count, seed, watch).map_err(explain)?);
-    if common.json {
-        say_json(&sample)?;
-    } else if sample.wrong.is_none() {
+    if text && sample.wrong.is_none() {
         let entries = counted(sample.entries, "entry");
         say(format!("{entries}, drawn from {}, passed.", grouped(verifier.entries())))?;
         say("start: a sample establishes nothing; `morris verify` checks every entry.")?;
     }
-    conclude(verifier, sample.wrong, &sample.unchecked)
+    let verdict = conclude(verifier, &sample.wrong, &sample.unchecked).map(|()| None);
+    Ok(Finished { answer: sample, verdict })
 }
 
 fn quick(
-    common: &Common,
-    game: &Game,
+    text: bool,
     verifier: &Verifier,
-    own: Option<&Path>,
-) -> Result<Manifest> {
-    let read = |path: &Path| {
-        read_text(path, MANIFEST_BYTES)?.parse().with_context(|| path.display().to_string())
-    };
-    let manifest: Option<Manifest> =
-        own.map(read).transpose()?.or_else(|| Manifest::built_in(game));
+    manifest: Option<&Manifest>,
+) -> Result<Finished<Audited>> {
+    let manifest = manifest.filter(|_| verifier.limit().is_none());
     let never = AtomicBool::new(false);
-    let audit = verifier.quick(manifest.as_ref(), &never, watch(verifier.entries()))?;
+    let audit = verifier.quick(manifest, &never, watch(verifier.entries()))?;
     let answer = Audited::new(&audit, manifest.is_some());
     let Audited { differing, missing, damaged, .. } = &answer;
-    if common.json {
-        say_json(&answer)?;
-    } else {
+    if text {
         say(format!("The checksums hold in {}.", counted(audit.intact.files(), "file")))?;
         let unlisted = audit.intact.files() - audit.matching - differing.len();
         let matching = counted(audit.matching, "file");
@@ -166,15 +235,18 @@ fn quick(
     }
     let damaged = damaged.iter().map(|damaged| format!("{}: {}\n", damaged.file, damaged.fault));
     let differing = differing.iter().map(|file| format!("{file}: it differs from the manifest\n"));
-    ensure!(
-        audit.passed(),
-        "the check failed\n{}`morris build --repair` rebuilds damaged files, and any that you delete",
-        damaged.chain(differing).collect::<String>()
-    );
-    Ok(audit.intact)
+    let faults: String = damaged.chain(differing).collect();
+    let flags = if verifier.limit().is_some() { "--repair --limited" } else { "--repair" };
+    let verdict = match audit.passed() {
+        true => Ok(Some(audit.intact)),
+        false => Err(anyhow!(
+            "the check failed\n{faults}`morris build {flags}` rebuilds damaged files, and any that you delete"
+        )),
+    };
+    Ok(Finished { answer, verdict })
 }
 
-fn conclude(verifier: &Verifier, wrong: Option<WrongValue>, unchecked: &[Subspace]) -> Result<()> {
+fn conclude(verifier: &Verifier, wrong: &Option<WrongValue>, unchecked: &[Subspace]) -> Result<()> {
     if let Some(WrongValue { position, subspace, stored, implied, .. }) = wrong {
         bail!(
             "{}: wrong value at {position}: the table says {stored}, but its moves give {implied}",

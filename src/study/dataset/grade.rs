@@ -57,6 +57,9 @@ pub struct Graded {
 
 /// Grades examples in one batch of probes.
 ///
+/// Where the tables' game has a move limit, and limit tables cover an example, it is judged by its
+/// limited values with the clock at 0.
+///
 /// ```
 /// use morris_tb::study::dataset::{Example, Verdict, grade};
 /// use morris_tb::{Game, Tables};
@@ -76,8 +79,25 @@ pub fn grade(tables: &Tables, examples: &[Example]) -> Result<Vec<Graded>> {
         tables.values(&positions.chain(played.iter().flatten().copied()).collect::<Vec<_>>())?;
     let (befores, afters) = values.split_at(examples.len());
     let mut afters = afters.iter();
+    let limited = tables.limited(tables.game().rules());
+    let fresh = || Vec::from_iter(examples.iter().map(|example| (example.position, 0)));
+    let mut limited_befores =
+        limited.as_ref().map(|tables| tables.values(&fresh())).transpose()?.into_iter().flatten();
     let judge = |((&example, played), &before): ((&Example, Option<Position>), &Option<Value>)| {
         let after = played.and_then(|_| *afters.next()?).map(Value::before);
+        let (before, after) = match limited.as_ref().zip(limited_befores.next().flatten()) {
+            Some((tables, value)) => {
+                let legal = example.mv.filter(|_| played.is_some());
+                (
+                    Some(value),
+                    legal
+                        .map(|mv| tables.move_value(&example.position, 0, mv))
+                        .transpose()?
+                        .flatten(),
+                )
+            }
+            None => (before, after),
+        };
         let verdict = match (before, after) {
             _ if example.mv.is_some() && played.is_none() => Verdict::Illegal,
             (Some(_), _) if example.mv.is_none() => Verdict::State,
@@ -86,9 +106,9 @@ pub fn grade(tables: &Tables, examples: &[Example]) -> Result<Vec<Graded>> {
             (Some(best), _) if after == before && is_exact(best) => Verdict::Fastest,
             _ => Verdict::Keeps,
         };
-        Graded { example, before, after, verdict }
+        Ok(Graded { example, before, after, verdict })
     };
-    Ok(examples.iter().zip(played).zip(befores).map(judge).collect())
+    examples.iter().zip(played).zip(befores).map(judge).collect()
 }
 
 fn is_exact(value: Value) -> bool {

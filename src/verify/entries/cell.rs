@@ -25,6 +25,9 @@ pub(super) trait Cell: Copy + Ord + Send + Sync + Into<usize> + 'static {
     /// The cell of a position whose best move has this cell.
     fn before(self) -> Self;
 
+    /// The same in a limit table, where each step is a ply. A wait past `limit` is a draw.
+    fn before_within(self, limit: usize) -> Self;
+
     /// Fills `out` with a span's entries, and up to three more.
     fn unpack(span: &mut Span, out: &mut [Self]) {
         out.iter_mut().zip(span.values()).for_each(|(out, value)| *out = Self::of(value));
@@ -75,6 +78,14 @@ macro_rules! cell {
         #[inline]
         fn before(self) -> Self {
             Self::LOST - self + Self::from(self >= Self::DRAW)
+        }
+
+        #[inline]
+        fn before_within(self, limit: usize) -> Self {
+            let limit = limit.min(usize::from(Self::DRAW) - 2) as Self;
+            let wait = if self > Self::DRAW { Self::LOST - self + 1 } else { self };
+            let decided = if self > Self::DRAW { wait + 1 } else { Self::LOST - wait };
+            if wait > limit { Self::DRAW } else { decided }
         }
     };
 }

@@ -12,7 +12,7 @@ use super::row::{Row, Targets};
 use super::sheet::{Sheet, Strip};
 use crate::game::{Outcome, Value};
 use crate::index::{Index, Men, Shape, Subspace};
-use crate::table::{Detail, SPAN, Span, Table, code};
+use crate::table::{Detail, SPAN, Span, Table, code, read_wait};
 use crate::verify::Wrong;
 use crate::verify::catalogue::{Catalogue, files};
 use crate::verify::referee::{Referee, Way};
@@ -28,15 +28,24 @@ pub(super) struct Checker<'a, C: Cell> {
 }
 
 /// By the number of men taken: the sheets that value a way's moves.
-pub(super) fn keys(way: &Way, detail: Detail) -> impl DoubleEndedIterator<Item = Option<Key>> {
-    let key = move |captures| Key { subspace: way.target, captures, detail };
+pub(super) fn keys(
+    referee: &Referee,
+    way: &Way,
+    detail: Detail,
+) -> impl DoubleEndedIterator<Item = Option<Key>> {
+    let key = move |captures| Key {
+        subspace: way.target,
+        captures,
+        detail: referee.reads(way, captures, detail),
+    };
     (0..=way.captures).map(move |captures| way.after(captures).map(|_| key(captures)))
 }
 
 impl<C: Cell> Checker<'_, C> {
     /// Gives the table's first wrong entry. Wrong counts in a header are an error.
     pub fn check(&mut self, subspace: Subspace, detail: Detail) -> Result<Option<Wrong>> {
-        let (sheet, table) = (self.implied(subspace, detail)?, self.catalogue.read(subspace)?);
+        let mut sheet = self.implied(subspace, detail)?;
+        let table = self.catalogue.read(subspace)?;
         if let Some(stored) = detail.files().filter(|&file| table.stored(file)).last() {
             let compare = |strip| self.compare(subspace, strip, &table, stored).transpose();
             if let Some(found) = sheet.strips.par_iter().find_map_first(compare) {
@@ -48,7 +57,16 @@ impl<C: Cell> Checker<'_, C> {
                 return Err(Error::corrupt(file.path(), "its header miscounts its values"));
             }
         }
-        self.cache.keep(Key { subspace, captures: 0, detail }, sheet);
+        // Placements lead to such a table, and they read no waits.
+        let mut kept = detail;
+        if self.referee.limited && !table.stored(detail) {
+            kept = Detail::Outcomes;
+            sheet
+                .strips
+                .par_iter_mut()
+                .for_each(|strip| strip.cells.iter_mut().for_each(|c| *c = c.outcome()));
+        }
+        self.cache.keep(Key { subspace, captures: 0, detail: kept }, sheet);
         Ok(None)
     }
 
@@ -81,12 +99,15 @@ impl<C: Cell> Checker<'_, C> {
         let mut ways = Vec::new();
         for way in self.referee.ways(subspace) {
             // Captures go first, as making their sheets takes the most room.
-            let sheets = keys(&way, detail).rev().map(|key| key.map(|k| self.sheet(k)).transpose());
+            let sheets = keys(self.referee, &way, detail)
+                .rev()
+                .map(|key| key.map(|k| self.sheet(k)).transpose());
             let mut targets: Targets<C> = sheets.collect::<Result<_>>()?;
             targets.reverse();
             ways.push((way.places, targets));
         }
         let drawn = self.referee.stuck(subspace) == Outcome::Draw;
+        let limit = self.referee.limit(subspace);
         self.fill(subspace, |this, strip| {
             let shape = strip.columns;
             for (class, best) in strip.classes(this.index).iter().zip(rows(strip)) {
@@ -95,6 +116,9 @@ impl<C: Cell> Checker<'_, C> {
                 }
                 match detail {
                     _ if drawn => best.fill(C::DRAW),
+                    Detail::Distances if this.referee.limited => {
+                        best.iter_mut().for_each(|c| *c = c.before_within(limit))
+                    }
                     Detail::Distances => best.iter_mut().for_each(|c| *c = c.before()),
                     Detail::Outcomes => best.iter_mut().for_each(|c| *c = c.before().outcome()),
                 }
@@ -185,10 +209,17 @@ impl<C: Cell> Checker<'_, C> {
             let row = implied.classes(self.index)[at / implied.width].men;
             let column = self.index.columns.arrangements(implied.columns)[at % implied.width];
             let men = [row[0] | column[0], row[1] | column[1]];
+            let value = |cell: C| {
+                if self.referee.limited {
+                    read_wait(cell.value(detail))
+                } else {
+                    cell.value(detail)
+                }
+            };
             Wrong {
                 position: subspace.position(self.index.game(), men),
-                stored: stored.cells[at].value(detail),
-                implied: implied.cells[at].value(detail),
+                stored: value(stored.cells[at]),
+                implied: value(implied.cells[at]),
             }
         });
         self.cache.spares.recycle([stored]);

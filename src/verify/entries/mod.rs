@@ -13,10 +13,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::catalogue::{Catalogue, files};
 use super::{Event, Manifest, Verifier, Wrong};
-use crate::game::{Outcome, Value};
+use crate::game::Value;
 use crate::index::{Subspace, Turn};
 use crate::memory::available_memory;
-use crate::table::{Check, Detail, Span};
+use crate::table::{Check, Detail, Table};
 use crate::words::size;
 use crate::{Error, Result};
 use cache::{Key, SheetCache};
@@ -136,7 +136,14 @@ impl Verifier {
             }
             if due.is_some() {
                 checker.cache.job = job;
-                if let Some(wrong) = checker.check(subspace, detail)? {
+                let mut wrong = checker.check(subspace, detail)?;
+                let is_stored = |table: &Table| {
+                    table.stored(if referee.limited { Detail::Outcomes } else { detail })
+                };
+                if wrong.is_none() && !catalogue.header(subspace).is_some_and(is_stored) {
+                    wrong = self.sample_derived(&catalogue.probes()?, subspace)?;
+                }
+                if let Some(wrong) = wrong {
                     let manifest = Manifest::new(index.game());
                     return Ok(Report {
                         wrong: Some(self.trace(catalogue, wrong)?),
@@ -156,17 +163,26 @@ impl Verifier {
         progress.close(&order);
         let start = Subspace::of(&index.game().start());
         if let Some(detail) = self.weakest(start, &passed) {
-            let mut span = Span::default();
-            span.read(&catalogue.read(start)?, 0, detail)?;
-            report.start = Some(span.value(0));
-            report.proved = detail == Detail::Distances || span.value(0).outcome() == Outcome::Draw;
+            let value = catalogue.probes()?.values(&[index.game().start()])?[0];
+            report.start =
+                value.map(
+                    |value| {
+                        if detail == Detail::Distances { value } else { value.outcome().into() }
+                    },
+                );
+            report.proved = detail == Detail::Distances || value == Some(Value::DRAW);
         }
         Ok(report)
     }
 
     /// The sheets that a table's check reads.
     fn needs(&self, subspace: Subspace, detail: Detail) -> Vec<Key> {
-        self.referee.ways(subspace).iter().flat_map(|way| keys(way, detail)).flatten().collect()
+        self.referee
+            .ways(subspace)
+            .iter()
+            .flat_map(|way| keys(&self.referee, way, detail))
+            .flatten()
+            .collect()
     }
 
     /// The memory for sheets, unless there is too little for some table and those that it reads.

@@ -62,7 +62,7 @@ pub fn prove_observed(
     }
     let search = Search {
         tables,
-        referee: Referee::new(game),
+        referee: Referee::new(game, false),
         bounds: Bounds::new(tables.index(), subspace)?,
         nodes: 0.into(),
         probes: 0.into(),

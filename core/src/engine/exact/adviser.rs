@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::advice::{Advice, best, is_safe};
 use super::convert::Converter;
+use super::limited;
 use super::past::Past;
 use super::task::Task;
 use super::{Oracle, ProgressSolver, TableUse};
@@ -10,21 +12,6 @@ use crate::engine::limits::Budget;
 use crate::game::History;
 use crate::probe::Detail;
 use crate::{Error, Game, Move, Outcome, Position, Result, Tables, Value};
-
-/// The moves that are worth choosing from.
-pub struct Advice {
-    /// Never empty.
-    pub moves: Vec<Move>,
-    /// The value of the position, if the tables give it. Then each of `moves` keeps the outcome.
-    pub value: Option<Value>,
-    /// A move of unknown value or distance may win sooner than `value` says.
-    pub bound: bool,
-    /// No search could choose better among `moves`.
-    pub settled: bool,
-    /// The moves that are known to draw.
-    pub draws: Vec<Move>,
-    pub hits: u64,
-}
 
 #[derive(Debug)]
 pub struct Adviser {
@@ -82,7 +69,9 @@ impl Adviser {
     /// Narrows the legal moves that the limits allow.
     pub fn advise(&mut self, history: &History, budget: Budget<'_>) -> Result<Advice> {
         self.follow_refresh();
-        let (game, position, past) = (history.game(), history.position(), Past::new(history));
+        let game = history.game();
+        let position = history.position();
+        let past = Past::new(history);
         let mut moves = game.moves(&position);
         moves.retain(|mv| budget.limits.among.as_ref().is_none_or(|among| among.contains(mv)));
         if moves.is_empty() {
@@ -90,9 +79,21 @@ impl Adviser {
         }
         let mut draws: Vec<_> =
             moves.iter().copied().filter(|&mv| past.ends(game, &position, mv)).collect();
-        let Some(oracle) = &self.oracle else {
-            return Ok(Advice { moves, value: None, bound: false, settled: false, draws, hits: 0 });
+        let Some(oracle) = &mut self.oracle else {
+            return Ok(Advice {
+                moves,
+                value: None,
+                bound: false,
+                settled: false,
+                draws,
+                ignores_limit: false,
+                hits: 0,
+            });
         };
+        oracle.observe(game.rules());
+        if let Some(advice) = limited::advise(oracle, history, &past, &moves)? {
+            return Ok(advice);
+        }
         let (mut wins, mut losses, mut escapes, mut hits) = (Vec::new(), Vec::new(), Vec::new(), 0);
         let ending = std::mem::take(&mut draws);
         for &mv in &moves {
@@ -122,7 +123,11 @@ impl Adviser {
             } else {
                 let task = Task { oracle, position, wins: &wins, past: &past, budget };
                 match self.converter.convert(&task, &mut hits)? {
-                    Some(mv) => (vec![mv], Some(value), true),
+                    Some(mv) => {
+                        let (only, own_value) = best(oracle, &position, &[mv])?;
+                        bound |= own_value != value;
+                        (only, Some(own_value), true)
+                    }
                     None if value.plies().is_some() => (quickest, Some(value), true),
                     None => (freshest(game, &position, wins, &past), Some(value), false),
                 }
@@ -135,7 +140,9 @@ impl Adviser {
             let (longest, value) = best(oracle, &position, &losses)?;
             (longest, Some(value), value.plies().is_some())
         };
-        Ok(Advice { moves, value, bound, settled, draws, hits })
+        let is_certain = |value| value == Value::DRAW || past.outruns_limit(value);
+        let ignores_limit = game.rules().move_limits().is_some() && !value.is_some_and(is_certain);
+        Ok(Advice { moves, value, bound, settled, draws, ignores_limit, hits })
     }
 
     /// `first`, and the best play after it as far as distances go, up to `most` plies.
@@ -146,28 +153,6 @@ impl Adviser {
         }
         Ok(line)
     }
-}
-
-/// Those of `moves` that have the best known value, and that value.
-fn best(oracle: &Oracle, position: &Position, moves: &[Move]) -> Result<(Vec<Move>, Value)> {
-    let value = |&mv| Ok(oracle.value(&position.play(mv))?.map(Value::before));
-    let values = moves.iter().map(value).collect::<Result<Vec<_>>>()?;
-    let top = values.iter().flatten().copied().max().unwrap_or(Value::DRAW);
-    let moves = moves.iter().zip(values).filter(|(_, value)| *value == Some(top));
-    Ok((moves.map(|(&mv, _)| mv).collect(), top))
-}
-
-/// Whether following the distances from a win of this value can meet no draw rule.
-fn is_safe(oracle: &Oracle, past: &Past, win: Value) -> Result<bool> {
-    let Some(plies) = win.plies().filter(|&plies| usize::from(plies) <= past.plies_left) else {
-        return Ok(false);
-    };
-    for barred in past.barred() {
-        if oracle.value(barred)?.and_then(Value::plies).is_some_and(|left| left < plies) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 /// Those of `moves` that come least near a repetition, counting the opponent's reply.

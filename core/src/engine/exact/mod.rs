@@ -1,14 +1,17 @@
 //! Play from the tables: which moves keep the value, and which of them make progress.
 
+mod advice;
 mod adviser;
 mod convert;
+mod limited;
 mod oracle;
 mod past;
 mod progress;
 mod proof;
 mod task;
 
-pub(super) use adviser::{Advice, Adviser};
+pub(super) use advice::Advice;
+pub(super) use adviser::Adviser;
 pub(super) use oracle::Oracle;
 pub use oracle::TableUse;
 pub use progress::{ProgressSolver, ProgressTable};

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::probe::Detail;
+use crate::game::Rules;
+use crate::probe::{Detail, LimitTables};
 use crate::{Outcome, Position, Result, Subspace, Tables, Value};
 
 /// How much of its tables an engine reads. Less than all is a handicap, or an experiment.
@@ -26,6 +27,8 @@ pub struct Oracle {
     tables: Arc<Tables>,
     epoch: u32,
     usage: TableUse,
+    /// Those for the move limit of the game in hand.
+    limited: Option<LimitTables>,
     /// One more than the most men of a side.
     radix: usize,
     /// By subspace, filled as they are met.
@@ -40,6 +43,7 @@ impl Oracle {
             epoch: tables.epoch(),
             tables,
             usage,
+            limited: None,
             radix,
             details: vec![OnceLock::new(); radix.pow(4)],
         }
@@ -66,6 +70,27 @@ impl Oracle {
     /// Whether the tables have been refreshed since this began to note what they cover.
     pub fn is_stale(&self) -> bool {
         self.epoch != self.tables.epoch()
+    }
+
+    /// Takes the move limit of these rules.
+    pub fn observe(&mut self, rules: &Rules) {
+        self.limited = self.tables.limited(rules);
+    }
+
+    /// The limit tables, if they may be read for this position.
+    #[inline]
+    pub fn limit_tables(&self, position: &Position) -> Option<&LimitTables> {
+        let is_barred = || self.usage == TableUse::Moving && Subspace::of(position).in_hand() > 0;
+        self.limited.as_ref().filter(|_| !is_barred())
+    }
+
+    #[inline]
+    pub fn limited_outcome(&self, position: &Position, clock: usize) -> Result<Option<Outcome>> {
+        match self.limit_tables(position) {
+            None => Ok(None),
+            Some(tables) if clock == 0 => tables.fresh_outcome(position),
+            Some(tables) => Ok(tables.value(position, clock)?.map(Value::outcome)),
+        }
     }
 
     pub fn tables(&self) -> &Arc<Tables> {

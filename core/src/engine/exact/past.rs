@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::game::History;
-use crate::{Game, Move, Position};
+use crate::{Game, Move, Position, Value};
 
 /// The part of a game that the draw rules look at.
 pub struct Past {
@@ -13,6 +13,8 @@ pub struct Past {
     fatal: Option<u16>,
     /// The quiet ply from now that would draw.
     pub plies_left: usize,
+    /// No move limit can draw a game that ends within so many plies, whatever is captured.
+    safe_plies: usize,
 }
 
 impl Past {
@@ -27,7 +29,9 @@ impl Past {
             None => usize::MAX,
             Some(limit) => limit.saturating_sub(history.clock()).max(1),
         };
-        Self { seen, fatal: rules.repetition.checked_sub(1), plies_left }
+        let safe_plies =
+            rules.move_limits().map_or(plies_left, |[_, least]| plies_left.min(least.into()));
+        Self { seen, fatal: rules.repetition.checked_sub(1), plies_left, safe_plies }
     }
 
     pub fn count(&self, position: &Position) -> u16 {
@@ -41,6 +45,11 @@ impl Past {
 
     pub fn barred(&self) -> impl Iterator<Item = &Position> {
         self.seen.keys().filter(|position| self.bars(position))
+    }
+
+    /// Whether a win or loss of this distance comes before any move limit can.
+    pub fn outruns_limit(&self, value: Value) -> bool {
+        value.plies().map_or(usize::MAX, usize::from) <= self.safe_plies
     }
 
     /// Whether the draw rules end the game with this move.

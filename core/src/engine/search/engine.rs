@@ -173,7 +173,8 @@ impl Engine {
         mut progress: impl FnMut(&Report),
     ) -> Result<Report> {
         let mut report = self.think(history, limits, &mut progress)?;
-        if let (Score::Exact(value), Some(best)) = (report.score, report.best)
+        if let (Score::Exact(value) | Score::Unlimited(value), Some(best)) =
+            (report.score, report.best)
             && value.plies().is_some()
         {
             report.pv = self.adviser.line(&history.position(), best, LINE_PLIES)?;
@@ -197,9 +198,7 @@ impl Engine {
         }
         let advice = self.adviser.advise(history, budget)?;
         let finish = |report: Report| Report {
-            score: advice
-                .value
-                .map_or(report.score, if advice.bound { Score::Forced } else { Score::Exact }),
+            score: advice.score(report.score),
             table_hits: report.table_hits + advice.hits,
             elapsed: budget.elapsed(),
             ..report

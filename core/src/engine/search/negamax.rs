@@ -136,6 +136,10 @@ impl<'a> Worker<'a> {
             return Ok(Some(score));
         }
         self.hits += 1;
+        if let Some(outcome) = oracle.limited_outcome(&node.position, node.quiet)? {
+            self.next_poll = self.next_poll.saturating_sub(PROBE_NODES);
+            return Ok(Some(scale::of(outcome, TABLE_WIN, node.ply)));
+        }
         let key = transpositions::key(&node.position) ^ TABLE_ANSWER;
         if let Some(entry) = self.shared.transpositions.get(key, TABLE_DEPTH) {
             return Ok(Some(scale::nearer(entry.score, -(node.ply as i32))));

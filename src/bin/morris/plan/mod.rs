@@ -3,10 +3,11 @@
 mod make;
 mod snakemake;
 
+use std::collections::HashMap;
 use std::path::{self, Path};
 
 use anyhow::Result;
-use morris_tb::solve::{Plan, Unit};
+use morris_tb::solve::Plan;
 use morris_tb::{Game, Subspace};
 use serde::Serialize;
 
@@ -40,7 +41,7 @@ struct Workflow {
     units: Vec<Job>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Job {
     subspace: String,
     inputs: Vec<String>,
@@ -53,7 +54,8 @@ struct Job {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let (game, root) = (common.game()?, path::absolute(common.folder()?)?);
-    let plan = args.part.plan(&game, None)?;
+    let plans = args.part.plans(&game, None)?;
+    let folder = common.tables(&game)?.folder().map_or(Ok(root.clone()), path::absolute)?;
     let variant = match Game::named(common.variant()) {
         Ok(game) => game.name().to_owned(),
         Err(_) => text(&path::absolute(common.variant())?)?,
@@ -64,13 +66,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         command.extend(["--rule".to_owned(), rule.split_whitespace().collect()]);
     }
     command.extend(args.part.no_distances.then(|| "--no-distances".to_owned()));
-    let workflow = Workflow {
-        command,
-        folder: text(
-            common.tables(&game)?.folder().map_or(Ok(root.clone()), path::absolute)?.as_path(),
-        )?,
-        units: plan.units().iter().map(|unit| job(&plan, unit, &root)).collect::<Result<_>>()?,
-    };
+    command.extend(args.part.limited.then(|| "--limited".to_owned()));
+    let workflow =
+        Workflow { command, folder: text(&folder)?, units: jobs(&plans, &root, &folder)? };
     match args.format {
         _ if common.json => say_json(&workflow),
         Format::Make => make::write(&workflow),
@@ -78,24 +76,33 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     }
 }
 
-fn job(plan: &Plan, unit: &Unit, root: &Path) -> Result<Job> {
-    let names = |subspaces: &[Subspace]| -> Result<Vec<String>> {
-        let mut files = Vec::new();
-        for &subspace in subspaces {
-            files.extend(plan.files(root, subspace)?);
-        }
-        files.iter().filter_map(|file| file.file_name()).map(|name| text(name.as_ref())).collect()
-    };
-    let core_seconds = unit.time.as_secs() + 1;
-    Ok(Job {
-        subspace: unit.subspaces[0].to_string(),
-        inputs: names(&unit.inputs)?,
-        outputs: names(&unit.subspaces)?,
-        threads: rayon::current_num_threads().min(core_seconds as usize),
+/// A job does its unit in every plan. Files are named from `folder`, the rule set's own.
+fn jobs(plans: &[Plan], root: &Path, folder: &Path) -> Result<Vec<Job>> {
+    let mut jobs: Vec<Job> = Vec::new();
+    let mut places = HashMap::new();
+    for (plan, unit) in
+        plans.iter().flat_map(|plan| plan.units().iter().map(move |unit| (plan, unit)))
+    {
+        let names = |subspaces: &[Subspace]| -> Result<Vec<String>> {
+            let mut files = Vec::new();
+            for &subspace in subspaces {
+                files.extend(plan.files(root, subspace)?);
+            }
+            files.iter().map(|file| text(file.strip_prefix(folder)?)).collect()
+        };
+        let place = *places.entry(unit.subspaces[0]).or_insert_with(|| {
+            jobs.push(Job { subspace: unit.subspaces[0].to_string(), ..Job::default() });
+            jobs.len() - 1
+        });
+        let job = &mut jobs[place];
+        job.inputs.extend(names(&unit.inputs)?);
+        job.outputs.extend(names(&unit.subspaces)?);
+        job.core_seconds += unit.time.as_secs() + 1;
+        job.threads = rayon::current_num_threads().min(job.core_seconds as usize);
         // A unit that is built alone may use smaller pages, and waste up to a quarter of each.
-        memory_bytes: unit.memory / 3 * 4,
-        core_seconds,
-    })
+        job.memory_bytes = job.memory_bytes.max(unit.memory / 3 * 4);
+    }
+    Ok(jobs)
 }
 
 fn text(path: &Path) -> Result<String> {

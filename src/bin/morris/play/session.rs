@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
-use morris_tb::engine::{Choice, Level, Report};
+use morris_tb::engine::{Choice, Level, Report, Score};
 use morris_tb::game::{Ending, History, Side};
 use morris_tb::notation::{Record, Transcript};
 use morris_tb::words::counted;
@@ -116,7 +116,12 @@ impl<'a> Session<'a> {
             "hint" => {
                 let report = self.best_choice()?;
                 let best = game.format_line(&position, report.best.as_slice()).concat();
-                say(format!("Hint: {best} ({})", report.score))?;
+                let doubt = if matches!(report.score, Score::Unlimited(_)) {
+                    ", if there were no move limit"
+                } else {
+                    ""
+                };
+                say(format!("Hint: {best} ({}{doubt})", report.score))?;
             }
             "swap" => {
                 self.args.side =

@@ -14,13 +14,15 @@ use crate::common::{self, Common};
 /// How many answers to probes each variant keeps. One is about a kilobyte.
 const KEPT_ANSWERS: usize = 10_000;
 
+type PositionAndClock = (Position, usize);
+
 /// A variant with its tables. As an argument of a handler, the one that the address names.
 #[derive(Clone)]
 pub struct Variant {
     pub name: Arc<str>,
     pub tables: Arc<Tables>,
     /// Answers to probes that more tables cannot change, and when each was made.
-    pub answers: Arc<Cache<Position, (Bytes, Instant)>>,
+    pub answers: Arc<Cache<PositionAndClock, (Bytes, Instant)>>,
     /// `morris build`, with the options that choose these tables.
     pub build: Arc<str>,
     reachable: Arc<HashSet<Subspace>>,

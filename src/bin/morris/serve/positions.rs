@@ -9,7 +9,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use morris_tb::answers::{Analysis, Probe};
 use morris_tb::game::History;
-use morris_tb::notation::{Record, Transcript};
+use morris_tb::notation::{Record, Transcript, parse_clock};
 use morris_tb::{Error, Game, Result};
 use serde::Deserialize;
 use serde_json::json;
@@ -30,6 +30,7 @@ pub struct Line {
     position: Option<String>,
     #[serde(default)]
     moves: String,
+    clock: Option<String>,
 }
 
 impl Line {
@@ -37,7 +38,8 @@ impl Line {
         let mut transcript = game.parse_transcript(self.position.as_deref().unwrap_or("start"))?;
         transcript.read(&self.moves)?;
         check_length(transcript.history().moves().len())?;
-        Ok(transcript)
+        let clock = self.clock.as_deref().map(parse_clock).transpose()?;
+        Ok(clock.into_iter().fold(transcript, Transcript::with_clock))
     }
 
     pub fn history(&self, game: &Game) -> Result<History> {
@@ -56,14 +58,15 @@ pub async fn probe(
     Query(line): Query<Line>,
 ) -> Answer<impl IntoResponse> {
     let transcript = line.transcript(variant.game())?;
-    let key = transcript.unfinished().is_none().then(|| transcript.history().position());
-    let kept = key.and_then(|position| variant.answers.get(&position));
+    let history = transcript.history();
+    let key = transcript.unfinished().is_none().then(|| (history.position(), history.clock()));
+    let kept = key.and_then(|key| variant.answers.get(&key));
     let kept = kept.filter(|(_, made)| made.elapsed() < ANSWER_LIFE);
     let work = move || {
         let probe = Probe::new(&variant.tables, &transcript)?;
         let answer = Bytes::from(json!(probe).to_string());
-        if let Some(position) = key.filter(|_| probe.is_complete()) {
-            variant.answers.insert(position, (answer.clone(), Instant::now()));
+        if let Some(key) = key.filter(|_| probe.is_complete()) {
+            variant.answers.insert(key, (answer.clone(), Instant::now()));
         }
         Ok(answer)
     };

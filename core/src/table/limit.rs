@@ -1,0 +1,53 @@
+//! How limit tables differ from the others.
+//!
+//! Their distance is the *wait*: the plies to the next placement, capture or end. A file holds it
+//! in the byte where others hold half their plies. So a wait *w* is read and counted as a win in
+//! 2*w* + 1 or a loss in 2*w*, and all the code for blocks serves both kinds.
+
+use crate::game::{Game, Outcome, Value};
+use crate::index::{Index, Subspace};
+
+/// The identity in the headers of an index's tables.
+pub fn identity(index: &Index) -> u64 {
+    let rules = index.game().identity();
+    let Some(limits) = index.limits() else { return rules };
+    let bytes = [&rules.to_le_bytes()[..], limits.map(u16::to_le_bytes).as_flattened()].concat();
+    xxhash_rust::xxh3::xxh3_64(&bytes)
+}
+
+/// The name of the limit tables' folder within their rule set's: `limit-100`, or `limit-100-10`
+/// where the endgame has a limit of its own.
+pub fn limit_name([usual, endgame]: [u16; 2]) -> String {
+    if usual == endgame { format!("limit-{usual}") } else { format!("limit-{usual}-{endgame}") }
+}
+
+/// The game with the move limits of a folder of this name, if it is one of limit tables.
+pub fn with_named_limit(game: &Game, name: &str) -> Option<Game> {
+    let numbers = name.strip_prefix("limit-")?;
+    let (usual, endgame) = numbers.split_once('-').unwrap_or((numbers, "0"));
+    let mut rules = *game.rules();
+    rules.no_progress = usual.parse().ok()?;
+    rules.endgame_no_progress = endgame.parse().ok()?;
+    game.with_rules(rules)
+        .ok()
+        .filter(|_| rules.move_limits().is_some_and(|limits| limit_name(limits) == name))
+}
+
+/// The wait of every position of a subspace whose mover can only place. No file stores it.
+#[inline]
+pub fn fixed_wait(game: &Game, subspace: Subspace) -> Option<u16> {
+    let can_place = subspace.on_board() < game.board().size();
+    (!game.rules().may_move(subspace.mover_hand)).then_some(can_place.into())
+}
+
+/// An outcome with its wait, as the files' code takes it.
+#[inline]
+pub fn stored_wait(outcome: Outcome, wait: u16) -> Value {
+    outcome.in_plies(2 * wait + u16::from(outcome == Outcome::Win))
+}
+
+/// The reverse of [`stored_wait`].
+#[inline]
+pub fn read_wait(stored: Value) -> Value {
+    stored.plies().map_or(stored, |plies| stored.outcome().in_plies(plies / 2))
+}
