@@ -7,7 +7,9 @@
 //! tables can use alone.
 
 pub mod answers;
+mod disk;
 pub mod engine;
+pub mod folders;
 mod memory;
 pub mod output;
 pub mod solve;

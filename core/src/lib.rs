@@ -15,6 +15,7 @@ pub mod index;
 #[doc(hidden)]
 pub mod memo;
 pub mod notation;
+mod parallel;
 pub mod probe;
 pub mod source;
 pub mod study;

@@ -18,9 +18,7 @@ pub use learning::{
     DatasetGrades, Expansion, MatchboxCurve, MatchboxRound, NetworkCurve, NetworkEpoch,
 };
 pub use morris_tb_core::answers::*;
-pub use openings::{
-    BookMove, FairnessStudy, FirstMistakes, FirstMove, OpeningBook, RateResults, ValuedLine,
-};
+pub use openings::{BookMove, FairnessStudy, FirstMistakes, OpeningBook, RateResults, ValuedLine};
 pub use players::{ExamResult, FittedWeights, MatchPlayer, MatchResult, StoredExperience};
 pub use statistics::{LimitedCounts, LongLine, LongLines, Perft, Statistics, SubspaceCounts};
 pub use verifying::{Audited, Checks, DamagedFile, Proved, Sampled, Verified, WrongValue};

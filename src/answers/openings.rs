@@ -6,34 +6,25 @@ use super::Valuation;
 use super::pairs::as_map;
 use crate::game::Side;
 use crate::study::Tally;
-use crate::study::theory::{self, EarliestMistakes, Opening};
+use crate::study::theory::{self, Branch, EarliestMistakes};
 use crate::{Game, Position, Result, Tables};
 
 /// How far the search for the earliest mistakes goes, in plies.
 const MISTAKE_PLIES: usize = 12;
 
-/// The first two plies, up to symmetry.
+/// The moves from a position, with symmetry and transpositions merged.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct OpeningBook {
-    /// The value of the start.
+    /// The position.
+    pub position: String,
+    /// Its value.
     #[serde(flatten)]
     pub value: Valuation,
     /// The first moves.
-    pub moves: Vec<FirstMove>,
-    /// For each side that can go wrong in twelve plies.
+    pub moves: Vec<BookMove>,
+    /// From the start only: for each side that can go wrong in twelve plies.
     pub earliest_mistakes: Vec<FirstMistakes>,
-}
-
-/// A first move, and the replies to it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct FirstMove {
-    /// The move.
-    #[serde(flatten)]
-    pub first: BookMove,
-    /// The replies.
-    pub replies: Vec<BookMove>,
 }
 
 /// A move that stands for those symmetric to it.
@@ -52,6 +43,10 @@ pub struct BookMove {
     pub legal_replies: usize,
     /// Those of them that lose value.
     pub mistakes: usize,
+    /// The replies, as deep as the book goes.
+    pub replies: Vec<BookMove>,
+    /// The line from the book's position that leads to the same, and has the replies.
+    pub same_as: Option<Vec<String>>,
 }
 
 /// The earliest moves by which a side loses value.
@@ -78,23 +73,17 @@ pub struct ValuedLine {
 }
 
 impl OpeningBook {
-    /// It needs the tables of the whole game.
-    pub fn new(tables: &Tables) -> Result<Self> {
+    /// The answer for a [`theory::tree`] from this position.
+    pub fn new(tables: &Tables, root: &Position, tree: &[Branch]) -> Result<Self> {
         let game = tables.game();
-        let start = game.start();
-        let mut moves = Vec::new();
-        for first in theory::openings(tables, &start)? {
-            let after = start.play(first.mv);
-            let replies = theory::openings(tables, &after)?;
-            moves.push(FirstMove {
-                first: BookMove::new(game, &start, &first),
-                replies: replies.iter().map(|reply| BookMove::new(game, &after, reply)).collect(),
-            });
-        }
-        let earliest = theory::earliest_mistakes(tables, MISTAKE_PLIES)?;
+        let earliest = match *root == game.start() {
+            true => theory::earliest_mistakes(tables, MISTAKE_PLIES)?,
+            false => Vec::new(),
+        };
         Ok(Self {
-            value: Valuation(tables.value(&start)?),
-            moves,
+            position: game.format_position(root),
+            value: Valuation(tables.value(root)?),
+            moves: BookMove::list(game, root, root, tree),
             earliest_mistakes: earliest
                 .iter()
                 .map(|found| FirstMistakes::new(game, found))
@@ -104,14 +93,17 @@ impl OpeningBook {
 }
 
 impl BookMove {
-    fn new(game: &Game, position: &Position, opening: &Opening) -> Self {
-        Self {
+    fn list(game: &Game, root: &Position, position: &Position, branches: &[Branch]) -> Vec<Self> {
+        let one = |Branch { opening, replies, same_as }: &Branch| Self {
             mv: game.format_move(position, opening.mv),
             value: opening.value.into(),
             twins: opening.twins,
             legal_replies: opening.replies,
             mistakes: opening.mistakes,
-        }
+            replies: Self::list(game, root, &position.play(opening.mv), replies),
+            same_as: same_as.as_ref().map(|line| game.format_line(root, line)),
+        };
+        branches.iter().map(one).collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Counts of positions and of moves, and the longest wins.
 
+use std::ops::ControlFlow;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -7,7 +9,8 @@ use super::Valuation;
 use crate::notation::Transcript;
 use crate::probe::Detail;
 use crate::study::theory::{self, Deepest};
-use crate::{Result, Subspace, Tables};
+use crate::study::{Filter, Finder, Tally};
+use crate::{Outcome, Result, Subspace, Tables};
 
 /// The counts of every built subspace.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -41,6 +44,9 @@ pub struct SubspaceCounts {
     pub longest_loss: Option<u16>,
     /// The same under the move limit with the clock at 0, if limit tables give it.
     pub limited: Option<LimitedCounts>,
+    /// The symmetry classes that are won, drawn and lost, after [`Statistics::count_classes`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub classes: Option<Tally>,
 }
 
 /// The values in one subspace under a move limit.
@@ -76,6 +82,7 @@ impl Statistics {
                 distances: tables.detail(subspace)? == Some(Detail::Distances),
                 longest_win: stats.longest_win,
                 longest_loss: stats.longest_loss,
+                classes: None,
                 limited: limited
                     .as_ref()
                     .map(|tables| tables.stats(subspace))
@@ -89,6 +96,27 @@ impl Statistics {
             });
         }
         Ok(Self { subspaces })
+    }
+
+    /// Scans the tables for their `classes`. `progress` gets the entries as they are read, each thrice.
+    pub fn count_classes(&mut self, tables: &Tables, progress: impl Fn(u64) + Sync) -> Result<()> {
+        for row in &mut self.subspaces {
+            let count = |outcome| {
+                let mut filter = Filter::new(row.subspace);
+                filter.outcome = Some(outcome);
+                let advance = |entries| {
+                    progress(entries);
+                    ControlFlow::Continue(())
+                };
+                Finder::new(tables, filter)?.with_progress(advance).count()
+            };
+            row.classes = Some(Tally {
+                wins: count(Outcome::Win)?,
+                draws: count(Outcome::Draw)?,
+                losses: count(Outcome::Loss)?,
+            });
+        }
+        Ok(())
     }
 }
 

@@ -15,13 +15,15 @@ use super::unit;
 use super::workers::Stage;
 use crate::index::Subspace;
 use crate::memory::available_memory;
-use crate::table::{Check, Folder, Label};
+use crate::table::{Check, Detail, Folder, Label};
 use crate::words::{counted, size};
 use crate::{Error, Result};
 
 /// The memory that a build allows itself, unless a unit needs more. What is left over beside the
 /// running units keeps solved sheets, which saves reading them again.
-const DEFAULT_MEMORY: u64 = 3 << 30;
+const DEFAULT_MEMORY: u64 = 2400 << 20;
+/// The same for outcomes alone, whose sheets are a quarter of the size.
+const OUTCOMES_MEMORY: u64 = 1400 << 20;
 
 /// What a finished build used.
 #[derive(Clone, Debug)]
@@ -146,9 +148,7 @@ impl Build {
         if let Some(limit) = self.memory.filter(|&limit| needed > limit) {
             return refuse("memory", needed, format!("the limit is {}", size(limit)));
         }
-        let existing =
-            self.folder().ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
-        let free = fs4::available_space(existing).map_err(Error::io(existing))?;
+        let (free, existing) = crate::disk::free_space(self.folder())?;
         if plan.disk() > free {
             let there = format!("{} has {} free", existing.display(), size(free));
             return refuse("disk", plan.disk(), there);
@@ -166,7 +166,8 @@ impl Build {
             return Err(unit::unbuilt(&path));
         }
         let threads = rayon::current_num_threads() as u64;
-        let wanted = self.memory.unwrap_or(DEFAULT_MEMORY * threads.div_ceil(8));
+        let usual = if plan.detail == Detail::Outcomes { OUTCOMES_MEMORY } else { DEFAULT_MEMORY };
+        let wanted = self.memory.unwrap_or(usual * threads.div_ceil(8));
         Ok(wanted.min(available / 8 * 7).max(needed))
     }
 

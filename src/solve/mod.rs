@@ -9,6 +9,7 @@ mod grid;
 mod iterate;
 mod kernels;
 mod links;
+mod loaded;
 mod locator;
 mod lock;
 mod masks;
@@ -32,8 +33,10 @@ mod word;
 mod workers;
 
 pub use build::{Build, Report};
+pub(crate) use loaded::{Lookup, with_loaded};
 pub use morris_tb_core::Cpu;
 pub use plan::{Plan, Scope, Unit};
 pub(crate) use progress::InMemorySolver;
 pub use schedule::Event;
+pub(crate) use unit::inputs;
 pub use workers::Stage;

@@ -26,6 +26,14 @@ pub struct Scope {
     pub only: Option<Subspace>,
 }
 
+impl Scope {
+    pub(crate) fn contains(&self, subspace: Subspace) -> bool {
+        (!self.moving_only || subspace.in_hand() == 0)
+            && self.max_total.is_none_or(|most| subspace.total() <= most)
+            && self.only.is_none_or(|only| subspace == only)
+    }
+}
+
 /// One subspace, or a pair between which slides lead back and forth.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -92,11 +100,7 @@ impl Plan {
         if let Some(only) = scope.only.filter(|only| !wanted.contains(only)) {
             return Err(Error::input(format!("{only} is no subspace of this game")));
         }
-        wanted.retain(|&subspace| {
-            (!scope.moving_only || subspace.in_hand() == 0)
-                && scope.max_total.is_none_or(|most| subspace.total() <= most)
-                && scope.only.is_none_or(|only| subspace == only)
-        });
+        wanted.retain(|&subspace| scope.contains(subspace));
         if wanted.is_empty() {
             return Err(Error::input(
                 "these limits leave no subspace: the smallest has 6 men and empty hands",

@@ -140,7 +140,7 @@ impl<'a> Solver<'a> {
     }
 
     /// A solved subspace, for the unit at place `user` in the plan.
-    fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
+    pub fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
         let sheet = match self.cache.get(subspace) {
             Some(sheet) => sheet,
             None if self.table(subspace)?.stored(self.input_detail) => {
@@ -155,7 +155,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The outcomes in whole words, all so many steps from the least distance.
-    fn widened<C: Cell>(&self, outcomes: &Sheet<Bits>, steps: u16) -> Result<Sheet<C>> {
+    pub fn widened<C: Cell>(&self, outcomes: &Sheet<Bits>, steps: u16) -> Result<Sheet<C>> {
         let mut sheet = self.sheet::<C>(outcomes.grid().subspace)?;
         let [lost, not_won] =
             [Bits::LOST, Bits::NOT_WON].map(|plane| outcomes.planes[plane].rows());
@@ -305,7 +305,7 @@ impl<'a> Solver<'a> {
                 let larger: Vec<_> = larger.filter(|union| union.len() <= men.into()).collect();
                 unions.extend(larger);
             }
-            let whole = unions.into_iter().filter(|union| union.len() == men.into());
+            let whole = unions.into_iter().filter(|union| union.len() == usize::from(men));
             let mut halves: Vec<_> = whole.map(|union| union & self.index.rows.points).collect();
             halves.sort_by_key(|half| half.bits());
             halves.dedup();

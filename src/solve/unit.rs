@@ -78,7 +78,7 @@ pub(super) fn exits(game: &Game, subspace: Subspace) -> Vec<Exit> {
 }
 
 /// The solved subspaces that a subspace's moves lead to.
-pub(super) fn inputs(game: &Game, subspace: Subspace) -> Vec<Subspace> {
+pub(crate) fn inputs(game: &Game, subspace: Subspace) -> Vec<Subspace> {
     exits(game, subspace).iter().filter_map(|exit| exit.input(game)).collect()
 }
 

@@ -12,9 +12,11 @@ mod players;
 #[cfg(feature = "plots")]
 pub mod plot;
 mod saved;
+mod sheet;
 mod tally;
 pub mod theory;
 
 pub use held_out::{Answers, HeldOut};
 pub use morris_tb_core::study::*;
+pub use sheet::sheet;
 pub use tally::Tally;

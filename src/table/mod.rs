@@ -2,9 +2,12 @@
 
 mod check;
 mod folder;
+mod list;
 mod writer;
 
 pub(crate) use check::Check;
 pub(crate) use folder::Folder;
+pub(crate) use list::VARIANT_FILE;
+pub use list::{Coverage, RuleSet, list};
 pub(crate) use morris_tb_core::table::*;
 pub(crate) use writer::Writer;

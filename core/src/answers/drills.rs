@@ -30,6 +30,8 @@ pub struct DrillSet {
     pub draws: u64,
     /// The distances at which there are wins.
     pub distances: Vec<usize>,
+    /// Whether it has a draw that only one move holds.
+    pub holds: bool,
 }
 
 impl Drills {
@@ -39,16 +41,24 @@ impl Drills {
         for subspace in Subspace::all(tables.game()).into_iter().filter(|s| s.in_hand() == 0) {
             let Some(stats) = tables.stats(subspace)? else { continue };
             let counts = tables.histogram(subspace)?.unwrap_or_default();
+            let exists = |goal| Ok::<_, Error>(study::drill(tables, subspace, goal, 0)?.is_some());
+            // Only a win that is longer than the move limit can be lost to it.
+            let limit =
+                tables.game().rules().move_limits().map_or(usize::MAX, |[_, least]| least.into());
+            let mut distances = Vec::new();
+            for plies in (1..counts.len()).step_by(2).filter(|&plies| counts[plies] > 0) {
+                if plies <= limit || exists(Goal::WinIn(plies as u16))? {
+                    distances.push(plies);
+                }
+            }
             subspaces.push(DrillSet {
                 subspace,
                 mover: subspace.mover,
                 other: subspace.other,
                 wins: stats.wins,
                 draws: stats.draws,
-                distances: (1..counts.len())
-                    .step_by(2)
-                    .filter(|&plies| counts[plies] > 0)
-                    .collect(),
+                distances,
+                holds: stats.draws > 0 && exists(Goal::Hold)?,
             });
         }
         Ok(Self { subspaces })

@@ -16,15 +16,19 @@
 mod analysis;
 mod board;
 mod drills;
+mod found;
 mod probe;
 mod review;
 mod search;
+mod summary;
 mod valuation;
 
 pub use analysis::{AnalysedMove, Analysis, End, MoveParts, Replies};
 pub use board::{Board, BySide, NamedPoint, Variants};
 pub use drills::{Drill, DrillSet, Drills};
+pub use found::{Found, FoundPosition};
 pub use probe::{Probe, ValuedMove};
 pub use review::{FileReview, JudgedPly, Review};
 pub use search::{ChosenMove, Evidence, Search};
+pub use summary::{Accuracy, PlayerReport, Summary};
 pub use valuation::Valuation;

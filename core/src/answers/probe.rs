@@ -29,6 +29,10 @@ pub struct Probe {
     pub limit: Option<usize>,
     /// Best first, by the values that ignore any move limit.
     pub moves: Vec<ValuedMove>,
+    /// Best play to the end, after [`Probe::with_line`]. It is empty for a draw, and stops where
+    /// distances do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Vec<String>>,
 }
 
 /// A move, and what it is worth.
@@ -65,7 +69,22 @@ impl Probe {
             clock: history.clock(),
             limit: Subspace::of(&position).move_limit(history.game()),
             moves: moves.iter().map(valued).collect::<Result<_>>()?,
+            line: None,
         })
+    }
+
+    /// The same with its `line`.
+    pub fn with_line(tables: &Tables, transcript: &Transcript) -> Result<Self> {
+        let probe = Self::new(tables, transcript)?;
+        let position = transcript.history().position();
+        let mut line = Vec::new();
+        if probe.value.plies().is_some()
+            && let Some(best) = tables.turn_moves(transcript)?.first()
+        {
+            line.push(best.mv);
+            line.extend(tables.best_line(&position.play(best.mv), usize::MAX)?);
+        }
+        Ok(Self { line: Some(tables.game().format_line(&position, &line)), ..probe })
     }
 
     /// Whether more tables could add nothing to it.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::{Probe, Valuation};
-use crate::game::Side;
+use crate::game::{Phase, Side};
 use crate::notation::{Record, Records};
 use crate::study::{self, ReviewedPly};
 use crate::{Outcome, Result, Tables};
@@ -59,6 +59,10 @@ pub struct JudgedPly {
     pub limited_after: Option<Valuation>,
     /// Whether the outcome got worse, under the move limit where both values are known.
     pub mistake: bool,
+    /// Whether it is the mistake that decided the game: the last, unless the result belies it.
+    pub decisive: bool,
+    /// The phase of the side that made it.
+    pub phase: Phase,
     /// For a mistake, a best move and the play after it.
     pub better: Vec<String>,
     /// The comment that follows it.
@@ -88,6 +92,8 @@ impl Review {
         let history = record.history();
         let game = history.game();
         let comment = |plies| record.comment(plies).map(str::to_owned);
+        let plies = study::review(tables, history)?;
+        let decisive = study::decisive_ply(&plies, record);
         let judged = |(index, ply): (usize, &ReviewedPly)| JudgedPly {
             number: history.move_number(index),
             side: ply.position.side(),
@@ -97,6 +103,8 @@ impl Review {
             limited_before: ply.limited.map(|[before, _]| before.into()),
             limited_after: ply.limited.map(|[_, after]| after.into()),
             mistake: ply.is_mistake(),
+            decisive: Some(index) == decisive,
+            phase: Phase::of(game, &ply.position),
             better: game.format_line(&ply.position, &ply.better),
             comment: comment(index + 1),
         };
@@ -107,7 +115,7 @@ impl Review {
             tags: record.tags().map(|(name, value)| (name.into(), value.into())).collect(),
             position: game.format_position(&history.positions()[0]),
             comment: comment(0),
-            plies: study::review(tables, history)?.iter().enumerate().map(judged).collect(),
+            plies: plies.iter().enumerate().map(judged).collect(),
             result: record.result(),
             error: record.fault().map(str::to_owned),
             warnings: record.warnings().to_vec(),

@@ -5,6 +5,7 @@ mod history;
 #[doc(hidden)]
 mod lookup;
 mod moves;
+mod phase;
 mod ply;
 mod point;
 mod position;
@@ -14,11 +15,13 @@ mod symmetry_search;
 mod value;
 mod variant;
 mod variant_file;
+mod variant_writer;
 
 use std::sync::Arc;
 
 pub use board::Board;
 pub use history::{Ending, History};
+pub use phase::Phase;
 pub use ply::Move;
 pub use point::{MAX_POINTS, Point, PointSet};
 pub use position::{Position, Setup, Side};

@@ -16,7 +16,7 @@ mod transcript;
 mod value;
 
 pub use clock::parse_clock;
-pub use record::{Record, Records};
+pub use record::{Notes, Record, Records, Variation};
 pub use sanmill::SanmillOptions;
 pub use transcript::Transcript;
 

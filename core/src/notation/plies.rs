@@ -189,12 +189,13 @@ impl Ply {
     }
 }
 
-/// Plays a game's tokens. `comment` gets each comment, with the number of plies begun before it.
+/// Plays a game's tokens. `note` gets each comment, mark and variation, with the number of plies
+/// begun before it.
 pub(super) fn play<'a>(
     transcript: &mut Transcript,
     tokens: impl Iterator<Item = (usize, Token<'a>)>,
     census: &Census,
-    mut comment: impl FnMut(usize, &str),
+    mut note: impl FnMut(usize, Token<'a>),
 ) -> Result<(), Fault> {
     let game = transcript.history().game().clone();
     let mut begun =
@@ -216,8 +217,8 @@ pub(super) fn play<'a>(
                 named => named,
             },
             Token::Wrong(flaw) => Err(Error::input(flaw.to_string())),
-            Token::Comment(text) => {
-                comment(begun, text);
+            Token::Comment(_) | Token::Mark(_) | Token::Variation(_) => {
+                note(begun, token);
                 continue;
             }
             Token::Take => {

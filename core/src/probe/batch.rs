@@ -3,11 +3,11 @@
 use super::Tables;
 use super::cache::BLOCK_BYTES;
 use super::derive::Best;
-use super::parallel::for_each_sorted_run;
 use super::tables::Location;
 use crate::Result;
 use crate::game::{Outcome, Position, Value};
 use crate::index::Subspace;
+use crate::parallel::for_each_sorted_run;
 use crate::table::{Detail, OUTCOME_BLOCK, SPAN, Span};
 
 /// The positions, and the entries for them, that are sorted and read together. That bounds a

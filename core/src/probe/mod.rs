@@ -8,7 +8,6 @@ mod limited;
 mod moves;
 mod needs;
 mod open;
-mod parallel;
 mod survey;
 mod tables;
 

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::RangeInclusive;
 
 use super::Tables;
-use crate::Result;
 use crate::game::{Outcome, PointSet, Position, Value};
 use crate::index::Subspace;
 use crate::table::{Detail, SPAN, Span, Table};
+use crate::{Error, Result};
 
 /// Counts over a subspace's arrangements, with no symmetry removed, for the side to move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,6 +67,62 @@ impl Tables {
         Ok(found)
     }
 
+    /// The number of stretches in which a subspace is scanned.
+    pub(crate) fn spans(&self, subspace: Subspace) -> usize {
+        self.index.len(subspace).div_ceil(SPAN as u64) as usize
+    }
+
+    /// Whether a scan at this detail must work out each value from those of its moves.
+    pub(crate) fn derives(&self, subspace: Subspace, detail: Detail) -> Result<bool> {
+        Ok(self.table(subspace)?.is_none_or(|table| !table.stored(detail)))
+    }
+
+    /// The ranks in one stretch that have one of these outcomes, and a distance in `plies` if that
+    /// is given.
+    pub(crate) fn ranks_in_span(
+        &self,
+        subspace: Subspace,
+        number: usize,
+        outcomes: &[Outcome],
+        plies: Option<&RangeInclusive<u16>>,
+    ) -> Result<Vec<u64>> {
+        let first = (number * SPAN) as u64;
+        let ranks = first..self.index.len(subspace).min(first + SPAN as u64);
+        let detail = if plies.is_some() { Detail::Distances } else { Detail::Outcomes };
+        if let Some(table) = self.table(subspace)?.filter(|table| table.stored(detail)) {
+            let mut span = Span::default();
+            span.read(table, number, detail)?;
+            let mut places = Vec::new();
+            outcomes.iter().for_each(|&outcome| span.places(outcome, plies, &mut places));
+            if outcomes.len() > 1 {
+                places.sort_unstable();
+            }
+            let mut found: Vec<u64> =
+                places.into_iter().map(|place| first + u64::from(place)).collect();
+            found.truncate(found.partition_point(|rank| ranks.contains(rank)));
+            return Ok(found);
+        }
+        let mut found = Vec::new();
+        for (rank, position) in
+            ranks.filter_map(|rank| Some((rank, self.index.unrank(subspace, rank)?)))
+        {
+            let unknown = || self.missing("the search", [position]);
+            if !outcomes.contains(&self.outcome(&position)?.ok_or_else(unknown)?) {
+                continue;
+            }
+            let undated = || {
+                Error::Missing(format!("the moves of {subspace} lead to tables with no distances"))
+            };
+            let is_wanted = match plies {
+                Some(plies) => plies
+                    .contains(&self.value(&position)?.and_then(Value::plies).ok_or_else(undated)?),
+                None => true,
+            };
+            found.extend(is_wanted.then_some(rank));
+        }
+        Ok(found)
+    }
+
     /// Visits every position with the wanted value, some perhaps more than once.
     fn scan(&self, subspace: Subspace, wanted: Value, visit: Visit) -> Result<ControlFlow<()>> {
         let Some(table) = self.table(subspace)? else { return Ok(Continue(())) };
@@ -82,11 +139,10 @@ impl Tables {
         if !table.stored(detail) {
             return self.scan_derived(subspace, wanted, visit);
         }
-        let mut span = Span::default();
-        for first in (0..self.index.len(subspace)).step_by(SPAN) {
-            span.read(table, (first / SPAN as u64) as usize, detail)?;
-            let ranks = (first..).zip(span.values()).filter(|&(_, value)| value == wanted);
-            for position in ranks.filter_map(|(rank, _)| self.index.unrank(subspace, rank)) {
+        let plies = wanted.plies().map(|plies| plies..=plies);
+        for span in 0..self.spans(subspace) {
+            let ranks = self.ranks_in_span(subspace, span, &[wanted.outcome()], plies.as_ref())?;
+            for position in ranks.into_iter().filter_map(|rank| self.index.unrank(subspace, rank)) {
                 if visit(position)?.is_break() {
                     return Ok(Break(()));
                 }

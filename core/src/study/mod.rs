@@ -1,7 +1,14 @@
-//! What the tables teach a player: reviews and drills.
+//! What the tables teach a player: reviews, searches and drills.
 
 mod drill;
+mod filter;
+mod finder;
+mod pattern;
+mod puzzle;
 mod review;
 
 pub use drill::{Goal, drill};
-pub use review::{Pitfalls, ReviewedPly, pitfalls, review};
+pub use filter::Filter;
+pub use finder::Finder;
+pub use pattern::Pattern;
+pub use review::{Pitfalls, ReviewedPly, annotate, decisive_ply, pitfalls, review};

@@ -50,6 +50,10 @@ impl TableFile {
         self.header.stored
     }
 
+    pub fn size(&self) -> u64 {
+        self.header.length
+    }
+
     pub fn counts(&self) -> &[u64] {
         &self.header.counts
     }

@@ -4,6 +4,8 @@
 //! take a byte each: the plies, halved and rounded down, since the outcome gives the parity. From
 //! 255 up the byte is [`ESCAPE`], and the number follows in two bytes at the end of the block.
 
+use std::ops::RangeInclusive;
+
 use super::{Detail, OUTCOME_BLOCK, SPAN, Table, code};
 use crate::Result;
 use crate::game::{Outcome, Value};
@@ -93,6 +95,61 @@ impl Span {
             moves => moves.into(),
         };
         decided_value(outcome, moves)
+    }
+
+    /// Adds the places of the entries with this outcome, and with a distance in `plies` if that is
+    /// given. The last byte of a table may add up to three draws past its end.
+    pub fn places(
+        &self,
+        outcome: Outcome,
+        plies: Option<&RangeInclusive<u16>>,
+        out: &mut Vec<u16>,
+    ) {
+        const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+        let is_wanted = |value: Value| {
+            plies.is_none_or(|plies| value.plies().is_some_and(|n| plies.contains(&n)))
+        };
+        let wanted: [bool; 256] =
+            std::array::from_fn(|moves| is_wanted(decided_value(outcome, moves as u16)));
+        let mut decided_before = 0;
+        for (first, bytes) in (0..).step_by(32).zip(self.outcomes.chunks(8)) {
+            let word = match bytes.first_chunk() {
+                Some(&whole) => u64::from_le_bytes(whole),
+                None => bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+            };
+            let mut bits = LOW_BITS
+                & match outcome {
+                    Outcome::Win => word,
+                    Outcome::Loss => word >> 1,
+                    Outcome::Draw => !(word | word >> 1) & u64::MAX >> (64 - 8 * bytes.len()),
+                };
+            let count = word.count_ones() as usize;
+            let mut candidates: &[u8] = &[];
+            if plies.is_some() {
+                candidates =
+                    self.distances.get(decided_before..decided_before + count).unwrap_or_default();
+                decided_before += count;
+                if !candidates
+                    .iter()
+                    .fold(false, |any, &moves| any | wanted[usize::from(moves)] | (moves == ESCAPE))
+                {
+                    continue;
+                }
+            }
+            while bits != 0 {
+                let bit = bits.trailing_zeros();
+                bits &= bits - 1;
+                let place = first + bit as usize / 2;
+                let keeps = plies.is_none()
+                    || match candidates.get((word & !(u64::MAX << bit)).count_ones() as usize) {
+                        Some(&ESCAPE) => is_wanted(self.value(place)),
+                        moves => moves.is_some_and(|&moves| wanted[usize::from(moves)]),
+                    };
+                if keeps {
+                    out.push(place as u16);
+                }
+            }
+        }
     }
 
     /// The values of a span that has been read, in order. The last byte of a table may add up to

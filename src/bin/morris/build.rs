@@ -69,10 +69,13 @@ impl Part {
         scope
     }
 
+    pub fn detail(&self) -> Detail {
+        if self.no_distances { Detail::Outcomes } else { Detail::Distances }
+    }
+
     /// The plan of the ordinary tables, and then that of any limit tables.
     pub fn plans(&self, game: &Game, only: Option<Subspace>) -> Result<Vec<Plan>> {
-        let detail = if self.no_distances { Detail::Outcomes } else { Detail::Distances };
-        let mut plans = vec![Plan::new(game, self.scope(only), detail)?];
+        let mut plans = vec![Plan::new(game, self.scope(only), self.detail())?];
         if self.limited {
             plans.push(Plan::limited(game, self.scope(only))?);
         }

@@ -9,6 +9,7 @@ mod dataset;
 mod exam;
 mod experience;
 mod files;
+mod find;
 mod fit;
 mod help;
 mod interrupt;
@@ -28,6 +29,7 @@ mod search;
 mod serve;
 mod stats;
 mod stats_study;
+mod tables;
 mod train;
 mod uci;
 mod variants;
@@ -55,6 +57,8 @@ struct Cli {
 enum Command {
     Build(build::Args),
     Probe(probe::Args),
+    Find(find::Args),
+    Tables(tables::Args),
     Stats(stats::Args),
     Variants(variants::Args),
     Plan(plan::Args),
@@ -96,6 +100,8 @@ fn run(Cli { common, command }: Cli) -> anyhow::Result<()> {
     match command {
         Command::Build(args) => build::run(&common, args),
         Command::Probe(args) => probe::run(&common, args),
+        Command::Find(args) => find::run(&common, args),
+        Command::Tables(args) => tables::run(&common, args),
         Command::Stats(args) => stats::run(&common, args),
         Command::Variants(args) => variants::run(&common, args),
         Command::Plan(args) => plan::run(&common, args),

@@ -1,27 +1,50 @@
 //! `morris openings`
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use morris_tb::Tables;
-use morris_tb::answers::{BookMove, FairnessStudy, FirstMistakes, FirstMove, OpeningBook};
+use morris_tb::answers::{BookMove, FairnessStudy, FirstMistakes, OpeningBook};
+use morris_tb::game::Side;
 use morris_tb::study::Tally;
 use morris_tb::study::theory::{self, Kept};
 use morris_tb::words::counted;
 
-use crate::common::{Common, say, say_json};
+use crate::common::{Common, Line, say, say_json};
+use crate::files;
 use crate::progress::Progress;
 use crate::report::{percent, table};
 
 /// The earliest mistakes that are shown to people.
 const MISTAKES_SHOWN: usize = 12;
 
-/// Give the first moves, their replies and the earliest mistakes
+const TREE_OPTIONS: [&str; 6] = ["position", "moves", "clock", "depth", "repertoire", "out"];
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Chooser {
+    White,
+    Black,
+}
+
+/// Give a tree of openings or a repertoire, and the earliest mistakes
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    start: Line,
+    /// The plies of the tree [default: 2, or 4 for a repertoire]
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u8).range(1..=60))]
+    depth: Option<u8>,
+    /// Give this side only its best trap-setting move, against every reply
+    #[arg(long, value_enum, value_name = "SIDE", ignore_case = true)]
+    repertoire: Option<Chooser>,
+    /// Also save the tree, as a game record with variations
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
     /// Instead, test the rules of thumb on every position of the first PLIES
-    #[arg(long, value_name = "PLIES", num_args = 0..=1, default_missing_value = "7")]
+    #[arg(long, value_name = "PLIES", num_args = 0..=1, default_missing_value = "7", conflicts_with_all = TREE_OPTIONS)]
     survey: Option<u8>,
     /// Instead, play games between equally fallible players
-    #[arg(long, conflicts_with = "survey")]
+    #[arg(long, conflicts_with = "survey", conflicts_with_all = TREE_OPTIONS)]
     fairness: bool,
     /// The chance that a fallible player moves at random; several are separated by commas
     #[arg(long, requires = "fairness", value_delimiter = ',', default_value = "0.1")]
@@ -39,30 +62,48 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     match args.survey {
         Some(plies) => survey(&tables, plies, common.json),
         None if args.fairness => fairness(&tables, &args, common.json),
-        None => book(&tables, common.json),
+        None => book(&tables, &args, common.json),
     }
 }
 
-fn book(tables: &Tables, json: bool) -> Result<()> {
-    let book = OpeningBook::new(tables)?;
+fn add_rows(moves: &[BookMove], indent: usize, rows: &mut Vec<[String; 4]>) {
+    for BookMove { mv, value, twins, legal_replies, mistakes, replies, same_as, .. } in moves {
+        let same =
+            same_as.as_ref().map(|line| format!(" = {}", line.join(" "))).unwrap_or_default();
+        rows.push([
+            format!("{:indent$}{mv}{same}", ""),
+            twins.to_string(),
+            value.to_string(),
+            format!("{mistakes} of {legal_replies}"),
+        ]);
+        add_rows(replies, indent + 2, rows);
+    }
+}
+
+fn book(tables: &Tables, args: &Args, json: bool) -> Result<()> {
+    let output = args.out.as_ref().map(files::output).transpose()?;
+    let history = args.start.transcript(tables.game())?.into_history()?;
+    let root = history.position();
+    let chooser =
+        args.repertoire.map(|side| if side == Chooser::White { Side::White } else { Side::Black });
+    let depth = args.depth.unwrap_or(if chooser.is_some() { 4 } else { 2 });
+    let tree = theory::tree(tables, &root, depth.into(), chooser)?;
+    if let Some(output) = output {
+        let event = chooser
+            .map_or_else(|| "Openings".to_owned(), |side| format!("A repertoire for {side}"));
+        output.write(theory::record(&history, &tree)?.with_tag("Event", &event).to_string())?;
+        if output.is_standard_output() {
+            return Ok(());
+        }
+    }
+    let book = OpeningBook::new(tables, &root, &tree)?;
     if json {
         return say_json(&book);
     }
-    let row =
-        |indent: &str, BookMove { mv, value, twins, legal_replies, mistakes, .. }: &BookMove| {
-            [
-                format!("{indent}{mv}"),
-                twins.to_string(),
-                value.to_string(),
-                format!("{mistakes} of {legal_replies}"),
-            ]
-        };
     let mut rows = Vec::new();
-    for FirstMove { first, replies, .. } in &book.moves {
-        rows.push(row("", first));
-        rows.extend(replies.iter().map(|reply| row("  ", reply)));
-    }
-    say(format!("The start: {}\n", book.value))?;
+    add_rows(&book.moves, 0, &mut rows);
+    let name = if root == tables.game().start() { "The start" } else { &book.position };
+    say(format!("{name}: {}\n", book.value))?;
     table(["Move, then replies", "twins", "value for its maker", "answers that go wrong"], rows)?;
     for FirstMistakes { side, ply, lines, .. } in book.earliest_mistakes {
         say(format!("\n{side}'s earliest mistakes, at ply {ply}: {} up to symmetry", lines.len()))?;

@@ -2,17 +2,21 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use morris_tb::answers::{JudgedPly, Probe, Review};
-use morris_tb::game::Side;
+use morris_tb::answers::{Accuracy, JudgedPly, PlayerReport, Probe, Review, Summary};
+use morris_tb::game::{Phase, Side};
 use morris_tb::notation::Record;
+use morris_tb::output::Writer;
+use morris_tb::study;
 
 use crate::common::{self, Common, bad_input, note, say, say_json};
+use crate::files;
 use crate::probe::move_rows;
-use crate::report::{limit_remark, note_ignored_limit};
+use crate::report::{limit_remark, note_ignored_limit, percent, table};
 
 /// The most bytes in a file of games.
 const FILE_BYTES: u64 = 16 << 20;
@@ -27,6 +31,18 @@ pub struct Args {
     /// Review only the Nth game of the file
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
+    /// Instead, give each player's totals
+    #[arg(long, conflicts_with_all = ["mistakes", "annotate"])]
+    summary: bool,
+    /// List only the mistakes
+    #[arg(long, conflicts_with = "annotate")]
+    mistakes: bool,
+    /// Instead, write the games back, with marks, values and better lines
+    #[arg(long, conflicts_with = "json")]
+    annotate: bool,
+    /// Where they go [default: standard output]
+    #[arg(long, value_name = "FILE", requires = "annotate")]
+    out: Option<PathBuf>,
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
@@ -36,6 +52,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         Some(number) => Box::new([(number.get(), records.numbered(number.get())?)].into_iter()),
         None => Box::new((1..).zip(records)),
     };
+    let output = files::output(args.out.unwrap_or(files::STANDARD.into()))?;
+    let mut annotated = args.annotate.then(|| files::begin(&output)).transpose()?;
+    let mut summary = Summary::default();
     let mut opened = HashMap::new();
     let mut faults = 0;
     let mut unjudged = 0;
@@ -49,13 +68,21 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(common.tables(game)?),
         };
-        let review = Review::new(tables, number, &record)?;
-        if common.json { say_json(&review) } else { say(rows(&review, &record).join("\n")) }?;
+        let mut review = Review::new(tables, number, &record)?;
         unjudged += review.unjudged();
         let lacks_limit =
             |ply: &JudgedPly| ply.limited_before.is_none() && ply.outcomes().is_some();
         if game.rules().move_limits().is_some() && review.plies.iter().any(lacks_limit) {
             ignored_limit.get_or_insert_with(|| game.clone());
+        }
+        if args.mistakes {
+            review.plies.retain(|ply| ply.mistake);
+        }
+        match &mut annotated {
+            Some(out) => writeln!(out, "{}", study::annotate(tables, &record)?)?,
+            None if args.summary => summary.add(&record, &review),
+            None if common.json => say_json(&review)?,
+            None => say(rows(&review, &record).join("\n"))?,
         }
         for warning in record.warnings() {
             note(format!("warning: game {number}, {warning}"));
@@ -67,6 +94,14 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             faults += 1;
         }
     }
+    // A game that was read only in part would be written only in part.
+    annotated
+        .filter(|_| faults == 0 || output.is_standard_output())
+        .map(Writer::finish)
+        .transpose()?;
+    if args.summary {
+        if common.json { say_json(&summary) } else { show_summary(&summary) }?;
+    }
     ignored_limit.inspect(|game| note_ignored_limit(common, game));
     if unjudged > 0 {
         note(format_args!(
@@ -76,8 +111,45 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if faults > 0 { Err(bad_input(format!("games read only in part: {faults}"))) } else { Ok(()) }
 }
 
+fn show_summary(summary: &Summary) -> Result<()> {
+    let accuracy = |of: Option<&Accuracy>| {
+        of.map_or_else(
+            || "-".to_owned(),
+            |of| percent((of.judged - of.mistakes) as u64, of.judged as u64),
+        )
+    };
+    let row = |player: &PlayerReport| {
+        let [placing, moving, flying] = [Phase::Placing, Phase::Moving, Phase::Flying]
+            .map(|phase| accuracy(player.phases.get(&phase)));
+        [
+            player.name.clone(),
+            player.games.to_string(),
+            player.score.to_string(),
+            player.all.moves.to_string(),
+            player.wins_thrown_away.to_string(),
+            player.draws_thrown_away.to_string(),
+            placing,
+            moving,
+            flying,
+        ]
+    };
+    let heading = [
+        "Player",
+        "games",
+        "score",
+        "moves",
+        "wins thrown",
+        "draws thrown",
+        "placing",
+        "moving",
+        "flying",
+    ];
+    table(heading, summary.players.iter().map(row))?;
+    say("The last three are the shares of the judged moves that kept the outcome.")
+}
+
 /// The lines of text for one game.
-fn rows(review: &Review, record: &Record) -> Vec<String> {
+pub fn rows(review: &Review, record: &Record) -> Vec<String> {
     let history = record.history();
     let mut rows = vec![format!("Game {} ({}): {}", review.game, review.variant, record.title())];
     for JudgedPly {
@@ -89,13 +161,16 @@ fn rows(review: &Review, record: &Record) -> Vec<String> {
         limited_before,
         limited_after,
         mistake,
+        decisive,
         better,
         ..
     } in &review.plies
     {
         let before = format!("{before}{}", limit_remark(*before, *limited_before, None));
         let after = format!("{after}{}", limit_remark(*after, *limited_after, None));
-        let verdict = if *mistake { format!("mistake: it was {before}") } else { String::new() };
+        let weight = if *decisive { "; this decided the game" } else { "" };
+        let verdict =
+            if *mistake { format!("mistake: it was {before}{weight}") } else { String::new() };
         let row = format!("{number:>4}. {side} {mv:<10} {after:<10} {verdict}");
         rows.push(row.trim_end().to_owned());
         if !better.is_empty() {
@@ -108,7 +183,7 @@ fn rows(review: &Review, record: &Record) -> Vec<String> {
     }
     rows.extend(history.ending().map(|ending| ending.to_string()));
     let [white, black] = [Side::White, Side::Black].map(|side| review.mistakes(side));
-    rows.push(match review.plies.is_empty() && review.error.is_some() {
+    rows.push(match history.moves().is_empty() && review.error.is_some() {
         true => "No move was read.\n".to_owned(),
         false => format!("Mistakes: White {white}, Black {black}\n"),
     });

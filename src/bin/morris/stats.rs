@@ -2,11 +2,13 @@
 
 use anyhow::Result;
 use indicatif::HumanCount;
+use morris_tb::Subspace;
 use morris_tb::answers::{Statistics, SubspaceCounts};
 use morris_tb::words::counted;
 
-use crate::common::{Common, note, say, say_json};
-use crate::stats_study;
+use crate::common::{Common, bad_input, note, say, say_json};
+use crate::progress::Progress;
+use crate::{report, stats_study};
 
 /// Count the wins, losses and draws of each built subspace
 #[derive(clap::Args)]
@@ -14,8 +16,26 @@ pub struct Args {
     /// Tab-separated values, with a header
     #[arg(long, conflicts_with = "study")]
     tsv: bool,
+    /// Only the subspaces of one phase
+    #[arg(long, value_enum, default_value = "all", conflicts_with = "study")]
+    phase: Phase,
+    /// Only this subspace, M-O-MH-OH; may be repeated
+    #[arg(long, conflicts_with = "study")]
+    subspace: Vec<Subspace>,
+    /// Also count the symmetry classes of each outcome, by a scan of the tables
+    #[arg(long, conflicts_with = "study")]
+    classes: bool,
     #[command(flatten)]
     study: stats_study::Args,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Phase {
+    All,
+    /// Men in hand
+    Placing,
+    /// Empty hands
+    Moving,
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
@@ -24,7 +44,24 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if let Some(done) = stats_study::run(common, &tables, &args.study) {
         return done;
     }
-    let statistics = Statistics::new(&tables)?;
+    let mut statistics = Statistics::new(&tables)?;
+    let is_built =
+        |wanted: &&Subspace| statistics.subspaces.iter().any(|row| row.subspace == **wanted);
+    if let Some(lacking) = args.subspace.iter().find(|wanted| !is_built(wanted)) {
+        return Err(bad_input(format!("there is no table {lacking}")));
+    }
+    statistics.subspaces.retain(|SubspaceCounts { subspace, .. }| {
+        let phase = if subspace.in_hand() == 0 { Phase::Moving } else { Phase::Placing };
+        [Phase::All, phase].contains(&args.phase)
+            && (args.subspace.is_empty() || args.subspace.contains(subspace))
+    });
+    if args.classes {
+        let progress = Progress::new(
+            statistics.subspaces.iter().map(|row| 3 * row.entries).sum(),
+            "positions",
+        );
+        statistics.count_classes(&tables, |entries| progress.advance(entries))?;
+    }
     let rows = &statistics.subspaces;
     if rows.is_empty() {
         note(format_args!(
@@ -33,11 +70,11 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         ));
     }
     if args.tsv {
-        tsv(rows)
+        tsv(rows, args.classes)
     } else if common.json {
         say_json(&statistics)
     } else {
-        table(rows)
+        if args.classes { class_table(rows) } else { table(rows) }
     }
 }
 
@@ -52,13 +89,29 @@ fn longest(row: &SubspaceCounts, none: &str) -> [String; 2] {
     )
 }
 
-fn tsv(rows: &[SubspaceCounts]) -> Result<()> {
-    say("m\to\tmh\toh\traw\twins\tlosses\tdraws\tlongest_win\tlongest_loss")?;
+fn class_table(rows: &[SubspaceCounts]) -> Result<()> {
+    let row = |row: &SubspaceCounts| {
+        let classes = row.classes.unwrap_or_default();
+        let [all, won, lost, drawn] =
+            [classes.total(), classes.wins, classes.losses, classes.draws]
+                .map(|count| HumanCount(count).to_string());
+        [row.subspace.to_string(), all, won, lost, drawn]
+    };
+    report::table(["subspace", "classes", "won", "lost", "drawn"], rows.iter().map(row))
+}
+
+fn tsv(rows: &[SubspaceCounts], classes: bool) -> Result<()> {
+    let more = if classes { "\twon_classes\tlost_classes\tdrawn_classes" } else { "" };
+    say(format!("m\to\tmh\toh\traw\twins\tlosses\tdraws\tlongest_win\tlongest_loss{more}"))?;
     rows.iter().try_for_each(|row| {
         let SubspaceCounts { wins, losses, draws, .. } = row;
         let [win, loss] = longest(row, "-1");
+        let more = row
+            .classes
+            .map(|c| format!("\t{}\t{}\t{}", c.wins, c.losses, c.draws))
+            .unwrap_or_default();
         let name = row.subspace.to_string().replace('-', "\t");
-        say(format!("{name}\t{}\t{wins}\t{losses}\t{draws}\t{win}\t{loss}", row.raw))
+        say(format!("{name}\t{}\t{wins}\t{losses}\t{draws}\t{win}\t{loss}{more}", row.raw))
     })
 }
 

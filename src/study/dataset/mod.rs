@@ -8,13 +8,10 @@ mod split;
 
 pub use expand::{Changes, Expander, Images};
 pub use grade::{Counts, Graded, Report, Verdict, grade};
+pub use morris_tb_core::game::Phase;
 pub use reader::{Line, Reader};
 pub use sample::{Labelled, Sampler, Source};
 pub use split::{Part, Split};
-
-use std::fmt;
-
-use serde::Serialize;
 
 use crate::Result;
 use crate::game::{Game, Move, Position};
@@ -46,40 +43,6 @@ impl Example {
         Ok(match self.mv {
             Some(mv) => state + "-" + &game.format_nnmm_move(mv),
             None => state,
-        })
-    }
-}
-
-/// What the mover does next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Phase {
-    /// It has men in hand.
-    Placing,
-    /// It slides a man.
-    Moving,
-    /// It flies.
-    Flying,
-}
-
-impl Phase {
-    /// The mover's phase.
-    pub fn of(game: &Game, position: &Position) -> Self {
-        match position.mover_hand() {
-            0 if game.rules().flies(position.mover_total()) => Self::Flying,
-            0 => Self::Moving,
-            _ => Self::Placing,
-        }
-    }
-}
-
-impl fmt::Display for Phase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Placing => "placing",
-            Self::Moving => "moving",
-            Self::Flying => "flying",
         })
     }
 }

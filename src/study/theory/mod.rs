@@ -5,9 +5,11 @@ mod longest;
 mod openings;
 mod reachable;
 mod survey;
+mod tree;
 
 pub use fairness::{Fairness, fairness};
 pub use longest::{Deepest, longest};
 pub use openings::{EarliestMistakes, Opening, earliest_mistakes, openings};
 pub use reachable::{Reachable, reachable};
 pub use survey::{Kept, Survey, survey};
+pub use tree::{Branch, record, tree};

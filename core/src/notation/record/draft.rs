@@ -128,7 +128,7 @@ fn closing_comments(scanner: Scanner, result_line: usize) -> usize {
     let mut all = 0;
     for (line, token) in scanner {
         match token {
-            Token::Comment(_) => {
+            Token::Comment(_) | Token::Mark(_) | Token::Variation(_) => {
                 beside += usize::from(line == result_line);
                 below += usize::from(line <= result_line + 1);
                 all += 1;

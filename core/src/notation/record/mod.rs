@@ -3,17 +3,17 @@
 mod draft;
 mod read;
 mod variant;
+mod variation;
 mod write;
 
-use std::collections::BTreeMap;
-
 pub use read::Records;
+pub use variation::{Notes, Variation};
 
 use super::scan;
 use super::transcript::Transcript;
-use crate::game::{History, Side};
+use crate::game::{History, Outcome, Side};
 
-/// A game with its tags and comments. [`Game::parse_records`](crate::Game::parse_records) reads
+/// A game with its tags, comments and variations. [`Game::parse_records`](crate::Game::parse_records) reads
 /// records, and `Display` writes one.
 ///
 /// ```
@@ -29,8 +29,7 @@ use crate::game::{History, Side};
 pub struct Record {
     transcript: Transcript,
     tags: Vec<(String, String)>,
-    /// By the number of plies before each.
-    comments: BTreeMap<usize, String>,
+    notes: Notes,
     /// The result as it is written, if the record states one.
     result: Option<&'static str>,
     fault: Option<String>,
@@ -46,7 +45,7 @@ impl From<Transcript> for Record {
         Self {
             transcript,
             tags: Vec::new(),
-            comments: BTreeMap::new(),
+            notes: Notes::default(),
             result: None,
             fault: None,
             lacks_rules: false,
@@ -103,7 +102,34 @@ impl Record {
 
     /// The comment that follows this many plies.
     pub fn comment(&self, plies: usize) -> Option<&str> {
-        self.comments.get(&plies).map(String::as_str)
+        self.notes.comment(plies)
+    }
+
+    /// Its comments, marks and variations.
+    pub fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
+    /// The same game with other notes.
+    #[must_use]
+    pub fn with_notes(self, notes: Notes) -> Self {
+        Self { notes, ..self }
+    }
+
+    /// The name of a side's player, or else that of the side.
+    pub fn player(&self, side: Side) -> &str {
+        let tag = if side == Side::White { "White" } else { "Black" };
+        self.tag(tag).map(str::trim).filter(|name| !name.is_empty()).unwrap_or(tag)
+    }
+
+    /// [`Record::result`] as a side sees it, or `None` for an open game.
+    pub fn outcome_for(&self, side: Side) -> Option<Outcome> {
+        let results =
+            [(Some(side), Outcome::Win), (None, Outcome::Draw), (Some(!side), Outcome::Loss)];
+        results
+            .into_iter()
+            .find(|&(winner, _)| result_text(winner) == self.result())
+            .map(|(_, outcome)| outcome)
     }
 
     /// `1-0`, `0-1`, `1/2-1/2`, or `*` for an open game: as stated, or else as the moves show.
@@ -114,9 +140,8 @@ impl Record {
 
     /// The players and the result, in words.
     pub fn title(&self) -> String {
-        let name = |side| self.tag(side).filter(|name| !name.trim().is_empty()).unwrap_or(side);
         let result = Some(self.result()).filter(|&result| result != "*").unwrap_or("no result");
-        format!("{} against {}, {result}", name("White"), name("Black"))
+        format!("{} against {}, {result}", self.player(Side::White), self.player(Side::Black))
     }
 
     /// Why reading stopped early, with the line and the move's number. The moves before are kept.

@@ -1,5 +1,6 @@
 //! Reading records, one game at a time.
 
+use super::Notes;
 use super::Record;
 use super::draft::{Draft, Header, MOST_TAGS};
 use super::variant::{self, Title};
@@ -117,15 +118,13 @@ impl<'a> Records<'a> {
                 "no moves follow these options, which must come before their game",
             )));
         }
-        let Record { transcript, comments, .. } = record;
-        let comment = |plies, text: &str| {
-            let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-            for word in words.filter(|word| !word.is_empty()) {
-                let comment = comments.entry(plies).or_default();
-                comment.extend([if comment.is_empty() { "" } else { " " }, word]);
-            }
-        };
-        match plies::play(transcript, draft.tokens(), &draft.census, comment) {
+        let transcript = &mut record.transcript;
+        let mut found = Vec::new();
+        let played = plies::play(transcript, draft.tokens(), &draft.census, |plies, token| {
+            found.push((plies, token))
+        });
+        record.notes = Notes::read(transcript.history(), found, 0);
+        match played {
             Ok(()) => {
                 let tagged = || scan::result_at(&draft.tag("Result")?.value)?.1;
                 record.result = draft.result.or_else(tagged);

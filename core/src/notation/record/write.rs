@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{Record, variant};
-use crate::game::Side;
+use super::{Notes, Record, variant};
+use crate::game::{Game, Move, Position, Side};
 
 const LINE_WIDTH: usize = 80;
 
@@ -28,22 +28,16 @@ impl fmt::Display for Record {
             tag("FEN", &fen.unwrap_or_else(|| game.format_position(&positions[0])))?;
         }
 
-        let comment = |plies| {
-            self.comment(plies)
-                .map(|text| format!("{{{}}}", text.replace('{', "(").replace('}', ")")))
-        };
-        let mut words = Vec::from_iter(comment(0));
-        let mut moves = game.format_line(&positions[0], history.moves());
-        moves.extend(self.transcript.unfinished().map(str::to_owned));
-        for (ply, (position, mv)) in positions.iter().zip(moves).enumerate() {
-            let number = history.move_number(ply);
-            words.push(match position.side() {
-                Side::White => format!("{number}. {mv}"),
-                Side::Black if ply == 0 => format!("{number}... {mv}"),
-                Side::Black => mv,
-            });
-            words.extend(comment(ply + 1));
-        }
+        let mut words = Vec::new();
+        let first = Turn { position: positions[0], number: 1 };
+        add_line(
+            game,
+            first,
+            history.moves(),
+            self.transcript.unfinished(),
+            &self.notes,
+            &mut words,
+        );
         words.push(self.result().to_owned());
         let mut width = LINE_WIDTH;
         for word in words {
@@ -52,5 +46,52 @@ impl fmt::Display for Record {
             write!(f, "{}{word}", if fits { ' ' } else { '\n' })?;
         }
         writeln!(f)
+    }
+}
+
+/// A position with its move number.
+#[derive(Clone, Copy)]
+struct Turn {
+    position: Position,
+    number: usize,
+}
+
+/// Adds the words of a line: each move with any number before it, and each comment.
+fn add_line(
+    game: &Game,
+    mut turn: Turn,
+    moves: &[Move],
+    unfinished: Option<&str>,
+    notes: &Notes,
+    words: &mut Vec<String>,
+) {
+    let comment = |plies| {
+        notes.comment(plies).map(|text| format!("{{{}}}", text.replace('{', "(").replace('}', ")")))
+    };
+    words.extend(comment(0));
+    let texts =
+        game.format_line(&turn.position, moves).into_iter().chain(unfinished.map(str::to_owned));
+    let mut resumes = true;
+    for (place, text) in texts.enumerate() {
+        let Turn { position, number } = turn;
+        let mark = notes.mark(place).unwrap_or_default();
+        words.push(match position.side() {
+            Side::White => format!("{number}. {text}{mark}"),
+            Side::Black if resumes => format!("{number}... {text}{mark}"),
+            Side::Black => format!("{text}{mark}"),
+        });
+        words.extend(comment(place + 1));
+        for variation in notes.variations(place) {
+            let mut inner = Vec::new();
+            add_line(game, turn, &variation.moves, None, &variation.notes, &mut inner);
+            // The bracket stays with the first move, so that no line begins as a new game would.
+            let opening = inner.drain(..1 + usize::from(variation.notes.comment(0).is_some()));
+            words.push(format!("({}", Vec::from_iter(opening).join(" ")));
+            words.append(&mut inner);
+            words.last_mut().into_iter().for_each(|last| last.push(')'));
+        }
+        resumes = !notes.variations(place).is_empty();
+        let Some(&mv) = moves.get(place) else { break };
+        turn = Turn { position: position.play(mv), number: number + position.side().index() };
     }
 }

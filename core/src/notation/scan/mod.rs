@@ -176,6 +176,7 @@ impl<'a> Scanner<'a> {
                 );
             }
             '(' => return self.round_bracket(),
+            '!' | '?' => return Some(Token::Mark(self.advance_while(|c| matches!(c, '!' | '?')))),
             '$' => _ = self.advance_while(|c| c == '$' || c.is_ascii_digit()),
             '0'..='9' => return Some(self.digits()),
             ';' => return self.semicolon(),
@@ -194,7 +195,7 @@ impl<'a> Scanner<'a> {
             '-' if ring_at(self.rest).is_some() => Some(Token::Take),
             '-' | '–' | '—' | '−' | '→' => Some(Token::Dash),
             '×' => Some(Token::Take),
-            _ if c.is_whitespace() || ",/|:.…!?+#>\"'_\u{feff}".contains(c) => None,
+            _ if c.is_whitespace() || ",/|:.…+#>\"'_\u{feff}".contains(c) => None,
             _ => Some(Token::Wrong(Flaw::Character(c))),
         }
     }
@@ -295,7 +296,9 @@ impl<'a> Scanner<'a> {
     /// A point as `(ring,seat)`, or a line of play that was not played, which is skipped.
     fn round_bracket(&mut self) -> Option<Token<'a>> {
         let Some((length, name)) = ring_at(self.rest) else {
-            return self.bracket(1, variation_end).err().map(Token::Wrong);
+            return Some(
+                self.bracket(1, variation_end).map_or_else(Token::Wrong, Token::Variation),
+            );
         };
         let text = self.advance(length);
         Some(name.map_or(Token::Wrong(Flaw::Word(text)), Token::Ring))

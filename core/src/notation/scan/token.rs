@@ -25,6 +25,10 @@ pub(in crate::notation) enum Token<'a> {
     /// Before a captured man.
     Take,
     Comment(&'a str),
+    /// A judgement of a move, such as `?!`.
+    Mark(&'a str),
+    /// What stands in round brackets.
+    Variation(&'a str),
     /// The end of a game, with its result unless that is `*`.
     End(Option<&'static str>),
     Wrong(Flaw<'a>),

@@ -22,6 +22,18 @@ pub struct Args {
     /// The seed of the opponent's choices [default: from the clock]
     #[arg(long)]
     pub seed: Option<u64>,
+    /// Ask before a move of yours that the tables call a mistake
+    #[arg(long)]
+    pub warn: bool,
+    /// Colour the men [default: on a terminal, unless NO_COLOR is set]
+    #[arg(
+        long,
+        alias = "colour",
+        value_name = "WHEN",
+        default_value = "auto",
+        hide_default_value = true
+    )]
+    pub color: clap::ColorChoice,
     #[command(flatten)]
     pub folder: Folder,
     /// Neither heed nor gather experience

@@ -1,6 +1,7 @@
 //! `morris play`: the prompt.
 
 mod args;
+mod coach;
 mod opponent;
 mod saves;
 mod session;

@@ -8,16 +8,22 @@ use morris_tb::engine::{Choice, Level, Report, Score};
 use morris_tb::game::{Ending, History, Side};
 use morris_tb::notation::{Record, Transcript};
 use morris_tb::words::counted;
+use morris_tb::{Position, Tables};
 
 use super::args::{Args, Seat};
+use super::coach;
 use super::opponent::Opponent;
 use super::saves::{Saves, load};
 use crate::common::{self, Common, bad_input, say};
+use crate::probe::ranked_rows;
 
 const HELP: &str = "\
 d6, d2-d3, d6xf4  Place, move, or close a mill and capture
 moves             List the legal moves
+values            The same, with their values
 hint              Suggest a move
+review            List the mistakes so far
+warn              Turn the warning before a mistake on or off
 undo              Take back your last move
 level N           Set the strength: 1 to 8, or perfect
 swap              Change sides
@@ -38,6 +44,8 @@ pub struct Session<'a> {
     resigned: Option<Side>,
     /// The end of this game has been announced.
     over: bool,
+    /// Where the mistake led that the player was last warned of.
+    warned: Option<Position>,
 }
 
 /// What follows a command.
@@ -66,11 +74,19 @@ impl<'a> Session<'a> {
             seed,
             resigned: None,
             over: false,
+            warned: None,
         })
     }
 
     fn history(&self) -> &History {
         self.transcript.history()
+    }
+
+    fn tables(&self) -> Result<Tables> {
+        match self.args.engine.no_tables {
+            true => Ok(Tables::embedded(self.history().game()).without_embedded()),
+            false => self.common.tables(self.history().game()),
+        }
     }
 
     pub fn prompt(&self) -> String {
@@ -107,12 +123,21 @@ impl<'a> Session<'a> {
                 self.args.level = rest.trim().to_owned();
                 say(format!("Level {}.", self.args.level))?;
             }
+            "review" if !coach::review(&self.tables()?, &self.record())? => {
+                say("No table judges any move so far.")?
+            }
+            "review" => {}
+            "warn" => {
+                self.args.warn ^= true;
+                say(if self.args.warn { "Warnings are on." } else { "Warnings are off." })?;
+            }
             _ if self.over => return Err(bad_input("The game is over: undo, save, new or quit.")),
             "moves" => {
                 let texts =
                     self.transcript.choices().into_iter().map(|mv| game.format_move(&position, mv));
                 say(texts.collect::<Vec<_>>().join(" "))?;
             }
+            "values" => say(ranked_rows(&self.tables()?, &self.transcript)?.join("\n"))?,
             "hint" => {
                 let report = self.best_choice()?;
                 let best = game.format_line(&position, report.best.as_slice()).concat();
@@ -145,6 +170,7 @@ impl<'a> Session<'a> {
     }
 
     fn enter(&mut self, text: &str) -> Result<Then> {
+        let before = self.transcript.clone();
         let owing = self.transcript.unfinished().is_some();
         match self.history().game().parse_move(&self.history().position(), text) {
             // A whole move may replace the one begun.
@@ -155,6 +181,15 @@ impl<'a> Session<'a> {
             Err(_) => self.transcript.enter(text)?,
         }
         if self.transcript.unfinished().is_none() {
+            let position = self.history().position();
+            if self.args.warn
+                && self.warned.take() != Some(position)
+                && let Some(warning) = coach::warning(&self.tables()?, self.history())?
+            {
+                self.warned = Some(position);
+                self.transcript = before;
+                return say(warning).map(|()| Then::Wait);
+            }
             return Ok(Then::Advance);
         }
         say("That closes a mill. Which man do you take?")?;
@@ -189,7 +224,7 @@ impl<'a> Session<'a> {
         Ok(Then::Advance)
     }
 
-    fn save(&mut self, path: &Path) -> Result<()> {
+    fn record(&self) -> Record {
         let name = |side| match self.is_human(side) {
             true => "Human".to_owned(),
             false => format!("morris, level {}", self.args.level),
@@ -200,6 +235,11 @@ impl<'a> Session<'a> {
         if let Some(loser) = self.resigned {
             record = record.with_result(Some(!loser));
         }
+        record
+    }
+
+    fn save(&mut self, path: &Path) -> Result<()> {
+        let record = self.record();
         say(match self.saves.save(&record, path)? {
             0 => format!("Saved {}.", path.display()),
             others => format!("Saved {}, after {}.", path.display(), counted(others, "other game")),
@@ -209,7 +249,7 @@ impl<'a> Session<'a> {
     fn draw(&self) -> Result<()> {
         let (game, position) = (self.history().game(), self.history().position());
         let [white, black] = [Side::White, Side::Black].map(|side| position.hand(side));
-        say(format!("\n{}", game.diagram(&position)))?;
+        say(format!("\n{}", coach::coloured(game.diagram(&position), self.args.color)))?;
         say(format!("{}    In hand: White {white}, Black {black}", game.format_position(&position)))
     }
 
@@ -241,6 +281,7 @@ impl<'a> Session<'a> {
             (None, Some(ending)) => format!("{ending}."),
         })?;
         let winner = self.resigned.map(|loser| !loser).or(ending.and_then(Ending::winner));
-        self.opponent.end_game(self.transcript.history(), winner)
+        self.opponent.end_game(self.transcript.history(), winner)?;
+        coach::review(&self.tables()?, &self.record()).map(drop)
     }
 }

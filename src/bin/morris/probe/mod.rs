@@ -6,11 +6,13 @@ mod batch;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use morris_tb::Subspace;
-use morris_tb::answers::Probe;
+use morris_tb::answers::{AnalysedMove, Analysis, Probe, Replies, ValuedMove};
 use morris_tb::game::Side;
+use morris_tb::notation::Transcript;
+use morris_tb::{Subspace, Tables};
 
 use crate::common::{Common, Line, note, say, say_json};
+use crate::files;
 use crate::report::{limit_remark, note_ignored_limit};
 
 /// One position reads few blocks twice, and fresh memory is slow to touch.
@@ -30,6 +32,12 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     start: Line,
+    /// Also give best play to the end
+    #[arg(long, conflicts_with = "batch")]
+    line: bool,
+    /// Also write the diagram as a picture
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    svg: Option<PathBuf>,
     /// Read one position a line, and write one value a line; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves", "clock"])]
     batch: Option<PathBuf>,
@@ -46,11 +54,17 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     }
     let tables = tables.with_cache_bytes(CACHE_BYTES);
     let transcript = args.start.transcript(&game)?;
-    let answer = Probe::new(&tables, &transcript)?;
+    let position = transcript.history().position();
+    if let Some(output) = args.svg.as_ref().map(files::output).transpose()? {
+        output.write(game.svg(&position))?;
+        if output.is_standard_output() {
+            return Ok(());
+        }
+    }
+    let answer = if args.line { Probe::with_line } else { Probe::new }(&tables, &transcript)?;
     if common.json {
         return say_json(&answer);
     }
-    let position = transcript.history().position();
     say(game.diagram(&position))?;
     say(&answer.position)?;
     let hands = [Side::White, Side::Black].map(|side| position.hand(side));
@@ -67,7 +81,15 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             answer.clock
         ))?;
     }
-    move_rows(&answer).try_for_each(say)?;
+    ranked_rows(&tables, &transcript)?.iter().try_for_each(say)?;
+    match answer.line.as_deref() {
+        Some([]) if !answer.value.is_complete() => {
+            note("There is no line to give, as that needs the distances.")
+        }
+        Some([]) => say("Line: none, as the game is drawn or over.")?,
+        Some(line) => say(format!("Line: {}", line.join(" ")))?,
+        None => {}
+    }
     if game.rules().move_limits().is_some()
         && answer.limited.is_none()
         && answer.value.0.is_some_and(|value| value != morris_tb::Value::DRAW)
@@ -88,10 +110,34 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     Ok(())
 }
 
-/// A line for each move that can be made, with its value.
+/// A line for each move that can be made. Of equal moves, those that set most traps come first.
+pub fn ranked_rows(tables: &Tables, transcript: &Transcript) -> Result<Vec<String>> {
+    if transcript.unfinished().is_some() {
+        return Ok(move_rows(&Probe::new(tables, transcript)?).collect());
+    }
+    let analysis = Analysis::new(tables, transcript.history())?;
+    let row = |mv: &AnalysedMove| {
+        let row = move_row(&mv.valued, analysis.limit);
+        match mv.replies.filter(|replies| replies.mistakes > 0) {
+            Some(Replies { mistakes, total, .. }) => {
+                format!("{row:<24}  {mistakes} of {total} replies go wrong")
+            }
+            None => row,
+        }
+    };
+    Ok(analysis.moves.iter().map(row).collect())
+}
+
+/// The same in a probe's own order.
 pub fn move_rows(probe: &Probe) -> impl Iterator<Item = String> {
-    probe.moves.iter().map(|valued| {
-        let remark = limit_remark(valued.value, valued.limited, probe.limit);
-        format!("  {:<12} {}{remark}", valued.mv, valued.value)
-    })
+    probe.moves.iter().map(|valued| move_row(valued, probe.limit))
+}
+
+fn move_row(valued: &ValuedMove, limit: Option<usize>) -> String {
+    format!(
+        "  {:<12} {}{}",
+        valued.mv,
+        valued.value,
+        limit_remark(valued.value, valued.limited, limit)
+    )
 }

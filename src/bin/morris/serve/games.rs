@@ -6,11 +6,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::body::Bytes;
-use morris_tb::{Game, Position, Subspace, Tables};
+use morris_tb::notation::Record;
+use morris_tb::{Error, Game, Position, Subspace, Tables};
 use quick_cache::sync::Cache;
 
 use crate::common::{self, Common};
 
+/// The most plies in a game.
+const GAME_PLIES: usize = 2000;
 /// How many answers to probes each variant keeps. One is about a kilobyte.
 const KEPT_ANSWERS: usize = 10_000;
 
@@ -93,13 +96,26 @@ impl Games {
         exact(name).or_else(|| exact(Game::named(name).ok()?.name()))
     }
 
-    /// The variant whose positions and values are those of `game`.
-    pub fn playing(&self, game: &Game) -> Option<&Variant> {
+    /// The variant whose positions and values are those of the game with this number in its file.
+    pub fn judging(&self, number: usize, record: &Record) -> morris_tb::Result<&Variant> {
+        check_length(record.history().moves().len())?;
         let key = |game: &Game| (game.name().to_owned(), game.identity(), game.rules().men);
-        self.0.iter().find(|variant| key(variant.game()) == key(game))
+        self.0
+            .iter()
+            .find(|variant| key(variant.game()) == key(record.history().game()))
+            .ok_or_else(|| {
+                let advice =
+                    "start the server with its --variant and --rule, or use `morris review`";
+                Error::Input(format!("game {number} has other rules than are served; {advice}"))
+            })
     }
 
     pub fn names(&self) -> Vec<&str> {
         self.0.iter().map(|variant| &*variant.name).collect()
     }
+}
+
+pub fn check_length(plies: usize) -> morris_tb::Result<()> {
+    let long = || Error::Input(format!("the server takes games of up to {GAME_PLIES} plies"));
+    (plies <= GAME_PLIES).then_some(()).ok_or_else(long)
 }

@@ -7,6 +7,7 @@ mod guard;
 mod page;
 mod pool;
 mod positions;
+mod questions;
 mod search;
 mod state;
 mod studies;
@@ -61,6 +62,11 @@ fn routes(server: Server, local: bool) -> Router {
     page::routes()
         .route("/api", get(variants::list))
         .route("/api/{variant}", get(positions::probe))
+        .route("/api/{variant}/mainline", get(positions::mainline))
+        .route("/api/{variant}/find", get(questions::find))
+        .route("/api/{variant}/openings", get(questions::openings))
+        .route("/api/{variant}/summary", post(questions::summary))
+        .route("/api/{variant}/annotate", post(questions::annotate))
         .route("/api/{variant}/board", get(variants::board))
         .route("/api/{variant}/analysis", get(positions::analysis))
         .route("/api/{variant}/svg", get(positions::svg))

@@ -10,16 +10,14 @@ use axum::response::IntoResponse;
 use morris_tb::answers::{Analysis, Probe};
 use morris_tb::game::History;
 use morris_tb::notation::{Record, Transcript, parse_clock};
-use morris_tb::{Error, Game, Result};
+use morris_tb::{Game, Result};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::failure::{Answer, Query};
-use super::games::Variant;
+use super::games::{Variant, check_length};
 use super::state::Shared;
 
-/// The most plies in a game.
-pub const GAME_PLIES: usize = 2000;
 /// How long a kept answer serves, as its table may be replaced by one with other values.
 const ANSWER_LIFE: Duration = Duration::from_secs(1);
 
@@ -47,11 +45,6 @@ impl Line {
     }
 }
 
-pub fn check_length(plies: usize) -> Result<()> {
-    let long = || Error::Input(format!("the server takes games of up to {GAME_PLIES} plies"));
-    (plies <= GAME_PLIES).then_some(()).ok_or_else(long)
-}
-
 pub async fn probe(
     State(server): Shared,
     variant: Variant,
@@ -75,6 +68,15 @@ pub async fn probe(
         None => server.probes.run(work).await?,
     };
     Ok(([(CONTENT_TYPE, "application/json")], answer))
+}
+
+pub async fn mainline(
+    State(server): Shared,
+    variant: Variant,
+    Query(line): Query<Line>,
+) -> Answer<Json<Probe>> {
+    let transcript = line.transcript(variant.game())?;
+    server.probes.run(move || Probe::with_line(&variant.tables, &transcript)).await.map(Json)
 }
 
 pub async fn svg(variant: Variant, Query(line): Query<Line>) -> Answer<impl IntoResponse> {

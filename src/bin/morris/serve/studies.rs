@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
+use morris_tb::Subspace;
 use morris_tb::answers::{Drill, Drills, FileReview};
 use morris_tb::study::Goal;
-use morris_tb::{Error, Subspace};
 use serde::Deserialize;
 
 use super::failure::{Answer, Query};
 use super::games::Variant;
 use super::guard::Text;
-use super::positions::check_length;
 use super::state::Shared;
 
 #[derive(Deserialize)]
@@ -30,11 +29,7 @@ pub async fn review(
     let work = move || {
         let records = variant.game().records(&text)?;
         let record = records.numbered(number)?;
-        check_length(record.history().moves().len())?;
-        let variant = shared.games.playing(record.history().game()).ok_or_else(|| {
-            let advice = "start the server with its --variant and --rule, or use `morris review`";
-            Error::Input(format!("game {number} has other rules than are served; {advice}"))
-        })?;
+        let variant = shared.games.judging(number, &record)?;
         let mut answer = FileReview::new(&variant.tables, number, &record, records)?;
         answer.review.variant = variant.name.to_string();
         Ok(answer)
@@ -52,6 +47,7 @@ pub async fn drills(State(server): Shared, variant: Variant) -> Answer<Json<Dril
 enum Aim {
     Win,
     Draw,
+    Puzzle,
 }
 
 #[derive(Deserialize)]
@@ -72,6 +68,7 @@ pub async fn drill(
     let goal = match wish.goal {
         Aim::Win => wish.plies.map_or(Goal::Win, Goal::WinIn),
         Aim::Draw => Goal::Hold,
+        Aim::Puzzle => Goal::Puzzle,
     };
     let work = move || Drill::new(&variant.tables, subspace, goal, wish.seed);
     server.studies.run(work).await.map(Json)

@@ -17,7 +17,7 @@
  *   comment: string | null}} Ply
  * @typedef {{game: number, games: string[], variant: string, position: string, plies: Ply[],
  *   comment: string | null, error: string | null, record: string}} Review
- * @typedef {{subspace: string, mover: number, other: number, wins: number, draws: number,
+ * @typedef {{subspace: string, mover: number, other: number, wins: number, holds: boolean,
  *   distances: number[]}} DrillSet
  * @typedef {{board: Layout, analysis: Analysis, search: Search, review: Review,
  *   drills: {subspaces: DrillSet[]}, drill: Value & {position: string}}} Answers

@@ -42,7 +42,7 @@ export class Practise {
   async enter() {
     if (this.#goal) return;
     const { subspaces } = await ask(this.app.variant, "drills", {}, { signal: this.app.interrupt() });
-    const sets = subspaces.filter((set) => set.wins + set.draws > 0);
+    const sets = subspaces.filter((set) => set.wins > 0 || set.holds);
     const option = (/** @type {DrillSet} */ { mover, other, subspace }) =>
       new Option(`${mover} against ${other}`, subspace, false, subspace === USUAL.subspace);
     select("drill-men").replaceChildren(...sets.map(option));
@@ -59,7 +59,7 @@ export class Practise {
     const usual = set.distances.filter((plies) => plies <= USUAL.plies).at(-1);
     const goals = set.distances.map((n) => new Option(`Win in ${counted(n, "ply", "plies")}`, `win ${n}`, false, n === usual));
     if (set.wins > 0 && goals.length === 0) goals.push(new Option("Win", "win"));
-    if (set.draws > 0) goals.unshift(new Option("Hold the draw: one move does", "draw"));
+    if (set.holds) goals.unshift(new Option("Hold the draw: one move does", "draw"));
     select("drill-goal").replaceChildren(...goals);
   }
 

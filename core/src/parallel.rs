@@ -1,4 +1,4 @@
-//! A batch's two parallel steps, which without threads run in turn.
+//! Parallel steps, which without threads run in turn.
 
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use crate::Result;
 
 /// Sorts the items by `key`, and calls `work` with each run of those that are `together`.
-pub(super) fn for_each_sorted_run<T: Send, K: Ord, Scratch: Default>(
+pub(crate) fn for_each_sorted_run<T: Send, K: Ord, Scratch: Default>(
     items: &mut [T],
     key: impl Fn(&T) -> K + Sync,
     together: impl Fn(&T, &T) -> bool + Send + Sync,
@@ -23,4 +23,15 @@ pub(super) fn for_each_sorted_run<T: Send, K: Ord, Scratch: Default>(
         let mut scratch = Scratch::default();
         items.chunk_by_mut(together).try_for_each(|run| work(&mut scratch, run))
     }
+}
+
+/// The results of `work`, in the order of the items.
+pub(crate) fn map<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Send + Sync,
+) -> Result<Vec<R>> {
+    #[cfg(feature = "threads")]
+    return items.par_iter().map(work).collect();
+    #[cfg(not(feature = "threads"))]
+    return items.iter().map(work).collect();
 }

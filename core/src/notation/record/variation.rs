@@ -1,0 +1,114 @@
+//! Lines of moves, with their comments and the lines that branch from them.
+
+use std::collections::BTreeMap;
+
+use crate::Move;
+use crate::game::History;
+use crate::notation::plies::{self, Census};
+use crate::notation::scan::{Scanner, Token};
+use crate::notation::transcript::Transcript;
+
+/// Variations within more than this many others are passed over.
+const DEEPEST: usize = 64;
+const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
+/// What stands beside the moves of a line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    /// By the number of plies before each.
+    comments: BTreeMap<usize, String>,
+    /// These two are by the place of their move, from 0.
+    marks: BTreeMap<usize, &'static str>,
+    variations: BTreeMap<usize, Vec<Variation>>,
+}
+
+/// Moves that could have been played in place of another.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variation {
+    /// The moves.
+    pub moves: Vec<Move>,
+    /// What stands beside them.
+    pub notes: Notes,
+}
+
+impl Variation {
+    /// These moves, with no notes.
+    pub fn new(moves: &[Move]) -> Self {
+        Self { moves: moves.to_vec(), notes: Notes::default() }
+    }
+
+    /// Reads the text in round brackets. `None` if it is no line of legal moves, as a remark is not.
+    fn read(start: History, text: &str, depth: usize) -> Option<Self> {
+        let mut census = Census::default();
+        Scanner::of_moves(text).for_each(|(_, token)| census.add(token));
+        let mut transcript = Transcript::from(start);
+        let mut found = Vec::new();
+        plies::play(&mut transcript, Scanner::of_moves(text), &census, |plies, token| {
+            found.push((plies, token))
+        })
+        .ok()?;
+        let history = transcript.history();
+        let notes = Notes::read(history, found, depth);
+        (!history.moves().is_empty()).then(|| Self { moves: history.moves().to_vec(), notes })
+    }
+}
+
+impl Notes {
+    /// The comment that follows this many plies.
+    pub fn comment(&self, plies: usize) -> Option<&str> {
+        self.comments.get(&plies).map(String::as_str)
+    }
+
+    /// The mark, such as `?`, of the move at this place, counting from 0.
+    pub fn mark(&self, place: usize) -> Option<&'static str> {
+        self.marks.get(&place).copied()
+    }
+
+    /// The lines that could replace the move at this place.
+    pub fn variations(&self, place: usize) -> &[Variation] {
+        self.variations.get(&place).map_or(&[], Vec::as_slice)
+    }
+
+    /// Adds words to the comment that follows this many plies.
+    pub fn add_comment(&mut self, plies: usize, text: &str) {
+        let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+        for word in words.filter(|word| !word.is_empty()) {
+            let comment = self.comments.entry(plies).or_default();
+            comment.extend([if comment.is_empty() { "" } else { " " }, word]);
+        }
+    }
+
+    /// Marks a move with one of `!`, `?`, `!!`, `??`, `!?` and `?!`. Any other text does nothing.
+    pub fn set_mark(&mut self, place: usize, mark: &str) {
+        self.marks.extend(MARKS.into_iter().find(|&known| known == mark).map(|mark| (place, mark)));
+    }
+
+    /// Adds a line in place of the move at this place. Its moves must be legal there.
+    pub fn add_variation(&mut self, place: usize, variation: Variation) {
+        if !variation.moves.is_empty() {
+            self.variations.entry(place).or_default().push(variation);
+        }
+    }
+
+    /// `found` has the tokens beside the moves of `history`, each with the plies before it.
+    pub(super) fn read(history: &History, found: Vec<(usize, Token)>, depth: usize) -> Self {
+        let mut notes = Self::default();
+        for (plies, token) in found {
+            let place = plies.checked_sub(1).filter(|&place| place < history.moves().len());
+            match (token, place) {
+                (Token::Comment(text), _) => notes.add_comment(plies, text),
+                (Token::Mark(mark), Some(place)) => notes.set_mark(place, mark),
+                (Token::Variation(text), Some(place)) if depth < DEEPEST => {
+                    let start = History::new(history.game(), history.positions()[place]);
+                    notes.add_variation(
+                        place,
+                        Variation::read(start, text, depth + 1).unwrap_or_default(),
+                    );
+                }
+                _ => {}
+            }
+        }
+        notes
+    }
+}

@@ -1,0 +1,291 @@
+//! Scanning a table for the positions that pass a filter.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use rand::seq::SliceRandom;
+
+use super::{Filter, Pattern, puzzle};
+use crate::engine::random::generator;
+use crate::probe::{Detail, LimitTables};
+use crate::table::SPAN;
+use crate::{Error, Outcome, Position, Result, Subspace, Tables, parallel};
+
+/// The most spans that are scanned together. Their matches wait in memory.
+const ROUND: usize = 32;
+/// So few arrangements of a derived table are found from their moves' tables, and not by a scan.
+const RARE: u64 = 100_000;
+
+/// A search of one table. It gives one position for each class under the board's symmetries, and
+/// the same ones on any number of threads.
+///
+/// ```
+/// use morris_tb_core::study::{Filter, Finder};
+/// use morris_tb_core::{Game, Subspace, Tables, Value};
+///
+/// let tables = Tables::embedded(&Game::standard());
+/// let mut filter = Filter::new(Subspace::new(3, 3, 0, 0));
+/// filter.plies = Some(5..=5);
+/// filter.unique = true;
+/// let puzzles = Finder::new(&tables, filter)?.with_seed(1).take(3)?;
+/// assert_eq!(tables.value(&puzzles[2])?, Some(Value::win(5)));
+/// # Ok::<(), morris_tb_core::Error>(())
+/// ```
+pub struct Finder<'a> {
+    tables: &'a Tables,
+    filter: Filter,
+    outcomes: Vec<Outcome>,
+    /// By symmetry: see [`Pattern::origins`].
+    patterns: Vec<Pattern>,
+    subspaces: HashSet<Subspace>,
+    limited: Option<LimitTables>,
+    /// The sorted ranks that have the wanted value, where they are known without a scan.
+    listed: Option<Vec<u64>>,
+    seed: Option<u64>,
+    progress: Box<dyn Fn(u64) -> ControlFlow<()> + Sync + 'a>,
+}
+
+impl<'a> Finder<'a> {
+    /// A subspace that lacks a table that the filter needs, or that the pattern cannot fit, is
+    /// [`Error::Input`].
+    pub fn new(tables: &'a Tables, filter: Filter) -> Result<Self> {
+        let game = tables.game();
+        let subspace = filter.subspace;
+        let subspaces: HashSet<_> = Subspace::all(game).into_iter().collect();
+        let require = |subspace, detail| match tables.detail(subspace)? {
+            Some(there) if there >= detail => Ok(()),
+            Some(_) => Err(Error::input(format!("the table {subspace} has no distances"))),
+            None if subspaces.contains(&subspace) => {
+                Err(Error::input(format!("there is no table {subspace}; `morris build` makes it")))
+            }
+            None => {
+                Err(Error::input(format!("there is no table {subspace}, as play never reaches it")))
+            }
+        };
+        let is_dated = filter.plies.is_some() || filter.unique;
+        require(subspace, if is_dated { Detail::Distances } else { Detail::Outcomes })?;
+        if filter.zugzwang {
+            require(subspace.turned(), Detail::Outcomes)?;
+        }
+        filter.pattern.iter().try_for_each(|pattern| pattern.check_fits(game, subspace))?;
+        let mut finder = Self {
+            tables,
+            outcomes: filter.outcomes(),
+            patterns: filter.pattern.map(|pattern| pattern.origins(game)).unwrap_or_default(),
+            subspaces,
+            limited: tables.limited(game.rules()).filter(|_| filter.within_limit),
+            listed: None,
+            seed: None,
+            progress: Box::new(|_| Continue(())),
+            filter,
+        };
+        finder.listed = finder.list_if_rare()?;
+        Ok(finder)
+    }
+
+    /// Gives the positions in a random order, from all over the table, and not in the table's own.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Calls `progress`, from any thread, with the number of further entries that have been scanned.
+    /// If it breaks, the search ends with [`Error::Stopped`].
+    #[must_use]
+    pub fn with_progress(self, progress: impl Fn(u64) -> ControlFlow<()> + Sync + 'a) -> Self {
+        Self { progress: Box::new(progress), ..self }
+    }
+
+    /// The number of positions that pass.
+    pub fn count(&self) -> Result<u64> {
+        let Filter { subspace, pattern, zugzwang, unique, only_move, .. } = self.filter;
+        let by_value = pattern.is_none()
+            && !(zugzwang || unique || only_move)
+            && self.limited.is_none()
+            && self.index_has_all_symmetries();
+        let count = |&span: &usize| {
+            Ok(if by_value {
+                self.ranks(span)?.len()
+            } else {
+                self.matches(span, usize::MAX)?.len()
+            } as u64)
+        };
+        Ok(parallel::map(&Vec::from_iter(0..self.tables.spans(subspace)), count)?.into_iter().sum())
+    }
+
+    /// Up to `most` positions.
+    pub fn take(&self, most: usize) -> Result<Vec<Position>> {
+        let mut found = Vec::new();
+        self.for_each(most, |some| {
+            found.extend_from_slice(some);
+            Ok::<_, Error>(())
+        })?;
+        Ok(found)
+    }
+
+    /// Passes on up to `most` positions, a few at a time as they are found.
+    pub fn for_each<E: From<Error>>(
+        &self,
+        mut most: usize,
+        mut visit: impl FnMut(&[Position]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut spans = Vec::from_iter(0..self.tables.spans(self.filter.subspace));
+        // A random choice takes one position from each span before it takes a second from any.
+        let mut passes = vec![(0, usize::MAX)];
+        if let Some(seed) = self.seed {
+            spans.shuffle(&mut generator(seed, u64::MAX));
+            passes = vec![(0, 1), (1, usize::MAX)];
+        }
+        for (skip, take) in passes {
+            let mut fruitful = Vec::new();
+            let mut rest = &spans[..];
+            // Rounds start small, as the first few spans may be enough.
+            let mut size = 2;
+            while most > 0 && !rest.is_empty() {
+                let round;
+                (round, rest) = rest.split_at(size.min(rest.len()));
+                size = (2 * size).min(ROUND);
+                let wanted = skip + take.min(most).min(SPAN);
+                for (&span, found) in
+                    round.iter().zip(parallel::map(round, |&span| self.matches(span, wanted))?)
+                {
+                    fruitful.extend(found.first().map(|_| span));
+                    let fresh = found
+                        .get(skip..found.len().min(skip.saturating_add(most)))
+                        .unwrap_or_default();
+                    most -= fresh.len();
+                    visit(fresh)?;
+                }
+            }
+            spans = fruitful;
+        }
+        Ok(())
+    }
+
+    fn go_on(&self, entries: u64) -> Result<()> {
+        match (self.progress)(entries) {
+            Continue(()) => Ok(()),
+            Break(()) => Err(Error::Stopped),
+        }
+    }
+
+    /// The headers' counts can show that there is nothing to scan for, or little.
+    fn list_if_rare(&self) -> Result<Option<Vec<u64>>> {
+        let subspace = self.filter.subspace;
+        let Some(plies) = &self.filter.plies else { return Ok(None) };
+        let histogram = (0..).zip(self.tables.histogram(subspace)?.unwrap_or_default());
+        let outcome = |plies: u16| if plies % 2 == 1 { Outcome::Win } else { Outcome::Loss };
+        let wanted: Vec<_> = histogram
+            .filter(|&(n, count)| {
+                count > 0 && plies.contains(&n) && self.outcomes.contains(&outcome(n))
+            })
+            .collect();
+        let count: u64 = wanted.iter().map(|(_, count)| count).sum();
+        if count > RARE || (count > 0 && !self.tables.derives(subspace, Detail::Distances)?) {
+            return Ok(None);
+        }
+        let mut ranks = Vec::new();
+        for (plies, _) in wanted {
+            let found = self.tables.find(subspace, outcome(plies).in_plies(plies), usize::MAX)?;
+            if found.is_empty() {
+                // The tables of its moves are missing, which a scan will report.
+                return Ok(None);
+            }
+            ranks.extend(found.iter().filter_map(|position| self.tables.index().rank(position)));
+        }
+        ranks.sort_unstable();
+        Ok(Some(ranks))
+    }
+
+    /// The entries of a span that have the wanted value.
+    fn ranks(&self, span: usize) -> Result<Vec<u64>> {
+        let Filter { subspace, plies, .. } = &self.filter;
+        let [start, end] = [span, span + 1]
+            .map(|span| self.tables.index().len(*subspace).min((span * SPAN) as u64));
+        self.go_on(end - start)?;
+        match &self.listed {
+            Some(ranks) => Ok(ranks[ranks.partition_point(|&rank| rank < start)
+                ..ranks.partition_point(|&rank| rank < end)]
+                .to_vec()),
+            None => self.tables.ranks_in_span(*subspace, span, &self.outcomes, plies.as_ref()),
+        }
+    }
+
+    fn matches(&self, span: usize, most: usize) -> Result<Vec<Position>> {
+        let mut ranks = self.ranks(span)?;
+        if let Some(seed) = self.seed {
+            ranks.shuffle(&mut generator(seed, span as u64));
+        }
+        let mut found = Vec::new();
+        for rank in ranks {
+            let Some(position) = self.tables.index().unrank(self.filter.subspace, rank) else {
+                continue;
+            };
+            let Some(image) = self.matching_image(&position) else { continue };
+            if self.stands_for_its_class(&position, rank) && self.passes(&position)? {
+                found.push(image);
+                if found.len() == most {
+                    break;
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn matching_image(&self, position: &Position) -> Option<Position> {
+        if self.patterns.is_empty() {
+            return Some(*position);
+        }
+        let symmetry = self.patterns.iter().position(|pattern| pattern.matches(position))?;
+        Some(position.image(&self.tables.game().board().symmetries()[symmetry]))
+    }
+
+    fn index_has_all_symmetries(&self) -> bool {
+        self.tables.index().group.order() == self.tables.game().board().symmetries().len()
+    }
+
+    /// Where the index has several entries for a class, the first stands for it.
+    fn stands_for_its_class(&self, position: &Position, rank: u64) -> bool {
+        let mut images =
+            self.tables.game().board().symmetries().iter().map(|symmetry| position.image(symmetry));
+        self.index_has_all_symmetries()
+            || images.all(|image| self.tables.index().rank(&image) >= Some(rank))
+    }
+
+    fn passes(&self, position: &Position) -> Result<bool> {
+        let Self { tables, filter, .. } = self;
+        if filter.zugzwang {
+            let hands = [position.other_hand(), position.mover_hand()];
+            let passed =
+                Position::from_parts([position.other(), position.mover()], hands, !position.side());
+            if tables.outcome(&passed)?.ok_or_else(|| tables.missing("the search", [passed]))?
+                != Outcome::Loss
+            {
+                return Ok(false);
+            }
+        }
+        if let Some(limited) = &self.limited
+            && let Some(outcome) = limited.fresh_outcome(position)?
+            && Some(outcome) != tables.outcome(position)?
+        {
+            return Ok(false);
+        }
+        if filter.unique {
+            self.go_on(0)?;
+            if !(puzzle::has_unique_win(tables, position)?
+                && puzzle::has_previous_move(tables.game(), &self.subspaces, position))
+            {
+                return Ok(false);
+            }
+        }
+        Ok(!filter.only_move
+            || puzzle::has_one_saving_move(tables, self.limited.as_ref(), position)?)
+    }
+}
+
+impl fmt::Debug for Finder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Finder").field("filter", &self.filter).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,106 @@
+//! What makes a position a puzzle.
+
+use std::collections::HashSet;
+
+use super::review::pitfalls;
+use crate::game::{Game, Move, Outcome, PointSet, Position, Value};
+use crate::probe::{LimitTables, RankedMove};
+use crate::{Error, Result, Subspace, Tables};
+
+/// Whether a position is won, and at each of the winner's turns but the last one move is fastest,
+/// whichever of the longest defences the loser takes.
+pub(super) fn has_unique_win(tables: &Tables, position: &Position) -> Result<bool> {
+    let value = dated(tables, position)?;
+    let Some(mut plies) = value.plies().filter(|_| value.outcome() == Outcome::Win) else {
+        return Ok(false);
+    };
+    let mut turns = HashSet::from([*position]);
+    while plies > 1 {
+        let mut next = HashSet::new();
+        for position in &turns {
+            let [after] = successors(tables, position, Value::loss(plies - 1))?[..] else {
+                return Ok(false);
+            };
+            next.extend(successors(tables, &after, Value::win(plies - 2))?);
+        }
+        turns = next;
+        plies -= 2;
+    }
+    Ok(true)
+}
+
+fn dated(tables: &Tables, position: &Position) -> Result<Value> {
+    let value =
+        tables.value(position)?.filter(|&value| value == Value::DRAW || value.plies().is_some());
+    value.ok_or_else(|| {
+        Error::Missing(format!("a puzzle needs the distances of {}", Subspace::of(position)))
+    })
+}
+
+/// The positions of this value that the moves lead to.
+fn successors(tables: &Tables, position: &Position, wanted: Value) -> Result<Vec<Position>> {
+    let mut found = Vec::new();
+    for after in tables.game().moves(position).into_iter().map(|mv| position.play(mv)) {
+        if tables.outcome(&after)?.is_none_or(|outcome| outcome == wanted.outcome())
+            && dated(tables, &after)? == wanted
+        {
+            found.push(after);
+        }
+    }
+    Ok(found)
+}
+
+/// Whether one move of several holds a drawn position, under the move limit where that is known.
+pub(super) fn has_one_saving_move(
+    tables: &Tables,
+    limited: Option<&LimitTables>,
+    position: &Position,
+) -> Result<bool> {
+    if let Some(limited) = limited
+        && limited.fresh_outcome(position)?.is_some()
+    {
+        let moves = limited.moves(position, 0)?;
+        let loses = |ranked: &&RankedMove| {
+            ranked.value.is_some_and(|value| value.outcome() == Outcome::Loss)
+        };
+        return Ok(moves.len() > 1 && moves.iter().filter(loses).count() + 1 == moves.len());
+    }
+    Ok(pitfalls(tables, position)?.is_some_and(|p| p.mistakes > 0 && p.mistakes + 1 == p.moves))
+}
+
+/// Whether a legal move leads here from a position of one of the game's `subspaces`.
+pub(super) fn has_previous_move(
+    game: &Game,
+    subspaces: &HashSet<Subspace>,
+    position: &Position,
+) -> bool {
+    let empty = game.empty(position);
+    let mut captures = vec![PointSet::EMPTY];
+    for _ in 0..=game.rules().captures(usize::MAX, empty.len()).min(3) {
+        for &taken in &captures {
+            for to in position.other() {
+                for from in (empty - taken).map(Some).chain([None]) {
+                    let mover =
+                        from.into_iter().fold(position.other() - to, |men, from| men | from);
+                    let hands =
+                        [position.other_hand() + u8::from(from.is_none()), position.mover_hand()];
+                    let before = Position::from_parts(
+                        [mover, position.mover() | taken],
+                        hands,
+                        !position.side(),
+                    );
+                    if subspaces.contains(&Subspace::of(&before))
+                        && game.moves(&before).contains(&Move::new(from, to, taken))
+                    {
+                        return true;
+                    }
+                }
+            }
+        }
+        captures = captures
+            .iter()
+            .flat_map(|&taken| (empty - taken).map(move |man| taken | man))
+            .collect();
+    }
+    false
+}

@@ -1,0 +1,69 @@
+//! A built subspace held whole in memory, for work that reads all of it out of order.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use morris_tb_core::Cpu;
+
+use super::cell::Distance;
+use super::kernels::Kernels;
+use super::locator::Locator;
+use super::plan::{Plan, Scope};
+use super::solver::Solver;
+use super::word::Word;
+use crate::index::Men;
+use crate::table::{Detail, Folder};
+use crate::{Game, Result, Subspace, Value};
+
+/// Gives the values of many arrangements, whose reads then overlap.
+pub(crate) type Lookup<'a> = &'a (dyn Fn(&[Men]) -> Vec<Value> + Sync);
+
+/// Loads a subspace, or works a derived one out, and calls `work` with it. With outcomes alone, a
+/// win counts as one in 1 and a loss as one in 0.
+pub(crate) fn with_loaded(
+    game: &Game,
+    root: &Path,
+    subspace: Subspace,
+    detail: Detail,
+    stop: &AtomicBool,
+    work: &mut dyn FnMut(Lookup) -> Result<()>,
+) -> Result<()> {
+    let plan =
+        Plan::new(game, Scope { only: Some(subspace), ..Scope::default() }, Detail::Distances)?;
+    let folder = Folder::new(root, &plan.index)?;
+    let mut solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?;
+    solver.input_detail = detail;
+    let mut longest = 0;
+    for read in plan.units[0].inputs.iter().chain([&subspace]) {
+        let table = folder.table(&plan.index, *read, detail)?;
+        longest = longest.max(table.and_then(|table| Some(table.histogram()?.len())).unwrap_or(0));
+    }
+    match longest < u8::TOO_LONG.into() {
+        true => load::<u8>(&solver, subspace, work),
+        false => load::<u16>(&solver, subspace, work),
+    }
+}
+
+fn load<W: Kernels>(
+    solver: &Solver,
+    subspace: Subspace,
+    work: &mut dyn FnMut(Lookup) -> Result<()>,
+) -> Result<()> {
+    let sheet = match solver.input_detail {
+        Detail::Outcomes => solver.widened::<Distance<W>>(&*solver.input(subspace, 0)?, 0)?.into(),
+        Detail::Distances => solver.input::<Distance<W>>(subspace, 0)?,
+    };
+    let grid = sheet.grid();
+    let rows = sheet.planes[0].rows();
+    let locator = Locator::new(solver.index);
+    locator.prepare(grid);
+    work(&|men| {
+        let spots: Vec<_> =
+            men.iter().map(|&men| locator.spot(grid, locator.numbers(men))).collect();
+        let words: Vec<W> = spots
+            .iter()
+            .map(|spot| rows[spot.row as usize].as_flattened()[spot.place as usize])
+            .collect();
+        words.into_iter().map(|word| word.value(Detail::Distances)).collect()
+    })
+}
