@@ -126,7 +126,10 @@ fn build_then_probe_and_count() {
 
     let report = json("probe start --json");
     assert_eq!((&report["value"], &report["plies"]), (&json!("win"), &json!(9)));
-    assert_eq!(report["moves"][0], json!({ "move": "b2", "value": "win", "plies": 9 }));
+    assert_eq!(
+        report["moves"][0],
+        json!({ "move": "b2", "value": "win", "plies": 9, "limited": null })
+    );
     assert_eq!(json("probe start --moves B2 --json")["plies"], 8);
     assert!(three("stats --tsv").contains("\n0\t0\t3\t3\t1\t1\t0\t0\t9\t-1\n"));
     assert_eq!(three("perft 3"), "504\n");

@@ -49,3 +49,22 @@ fn version_1_keeps_its_order() {
     assert!(!frozen.is_empty());
     assert_eq!(found, frozen);
 }
+
+#[test]
+fn limit_tables_of_version_1_give_their_values() {
+    let game = Game::named("five").unwrap().with_rule("no-progress=12").unwrap();
+    let tables =
+        Tables::open(&game, concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/limit-v1"))
+            .unwrap();
+    let limited = tables.limited(game.rules()).unwrap();
+    for (position, clock, value) in [
+        ("W.W/B.B/..../B../W.. w 0 0", 7, "win 5"),
+        ("W.W/B.B/..../B../W.. w 0 0", 8, "draw -"),
+        ("B.B/W../..../WBW/... w 0 0", 0, "win 9"),
+        (".WB/..B/..B./..W/W.. w 0 0", 0, "draw -"),
+        ("..B/B.W/..../W.W/B.. b 0 1", 8, "win 1"),
+    ] {
+        let found = limited.value(&game.parse_position(position).unwrap(), clock).unwrap();
+        assert_eq!(found.unwrap().to_string(), value, "{position}");
+    }
+}

@@ -161,7 +161,7 @@ fn bad_requests_get_their_status_and_reason() {
         ("/api/standard/search?time_ms=soon", 400, "time_ms"),
         ("/api/standard/drill?subspace=4&goal=win", 400, "a subspace is"),
         ("/api/standard/drill?subspace=9-9-0-0&goal=win", 404, "morris build"),
-        ("/api/standard/drill?subspace=200-200-99-99&goal=win", 404, "no tables"),
+        ("/api/standard/drill?subspace=200-200-99-99&goal=win", 404, "never reaches"),
         ("/api/standard/search?level=perfect", 404, "morris build"),
         ("/api/chess?position=start", 404, "unknown variant"),
         ("/api/Cargo.toml", 404, "unknown variant"),
