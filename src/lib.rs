@@ -7,11 +7,14 @@
 //! tables can use alone.
 
 pub mod answers;
+#[cfg(feature = "api")]
+pub mod api;
 mod disk;
 pub mod engine;
 pub mod folders;
 mod memory;
 pub mod output;
+mod pack;
 pub mod solve;
 pub mod study;
 mod table;

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "serde")]
 pub mod answers;
+#[cfg(feature = "api")]
+pub mod api;
 mod cpu;
 #[cfg(feature = "fs")]
 #[doc(hidden)]
@@ -15,6 +17,8 @@ pub mod index;
 #[doc(hidden)]
 pub mod memo;
 pub mod notation;
+#[doc(hidden)]
+pub mod pack;
 mod parallel;
 pub mod probe;
 pub mod source;

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::index::{Group, Index, LANES, Shape, Subspace, Turn};
+use crate::index::{Group, Index, LANES, Shape, Subspace, Twist};
 
 /// The rows of one section of the index.
 #[derive(Clone)]
@@ -35,14 +35,14 @@ pub(super) struct Spot {
 
 /// The symmetry that a lane stands for.
 #[inline]
-pub(super) fn lane_turn(group: &Group, lane: usize) -> Turn {
-    if lane < group.order() { Turn::new(lane) } else { Turn::IDENTITY }
+pub(super) fn lane_twist(group: &Group, lane: usize) -> Twist {
+    if lane < group.order() { Twist::new(lane) } else { Twist::IDENTITY }
 }
 
 impl Grid {
     pub fn new(index: &Index, subspace: Subspace) -> Self {
         let mut grid = Self { subspace, bands: Vec::new(), first_rows: [0; Shape::COUNT] };
-        let all = index.group.turns();
+        let all = index.group.twists();
         let mut row = 0;
         for (number, section) in index.layout(subspace).sections.iter().enumerate() {
             let rows = row..row + index.rows.distinct(all, section.rows);
@@ -97,17 +97,17 @@ impl Grid {
         self.first_rows[shape.index()] as usize + class
     }
 
-    /// One of the cells that hold a position. Each half is a class, and the turn that carries the
+    /// One of the cells that hold a position. Each half is a class, and the twist that carries the
     /// class's men to the position's.
     #[inline(always)]
     pub fn spot(
         &self,
         group: &Group,
         row_shape: Shape,
-        (row_class, row_turn): (usize, Turn),
-        (column, column_turn): (usize, Turn),
+        (row_class, row_twist): (usize, Twist),
+        (column, column_twist): (usize, Twist),
     ) -> Spot {
-        let lane = group.product(group.inverse(row_turn), column_turn);
+        let lane = group.product(group.inverse(row_twist), column_twist);
         let row = self.row(row_shape, row_class) as u32;
         Spot { row, place: (column * LANES + lane.index()) as u32 }
     }

@@ -2,13 +2,13 @@
 
 use super::steps::{Changed, Part};
 use crate::game::{Point, PointSet};
-use crate::index::{Index, Shape, Turn};
+use crate::index::{Index, Shape, Twist};
 
-/// Leads from a row X to the row X′, where the men afterwards are `turn`·X′.
+/// Leads from a row X to the row X′, where the men afterwards are `twist`·X′.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     pub class: u32,
-    pub turn: Turn,
+    pub twist: Twist,
     /// These two are as in [`Changed`], with a bit for each place in the half.
     pub end: u16,
     pub own: u16,
@@ -37,11 +37,11 @@ impl Links {
                 if changed.end.is_none_or(in_reach)
                     && (!mills_only || may_close(index, part, &changed))
                 {
-                    let (target, class, turn) = half.classify(part.after(&changed));
+                    let (target, class, twist) = half.classify(part.after(&changed));
                     links.target = target;
                     links.list.push(Link {
                         class: class as u32,
-                        turn,
+                        twist,
                         end: places(changed.end.into()),
                         own: places(changed.own),
                     });

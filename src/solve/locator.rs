@@ -1,7 +1,7 @@
 //! Finding the cell of a position, faster than the index ranks it.
 //!
 //! The men on a half are read as a number in base 3, with a digit for each point: 0 if it is empty,
-//! 1 for the mover, 2 for the other side. One look-up turns that number into a class and a turn.
+//! 1 for the mover, 2 for the other side. One look-up turns that number into a class and a twist.
 
 use std::sync::Once;
 use std::sync::atomic::AtomicU32;
@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::grid::{Grid, Spot};
 use super::kernels::prefetch;
 use crate::game::PointSet;
-use crate::index::{Half, Index, LANES, Men, Shape, Turn};
+use crate::index::{Half, Index, LANES, Men, Shape, Twist};
 
 pub(super) struct Locator<'a> {
     index: &'a Index,
@@ -21,7 +21,7 @@ pub(super) struct Locator<'a> {
 }
 
 struct Classes {
-    /// By number: the class, then four bits for the turn. Only the pages that are filled take memory.
+    /// By number: the class, then four bits for the twist. Only the pages that are filled take memory.
     by_number: Box<[AtomicU32]>,
     /// By shape.
     filled: Vec<Once>,
@@ -69,10 +69,11 @@ impl<'a> Locator<'a> {
                 let Classes { by_number, filled } = &self.halves[which];
                 filled[shape.index()].call_once(|| {
                     for (class, found) in half.classes(shape).list.iter().enumerate() {
-                        for turn in group.turns() {
-                            let image = found.men.map(|men| group.symmetry(turn).set(men));
+                        for twist in group.twists() {
+                            let image = found.men.map(|men| group.symmetry(twist).set(men));
                             let number = self.numbers(image).halves[which] as usize;
-                            by_number[number].store((class * LANES + turn.index()) as u32, Relaxed);
+                            by_number[number]
+                                .store((class * LANES + twist.index()) as u32, Relaxed);
                         }
                     }
                 });
@@ -105,7 +106,7 @@ impl<'a> Locator<'a> {
     pub fn spot(&self, grid: &Grid, numbers: Numbers) -> Spot {
         let find = |which: usize| {
             let found = self.halves[which].by_number[numbers.halves[which] as usize].load(Relaxed);
-            (found as usize / LANES, Turn::new(found as usize))
+            (found as usize / LANES, Twist::new(found as usize))
         };
         grid.spot(&self.index.group, numbers.row_shape, find(0), find(1))
     }

@@ -20,19 +20,19 @@ use std::ops::RangeInclusive;
 
 use bytemuck::Zeroable;
 
-use super::grid::lane_turn;
+use super::grid::lane_twist;
 use super::kernels::{MOST_GROUPS, Shuffle, Simd};
 use super::links::Link;
 use super::steps::{Kind, MOST_MILLS};
 use super::word::Word;
 use crate::game::{MAX_POINTS, PointSet};
-use crate::index::{Index, LANES, Turn};
+use crate::index::{Index, LANES, Twist};
 
 /// The shuffles of a board.
 pub(super) struct Geometry {
-    /// By turn h: lane j takes lane h⁻¹·j.
+    /// By twist h: lane j takes lane h⁻¹·j.
     pub link_shuffles: [Shuffle; LANES],
-    /// By turn k: lane g takes lane g·k.
+    /// By twist k: lane g takes lane g·k.
     pub step_shuffles: [Shuffle; LANES],
     /// For each point q of the row half: lane j takes the place of j·q in that half.
     point_shuffles: Vec<Shuffle>,
@@ -45,22 +45,22 @@ impl Geometry {
     pub fn new(index: &Index) -> Self {
         let group = &index.group;
         let rows = index.rows.points;
-        let shuffles = |source: &dyn Fn(Turn, Turn) -> Turn| {
-            std::array::from_fn(|turn| {
+        let shuffles = |source: &dyn Fn(Twist, Twist) -> Twist| {
+            std::array::from_fn(|twist| {
                 std::array::from_fn(|lane| {
-                    source(lane_turn(group, turn), lane_turn(group, lane)).index() as u8
+                    source(lane_twist(group, twist), lane_twist(group, lane)).index() as u8
                 })
             })
         };
         let places = |point| {
             std::array::from_fn(|lane| {
-                let image = group.symmetry(lane_turn(group, lane)).point(point);
+                let image = group.symmetry(lane_twist(group, lane)).point(point);
                 (rows & PointSet::first(image.index())).len() as u8
             })
         };
         Self {
-            link_shuffles: shuffles(&|turn, lane| group.product(group.inverse(turn), lane)),
-            step_shuffles: shuffles(&|turn, lane| group.product(lane, turn)),
+            link_shuffles: shuffles(&|twist, lane| group.product(group.inverse(twist), lane)),
+            step_shuffles: shuffles(&|twist, lane| group.product(lane, twist)),
             point_shuffles: rows.map(places).collect(),
             rows,
             mills: index.game().board().mills().iter().map(|&mill| mill & rows).collect(),

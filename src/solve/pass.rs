@@ -167,7 +167,7 @@ impl<C: Cell, S: Simd<C::Word>> Batch<'_, C, S> {
                     self.links.get(row).and_then(|links| links.get(number)).unwrap_or(filler);
                 let row = target_rows[target.row(halves.links.target, link.class as usize)];
                 prefetch_pages(row);
-                let shuffle = &lists.geometry.link_shuffles[link.turn.index()];
+                let shuffle = &lists.geometry.link_shuffles[link.twist.index()];
                 self.linked_rows.push(LinkedRow { row, shuffle });
             }
         }

@@ -1,7 +1,7 @@
 //! The end of a circuit: following changed positions back to their predecessors.
 //!
 //! Say that P has just become lost in 10. Each predecessor Q then wins in 11, unless it had a
-//! quicker win, and is followed in its turn. A predecessor R of Q is only a *suspect*: it is lost
+//! quicker win, and is followed in its twist. A predecessor R of Q is only a *suspect*: it is lost
 //! if its exits and all its other slides lose too. If the slowest of them leads to a win in 15, R is
 //! lost in 16, and waits in the queue until the distances from 12 to 15 have been followed.
 //!
@@ -25,7 +25,7 @@ use super::word::Word;
 use super::workers::{Stage, Workers};
 use crate::Result;
 use crate::game::Game;
-use crate::index::{Index, Men, Turn};
+use crate::index::{Index, Men, Twist};
 use crate::table::Detail;
 
 /// The changes that are followed together. Each step is done for all, so that their reads overlap.
@@ -226,7 +226,7 @@ impl Retrograde<'_> {
         let found = self.workers.map(Stage::Retrograde, changed.chunks(TASK), |spots, _| {
             let plane = &planes[swept];
             let is_first =
-                |spot: &&Spot| plane.twins(**spot).next() == Some(Turn::new(spot.place as usize));
+                |spot: &&Spot| plane.twins(**spot).next() == Some(Twist::new(spot.place as usize));
             let with_worth = |&spot: &Spot| (plane.get(Held::Cells, spot), spot);
             Ok(by_worth(spots.iter().filter(is_first).map(with_worth).collect()))
         })?;

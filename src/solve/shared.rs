@@ -9,7 +9,7 @@ use super::pages::{self, Shareable};
 use super::sheet::Plane;
 use super::word::Word;
 use crate::game::Position;
-use crate::index::{Class, Group, Index, LANES, Men, Turn, Turns};
+use crate::index::{Class, Group, Index, LANES, Men, Twist, Twists};
 
 /// What is held for each position.
 #[derive(Clone, Copy)]
@@ -92,9 +92,9 @@ impl<'a, C: Cell> SharedPlane<'a, C> {
 
     /// All lanes of a cell's column that hold its position.
     #[inline(always)]
-    pub fn twins(&self, spot: Spot) -> Turns {
+    pub fn twins(&self, spot: Spot) -> Twists {
         let group = self.group;
-        let lane = Turn::new(spot.place as usize);
+        let lane = Twist::new(spot.place as usize);
         let [left, right] = self.halves(spot).map(|class| class.stabiliser);
         left.flat_map(|a| right.map(move |b| group.product(a, group.product(lane, b)))).collect()
     }
@@ -103,7 +103,7 @@ impl<'a, C: Cell> SharedPlane<'a, C> {
     #[inline(always)]
     pub fn men(&self, spot: Spot) -> Men {
         let [row, column] = self.halves(spot).map(|class| class.men);
-        let symmetry = self.group.symmetry(Turn::new(spot.place as usize));
+        let symmetry = self.group.symmetry(Twist::new(spot.place as usize));
         [row[0] | symmetry.set(column[0]), row[1] | symmetry.set(column[1])]
     }
 

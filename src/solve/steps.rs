@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::kernels::{Step, StepList};
 use crate::game::{Board, Point, PointSet};
-use crate::index::{Half, Index, Men, Shape, Turn};
+use crate::index::{Half, Index, Men, Shape, Twist};
 
 /// The most mills that are counted at one point. More would take all of a side's men.
 pub(super) const MOST_MILLS: usize = 30;
@@ -15,7 +15,7 @@ pub(super) enum Action {
     Place,
     Slide,
     Fly,
-    /// The side to move loses a man, and keeps the turn.
+    /// The side to move loses a man, and keeps the twist.
     Take,
 }
 
@@ -109,7 +109,7 @@ pub(super) struct Part {
 }
 
 impl Part {
-    /// The men on a half as the target subspace sees them: unless a man is taken, the turn passes.
+    /// The men on a half as the target subspace sees them: unless a man is taken, the twist passes.
     #[inline]
     pub fn after(self, changed: &Changed) -> Men {
         let [mover, other] = changed.after;
@@ -152,8 +152,8 @@ impl Steps {
                 if part.crossing.is_some_and(|points| !points.contains(changed.end)) {
                     return;
                 }
-                let (shape, target, turn) = half.classify(part.after(&changed));
-                kind.describe(index, part, &changed, turn);
+                let (shape, target, twist) = half.classify(part.after(&changed));
+                kind.describe(index, part, &changed, twist);
                 if kind.across == Some(PointSet::EMPTY) || (mills_only && kind.mills.is_empty()) {
                     return;
                 }
@@ -163,7 +163,7 @@ impl Steps {
                     kinds.len() - 1
                 });
                 targets = half.classes(shape).list.len();
-                steps.push((target, Step::new(source, number, turn)));
+                steps.push((target, Step::new(source, number, twist)));
             });
         }
         (!steps.is_empty()).then(|| Self {
@@ -174,10 +174,10 @@ impl Steps {
 }
 
 impl Kind {
-    fn describe(&mut self, index: &Index, part: Part, changed: &Changed, turn: Turn) {
+    fn describe(&mut self, index: &Index, part: Part, changed: &Changed, twist: Twist) {
         let board = index.game().board();
         let rows = index.rows.points;
-        let back = index.group.symmetry(index.group.inverse(turn));
+        let back = index.group.symmetry(index.group.inverse(twist));
         let own = back.set(changed.own);
         let end = changed.end.map(|point| back.point(point));
         self.across =

@@ -94,7 +94,7 @@ impl<'a> RowOrder<'a> {
             half.orbits.iter().fold(0, |key, &orbit| key * (orbit.len() + 1) + (men & orbit).len())
         };
         let key = |[mover, other]: [PointSet; 2]| {
-            let images = group.turns().map(|turn| group.symmetry(turn).set(other).bits());
+            let images = group.twists().map(|twist| group.symmetry(twist).set(other).bits());
             let least_image = images.min().unwrap_or(0) as usize;
             let empty = half.points - mover - other;
             let slides: usize = mover.map(|man| (board.neighbours(man) & empty).len()).sum();

@@ -8,7 +8,7 @@ use morris_tb_core::Cpu;
 use super::cell::{Bits, Cell};
 use super::counts::Counts;
 use super::gather::gather;
-use super::grid::{Band, lane_turn};
+use super::grid::{Band, lane_twist};
 use super::kernels::Kernels;
 use super::scratch::Buffers;
 use super::sheet::Sheet;
@@ -16,7 +16,7 @@ use super::word::Row;
 use super::workers::{Stage, Workers};
 use super::{outcome_rows, strips};
 use crate::Result;
-use crate::index::{Index, LANES, Run, Shape, Turn, Turns};
+use crate::index::{Index, LANES, Run, Shape, Twist, Twists};
 use crate::memo::Memo;
 use crate::table::{CHUNK, Detail, Folder, Label, SPAN, Span, Table, Writer, derived};
 
@@ -27,8 +27,8 @@ const STRIPS_A_MAPPING: usize = 64;
 pub(super) struct Transfer<'a> {
     index: &'a Index,
     cpu: Cpu,
-    cells: Memo<(Shape, Turns), Arc<[u32]>>,
-    entries: Memo<(Shape, Turns), Arc<[u32]>>,
+    cells: Memo<(Shape, Twists), Arc<[u32]>>,
+    entries: Memo<(Shape, Twists), Arc<[u32]>>,
 }
 
 /// The part of a row that lies in a chunk.
@@ -49,8 +49,8 @@ impl<'a> Transfer<'a> {
         self.cells.get((run.columns, run.stabiliser), || {
             let classes = self.index.columns.classes(run.columns);
             let cell = |rank| {
-                let (class, turn) = classes.find(rank);
-                (class * LANES + turn.index()) as u32
+                let (class, twist) = classes.find(rank);
+                (class * LANES + twist.index()) as u32
             };
             run.kept(self.index).columns().map(cell).collect()
         })
@@ -64,7 +64,7 @@ impl<'a> Transfer<'a> {
             let mut entries = vec![[0; LANES]; classes.len()];
             for (entry, &cell) in (0..).zip(&*self.cells(run)) {
                 let class = cell as usize / LANES;
-                let lane = Turn::new(cell as usize);
+                let lane = Twist::new(cell as usize);
                 for right in classes[class].stabiliser.map(|fixing| group.product(lane, fixing)) {
                     for left in run.stabiliser {
                         entries[class][group.product(left, right).index()] = entry;
@@ -72,7 +72,7 @@ impl<'a> Transfer<'a> {
                 }
             }
             for lanes in &mut entries {
-                *lanes = std::array::from_fn(|lane| lanes[lane_turn(group, lane).index()]);
+                *lanes = std::array::from_fn(|lane| lanes[lane_twist(group, lane).index()]);
             }
             entries.as_flattened().into()
         })

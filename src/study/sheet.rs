@@ -26,8 +26,7 @@ pub fn sheet(tables: &Tables, positions: &[Position]) -> Result<String> {
             &format!("<figure>{}<figcaption>{caption}</figcaption></figure>", game.svg(position));
         solutions += &format!("<li>{}</li>\n", solution(tables, position, value)?);
     }
-    let title =
-        format!("Mill positions: {}", game.name()).replace('&', "&amp;").replace('<', "&lt;");
+    let title = crate::words::escaped(&format!("Mill positions: {}", game.title()));
     Ok(format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n\
          <h1>{title}</h1>\n{figures}\n<section id=\"solutions\">\n<h1>Solutions</h1>\n<ol>\n{solutions}</ol>\n</section>\n</html>\n"

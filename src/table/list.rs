@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Folder, limit_name, rule_set_name};
 use crate::game::{FullBoard, Rules};
 use crate::index::Index;
-use crate::{Game, Result, Subspace};
+use crate::{Game, Result, Subspace, Tables};
 
 /// The variant file that a copy has beside its tables.
 pub(crate) const VARIANT_FILE: &str = "variant.toml";
@@ -29,7 +29,9 @@ pub struct RuleSet {
     /// How much of the first variant's game it holds.
     #[serde(flatten)]
     pub coverage: Coverage,
-    /// The same for the tables of each move limit.
+    /// What its pack covers, in words, if it has a finished one.
+    pub pack: Option<String>,
+    /// The coverage of the tables of each move limit.
     pub limits: BTreeMap<String, Coverage>,
 }
 
@@ -47,7 +49,9 @@ pub struct Coverage {
 
 /// The rule sets in a folder of tables, by name. It reads no table.
 pub fn list(root: &Path) -> Result<Vec<RuleSet>> {
-    let has_tables = |folder: &Path| entries(folder).any(|file| has_ending(&file, "wdl"));
+    let has_tables = |folder: &Path| {
+        entries(folder).any(|file| has_ending(&file, "wdl") || has_ending(&file, "pack"))
+    };
     let is_rule_set = |folder: &PathBuf| {
         folder.file_name().is_some_and(|name| name.to_string_lossy().contains("points-"))
             && (has_tables(folder) || entries(folder).any(|inner| has_tables(&inner)))
@@ -83,6 +87,7 @@ impl RuleSet {
             rules,
             bytes: bytes(path),
             coverage: Coverage::read(path, games.first()),
+            pack: pack_in_words(path, &games),
             limits,
             name,
         })
@@ -144,6 +149,22 @@ impl Coverage {
             covers,
         }
     }
+}
+
+/// A pack may cover the whole of one game that shares the folder, and only part of another.
+fn pack_in_words(folder: &Path, games: &[Game]) -> Option<String> {
+    let pack = match Tables::open(games.first()?, folder).and_then(|tables| tables.pack()) {
+        Ok(pack) => pack?,
+        Err(error) => return Some(error.to_string()),
+    };
+    let covered: HashSet<_> =
+        pack.contents().subspaces.iter().map(|listed| listed.subspace).collect();
+    let is_whole =
+        |game: &Game| Subspace::all(game).iter().all(|subspace| covered.contains(subspace));
+    Some(match games.iter().position(is_whole) {
+        Some(later @ 1..) => format!("the whole of {}", games[later].name()),
+        _ => in_words(&games[0], &covered),
+    })
 }
 
 fn in_words(game: &Game, built: &HashSet<Subspace>) -> String {

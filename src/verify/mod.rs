@@ -8,6 +8,7 @@ mod absent;
 mod catalogue;
 mod entries;
 mod manifest;
+mod pack;
 mod proof;
 mod quick;
 mod referee;
@@ -17,6 +18,7 @@ use std::path::Path;
 
 pub use entries::Report;
 pub use manifest::Manifest;
+pub use pack::{PackReport, PackVerifier};
 pub use proof::{Proof, prove, prove_observed};
 pub use quick::Audit;
 pub use sample::Sample;

@@ -5,6 +5,7 @@ mod find;
 mod folders;
 mod malom;
 mod openings;
+mod pack;
 mod reports;
 
 use std::path::{Path, PathBuf};

@@ -106,3 +106,74 @@ fn whole_exports_have_the_published_sizes() {
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+mod sanmill {
+    use std::collections::BTreeSet;
+
+    use morris_tb::study::dataset::{Sampler, Source};
+    use serde_json::{Value as Json, json};
+
+    use super::*;
+
+    /// Its `data-query` wants a list of only the sectors that are there.
+    fn list_only_the_present(folder: &Path) {
+        let list = fs::read_to_string(folder.join("std.secval")).unwrap();
+        let lines = Vec::from_iter(list.lines());
+        let file =
+            |line: &str| format!("std_{}.sec2", Vec::from_iter(line.split(' ').take(4)).join("_"));
+        let present = Vec::from_iter(
+            lines[3..].iter().copied().filter(|line| folder.join(file(line)).exists()),
+        );
+        let text =
+            format!("{}\n{}\n{}\n{}\n", lines[0], lines[1], present.len(), present.join("\n"));
+        fs::write(folder.join("std.secval"), text).unwrap();
+    }
+
+    #[test]
+    #[ignore = "needs Sanmill's tgf, and 1.5 GB"]
+    fn tgf_gives_our_values_and_best_moves_from_an_export() {
+        let folder = tempfile::tempdir().unwrap();
+        let to = folder.path().join("strong");
+        let part = "--phase moving --max-total 11";
+        text(folder.path(), &format!("build {part}"), "");
+        text(
+            folder.path(),
+            &format!("tables export --format malom {part} --to {}", quoted(&to)),
+            "",
+        );
+        list_only_the_present(&to);
+
+        let game = Game::standard();
+        let tables = Tables::open(&game, folder.path()).unwrap();
+        let sample = Sampler::new(&tables, Source::All, 1).unwrap().take(1000).unwrap();
+        let request = |position| {
+            let position = json!({ "rule": "nmm", "initial": game.format_fen(position), "history_origin": "fresh_setup", "actions": [] });
+            json!({ "operation": "query_perfect_db", "protocol_version": 1, "database_path": to, "position": position }).to_string() + "\n"
+        };
+        let requests: String =
+            sample.iter().map(|labelled| request(&labelled.example.position)).collect();
+        let mut tgf = assert_cmd::Command::new(std::env::var_os("MORRIS_TGF").expect("MORRIS_TGF"));
+        let output =
+            tgf.args(["mill", "data-query", "--jsonl"]).write_stdin(requests).output().unwrap();
+        let answers = String::from_utf8(output.stdout).unwrap();
+        assert_eq!(answers.lines().count(), 1000);
+
+        for (labelled, line) in sample.iter().zip(answers.lines()) {
+            let answer: Json = serde_json::from_str(line).unwrap();
+            let position = labelled.example.position;
+            let mut moves = BTreeSet::new();
+            for candidate in answer["candidates"].as_array().expect(line) {
+                let parts = candidate["full_turn_actions"].as_array().unwrap();
+                moves.insert(parts.iter().map(|part| part.as_str().unwrap()).collect::<String>());
+                let perfect = &candidate["perfect"];
+                assert_eq!(perfect["category"], labelled.value.outcome().to_string(), "{line}");
+                assert!(
+                    labelled.value.plies().is_none_or(|plies| perfect["steps"] == plies - 1),
+                    "{line}"
+                );
+            }
+            let best = labelled.best.iter().map(|&mv| game.format_move(&position, mv)).collect();
+            assert_eq!(moves, best, "{}", game.format_position(&position));
+        }
+    }
+}

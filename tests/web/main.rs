@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 mod built;
+#[cfg(feature = "serve")]
+mod client;
 #[cfg(feature = "cli")]
 mod drills;
 mod pasted;
@@ -9,6 +11,8 @@ mod positions;
 #[cfg(feature = "cli")]
 mod probe;
 mod records;
+#[cfg(feature = "serve")]
+mod requests;
 #[cfg(feature = "cli")]
 mod review;
 #[cfg(feature = "serve")]

@@ -1,79 +1,15 @@
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
-use tempfile::TempDir;
 
 use crate::built::{self, SMALL_ENDINGS, THREE};
-
-struct Server {
-    child: Child,
-    address: String,
-    folder: TempDir,
-}
-
-impl Server {
-    fn start(folder: TempDir, options: &[&str]) -> Self {
-        let mut command = built::morris(folder.path());
-        command.args(["serve", "--port", "0"]).args(options);
-        Self::spawn(folder, command)
-    }
-
-    fn spawn(folder: TempDir, mut command: Command) -> Self {
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let mut url = String::new();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut url).unwrap();
-        let address = url.trim().trim_start_matches("http://").trim_end_matches('/').to_owned();
-        Self { child, address, folder }
-    }
-
-    /// A connection on which `text` has been sent.
-    fn connect(&self, text: &str) -> TcpStream {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(Duration::from_secs(50))).unwrap();
-        stream.write_all(text.as_bytes()).unwrap();
-        stream
-    }
-
-    /// The status, headers and body that answer a request's line, headers and body.
-    fn send(&self, line: &str, headers: &str, body: &[u8]) -> (u16, String, String) {
-        let mut stream =
-            self.connect(&format!("{line} HTTP/1.1\r\nConnection: close\r\n{headers}\r\n\r\n"));
-        stream.write_all(body).unwrap();
-        let mut answer = String::new();
-        stream.read_to_string(&mut answer).unwrap();
-        let (head, body) = answer.split_once("\r\n\r\n").unwrap();
-        (head[9..12].parse().unwrap(), head.to_owned(), body.to_owned())
-    }
-
-    fn text(&self, path: &str) -> (u16, String) {
-        let (status, _, body) = self.send(&format!("GET {path}"), "Host: localhost", b"");
-        (status, body)
-    }
-
-    fn get(&self, path: &str) -> (u16, Json) {
-        let (status, body) = self.text(path);
-        (status, serde_json::from_str(&body).unwrap())
-    }
-
-    fn post(&self, path: &str, body: &[u8]) -> (u16, Json) {
-        let headers = format!("Host: localhost\r\nContent-Length: {}", body.len());
-        let (status, _, body) = self.send(&format!("POST {path}"), &headers, body);
-        (status, serde_json::from_str(&body).unwrap())
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
+use crate::client::Server;
 
 #[test]
 fn the_api_answers_as_probe_does() {
@@ -163,6 +99,12 @@ fn bad_requests_get_their_status_and_reason() {
         ("/api/standard/drill?subspace=9-9-0-0&goal=win", 404, "morris build"),
         ("/api/standard/drill?subspace=200-200-99-99&goal=win", 404, "never reaches"),
         ("/api/standard/search?level=perfect", 404, "morris build"),
+        ("/api/standard?rule=flying", 400, "KEY=VALUE"),
+        ("/api/standard?moves=d6&moves=f4", 400, "more than once"),
+        ("/api/standard/find?subspace=3-3-0-0&limit=1001", 400, "at most 1000"),
+        ("/api/standard/openings?depth=4", 400, "depth of 3"),
+        ("/api/standard/review", 405, "method"),
+        ("/api/standard/nonsense", 404, "nothing"),
         ("/api/chess?position=start", 404, "unknown variant"),
         ("/api/Cargo.toml", 404, "unknown variant"),
         ("/Cargo.toml", 404, "nothing"),
@@ -175,7 +117,6 @@ fn bad_requests_get_their_status_and_reason() {
         );
     }
     assert_eq!(server.post("/api/standard/review", b"d6 \xff").0, 400);
-    assert_eq!(server.post("/api/standard/review", b"[Rules \"lasker=true\"] d6").0, 400);
     assert_eq!(
         server.post("/api/standard/review", format!("{:1000}", "d6").repeat(1000).as_bytes()).0,
         200

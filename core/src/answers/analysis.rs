@@ -5,10 +5,15 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::{BySide, Valuation, ValuedMove};
+use crate::engine::Engine;
 use crate::game::{Board, History, PointSet, Side};
 use crate::probe::LimitTables;
 use crate::study::{self, Pitfalls};
 use crate::{Move, Result, Subspace, Tables, Value};
+
+/// The plies that the engine looks ahead to order unknown moves, and a margin that all are within.
+const GLANCE: u8 = 4;
+const ANY_MARGIN: i32 = 10_000;
 
 /// A game's current position, with its moves and how it came about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -42,7 +47,8 @@ pub struct Analysis {
     pub last: Option<MoveParts>,
     /// How the game has ended, if it has.
     pub ending: Option<End>,
-    /// Best first, under the move limit where that is known, and among equals the one that leaves the opponent most room to err.
+    /// Best first, under the move limit where that is known. Among equals, the one that leaves the
+    /// opponent most room to err is first, and among unknown moves the one that the engine prefers.
     pub moves: Vec<AnalysedMove>,
     /// The command that builds a missing table, for a front end to fill in.
     pub build: Option<String>,
@@ -97,20 +103,40 @@ pub struct Replies {
 impl Analysis {
     /// The analysis of a game's current position.
     pub fn new(tables: &Tables, history: &History) -> Result<Self> {
-        let game = tables.game();
-        let board = game.board();
         let position = history.position();
         let limited = tables.limited(history.game().rules());
-        let first = &history.positions()[0];
+        let under_limit = limited.as_ref().map(|tables| tables.value(&position, history.clock()));
         Ok(Self {
-            position: game.format_position(&position),
-            fen: game.format_fen(&position),
             value: Valuation(tables.value(&position)?),
-            limited: Valuation::known(
-                limited.as_ref().map(|tables| tables.value(&position, history.clock())),
-            )?,
+            limited: Valuation::known(under_limit)?,
+            moves: moves(tables, limited.as_ref(), history)?,
+            ..Self::without_values(history)
+        })
+    }
+
+    /// What follows from the rules alone. Every value is unknown.
+    pub fn without_values(history: &History) -> Self {
+        let game = history.game();
+        let board = game.board();
+        let position = history.position();
+        let first = &history.positions()[0];
+        let unvalued = |mv| AnalysedMove {
+            valued: ValuedMove {
+                mv: game.format_move(&position, mv),
+                value: Valuation(None),
+                limited: None,
+            },
+            parts: MoveParts::new(board, mv),
+            replies: None,
+        };
+        Self {
+            position: game.format_position(&position),
+            fen: game
+                .format_fen_with_clock(&position, history.clock().try_into().unwrap_or(u16::MAX)),
+            value: Valuation(None),
+            limited: None,
             clock: history.clock(),
-            limit: Subspace::of(&position).move_limit(history.game()),
+            limit: Subspace::of(&position).move_limit(game),
             side: position.side(),
             men: BySide::new(|side| names(board, position.men(side))),
             hands: BySide::new(|side| position.hand(side)),
@@ -118,9 +144,9 @@ impl Analysis {
             played: game.format_line(first, history.moves()),
             last: history.moves().last().map(|&mv| MoveParts::new(board, mv)),
             ending: history.ending().map(|end| End { text: end.to_string(), winner: end.winner() }),
-            moves: moves(tables, limited.as_ref(), history)?,
+            moves: game.moves(&position).into_iter().map(unvalued).collect(),
             build: None,
-        })
+        }
     }
 }
 
@@ -141,7 +167,19 @@ fn moves(
         moves.push((analysed, pitfalls.map_or(0.0, Pitfalls::share)));
     }
     for equals in moves.chunk_by_mut(|a, b| a.0.valued.value == b.0.valued.value) {
-        equals.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if equals[0].0.valued.value.0.is_none() {
+            let scores = Engine::new(tables.game())
+                .with_hash_bytes(1 << 18)
+                .contenders(&position, GLANCE, ANY_MARGIN)?;
+            let ranked = Vec::from_iter(
+                scores.iter().map(|&(mv, _)| tables.game().format_move(&position, mv)),
+            );
+            equals.sort_by_cached_key(|(mv, _)| {
+                ranked.iter().position(|text| *text == mv.valued.mv).unwrap_or(usize::MAX)
+            });
+        } else {
+            equals.sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
     }
     if moves.iter().all(|(mv, _)| mv.valued.limited.is_some()) {
         moves.sort_by_key(|(mv, _)| {

@@ -54,6 +54,12 @@ pub struct Board {
     pub men: BySide<u8>,
     /// Each rule's value, by its key.
     pub rules: BTreeMap<&'static str, String>,
+    /// The same for the built-in variant of this name, if there is one.
+    pub usual_rules: BTreeMap<&'static str, String>,
+    /// What people call the game.
+    pub title: String,
+    /// Its house rules, each in words.
+    pub house_rules: Vec<String>,
     /// The command that builds its tables, for a front end to fill in.
     pub build: Option<String>,
 }
@@ -85,6 +91,12 @@ impl Board {
             lines: board.lines().map(|(a, b)| [name(a), name(b)]).collect(),
             men: BySide::new(|side| game.rules().men[side.index()]),
             rules: game.rules().pairs().collect(),
+            usual_rules: Game::named(game.name())
+                .iter()
+                .flat_map(|game| game.rules().pairs())
+                .collect(),
+            title: game.title(),
+            house_rules: game.house_rules(),
             build: None,
         }
     }

@@ -1,10 +1,17 @@
 //! Positions to practise on.
 
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use serde::Serialize;
 
 use super::Valuation;
-use crate::study::{self, Goal};
+use crate::study::{self, Finder, Goal, PUZZLE_PLIES};
 use crate::{Error, Result, Subspace, Tables};
+
+/// The candidates that are tried for a goal. A thousand entries that are scanned count as one.
+const MOST_TRIES: u64 = 5000;
 
 /// The drills that the tables offer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -12,6 +19,8 @@ use crate::{Error, Result, Subspace, Tables};
 pub struct Drills {
     /// Those of the moving phase that have tables.
     pub subspaces: Vec<DrillSet>,
+    /// Subspaces of the placing phase that have puzzles.
+    pub placing: Vec<Subspace>,
 }
 
 /// The drills of one subspace.
@@ -32,16 +41,31 @@ pub struct DrillSet {
     pub distances: Vec<usize>,
     /// Whether it has a draw that only one move holds.
     pub holds: bool,
+    /// Whether it has a puzzle, as [`Goal::Puzzle`] asks.
+    pub puzzles: bool,
 }
 
 impl Drills {
     /// What these tables offer.
     pub fn new(tables: &Tables) -> Result<Self> {
+        Self::searching(tables, |_| true)
+    }
+
+    /// The same, far more quickly: only the `searched` subspaces list goals that take a search, and
+    /// any other of the placing phase is listed if it has wins as long as a puzzle's.
+    pub fn searching(tables: &Tables, searched: impl Fn(Subspace) -> bool) -> Result<Self> {
         let mut subspaces = Vec::new();
         for subspace in Subspace::all(tables.game()).into_iter().filter(|s| s.in_hand() == 0) {
             let Some(stats) = tables.stats(subspace)? else { continue };
+            // A pack is searched one position at a time, so it offers only what is common.
+            let is_packed = tables.is_packed(subspace)?;
+            if is_packed && stats.wins * 100 < stats.draws + stats.losses {
+                continue;
+            }
             let counts = tables.histogram(subspace)?.unwrap_or_default();
-            let exists = |goal| Ok::<_, Error>(study::drill(tables, subspace, goal, 0)?.is_some());
+            let exists = |goal| {
+                Ok::<_, Error>(searched(subspace) && is_quickly_found(tables, subspace, goal)?)
+            };
             // Only a win that is longer than the move limit can be lost to it.
             let limit =
                 tables.game().rules().move_limits().map_or(usize::MAX, |[_, least]| least.into());
@@ -57,11 +81,43 @@ impl Drills {
                 other: subspace.other,
                 wins: stats.wins,
                 draws: stats.draws,
+                puzzles: exists(Goal::Puzzle)?,
                 distances,
-                holds: stats.draws > 0 && exists(Goal::Hold)?,
+                holds: stats.draws > 0 && !is_packed && exists(Goal::Hold)?,
             });
         }
-        Ok(Self { subspaces })
+        let mut placing = Vec::new();
+        for subspace in Subspace::all(tables.game()) {
+            // Those that White meets in a game without captures.
+            let is_usual = subspace.in_hand() > 0
+                && subspace == subspace.turned()
+                && subspace.mover_total() == tables.game().start().mover_total();
+            if is_usual
+                && tables.histogram(subspace)?.is_some_and(has_puzzle_length)
+                && (!searched(subspace) || is_quickly_found(tables, subspace, Goal::Puzzle)?)
+            {
+                placing.push(subspace);
+            }
+        }
+        Ok(Self { subspaces, placing })
+    }
+}
+
+fn has_puzzle_length(histogram: Vec<u64>) -> bool {
+    PUZZLE_PLIES.step_by(2).any(|plies| histogram.get(usize::from(plies)) > Some(&0))
+}
+
+/// Whether a goal has positions, and they are common enough to be drawn while somebody waits.
+fn is_quickly_found(tables: &Tables, subspace: Subspace, goal: Goal) -> Result<bool> {
+    let tries = AtomicU64::new(0);
+    let go_on = |entries: u64| match tries.fetch_add(1 + entries / 1000, Relaxed) < MOST_TRIES {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    };
+    let finder = Finder::new(tables, goal.filter(subspace));
+    match finder.and_then(|finder| finder.with_seed(0).with_progress(go_on).take(1)) {
+        Err(Error::Input(_) | Error::Missing(_) | Error::Stopped) => Ok(false),
+        found => Ok(!found?.is_empty()),
     }
 }
 

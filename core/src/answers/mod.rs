@@ -15,6 +15,7 @@
 
 mod analysis;
 mod board;
+mod document;
 mod drills;
 mod found;
 mod probe;
@@ -25,6 +26,7 @@ mod valuation;
 
 pub use analysis::{AnalysedMove, Analysis, End, MoveParts, Replies};
 pub use board::{Board, BySide, NamedPoint, Variants};
+pub use document::{Document, DocumentMove};
 pub use drills::{Drill, DrillSet, Drills};
 pub use found::{Found, FoundPosition};
 pub use probe::{Probe, ValuedMove};

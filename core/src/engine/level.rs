@@ -34,6 +34,16 @@ impl Level {
         }
     }
 
+    /// Reads a level's number, or `perfect`, which gives `None`.
+    pub fn parse(text: &str) -> Result<Option<Self>> {
+        if text.eq_ignore_ascii_case("perfect") {
+            return Ok(None);
+        }
+        let level = text.parse().ok().and_then(|number| Self::new(number).ok());
+        let wrong = || format!("a level is from 1 to {}, or perfect, not {text:?}", Self::MAX);
+        level.map(Some).ok_or_else(|| Error::input(wrong()))
+    }
+
     /// Its number.
     pub fn number(self) -> u8 {
         self.0

@@ -18,6 +18,8 @@ pub use eval::Weights;
 pub use exact::{ProgressSolver, ProgressTable, TableUse};
 pub use experience::Experience;
 pub use level::Level;
+#[cfg(feature = "api")]
+pub(crate) use limits::Budget;
 pub use limits::Limits;
 pub use players::{Choice, Factory, Perfect, Player, Random, Scorer, SharedPlayer};
 pub use report::{Report, Score};

@@ -167,6 +167,15 @@ impl Game {
         Position::from_parts([PointSet::EMPTY; 2], self.rules().men, Side::White)
     }
 
+    /// Checks a position that is given from the mover's side: its men and the other side's, and then
+    /// their hands. White is to move, unless only Black can have that many men.
+    pub fn position_for_mover(&self, men: [PointSet; 2], hands: [u8; 2]) -> Result<Position> {
+        let swapped =
+            Setup { men: [men[1], men[0]], hands: [hands[1], hands[0]], side: Side::Black };
+        let as_black = |error| self.position(swapped).map_err(|_| error);
+        self.position(Setup { men, hands, side: Side::White }).or_else(as_black)
+    }
+
     /// Checks a setup: each man stands alone on a point, and no side has too many.
     pub fn position(&self, setup: Setup) -> Result<Position> {
         let [white, black] = setup.men;

@@ -7,9 +7,9 @@ pub const LANES: usize = 16;
 
 /// A symmetry, by its number in a [`Group`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Turn(u8);
+pub struct Twist(u8);
 
-impl Turn {
+impl Twist {
     pub const IDENTITY: Self = Self(0);
 
     /// From the low four bits.
@@ -24,11 +24,11 @@ impl Turn {
     }
 }
 
-/// A set of turns, such as those that leave an arrangement as it is.
+/// A set of twists, such as those that leave an arrangement as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Turns(u16);
+pub struct Twists(u16);
 
-impl Turns {
+impl Twists {
     pub const IDENTITY: Self = Self(1);
 
     #[inline]
@@ -37,36 +37,36 @@ impl Turns {
     }
 }
 
-impl Iterator for Turns {
-    type Item = Turn;
+impl Iterator for Twists {
+    type Item = Twist;
 
     #[inline]
-    fn next(&mut self) -> Option<Turn> {
-        let turn = (self.0 != 0).then(|| Turn(self.0.trailing_zeros() as u8));
+    fn next(&mut self) -> Option<Twist> {
+        let twist = (self.0 != 0).then(|| Twist(self.0.trailing_zeros() as u8));
         self.0 &= self.0.wrapping_sub(1);
-        turn
+        twist
     }
 }
 
-impl FromIterator<Turn> for Turns {
-    fn from_iter<I: IntoIterator<Item = Turn>>(turns: I) -> Self {
-        Self(turns.into_iter().fold(0, |bits, turn| bits | 1 << turn.index()))
+impl FromIterator<Twist> for Twists {
+    fn from_iter<I: IntoIterator<Item = Twist>>(twists: I) -> Self {
+        Self(twists.into_iter().fold(0, |bits, twist| bits | 1 << twist.index()))
     }
 }
 
 #[derive(Clone)]
 pub struct Group {
     elements: Vec<Symmetry>,
-    products: [[Turn; LANES]; LANES],
-    inverses: [Turn; LANES],
+    products: [[Twist; LANES]; LANES],
+    inverses: [Twist; LANES],
 }
 
 impl Group {
     /// `elements` are a group of at most [`LANES`], the identity first.
     pub fn new(elements: Vec<Symmetry>) -> Self {
-        let number = |wanted| Turn::new(elements.iter().position(|&e| e == wanted).unwrap_or(0));
+        let number = |wanted| Twist::new(elements.iter().position(|&e| e == wanted).unwrap_or(0));
         let (mut products, mut inverses) =
-            ([[Turn::IDENTITY; LANES]; LANES], [Turn::IDENTITY; LANES]);
+            ([[Twist::IDENTITY; LANES]; LANES], [Twist::IDENTITY; LANES]);
         for (i, a) in elements.iter().enumerate() {
             inverses[i] = number(a.inverse());
             for (j, b) in elements.iter().enumerate() {
@@ -81,13 +81,13 @@ impl Group {
         self.elements.len()
     }
 
-    pub fn turns(&self) -> Turns {
-        (0..self.order()).map(Turn::new).collect()
+    pub fn twists(&self) -> Twists {
+        (0..self.order()).map(Twist::new).collect()
     }
 
     #[inline]
-    pub fn symmetry(&self, turn: Turn) -> &Symmetry {
-        &self.elements[turn.index()]
+    pub fn symmetry(&self, twist: Twist) -> &Symmetry {
+        &self.elements[twist.index()]
     }
 
     /// Cuts `points`, which the group keeps, into its orbits.
@@ -102,20 +102,20 @@ impl Group {
         .collect()
     }
 
-    /// The turn that applies `first`, and then `second`.
+    /// The twist that applies `first`, and then `second`.
     #[inline]
-    pub fn product(&self, second: Turn, first: Turn) -> Turn {
+    pub fn product(&self, second: Twist, first: Twist) -> Twist {
         self.products[second.index()][first.index()]
     }
 
     #[inline]
-    pub fn inverse(&self, turn: Turn) -> Turn {
-        self.inverses[turn.index()]
+    pub fn inverse(&self, twist: Twist) -> Twist {
+        self.inverses[twist.index()]
     }
 
-    /// The stabiliser of an arrangement's image under `turn`, given that of the arrangement.
-    pub fn conjugate(&self, stabiliser: Turns, turn: Turn) -> Turns {
-        let back = self.inverse(turn);
-        stabiliser.map(|fixing| self.product(turn, self.product(fixing, back))).collect()
+    /// The stabiliser of an arrangement's image under `twist`, given that of the arrangement.
+    pub fn conjugate(&self, stabiliser: Twists, twist: Twist) -> Twists {
+        let back = self.inverse(twist);
+        stabiliser.map(|fixing| self.product(twist, self.product(fixing, back))).collect()
     }
 }

@@ -21,7 +21,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Group, LANES, Turn, Turns};
+use super::{Group, LANES, Twist, Twists};
 use crate::game::PointSet;
 
 pub(super) const QUARTET_POINTS: usize = 4;
@@ -70,8 +70,8 @@ struct Digit {
 #[derive(Clone, Copy)]
 pub struct Class {
     pub men: Men,
-    /// The turns that leave `men` as they are.
-    pub stabiliser: Turns,
+    /// The twists that leave `men` as they are.
+    pub stabiliser: Twists,
 }
 
 /// The classes of one shape, sorted by stabiliser, so that the asymmetric ones come first.
@@ -79,15 +79,15 @@ pub struct Classes {
     pub list: Vec<Class>,
     /// The number of asymmetric classes.
     pub plain: usize,
-    /// By rank: the class, then four bits for the turn that carries its men there.
+    /// By rank: the class, then four bits for the twist that carries its men there.
     by_rank: Vec<u32>,
 }
 
 impl Classes {
     #[inline]
-    pub fn find(&self, rank: usize) -> (usize, Turn) {
+    pub fn find(&self, rank: usize) -> (usize, Twist) {
         let found = self.by_rank[rank] as usize;
-        (found >> 4, Turn::new(found))
+        (found >> 4, Twist::new(found))
     }
 }
 
@@ -95,14 +95,14 @@ pub struct Half {
     pub points: PointSet,
     pub orbits: Vec<PointSet>,
     group: Group,
-    /// By turn, by byte of a set: the turned points, with one quartet in the low bits of each byte.
+    /// By twist, by byte of a set: the turned points, with one quartet in the low bits of each byte.
     codes: Vec<[[u32; 256]; 4]>,
     /// By quartet, by its byte: the mover's men in the high four bits, the other side's in the low.
     digits: [[Digit; 256]; QUARTETS],
     /// By quartet, by numbers of men: the arrangements of that quartet alone.
     parts: [Vec<Vec<Men>>; QUARTETS],
     spreads: Vec<Spread>,
-    /// By turn, by shape: how many arrangements the turn leaves as they are.
+    /// By twist, by shape: how many arrangements the twist leaves as they are.
     fixed: Vec<[u32; Shape::COUNT]>,
     arrangements: Vec<OnceLock<Vec<Men>>>,
     classes: Vec<OnceLock<Classes>>,
@@ -116,11 +116,11 @@ impl Half {
             points,
             orbits: group.orbits(points),
             group: group.clone(),
-            codes: group.turns().map(|turn| codes(group, turn, &quartets)).collect(),
+            codes: group.twists().map(|twist| codes(group, twist, &quartets)).collect(),
             digits: [[Digit::default(); 256]; QUARTETS],
             parts: Default::default(),
             spreads: Vec::new(),
-            fixed: group.turns().map(|turn| fixed(group, turn, points)).collect(),
+            fixed: group.twists().map(|twist| fixed(group, twist, points)).collect(),
             arrangements: (0..Shape::COUNT).map(|_| OnceLock::new()).collect(),
             classes: (0..Shape::COUNT).map(|_| OnceLock::new()).collect(),
         };
@@ -184,10 +184,10 @@ impl Half {
         Spread { first, strides, shape }
     }
 
-    /// The shape and the rank of the image of `men` under `turn`. Men off this half are ignored.
+    /// The shape and the rank of the image of `men` under `twist`. Men off this half are ignored.
     #[inline(always)]
-    pub fn rank(&self, turn: Turn, men: Men) -> (Shape, usize) {
-        let codes = &self.codes[turn.index()];
+    pub fn rank(&self, twist: Twist, men: Men) -> (Shape, usize) {
+        let codes = &self.codes[twist.index()];
         let code = |set: PointSet| {
             let [a, b, c, d] = set.bits().to_le_bytes().map(usize::from);
             codes[0][a] | codes[1][b] | codes[2][c] | codes[3][d]
@@ -201,22 +201,22 @@ impl Half {
         (spread.shape, spread.first as usize + within.sum::<usize>())
     }
 
-    /// The shape and class of `men`, and the turn that carries the class's men to them.
+    /// The shape and class of `men`, and the twist that carries the class's men to them.
     #[inline(always)]
-    pub fn classify(&self, men: Men) -> (Shape, usize, Turn) {
-        let (shape, rank) = self.rank(Turn::IDENTITY, men);
-        let (class, turn) = self.classes(shape).find(rank);
-        (shape, class, turn)
+    pub fn classify(&self, men: Men) -> (Shape, usize, Twist) {
+        let (shape, rank) = self.rank(Twist::IDENTITY, men);
+        let (class, twist) = self.classes(shape).find(rank);
+        (shape, class, twist)
     }
 
-    /// How many arrangements of a shape `turn` leaves as they are; for the identity, all.
-    pub fn fixed(&self, turn: Turn, shape: Shape) -> u64 {
-        self.fixed[turn.index()][shape.index()].into()
+    /// How many arrangements of a shape `twist` leaves as they are; for the identity, all.
+    pub fn fixed(&self, twist: Twist, shape: Shape) -> u64 {
+        self.fixed[twist.index()][shape.index()].into()
     }
 
-    /// The number of arrangements of a shape that differ under the subgroup `turns` (Burnside).
-    pub fn distinct(&self, turns: Turns, shape: Shape) -> usize {
-        turns.map(|turn| self.fixed(turn, shape) as usize).sum::<usize>() / turns.size()
+    /// The number of arrangements of a shape that differ under the subgroup `twists` (Burnside).
+    pub fn distinct(&self, twists: Twists, shape: Shape) -> usize {
+        twists.map(|twist| self.fixed(twist, shape) as usize).sum::<usize>() / twists.size()
     }
 
     /// The arrangements of a shape, by rank.
@@ -225,7 +225,7 @@ impl Half {
     }
 
     fn list_arrangements(&self, shape: Shape) -> Vec<Men> {
-        let mut all = Vec::with_capacity(self.distinct(Turns::IDENTITY, shape));
+        let mut all = Vec::with_capacity(self.distinct(Twists::IDENTITY, shape));
         for (number, spread) in self.spreads.iter().enumerate().filter(|(_, s)| s.shape == shape) {
             let mut parts: Vec<_> = spread.strides.into_iter().zip(self.parts_of(number)).collect();
             parts.sort_by_key(|&(stride, _)| stride);
@@ -248,26 +248,27 @@ impl Half {
 
     fn list_classes(&self, shape: Shape) -> Classes {
         const UNSEEN: u32 = u32::MAX;
-        let (all, group, turns) = (self.list_arrangements(shape), &self.group, self.group.turns());
+        let (all, group, twists) =
+            (self.list_arrangements(shape), &self.group, self.group.twists());
         let (mut found, mut by_rank) = (Vec::new(), vec![UNSEEN; all.len()]);
         for (rank, &men) in all.iter().enumerate() {
             if by_rank[rank] != UNSEEN {
                 continue;
             }
             let mut images = [0; LANES];
-            for turn in turns {
-                images[turn.index()] = self.rank(turn, men).1;
+            for twist in twists {
+                images[twist.index()] = self.rank(twist, men).1;
             }
-            let (mut stabiliser, mut chosen) = (Turns::IDENTITY, Turn::IDENTITY);
+            let (mut stabiliser, mut chosen) = (Twists::IDENTITY, Twist::IDENTITY);
             if images[1..group.order()].contains(&rank) {
                 // The least stabiliser in the orbit keeps the kinds of symmetric row few.
-                let own: Turns = turns.filter(|turn| images[turn.index()] == rank).collect();
-                let choices = turns.map(|turn| (group.conjugate(own, turn), turn));
+                let own: Twists = twists.filter(|twist| images[twist.index()] == rank).collect();
+                let choices = twists.map(|twist| (group.conjugate(own, twist), twist));
                 (stabiliser, chosen) = choices.fold((own, chosen), Ord::min);
             }
-            for turn in turns {
-                let image = images[group.product(turn, chosen).index()];
-                by_rank[image] = (found.len() << 4 | turn.index()) as u32;
+            for twist in twists {
+                let image = images[group.product(twist, chosen).index()];
+                by_rank[image] = (found.len() << 4 | twist.index()) as u32;
             }
             found.push(Class { men: all[images[chosen.index()]], stabiliser });
         }
@@ -283,14 +284,14 @@ impl Half {
             *entry = numbers[*entry as usize >> 4] << 4 | *entry & 15;
         }
         let list: Vec<Class> = order.into_iter().map(|old| found[old]).collect();
-        let plain = list.partition_point(|class| class.stabiliser == Turns::IDENTITY);
+        let plain = list.partition_point(|class| class.stabiliser == Twists::IDENTITY);
         Classes { list, plain, by_rank }
     }
 }
 
-fn codes(group: &Group, turn: Turn, quartets: &[PointSet]) -> [[u32; 256]; 4] {
+fn codes(group: &Group, twist: Twist, quartets: &[PointSet]) -> [[u32; 256]; 4] {
     let mut codes = [[0; 256]; 4];
-    let back = group.symmetry(group.inverse(turn));
+    let back = group.symmetry(group.inverse(twist));
     for (number, &quartet) in quartets.iter().enumerate() {
         for (place, point) in quartet.enumerate() {
             let source = back.point(point).index();
@@ -306,13 +307,13 @@ fn codes(group: &Group, turn: Turn, quartets: &[PointSet]) -> [[u32; 256]; 4] {
     codes
 }
 
-/// An arrangement is fixed when each cycle of the turn is all the mover's, the other's or empty.
-fn fixed(group: &Group, turn: Turn, mut left: PointSet) -> [u32; Shape::COUNT] {
+/// An arrangement is fixed when each cycle of the twist is all the mover's, the other's or empty.
+fn fixed(group: &Group, twist: Twist, mut left: PointSet) -> [u32; Shape::COUNT] {
     let (mut counts, mut covered) = ([0; Shape::COUNT], 0);
     counts[0] = 1;
     while let Some(first) = left.next() {
         let next =
-            |&point: &_| Some(group.symmetry(turn).point(point)).filter(|&next| next != first);
+            |&point: &_| Some(group.symmetry(twist).point(point)).filter(|&next| next != first);
         let cycle: PointSet = std::iter::successors(Some(first), next).collect();
         let before = counts;
         for (mover, other) in (0..=covered).flat_map(|m| (0..=covered - m).map(move |o| (m, o))) {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use bitvec::prelude::*;
 
-use super::{Index, Men, Shape, Turn, Turns};
+use super::{Index, Men, Shape, Twist, Twists};
 
 pub struct Layout {
     pub sections: Vec<Section>,
@@ -27,7 +27,7 @@ pub struct Section {
 /// Consecutive rows with one stabiliser. Of the columns that it maps onto each other, such a row
 /// keeps only the first.
 pub struct Run {
-    pub stabiliser: Turns,
+    pub stabiliser: Twists,
     pub columns: Shape,
     /// The rows, as classes of the row half.
     pub classes: Range<usize>,
@@ -53,7 +53,7 @@ impl Layout {
                 continue;
             }
             let (rows, columns) = (Shape::new(a, b), Shape::new(mover - a, other - b));
-            let width = index.columns.fixed(Turn::IDENTITY, columns);
+            let width = index.columns.fixed(Twist::IDENTITY, columns);
             layout.by_shape[rows.index()] = layout.sections.len() as u16;
             layout.sections.push(Section {
                 rows,
@@ -63,8 +63,8 @@ impl Layout {
                 runs: OnceLock::new(),
             });
             // Burnside's lemma gives the size without listing a single class.
-            let fixed = |turn| index.rows.fixed(turn, rows) * index.columns.fixed(turn, columns);
-            layout.len += index.group.turns().map(fixed).sum::<u64>() / index.group.order() as u64;
+            let fixed = |twist| index.rows.fixed(twist, rows) * index.columns.fixed(twist, columns);
+            layout.len += index.group.twists().map(fixed).sum::<u64>() / index.group.order() as u64;
         }
         layout
     }
@@ -72,11 +72,11 @@ impl Layout {
     /// `men` must be of this layout's subspace.
     #[inline(always)]
     pub fn rank(&self, index: &Index, men: Men) -> u64 {
-        let (shape, rank) = index.rows.rank(Turn::IDENTITY, men);
+        let (shape, rank) = index.rows.rank(Twist::IDENTITY, men);
         let classes = index.rows.classes(shape);
-        let (class, turn) = classes.find(rank);
+        let (class, twist) = classes.find(rank);
         let section = &self.sections[usize::from(self.by_shape[shape.index()])];
-        let back = index.group.inverse(turn);
+        let back = index.group.inverse(twist);
         if class < classes.plain {
             return section.start
                 + class as u64 * section.width
@@ -84,6 +84,36 @@ impl Layout {
         }
         let run = section.run(index, class);
         run.row_start(class) + run.place(index, back, men) as u64
+    }
+
+    /// The rank of `men`, and the image of them that [`Layout::unrank`] gives for it.
+    #[inline]
+    pub fn entry(&self, index: &Index, men: Men) -> (u64, Men) {
+        let (shape, class, twist) = index.rows.classify(men);
+        let mut back = index.group.inverse(twist);
+        let stabiliser = index.rows.classes(shape).list[class].stabiliser;
+        if stabiliser != Twists::IDENTITY {
+            let twists = stabiliser.map(|fixing| index.group.product(fixing, back));
+            back = twists.min_by_key(|&twist| index.columns.rank(twist, men).1).unwrap_or(back);
+        }
+        (self.rank(index, men), men.map(|men| index.group.symmetry(back).set(men)))
+    }
+
+    /// The men of a range of entries, in order.
+    pub fn men(&self, index: &Index, entries: Range<u64>) -> Vec<Men> {
+        let mut all = Vec::new();
+        for (section, run, class, places) in self.rows(index, entries) {
+            let row = index.rows.classes(section.rows).list[class].men;
+            let columns = index.columns.arrangements(run.columns);
+            let join = |column: &Men| [row[0] | column[0], row[1] | column[1]];
+            if run.width == columns.len() {
+                all.extend(columns[places].iter().map(join));
+            } else {
+                let kept = run.kept(index).columns_from(places.start).take(places.len());
+                all.extend(kept.map(|column| join(&columns[column])));
+            }
+        }
+        all
     }
 
     pub fn unrank(&self, index: &Index, rank: u64) -> Option<Men> {
@@ -149,9 +179,9 @@ impl Run {
         self.start + (class - self.classes.start) as u64 * self.width as u64
     }
 
-    /// The place, in any of its rows, of the column that holds `men` turned by `turn`.
-    pub fn place(&self, index: &Index, turn: Turn, men: Men) -> usize {
-        let image = |fixing| index.columns.rank(index.group.product(fixing, turn), men).1;
+    /// The place, in any of its rows, of the column that holds `men` turned by `twist`.
+    pub fn place(&self, index: &Index, twist: Twist, men: Men) -> usize {
+        let image = |fixing| index.columns.rank(index.group.product(fixing, twist), men).1;
         self.kept(index).place(self.stabiliser.map(image).min().unwrap_or(0))
     }
 
@@ -164,12 +194,12 @@ impl Run {
 }
 
 impl Kept {
-    fn new(index: &Index, shape: Shape, stabiliser: Turns) -> Self {
+    fn new(index: &Index, shape: Shape, stabiliser: Twists) -> Self {
         let all = index.columns.arrangements(shape);
         let mut bits = bitvec![u32, Lsb0; 1; all.len()];
-        for turn in stabiliser.skip(1) {
+        for twist in stabiliser.skip(1) {
             for (column, &men) in all.iter().enumerate() {
-                let first = index.columns.rank(turn, men).1 >= column;
+                let first = index.columns.rank(twist, men).1 >= column;
                 bits.as_raw_mut_slice()[column / 32] &= !(u32::from(!first) << (column % 32));
             }
         }
@@ -189,6 +219,13 @@ impl Kept {
         let word = self.before.partition_point(|&before| before as usize <= place) - 1;
         let within = self.bits[word * 32..].iter_ones().nth(place - self.before[word] as usize)?;
         Some(word * 32 + within)
+    }
+
+    /// The kept columns from this place on.
+    fn columns_from(&self, place: usize) -> impl Iterator<Item = usize> {
+        let words = self.bits.as_raw_slice();
+        let first = self.column(place).unwrap_or(self.bits.len());
+        (first..self.bits.len()).filter(|column| words[column / 32] >> (column % 32) & 1 == 1)
     }
 
     /// The kept columns, in order.

@@ -15,7 +15,7 @@ mod subspace;
 use std::sync::{Arc, OnceLock};
 
 #[doc(hidden)]
-pub use group::{Group, LANES, Turn, Turns};
+pub use group::{Group, LANES, Twist, Twists};
 #[doc(hidden)]
 pub use half::{Class, Half, Men, Shape};
 #[doc(hidden)]
@@ -52,7 +52,7 @@ pub struct Index {
     pub columns: Half,
     /// By the two sides' numbers of men on the board.
     layouts: Vec<OnceLock<Box<Layout>>>,
-    kept: Memo<(Shape, Turns), Arc<layout::Kept>>,
+    kept: Memo<(Shape, Twists), Arc<layout::Kept>>,
 }
 
 #[doc(hidden)]

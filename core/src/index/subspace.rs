@@ -108,6 +108,21 @@ impl Subspace {
         self.on_board() + self.in_hand()
     }
 
+    /// Its four numbers, as files hold them.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn to_bytes(self) -> [u8; 4] {
+        [self.mover, self.other, self.mover_hand, self.other_hand]
+    }
+
+    /// Its four numbers as the digits of one, if they are all below `radix`.
+    #[inline]
+    pub(crate) fn number(self, radix: usize) -> Option<usize> {
+        let digits = self.to_bytes().map(usize::from);
+        let fits = digits.iter().all(|&digit| digit < radix);
+        fits.then(|| digits.iter().fold(0, |number, digit| number * radix + digit))
+    }
+
     /// Whether a side has too few men, so that no table is needed.
     #[inline]
     pub(crate) fn is_decided(self, game: &Game) -> bool {

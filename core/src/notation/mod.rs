@@ -9,6 +9,7 @@ mod nnmm;
 mod plies;
 mod position;
 mod record;
+mod rules;
 mod sanmill;
 mod scan;
 mod svg;
@@ -16,6 +17,8 @@ mod transcript;
 mod value;
 
 pub use clock::parse_clock;
+#[cfg(feature = "serde")]
+pub(crate) use record::DEEPEST_VARIATION;
 pub use record::{Notes, Record, Records, Variation};
 pub use sanmill::SanmillOptions;
 pub use transcript::Transcript;

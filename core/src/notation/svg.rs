@@ -1,15 +1,18 @@
 //! A position drawn as SVG.
 
 use crate::game::{Board, Game, Point, Position, Side};
+use crate::words::escaped;
 
 /// The drawing's units between the two closest points.
 const STEP: f64 = 60.0;
 const MARGIN: f64 = 50.0;
+const LINE: f64 = 15.0;
 /// The most steps across a drawing. Points that are closer than this allows overlap.
 const MOST_STEPS: f64 = 40.0;
 
 impl Game {
-    /// Draws a position as an SVG file, with the side to move and the men in hand below it.
+    /// Draws a position as an SVG file, with the side to move and the men in hand below it. Any game
+    /// but the standard one is named there too, with its house rules.
     ///
     /// ```
     /// let game = morris_tb_core::Game::standard();
@@ -20,7 +23,13 @@ impl Game {
         let at = |point: Point| places[point.index()];
         let (right, bottom) =
             places.iter().fold((0.0, 0.0), |(w, h), &(x, y)| (x.max(w), y.max(h)));
-        let (width, height) = (right + MARGIN, bottom + MARGIN + 40.0);
+        let mut caption = self.house_rules();
+        if self.name() != "standard" || !caption.is_empty() {
+            caption.insert(0, self.title());
+        }
+        let width = right + MARGIN;
+        let foot = bottom + MARGIN + 40.0;
+        let height = foot + LINE * caption.len() as f64;
         let lines = board.lines().map(|(a, b)| (at(a), at(b)));
         let path: String = lines.map(|((x, y), (u, v))| format!("M{x} {y}L{u} {v}")).collect();
         let mut parts = vec![
@@ -44,15 +53,18 @@ impl Game {
             parts.push(text(x - 22.0, y + 28.0, 11, name));
         }
         let hands = [Side::White, Side::Black].map(|side| position.hand(side));
-        parts.push(text(width / 2.0, height - 32.0, 15, &format!("{} to move", position.side())));
+        parts.push(text(width / 2.0, foot - 32.0, 15, &format!("{} to move", position.side())));
         let hands = format!("In hand: White {}, Black {}", hands[0], hands[1]);
-        parts.push(text(width / 2.0, height - 12.0, 13, &hands));
+        parts.push(text(width / 2.0, foot - 12.0, 13, &hands));
+        for (line, words) in (1..).zip(&caption) {
+            parts.push(text(width / 2.0, foot - 12.0 + LINE * f64::from(line), 11, words));
+        }
         parts.join("\n") + "\n</svg>\n"
     }
 }
 
-/// `words` need no escaping: they are ours, or points' names, which are letters and digits.
 fn text(x: f64, y: f64, size: u8, words: &str) -> String {
+    let words = escaped(words);
     format!(r##"<text x="{x}" y="{y}" font-size="{size}" fill="#43321d">{words}</text>"##)
 }
 

@@ -21,12 +21,12 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Transcript {
     history: History,
-    turn: Turn,
+    turn: BegunTurn,
 }
 
 /// How far the last turn has come. The texts hold its parts so far, in the order given.
 #[derive(Clone, Debug)]
-enum Turn {
+enum BegunTurn {
     Finished,
     Owing(String),
     /// It owes a capture but has already won, so the history holds it with any capture at all.
@@ -36,7 +36,7 @@ enum Turn {
 
 impl From<History> for Transcript {
     fn from(history: History) -> Self {
-        Self { history, turn: Turn::Finished }
+        Self { history, turn: BegunTurn::Finished }
     }
 }
 
@@ -66,7 +66,7 @@ impl Transcript {
     /// The parts so far of a move that still owes a capture, such as `g1` or `d6xf4`.
     pub fn unfinished(&self) -> Option<&str> {
         match &self.turn {
-            Turn::Owing(begun) => Some(begun),
+            BegunTurn::Owing(begun) => Some(begun),
             _ => None,
         }
     }
@@ -82,10 +82,10 @@ impl Transcript {
     pub fn enter(&mut self, part: &str) -> Result<()> {
         let lower = part.trim().to_ascii_lowercase();
         let (text, reopens) = match (&self.turn, lower.starts_with('x')) {
-            (Turn::Finished, true) => return Err(illegal(part, "no capture is owed")),
-            (Turn::Owing(begun), true) => (format!("{begun}{lower}"), false),
-            (Turn::Won(begun), true) => (format!("{begun}{lower}"), true),
-            (Turn::Owing(begun), false) => {
+            (BegunTurn::Finished, true) => return Err(illegal(part, "no capture is owed")),
+            (BegunTurn::Owing(begun), true) => (format!("{begun}{lower}"), false),
+            (BegunTurn::Won(begun), true) => (format!("{begun}{lower}"), true),
+            (BegunTurn::Owing(begun), false) => {
                 let reason = format!("{begun} closes a mill, so it must capture one man first");
                 return Err(illegal(part, &reason));
             }
@@ -96,11 +96,11 @@ impl Transcript {
         let (begun, owed) = game.read_part(&position, &text).map_err(|why| illegal(&text, &why))?;
         let won = game.rules().too_few(position.play(begun).mover_total());
         let (mv, turn) = match owed {
-            0 => (Some(begun), Turn::Finished),
+            0 => (Some(begun), BegunTurn::Finished),
             _ if won && !begun.captures().is_empty() => {
-                (game.moves_beginning(&position, &text).first().copied(), Turn::Won(text))
+                (game.moves_beginning(&position, &text).first().copied(), BegunTurn::Won(text))
             }
-            _ => (None, Turn::Owing(text)),
+            _ => (None, BegunTurn::Owing(text)),
         };
         if reopens {
             self.history.undo();
@@ -112,14 +112,14 @@ impl Transcript {
     /// Plays a whole move, in place of any unfinished turn.
     pub fn play(&mut self, mv: Move) -> Result<()> {
         self.history.play(mv)?;
-        self.turn = Turn::Finished;
+        self.turn = BegunTurn::Finished;
         Ok(())
     }
 
     /// Takes back the unfinished turn, or else the last move. Says whether there was either.
     pub fn undo(&mut self) -> bool {
-        match std::mem::replace(&mut self.turn, Turn::Finished) {
-            Turn::Owing(_) => true,
+        match std::mem::replace(&mut self.turn, BegunTurn::Finished) {
+            BegunTurn::Owing(_) => true,
             _ => self.history.undo().is_some(),
         }
     }

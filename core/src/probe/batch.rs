@@ -7,7 +7,7 @@ use super::tables::Location;
 use crate::Result;
 use crate::game::{Outcome, Position, Value};
 use crate::index::Subspace;
-use crate::parallel::for_each_sorted_run;
+use crate::parallel::{self, for_each_sorted_run};
 use crate::table::{Detail, OUTCOME_BLOCK, SPAN, Span};
 
 /// The positions, and the entries for them, that are sorted and read together. That bounds a
@@ -26,6 +26,7 @@ struct Request {
 enum Pending {
     Direct(Option<Value>),
     Derived(Best, Detail),
+    Packed,
 }
 
 impl Pending {
@@ -33,6 +34,7 @@ impl Pending {
         match self {
             Self::Direct(answer) => *answer = value,
             Self::Derived(best, _) => best.add(value),
+            Self::Packed => {}
         }
     }
 }
@@ -84,9 +86,14 @@ impl Tables {
         for request in requests {
             pending[request.asker as usize].add(request.value);
         }
+        let packed = pending.iter().zip(positions).filter(|pair| matches!(pair.0, Pending::Packed));
+        let packed = Vec::from_iter(packed.map(|(_, position)| position));
+        let mut packed =
+            parallel::map(&packed, |position| self.packed_value(position))?.into_iter();
         for (pending, position) in pending.into_iter().zip(positions) {
             values.push(match pending {
                 Pending::Direct(value) => value,
+                Pending::Packed => packed.next().flatten(),
                 Pending::Derived(best, detail) => self.or_outcome(position, best.value(detail))?,
             });
         }
@@ -109,11 +116,13 @@ impl Tables {
                     moves.into_iter().map(|mv| position.play(mv)).collect(),
                 )
             }
+            Location::Absent => return Ok(Pending::Packed),
             _ => (Pending::Direct(None), vec![*position]),
         };
         for leaf in leaves {
             match (self.locate(&leaf, Subspace::of(&leaf), most)?, self.index.rank(&leaf)) {
                 (Location::Known(value), _) => answer.add(value),
+                (Location::Absent, _) => answer.add(self.packed_value(&leaf)?),
                 (Location::Stored(..), Some(rank)) => {
                     requests.push(Request {
                         subspace: Subspace::of(&leaf),

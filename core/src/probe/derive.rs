@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::Tables;
 use super::tables::Location;
+use super::{Tables, promise};
 use crate::Result;
-use crate::game::{MAX_POINTS, Move, Outcome, PointSet, Position, Value};
+use crate::game::{MAX_POINTS, Outcome, Position, Value};
 use crate::index::Subspace;
 use crate::table::{Detail, OUTCOME_BLOCK};
 
@@ -28,7 +28,8 @@ impl Tables {
     /// mostly does, so it is read before any other is ranked.
     pub(super) fn derive_outcome(&self, position: &Position) -> Result<Option<Value>> {
         let mut moves = Vec::with_capacity(MAX_POINTS);
-        self.game().for_each_move(position, |mv| moves.push((self.promise(position, mv), mv)));
+        self.game()
+            .for_each_move(position, |mv| moves.push((promise(self.game(), position, mv), mv)));
         moves.sort_by_key(|&(promise, _)| Reverse(promise));
         let (mut best, mut uncached) = (Best::default(), Vec::new());
         for moves in <[_; 2]>::from(moves.split_at(moves.len().min(1))) {
@@ -39,6 +40,7 @@ impl Tables {
                 match (location, self.index.rank_in(subspace, &after)) {
                     (Location::Stored(open, ..), Some(rank)) => uncached.push((open, rank)),
                     (Location::Known(value), _) => best.add(value),
+                    (Location::Absent, _) => best.add(self.packed_value(&after)?),
                     _ => best.add(None),
                 }
             }
@@ -59,21 +61,6 @@ impl Tables {
             }
         }
         Ok(best.value(Detail::Outcomes))
-    }
-
-    /// A guess at how good a placement is: it captures, blocks a mill, opens mills, or has room.
-    fn promise(&self, position: &Position, mv: Move) -> usize {
-        let (board, empty) = (self.game().board(), self.game().empty(position) - mv.to());
-        let open_twos = |men: PointSet, point| {
-            let open = |&&pair: &&PointSet| !(men & pair).is_empty() && !(empty & pair).is_empty();
-            board.mill_partners(point).iter().filter(open).count()
-        };
-        let taken: usize = mv.captures().map(|man| 32 + 2 * open_twos(position.other(), man)).sum();
-        taken
-            + 8 * board.mills_at(position.other(), mv.to())
-            + 3 * open_twos(position.mover(), mv.to())
-            + board.neighbours(mv.to()).len()
-            + (board.neighbours(mv.to()) & empty).len()
     }
 }
 

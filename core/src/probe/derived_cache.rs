@@ -8,7 +8,7 @@ use crate::game::Outcome;
 use crate::table::{Span, code};
 
 /// Each slot is an entry's key, which is above 0, and then the two bits of its outcome.
-pub(super) struct DerivedCache(Box<[AtomicU64]>);
+pub(crate) struct DerivedCache(Box<[AtomicU64]>);
 
 impl DerivedCache {
     /// The memory is not touched until it is used. If it cannot be had, the cache is smaller.

@@ -8,12 +8,16 @@ mod limited;
 mod moves;
 mod needs;
 mod open;
+mod packed;
+mod promise;
 mod survey;
 mod tables;
 
+pub(crate) use derived_cache::DerivedCache;
 pub use limited::LimitTables;
 pub use moves::RankedMove;
 pub(crate) use moves::follow;
+pub(crate) use promise::promise;
 pub use survey::Stats;
 pub use tables::Tables;
 

@@ -19,7 +19,7 @@ pub(super) struct OpenTable {
     /// The last epoch in which the distances were found missing.
     lacked_distances: AtomicU32,
     /// The number of the source that has it.
-    source: usize,
+    pub source: usize,
     /// The cache key of its first block; the others follow.
     pub first_key: u64,
     successor: OnceLock<Slot>,

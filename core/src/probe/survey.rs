@@ -31,18 +31,25 @@ type Visit<'a> = &'a mut dyn FnMut(Position) -> Result<ControlFlow<()>>;
 impl Tables {
     /// A subspace's counts, read from its header, or `None` if it has no table.
     pub fn stats(&self, subspace: Subspace) -> Result<Option<Stats>> {
-        Ok(self.table(subspace)?.map(|table| {
-            let longest = |parity: usize| {
-                let mut counts = table.histogram()?.iter().enumerate();
-                Some(counts.rfind(|&(plies, &count)| plies % 2 == parity && count > 0)?.0 as u16)
-            };
-            Stats {
-                wins: table.count(Outcome::Win),
-                losses: table.count(Outcome::Loss),
-                draws: table.count(Outcome::Draw),
-                longest_win: longest(1),
-                longest_loss: longest(0),
-            }
+        let Some(table) = self.table(subspace)? else {
+            let counts = self.packed_counts(subspace)?;
+            return Ok(counts.map(|[draws, wins, losses]| Stats {
+                wins,
+                losses,
+                draws,
+                ..Stats::default()
+            }));
+        };
+        let longest = |parity: usize| {
+            let mut counts = table.histogram()?.iter().enumerate();
+            Some(counts.rfind(|&(plies, &count)| plies % 2 == parity && count > 0)?.0 as u16)
+        };
+        Ok(Some(Stats {
+            wins: table.count(Outcome::Win),
+            losses: table.count(Outcome::Loss),
+            draws: table.count(Outcome::Draw),
+            longest_win: longest(1),
+            longest_loss: longest(0),
         }))
     }
 
@@ -125,6 +132,9 @@ impl Tables {
 
     /// Visits every position with the wanted value, some perhaps more than once.
     fn scan(&self, subspace: Subspace, wanted: Value, visit: Visit) -> Result<ControlFlow<()>> {
+        if wanted.plies().is_none() && self.is_packed(subspace)? {
+            return self.scan_derived(subspace, wanted, visit);
+        }
         let Some(table) = self.table(subspace)? else { return Ok(Continue(())) };
         let (detail, count) = match wanted.plies() {
             None => (Detail::Outcomes, Some(table.count(wanted.outcome()))),

@@ -9,6 +9,7 @@ use quick_cache::sync::Cache;
 use super::cache::{BLOCK_BYTES, BlockCache};
 use super::derived_cache::DerivedCache;
 use super::open::{OpenTable, OpenTables};
+use super::packed::OpenPack;
 use crate::Result;
 use crate::game::{Game, Outcome, Position, Rules, Value};
 use crate::index::{Index, Subspace};
@@ -24,7 +25,8 @@ const OPEN_LIMITS: usize = 4;
 /// A game's tables. Cheap to open, and shared between threads by reference or in an `Arc`.
 ///
 /// A probe gives `None` where no table covers the position, and [`crate::Error::Corrupt`] where
-/// a table is damaged. Finished games need no table.
+/// a table is damaged. Finished games need no table. Where there is none, a pack in the same place
+/// gives the outcome.
 ///
 /// ```
 /// use morris_tb_core::{Game, Tables, Value};
@@ -40,13 +42,14 @@ pub struct Tables {
     pub(super) index: Index,
     pub(super) open: OpenTables,
     folder: Option<PathBuf>,
-    cache_bytes: usize,
-    caches: Caches,
+    pub(super) cache_bytes: usize,
+    pub(super) caches: Caches,
 }
 
 /// Each takes its memory when it is first written.
 #[derive(Default)]
-struct Caches {
+pub(super) struct Caches {
+    pub pack: OpenPack,
     blocks: OnceLock<BlockCache>,
     derived: OnceLock<DerivedCache>,
     spans: OnceLock<Cache<u64, Arc<Span>>>,
@@ -56,8 +59,10 @@ struct Caches {
 
 /// Where a position's value is to be found.
 pub(super) enum Location<'a> {
-    /// No table is needed, or there is none.
+    /// No table is needed.
     Known(Option<Value>),
+    /// There is no table, but there may be a pack.
+    Absent,
     /// In the positions that its moves lead to.
     Derived(&'a OpenTable, Detail),
     /// In a table, which holds this much detail.
@@ -168,7 +173,10 @@ impl Tables {
 
     /// What is known of a subspace, or `None` if it has no table.
     pub fn detail(&self, subspace: Subspace) -> Result<Option<Detail>> {
-        Ok(self.table(subspace)?.map(Table::detail))
+        match self.table(subspace)? {
+            Some(table) => Ok(Some(table.detail())),
+            None => Ok(self.packed_counts(subspace)?.map(|_| Detail::Outcomes)),
+        }
     }
 
     pub(super) fn table(&self, subspace: Subspace) -> Result<Option<&Table>> {
@@ -191,6 +199,7 @@ impl Tables {
         let subspace = Subspace::of(position);
         match self.locate(position, subspace, most)? {
             Location::Known(value) => Ok(value),
+            Location::Absent => self.packed_value(position),
             Location::Derived(open, Detail::Outcomes) => {
                 let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
                 let key = open.first_key * OUTCOME_BLOCK as u64 + rank;
@@ -245,7 +254,7 @@ impl Tables {
             return Ok(Location::Known(Some(value)));
         }
         let Some(open) = self.open.get(&self.index, subspace)? else {
-            return Ok(Location::Known(verdict()));
+            return Ok(Location::Absent);
         };
         let table = if most == Detail::Outcomes {
             &open.outcomes

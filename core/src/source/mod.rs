@@ -10,4 +10,5 @@ pub(crate) use embedded::Embedded;
 #[cfg(feature = "fs")]
 pub use mapped::MappedFiles;
 pub use memory::Memory;
+pub(crate) use read::in_memory;
 pub use read::{ReadAt, Source};

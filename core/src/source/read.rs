@@ -52,6 +52,12 @@ pub trait Source: Send + Sync {
     fn path(&self, name: &str) -> PathBuf {
         name.into()
     }
+
+    /// Whether reads are slow, as over a network. The engine then probes only the moves that it
+    /// chooses among, and not the positions deep in its search.
+    fn is_slow(&self) -> bool {
+        false
+    }
 }
 
 /// The bytes of one file, which do not change.
@@ -82,6 +88,10 @@ impl<S: Source + ?Sized> Source for Arc<S> {
     fn path(&self, name: &str) -> PathBuf {
         (**self).path(name)
     }
+
+    fn is_slow(&self) -> bool {
+        (**self).is_slow()
+    }
 }
 
 /// A file whose bytes are all in memory, with a test of whether it is current.
@@ -108,4 +118,15 @@ where
     fn is_current(&self) -> bool {
         self.1()
     }
+}
+
+/// A file whose [`ReadAt::as_slice`] gives its bytes. It is read whole if need be.
+pub(crate) fn in_memory(file: Box<dyn ReadAt>) -> io::Result<Box<dyn ReadAt>> {
+    if file.as_slice().is_some() {
+        return Ok(file);
+    }
+    let size = usize::try_from(file.size()).map_err(io::Error::other)?;
+    let mut bytes = bytemuck::try_zeroed_vec(size).map_err(|()| io::ErrorKind::OutOfMemory)?;
+    file.read_at(0, &mut bytes)?;
+    Ok(Box::new(InMemory(bytes, move || file.is_current())))
 }

@@ -7,6 +7,8 @@ use crate::engine::random::generator;
 use crate::game::{Outcome, Position};
 use crate::{Error, Result, Subspace, Tables};
 
+pub(crate) const PUZZLE_PLIES: std::ops::RangeInclusive<u16> = 5..=15;
+
 /// What the side to move must do in a drill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,14 +24,14 @@ pub enum Goal {
 }
 
 impl Goal {
-    fn filter(self, subspace: Subspace) -> Filter {
+    pub(crate) fn filter(self, subspace: Subspace) -> Filter {
         let filter =
             Filter { within_limit: true, outcome: Some(Outcome::Win), ..Filter::new(subspace) };
         match self {
             Self::Win => filter,
             Self::WinIn(plies) => Filter { plies: Some(plies..=plies), ..filter },
             Self::Hold => Filter { outcome: None, only_move: true, ..filter },
-            Self::Puzzle => Filter { plies: Some(5..=15), unique: true, ..filter },
+            Self::Puzzle => Filter { plies: Some(PUZZLE_PLIES), unique: true, ..filter },
         }
     }
 }

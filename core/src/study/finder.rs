@@ -42,6 +42,8 @@ pub struct Finder<'a> {
     limited: Option<LimitTables>,
     /// The sorted ranks that have the wanted value, where they are known without a scan.
     listed: Option<Vec<u64>>,
+    /// Whether each outcome takes a search, and so is looked at last.
+    is_packed: bool,
     seed: Option<u64>,
     progress: Box<dyn Fn(u64) -> ControlFlow<()> + Sync + 'a>,
 }
@@ -76,6 +78,7 @@ impl<'a> Finder<'a> {
             subspaces,
             limited: tables.limited(game.rules()).filter(|_| filter.within_limit),
             listed: None,
+            is_packed: tables.is_packed(subspace)?,
             seed: None,
             progress: Box::new(|_| Continue(())),
             filter,
@@ -101,7 +104,7 @@ impl<'a> Finder<'a> {
     pub fn count(&self) -> Result<u64> {
         let Filter { subspace, pattern, zugzwang, unique, only_move, .. } = self.filter;
         let by_value = pattern.is_none()
-            && !(zugzwang || unique || only_move)
+            && !(zugzwang || unique || only_move || self.is_packed)
             && self.limited.is_none()
             && self.index_has_all_symmetries();
         let count = |&span: &usize| {
@@ -198,7 +201,7 @@ impl<'a> Finder<'a> {
         Ok(Some(ranks))
     }
 
-    /// The entries of a span that have the wanted value.
+    /// The entries of a span that have the wanted value; in a pack, all.
     fn ranks(&self, span: usize) -> Result<Vec<u64>> {
         let Filter { subspace, plies, .. } = &self.filter;
         let [start, end] = [span, span + 1]
@@ -208,6 +211,7 @@ impl<'a> Finder<'a> {
             Some(ranks) => Ok(ranks[ranks.partition_point(|&rank| rank < start)
                 ..ranks.partition_point(|&rank| rank < end)]
                 .to_vec()),
+            None if self.is_packed => Ok((start..end).collect()),
             None => self.tables.ranks_in_span(*subspace, span, &self.outcomes, plies.as_ref()),
         }
     }
@@ -255,6 +259,15 @@ impl<'a> Finder<'a> {
 
     fn passes(&self, position: &Position) -> Result<bool> {
         let Self { tables, filter, .. } = self;
+        if self.is_packed || filter.unique || filter.only_move {
+            self.go_on(0)?;
+        }
+        if self.is_packed {
+            let unknown = || tables.missing("the search", [*position]);
+            if !self.outcomes.contains(&tables.outcome(position)?.ok_or_else(unknown)?) {
+                return Ok(false);
+            }
+        }
         if filter.zugzwang {
             let hands = [position.other_hand(), position.mover_hand()];
             let passed =
@@ -271,13 +284,11 @@ impl<'a> Finder<'a> {
         {
             return Ok(false);
         }
-        if filter.unique {
-            self.go_on(0)?;
-            if !(puzzle::has_unique_win(tables, position)?
+        if filter.unique
+            && !(puzzle::has_unique_win(tables, position)?
                 && puzzle::has_previous_move(tables.game(), &self.subspaces, position))
-            {
-                return Ok(false);
-            }
+        {
+            return Ok(false);
         }
         Ok(!filter.only_move
             || puzzle::has_one_saving_move(tables, self.limited.as_ref(), position)?)

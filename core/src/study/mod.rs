@@ -7,6 +7,8 @@ mod pattern;
 mod puzzle;
 mod review;
 
+#[cfg(feature = "serde")]
+pub(crate) use drill::PUZZLE_PLIES;
 pub use drill::{Goal, drill};
 pub use filter::Filter;
 pub use finder::Finder;

@@ -50,7 +50,7 @@ impl Header {
         let mut bytes = MAGIC.to_vec();
         bytes.extend(VERSION.to_le_bytes());
         bytes.extend([label.detail as u8, self.stored.into()]);
-        bytes.extend(label.subspace_bytes());
+        bytes.extend(label.subspace.to_bytes());
         bytes.extend(
             [label.identity, label.entries, self.length].into_iter().flat_map(u64::to_le_bytes),
         );

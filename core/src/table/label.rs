@@ -78,14 +78,10 @@ impl Label {
         self.entries.div_ceil(self.block_entries() as u64) as usize
     }
 
-    pub(super) fn subspace_bytes(&self) -> [u8; 4] {
-        let Subspace { mover, other, mover_hand, other_hand } = self.subspace;
-        [mover, other, mover_hand, other_hand]
-    }
-
     /// A block's checksum covers its file and its place, so that no other block can pass for it.
     pub fn checksum(&self, block: usize, frame: &[u8]) -> [u8; 4] {
-        let file = u64::from(u32::from_le_bytes(self.subspace_bytes())) << 1 | self.detail as u64;
+        let file =
+            u64::from(u32::from_le_bytes(self.subspace.to_bytes())) << 1 | self.detail as u64;
         let seed = self.identity ^ file << 31 ^ block as u64;
         (xxhash_rust::xxh3::xxh3_64_with_seed(frame, seed) as u32).to_le_bytes()
     }

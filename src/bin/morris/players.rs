@@ -251,16 +251,6 @@ impl<'a> Cast<'a> {
     }
 }
 
-/// Reads the strength of a person's opponent. `None` is the perfect player.
-pub fn parse_level(text: &str) -> morris_tb::Result<Option<Level>> {
-    if text.eq_ignore_ascii_case("perfect") {
-        return Ok(None);
-    }
-    let level = text.parse().ok().and_then(|number| Level::new(number).ok());
-    let wrong = || format!("a level is from 1 to {}, or perfect, not {text:?}", Level::MAX);
-    level.map(Some).ok_or_else(|| morris_tb::Error::Input(wrong()))
-}
-
 fn named_weights(name: &str) -> Result<Weights> {
     Ok(match &*name.to_ascii_lowercase() {
         "fitted" => Weights::default(),

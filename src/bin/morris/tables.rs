@@ -3,11 +3,12 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use indicatif::DecimalBytes;
+use indicatif::{DecimalBytes, HumanDuration};
 use morris_tb::Error;
-use morris_tb::folders::{self, Copied, Coverage, Exported, MalomExport};
+use morris_tb::folders::{self, Copied, Coverage, Exported, MalomExport, Packer};
 use morris_tb::words::counted;
 use serde_json::json;
 
@@ -16,7 +17,7 @@ use crate::common::{Common, bad_input, note, say, say_json};
 use crate::interrupt::interrupt_flag;
 use crate::progress::Progress;
 
-/// List, copy, export or trim a folder of tables
+/// List, copy, pack, export or trim a folder of tables
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -29,6 +30,14 @@ enum Command {
     List,
     /// Copy a part that works on its own, with a variant file and a manifest
     Copy(Target),
+    /// Write the smallest files that give every outcome. An interrupted run resumes
+    Pack {
+        #[command(flatten)]
+        target: Target,
+        /// Print the cost, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Write the tables in another program's format. An interrupted export resumes
     Export {
         /// The format
@@ -68,6 +77,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     match args.command.unwrap_or(Command::List) {
         Command::List => list(common, &root),
         Command::Copy(target) => copy(common, &root, &target),
+        Command::Pack { target, dry_run } => pack(common, &root, &target, dry_run),
         Command::Export { format: Format::Malom, target, dry_run } => {
             export(common, &root, &target, dry_run)
         }
@@ -91,7 +101,10 @@ fn list(common: &Common, root: &Path) -> Result<()> {
         if !set.variants.is_empty() {
             say(format!("  variant {}", set.game()))?;
         }
-        say(format!("  {}", words(&set.coverage)))?;
+        if set.coverage.tables > 0 {
+            say(format!("  {}", words(&set.coverage)))?;
+        }
+        set.pack.iter().try_for_each(|covers| say(format!("  a pack: {covers}")))?;
         set.limits
             .iter()
             .try_for_each(|(name, coverage)| say(format!("  {name}, {}", words(coverage))))?;
@@ -127,6 +140,35 @@ fn copy(common: &Common, root: &Path, Target { to, part }: &Target) -> Result<()
         counted(*files, "file"),
         DecimalBytes(*bytes)
     ))
+}
+
+fn pack(common: &Common, root: &Path, Target { to, part }: &Target, dry_run: bool) -> Result<()> {
+    if part.limited {
+        return Err(bad_input("a pack has no values under a move limit"));
+    }
+    let packer = Packer::new(&common.game()?, root, part.scope(None), to).map_err(explain)?;
+    let mut packed = packer.summary();
+    let seconds = packed.cpu_seconds / rayon::current_num_threads() as f64;
+    let cost = format!(
+        "{} to write, {} already there: about {} in all, and {}.",
+        counted(packed.files, "file"),
+        packed.skipped,
+        DecimalBytes(packed.bytes),
+        HumanDuration(Duration::from_secs_f64(seconds))
+    );
+    if dry_run {
+        return if common.json { say_json(&packed) } else { say(cost) };
+    }
+    note(cost);
+    let progress = Progress::new(packed.entries, "entries");
+    packed = packer
+        .run(&*interrupt_flag()?, |entries| progress.advance(entries))
+        .map_err(explain_stop)?;
+    drop(progress);
+    if common.json {
+        return say_json(&packed);
+    }
+    say(format!("The pack in {} takes {}.", packed.folder, DecimalBytes(packed.bytes)))
 }
 
 fn export(common: &Common, root: &Path, Target { to, part }: &Target, dry_run: bool) -> Result<()> {

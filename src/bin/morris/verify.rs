@@ -6,13 +6,13 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use morris_tb::answers::{Audited, Checks, Sampled, Verified, WrongValue};
-use morris_tb::verify::{Event, Manifest, Verifier};
+use morris_tb::verify::{Event, Manifest, PackVerifier, Verifier};
 use morris_tb::words::{counted, grouped};
 use morris_tb::{Error, Game, Subspace};
 use serde::Serialize;
 
 use crate::build::{explain, parse_size};
-use crate::common::{Common, read_text, say, say_json};
+use crate::common::{Common, bad_input, data_folder, read_text, say, say_json};
 use crate::files;
 use crate::interrupt::interrupt_flag;
 use crate::progress::Progress;
@@ -53,12 +53,30 @@ pub struct Args {
     /// If the check passes, write the tables' content hashes to this file
     #[arg(long, value_name = "FILE")]
     write_manifest: Option<PathBuf>,
+    /// Compare a pack with the full tables in this folder [default: your data directory]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["quick", "only", "limited", "write_manifest"])]
+    against: Option<PathBuf>,
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let output = args.write_manifest.as_ref().map(files::output).transpose()?;
-    let verifiers = verifiers(&game, &common.folder()?, &args)?;
+    let root = common.folder()?;
+    let wants_tables =
+        args.limited || output.is_some() || args.manifest.is_some() || !args.only.is_empty();
+    match PackVerifier::new(&game, &root)? {
+        Some(verifier) if args.against.is_some() || (!wants_tables && verifier.is_alone()?) => {
+            return pack(common, &verifier, &args);
+        }
+        None if args.against.is_some() => {
+            return Err(bad_input(format!(
+                "{} has no finished pack of these rules",
+                root.display()
+            )));
+        }
+        _ => {}
+    }
+    let verifiers = verifiers(&game, &root, &args)?;
     let text = !common.json;
     let manifest = match args.sample {
         Some(count) => {
@@ -84,6 +102,44 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     Ok(output
         .zip(manifest)
         .map_or(Ok(()), |(output, manifest)| output.write(manifest.to_string()))?)
+}
+
+fn pack(common: &Common, verifier: &PackVerifier, args: &Args) -> Result<()> {
+    let report = if args.quick {
+        verifier.quick()?
+    } else {
+        let full = args
+            .against
+            .clone()
+            .map_or_else(|| data_folder().map(|data| data.join("tables")), Ok)?;
+        let sample = (args.sample.unwrap_or(PackVerifier::USUAL_SAMPLE), args.seed);
+        let watch = watch(verifier.entries());
+        match verifier.compare(&full, args.sample.is_none(), sample, &*interrupt_flag()?, watch) {
+            Err(Error::Missing(lack)) => {
+                bail!("{lack}; --against names the full tables, and --quick needs only the pack")
+            }
+            report => report?,
+        }
+    };
+    if common.json {
+        say_json(&Checks::new(&report, report.faults.is_empty()))?;
+    }
+    let faults = report.faults.join("\n");
+    ensure!(
+        faults.is_empty(),
+        "the check failed\n{faults}\n`morris tables pack` writes damaged and missing files again"
+    );
+    if !common.json {
+        say(format!("The checksums hold in all {} of the pack.", counted(report.files, "file")))?;
+        if !args.quick {
+            let entries = grouped(report.entries);
+            let sampled = grouped(report.sampled);
+            say(format!(
+                "{entries} stored entries and {sampled} random positions agree with the full tables."
+            ))?;
+        }
+    }
+    Ok(())
 }
 
 fn verifiers(game: &Game, root: &Path, args: &Args) -> Result<Vec<Verifier>> {

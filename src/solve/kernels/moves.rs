@@ -142,7 +142,7 @@ impl<W: Word, S: Simd<W>, const SLICED: bool> MoveKernel<W, S, SLICED> {
                     for link in 1..N {
                         worth = better(worth, simd.and(reached[link], masks[link]));
                     }
-                    let shuffle = simd.repeat(W::widen(step_shuffles[(*step).turn()]));
+                    let shuffle = simd.repeat(W::widen(step_shuffles[(*step).twist()]));
                     let best = best.get_unchecked_mut((*step).source());
                     *best = better(*best, simd.shuffle(worth, shuffle));
                     step = step.add(1);

@@ -1,18 +1,18 @@
 //! The column halves of moves, in the form that the move kernel reads.
 
-use crate::index::{LANES, Turn};
+use crate::index::{LANES, Twist};
 
 /// The column half of a move: it leads from one column of a row to one of the target row.
 #[derive(Clone, Copy)]
 pub struct Step {
     source: u32,
-    /// The kind, then four bits for the turn.
-    kind_and_turn: u32,
+    /// The kind, then four bits for the twist.
+    kind_and_twist: u32,
 }
 
 impl Step {
-    pub fn new(source: usize, kind: usize, turn: Turn) -> Self {
-        Self { source: source as u32, kind_and_turn: (kind << 4 | turn.index()) as u32 }
+    pub fn new(source: usize, kind: usize, twist: Twist) -> Self {
+        Self { source: source as u32, kind_and_twist: (kind << 4 | twist.index()) as u32 }
     }
 
     #[inline(always)]
@@ -22,12 +22,12 @@ impl Step {
 
     #[inline(always)]
     pub(super) fn kind(self) -> usize {
-        self.kind_and_turn as usize >> 4
+        self.kind_and_twist as usize >> 4
     }
 
     #[inline(always)]
-    pub(super) fn turn(self) -> usize {
-        self.kind_and_turn as usize % LANES
+    pub(super) fn twist(self) -> usize {
+        self.kind_and_twist as usize % LANES
     }
 }
 

@@ -5,7 +5,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::index::{LANES, Turn};
+use crate::index::{LANES, Twist};
 use crate::solve::word::Bundle;
 
 /// Random moves of so many links.
@@ -34,9 +34,9 @@ impl<const SLICED: bool> Job<u8> for Trial<SLICED> {
             *mask = if SLICED { sparse } else { (sparse & 1) * u8::MAX };
         }
         let mut step = |_| {
-            let [target, source, kind, turn] =
+            let [target, source, kind, twist] =
                 [TARGETS, SOURCES, KINDS, LANES].map(|n| random.random_range(0..n));
-            (target, Step::new(source, kind, Turn::new(turn)))
+            (target, Step::new(source, kind, Twist::new(twist)))
         };
         let steps: Vec<_> = (0..30).map(&mut step).collect();
 
@@ -48,7 +48,7 @@ impl<const SLICED: bool> Job<u8> for Trial<SLICED> {
             let mask =
                 cast_slice::<_, Bundle<u8>>(&masks[step.kind() * links + link..])[row / slices];
             for lane in 0..LANES {
-                let middle = usize::from(step_shuffles[step.turn()][lane]);
+                let middle = usize::from(step_shuffles[step.twist()][lane]);
                 let word = rows[at][target / slices][usize::from(shuffles[at][middle])];
                 let worth = cell(word, target % slices) & cell(mask[middle], row % slices);
                 let best = &mut expected[row * SOURCES + step.source()][lane];

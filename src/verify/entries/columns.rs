@@ -8,7 +8,7 @@ use quick_cache::{Weighter, sync::Cache};
 
 use super::cell::Cell;
 use crate::game::PointSet;
-use crate::index::{Index, LANES, Men, Run, Shape, Turn, Turns};
+use crate::index::{Index, LANES, Men, Run, Shape, Twist, Twists};
 
 /// The part of a placement, slide, flight or capture that lies on the column half.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -43,9 +43,9 @@ impl<T> Weighter<ColumnMove, Arc<[Box<[T]>]>> for Bytes {
 pub(super) struct Columns<'a, C: Cell> {
     index: &'a Index,
     moves: Cache<ColumnMove, Pairs<C>, Bytes>,
-    /// By shape, then by turn.
+    /// By shape, then by twist.
     turned: Vec<OnceLock<Map<C>>>,
-    places: Cache<(Shape, Turns), Map<C>>,
+    places: Cache<(Shape, Twists), Map<C>>,
 }
 
 fn column<C: Cell>(number: usize) -> C::Column {
@@ -61,7 +61,7 @@ impl<'a, C: Cell> Columns<'a, C> {
     }
 
     fn find(&self, men: Men) -> C::Column {
-        let (shape, rank) = self.index.columns.rank(Turn::IDENTITY, men);
+        let (shape, rank) = self.index.columns.rank(Twist::IDENTITY, men);
         assert!(self.index.columns.arrangements(shape)[rank] == men, "the index finds a column");
         column::<C>(rank)
     }
@@ -91,11 +91,11 @@ impl<'a, C: Cell> Columns<'a, C> {
     /// `shape`, the column that the same symmetry takes it to.
     pub fn locate(&self, row: Men, shape: impl Fn(Shape) -> Shape) -> (Shape, usize, &[C::Column]) {
         let Index { rows, columns, group, .. } = self.index;
-        let (row_shape, class, turn) = rows.classify(row);
-        let (back, shape) = (group.symmetry(group.inverse(turn)), shape(row_shape));
+        let (row_shape, class, twist) = rows.classify(row);
+        let (back, shape) = (group.symmetry(group.inverse(twist)), shape(row_shape));
         let image = |men: Men| men.map(|set| back.set(set));
         assert!(rows.classes(row_shape).list[class].men == image(row), "the index finds a row");
-        let map = self.turned[shape.index() * LANES + turn.index()].get_or_init(|| {
+        let map = self.turned[shape.index() * LANES + twist.index()].get_or_init(|| {
             columns.arrangements(shape).iter().map(|&men| self.find(image(men))).collect()
         });
         (row_shape, class, map)
@@ -103,7 +103,7 @@ impl<'a, C: Cell> Columns<'a, C> {
 
     /// For each column, its entry in a row of this run, which stores only some of them.
     pub fn places(&self, run: &Run) -> Map<C> {
-        let place = |&men: &Men| column::<C>(run.place(self.index, Turn::IDENTITY, men));
+        let place = |&men: &Men| column::<C>(run.place(self.index, Twist::IDENTITY, men));
         let list = || {
             let columns = self.index.columns.arrangements(run.columns);
             Ok::<_, std::convert::Infallible>(columns.iter().map(place).collect())

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::catalogue::{Catalogue, files};
 use super::{Event, Manifest, Verifier, Wrong};
 use crate::game::Value;
-use crate::index::{Subspace, Turn};
+use crate::index::{Subspace, Twist};
 use crate::memory::available_memory;
 use crate::table::{Check, Detail, Table};
 use crate::words::size;
@@ -71,10 +71,10 @@ impl Verifier {
     /// A later run goes on from the tables that passed, if the folder can be written to.
     pub fn run_observed(&self, stop: &AtomicBool, observe: impl Fn(Event)) -> Result<Report> {
         let (catalogue, index) = (Catalogue::new(self)?, &self.index);
-        let mut symmetries = index.group.turns().map(|turn| index.group.symmetry(turn));
+        let mut symmetries = index.group.twists().map(|twist| index.group.symmetry(twist));
         assert!(symmetries.all(|s| self.referee.is_symmetry(s)), "the index keeps the rules");
         let widths = catalogue.subspaces().flat_map(|subspace| &index.layout(subspace).sections);
-        let widest = widths.map(|section| index.columns.fixed(Turn::IDENTITY, section.columns));
+        let widest = widths.map(|section| index.columns.fixed(Twist::IDENTITY, section.columns));
         match catalogue.longest() {
             plies if plies <= u8::LONGEST && widest.max() <= Some(u16::MAX.into()) => {
                 self.check::<u8>(&catalogue, stop, &observe)

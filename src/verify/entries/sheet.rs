@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::cell::Cell;
-use crate::index::{Class, Index, Shape, Subspace, Turn};
+use crate::index::{Class, Index, Shape, Subspace, Twist};
 
 /// The cells in a strip, unless a single row has more.
 const STRIP: usize = 1 << 20;
@@ -63,8 +63,8 @@ impl<C: Cell> Sheet<C> {
         let mut sheet = Self { strips: Vec::new(), firsts: [usize::MAX; Shape::COUNT] };
         for (section, part) in index.layout(subspace).sections.iter().enumerate() {
             let (rows, columns) = (part.rows, part.columns);
-            let width = index.columns.fixed(Turn::IDENTITY, columns) as usize;
-            let count = index.rows.distinct(index.group.turns(), rows);
+            let width = index.columns.fixed(Twist::IDENTITY, columns) as usize;
+            let count = index.rows.distinct(index.group.twists(), rows);
             let height = (STRIP / width).max(1);
             sheet.firsts[rows.index()] = sheet.strips.len();
             sheet.strips.extend((0..count).step_by(height).map(|first| {

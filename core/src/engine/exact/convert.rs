@@ -19,6 +19,8 @@ use crate::{Error, Move, Outcome, Position, Result, Subspace, Value};
 /// The steps of the search before the solver is called on, and where it cannot be.
 const QUICK_STEPS: u64 = 100_000;
 const LONG_STEPS: u64 = 20_000_000;
+/// The steps in a pack, where each takes a search of its own and no solver can help.
+const PACK_STEPS: u64 = 100_000;
 /// How often a wait for the solver looks at the limits.
 const POLL: Duration = Duration::from_millis(2);
 
@@ -78,6 +80,9 @@ impl Converter {
             return Ok(Some(mv));
         }
         let subspace = Subspace::of(position).turned();
+        if task.oracle.tables().is_packed(subspace)? {
+            return self.prover.prove(task, PACK_STEPS, hits);
+        }
         if self.subspace.replace(subspace) != Some(subspace) {
             self.solving = Solving::Untried;
         }

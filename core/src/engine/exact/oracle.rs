@@ -32,7 +32,13 @@ pub struct Oracle {
     /// One more than the most men of a side.
     radix: usize,
     /// By subspace, filled as they are met.
-    details: Vec<OnceLock<Option<Detail>>>,
+    covers: Vec<OnceLock<Cover>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Cover {
+    detail: Option<Detail>,
+    is_quick: bool,
 }
 
 impl Oracle {
@@ -45,26 +51,35 @@ impl Oracle {
             usage,
             limited: None,
             radix,
-            details: vec![OnceLock::new(); radix.pow(4)],
+            covers: vec![OnceLock::new(); radix.pow(4)],
         }
     }
 
     #[inline]
-    pub fn detail(&self, position: &Position) -> Result<Option<Detail>> {
+    fn cover(&self, position: &Position) -> Result<Cover> {
         let subspace = Subspace::of(position);
-        let counts = [subspace.mover_hand, subspace.other_hand, subspace.mover, subspace.other];
-        let index = counts.iter().fold(0, |index, &count| index * self.radix + usize::from(count));
-        let slot =
-            self.details.get(index).filter(|_| counts.iter().all(|&n| self.radix > n.into()));
-        if let Some(&detail) = slot.and_then(OnceLock::get) {
-            return Ok(detail);
+        let slot = subspace.number(self.radix).map(|number| &self.covers[number]);
+        if let Some(&cover) = slot.and_then(OnceLock::get) {
+            return Ok(cover);
         }
         let detail = match self.usage {
             TableUse::Moving if subspace.in_hand() > 0 => None,
             TableUse::Outcomes => self.tables.detail(subspace)?.map(|_| Detail::Outcomes),
             _ => self.tables.detail(subspace)?,
         };
-        Ok(slot.map_or(detail, |slot| *slot.get_or_init(|| detail)))
+        let is_quick = detail.is_some() && !self.tables.is_slow(subspace)?;
+        let cover = Cover { detail, is_quick };
+        Ok(slot.map_or(cover, |slot| *slot.get_or_init(|| cover)))
+    }
+
+    pub fn detail(&self, position: &Position) -> Result<Option<Detail>> {
+        Ok(self.cover(position)?.detail)
+    }
+
+    /// Whether a position is covered, and quick enough to probe at every node. A pack is not.
+    #[inline]
+    pub fn is_quick(&self, position: &Position) -> Result<bool> {
+        Ok(self.cover(position)?.is_quick)
     }
 
     /// Whether the tables have been refreshed since this began to note what they cover.
@@ -101,6 +116,15 @@ impl Oracle {
         match self.tables.game().verdict(position) {
             None if self.detail(position)?.is_some() => self.tables.outcome(position),
             verdict => Ok(verdict),
+        }
+    }
+
+    pub fn is_lost(&self, position: &Position) -> Result<Option<bool>> {
+        match self.tables.game().verdict(position) {
+            None if self.detail(position)?.is_some() => {
+                Ok(self.tables.reaches(position, Outcome::Draw)?.map(|holds| !holds))
+            }
+            verdict => Ok(verdict.map(|outcome| outcome == Outcome::Loss)),
         }
     }
 

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use super::Oracle;
 use super::task::Task;
 use crate::game::Side;
-use crate::{Error, Game, Move, Outcome, Position, Result, Subspace};
+use crate::{Error, Game, Move, Position, Result, Subspace};
 
 /// The most positions remembered, which bounds their memory to about 70 MB.
 const MOST_POSITIONS: usize = 3_500_000;
@@ -143,9 +143,9 @@ impl Proof<'_> {
             return Ok(bounds);
         }
         (*self.hits, self.findings) = (*self.hits + 1, self.findings + 1);
-        let outcome = self.oracle.outcome(position)?;
-        self.prover.met_unknown |= outcome.is_none();
-        let lost = outcome == Some(Outcome::Loss);
+        let is_lost = self.oracle.is_lost(position)?;
+        self.prover.met_unknown |= is_lost.is_none();
+        let lost = is_lost == Some(true);
         let bounds = Bounds { at_least: if lost { 0 } else { NEVER }, at_most: NEVER, refuge: 0 };
         known.insert(key, bounds);
         Ok(bounds)

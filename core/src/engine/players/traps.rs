@@ -143,7 +143,8 @@ impl Trapper {
 
     /// Whether a position, with us to move, is better for us than `outcome`.
     fn is_gift(&self, position: &Position, outcome: Outcome) -> Result<bool> {
-        Ok(self.tables.outcome(position)? > Some(outcome))
+        let better = if outcome == Outcome::Loss { Outcome::Draw } else { Outcome::Win };
+        Ok(self.tables.reaches(position, better)? == Some(true))
     }
 
     fn share_of_errors(&self, position: &Position, outcome: Outcome) -> Result<f64> {

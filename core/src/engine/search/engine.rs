@@ -250,7 +250,7 @@ impl Engine {
     }
 
     /// The moves that a search without tables puts within `margin` of the best, best first.
-    pub(in crate::engine) fn contenders(
+    pub(crate) fn contenders(
         &mut self,
         position: &Position,
         depth: u8,

@@ -129,7 +129,7 @@ impl<'a> Worker<'a> {
     }
 
     fn probe(&mut self, oracle: &Oracle, node: &Node) -> crate::Result<Option<i32>> {
-        if oracle.detail(&node.position)?.is_none() {
+        if !oracle.is_quick(&node.position)? {
             return Ok(None);
         }
         if let Some(score) = self.ended(node) {

@@ -7,6 +7,9 @@ mod variation;
 mod write;
 
 pub use read::Records;
+pub(super) use variant::title_of;
+#[cfg(feature = "serde")]
+pub(crate) use variation::DEEPEST_VARIATION;
 pub use variation::{Notes, Variation};
 
 use super::scan;

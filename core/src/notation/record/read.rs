@@ -37,7 +37,7 @@ impl Game {
             scanner,
             given: self.clone(),
             chosen_rules: if variant::is_built_in(self) {
-                variant::changed_rules(self)
+                self.changed_rules()
             } else {
                 Vec::new()
             },

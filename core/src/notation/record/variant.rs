@@ -113,8 +113,7 @@ impl Shared {
 /// the rule in which its meaning differs, in case another program adds a `PlyCount`.
 pub(super) fn tags(history: &History) -> (&str, Vec<String>) {
     let game = history.game();
-    let mut rules = changed_rules(game);
-    let title = TITLES.iter().find(|entry| entry.0 == game.name());
+    let mut rules = game.changed_rules();
     if let Some(shared) = shared(game.name()) {
         if !shared.replays(history) {
             return (shared.own_title, rules);
@@ -124,7 +123,11 @@ pub(super) fn tags(history: &History) -> (&str, Vec<String>) {
             rules.extend(pairs(game).find(|ours| ours.starts_with(key) && ours != theirs));
         }
     }
-    (title.map_or(game.name(), |entry| entry.1), rules)
+    (title_of(game.name()).unwrap_or(game.name()), rules)
+}
+
+pub fn title_of(variant: &str) -> Option<&'static str> {
+    TITLES.iter().find(|entry| entry.0 == variant).map(|entry| entry.1)
 }
 
 pub(super) fn is_built_in(game: &Game) -> bool {
@@ -135,9 +138,11 @@ fn pairs(game: &Game) -> impl Iterator<Item = String> + use<> {
     game.rules().pairs().map(|(key, value)| format!("{key}={value}"))
 }
 
-/// The rules, as `KEY=VALUE`, in which a game differs from the built-in variant of its name.
-/// Of any other game, all.
-pub(super) fn changed_rules(game: &Game) -> Vec<String> {
-    let usual: Vec<_> = Game::named(game.name()).iter().flat_map(pairs).collect();
-    pairs(game).filter(|rule| !usual.contains(rule)).collect()
+impl Game {
+    /// The rules, as `KEY=VALUE`, in which it differs from the built-in variant of its name. Of any
+    /// other game, all.
+    pub fn changed_rules(&self) -> Vec<String> {
+        let usual: Vec<_> = Self::named(self.name()).iter().flat_map(pairs).collect();
+        pairs(self).filter(|rule| !usual.contains(rule)).collect()
+    }
 }

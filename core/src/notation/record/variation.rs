@@ -9,7 +9,7 @@ use crate::notation::scan::{Scanner, Token};
 use crate::notation::transcript::Transcript;
 
 /// Variations within more than this many others are passed over.
-const DEEPEST: usize = 64;
+pub(crate) const DEEPEST_VARIATION: usize = 64;
 const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 /// What stands beside the moves of a line.
@@ -99,7 +99,7 @@ impl Notes {
             match (token, place) {
                 (Token::Comment(text), _) => notes.add_comment(plies, text),
                 (Token::Mark(mark), Some(place)) => notes.set_mark(place, mark),
-                (Token::Variation(text), Some(place)) if depth < DEEPEST => {
+                (Token::Variation(text), Some(place)) if depth < DEEPEST_VARIATION => {
                     let start = History::new(history.game(), history.positions()[place]);
                     notes.add_variation(
                         place,

@@ -29,7 +29,7 @@ impl fmt::Display for Record {
         }
 
         let mut words = Vec::new();
-        let first = Turn { position: positions[0], number: 1 };
+        let first = Numbered { position: positions[0], number: 1 };
         add_line(
             game,
             first,
@@ -51,7 +51,7 @@ impl fmt::Display for Record {
 
 /// A position with its move number.
 #[derive(Clone, Copy)]
-struct Turn {
+struct Numbered {
     position: Position,
     number: usize,
 }
@@ -59,7 +59,7 @@ struct Turn {
 /// Adds the words of a line: each move with any number before it, and each comment.
 fn add_line(
     game: &Game,
-    mut turn: Turn,
+    mut next: Numbered,
     moves: &[Move],
     unfinished: Option<&str>,
     notes: &Notes,
@@ -70,10 +70,10 @@ fn add_line(
     };
     words.extend(comment(0));
     let texts =
-        game.format_line(&turn.position, moves).into_iter().chain(unfinished.map(str::to_owned));
+        game.format_line(&next.position, moves).into_iter().chain(unfinished.map(str::to_owned));
     let mut resumes = true;
     for (place, text) in texts.enumerate() {
-        let Turn { position, number } = turn;
+        let Numbered { position, number } = next;
         let mark = notes.mark(place).unwrap_or_default();
         words.push(match position.side() {
             Side::White => format!("{number}. {text}{mark}"),
@@ -83,7 +83,7 @@ fn add_line(
         words.extend(comment(place + 1));
         for variation in notes.variations(place) {
             let mut inner = Vec::new();
-            add_line(game, turn, &variation.moves, None, &variation.notes, &mut inner);
+            add_line(game, next, &variation.moves, None, &variation.notes, &mut inner);
             // The bracket stays with the first move, so that no line begins as a new game would.
             let opening = inner.drain(..1 + usize::from(variation.notes.comment(0).is_some()));
             words.push(format!("({}", Vec::from_iter(opening).join(" ")));
@@ -92,6 +92,6 @@ fn add_line(
         }
         resumes = !notes.variations(place).is_empty();
         let Some(&mv) = moves.get(place) else { break };
-        turn = Turn { position: position.play(mv), number: number + position.side().index() };
+        next = Numbered { position: position.play(mv), number: number + position.side().index() };
     }
 }

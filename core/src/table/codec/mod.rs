@@ -29,7 +29,7 @@ type Window = [u8; REACH + BLOCK];
 /// How a segment is predicted.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
-struct Step {
+struct Transition {
     distance: u8,
     /// From 0, if the segment repeats the bytes at that distance, to 3 if it is far from that.
     unlikeness: u8,
@@ -37,7 +37,7 @@ struct Step {
     moved: bool,
 }
 
-impl Step {
+impl Transition {
     const FIRST: Self = Self { distance: 1, unlikeness: 0, moved: false };
 
     #[inline(always)]
@@ -88,8 +88,9 @@ pub fn encode(block: &[u8], out: &mut Vec<u8>) {
     }
     let mut window: Window = [first; _];
     window[REACH..][..block.len()].copy_from_slice(block);
-    let (segments, mut steps) = (block.len().div_ceil(SEGMENT), [Step::FIRST; BLOCK / SEGMENT + 1]);
-    let mut step = Step::FIRST;
+    let (segments, mut steps) =
+        (block.len().div_ceil(SEGMENT), [Transition::FIRST; BLOCK / SEGMENT + 1]);
+    let mut step = Transition::FIRST;
     for number in 0..segments {
         let Some(bytes) = window[number * SEGMENT..].first_chunk() else { break };
         step = step.next(bytes);
@@ -128,7 +129,8 @@ pub(super) fn decode(code: &[u8], block: &mut [u8]) -> Option<()> {
     let mut padded = [0; MOST_BYTES + 8];
     padded.get_mut(..code.len())?.copy_from_slice(code);
     let (mut reader, mut window): (_, Window) = (Reader::new(&DECODING, &padded), [first; _]);
-    let (mut symbol, mut distance) = (Step::FIRST.symbol(), usize::from(Step::FIRST.distance));
+    let (mut symbol, mut distance) =
+        (Transition::FIRST.symbol(), usize::from(Transition::FIRST.distance));
     for start in (0..block.len().min(BLOCK)).step_by(SEGMENT) {
         reader.refill();
         symbol = reader.take(0, Context::step(symbol));

@@ -9,7 +9,6 @@ use morris_tb::game::{History, Side};
 
 use super::args::Args;
 use crate::common::{Common, bad_input, note};
-use crate::players::parse_level;
 
 pub struct Opponent {
     pub player: Box<dyn Player>,
@@ -25,7 +24,7 @@ impl Opponent {
         seed: u64,
     ) -> Result<Self> {
         let game = history.game();
-        let Some(level) = parse_level(level)? else {
+        let Some(level) = morris_tb::engine::Level::parse(level)? else {
             if args.engine.no_tables {
                 return Err(bad_input("the perfect player needs the tables; drop --no-tables"));
             }

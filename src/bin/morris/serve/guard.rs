@@ -1,13 +1,14 @@
 //! What every request must pass, and what every answer carries.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{FromRequest, Request, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 
 use super::failure::{Answer, Failure};
 
@@ -16,21 +17,48 @@ pub const BODY_BYTES: usize = 1_000_000;
 const BODY_TIME: Duration = Duration::from_secs(10);
 const PATIENCE: Duration = Duration::from_secs(60);
 
-const HEADERS: [(header::HeaderName, &str); 3] = [
+const HEADERS: [(header::HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
         "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     ),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::CACHE_CONTROL, "no-cache"),
+    (header::VARY, "origin"),
+];
+/// For another site that is allowed. The header with the key is not among those that it may send.
+const SHARING_HEADERS: [(header::HeaderName, &str); 2] = [
+    (header::ACCESS_CONTROL_ALLOW_HEADERS, "content-type"),
+    (header::ACCESS_CONTROL_EXPOSE_HEADERS, "morris-warning"),
 ];
 
-/// `local` is whether the server listens on loopback. There, a foreign `Host` means that another
-/// site's name has been pointed at this machine.
-pub async fn guard(State(local): State<bool>, request: Request, next: Next) -> Answer<Response> {
+pub struct Guard {
+    /// Whether the server listens on loopback. There, a foreign `Host` means that another site's name
+    /// has been pointed at this machine.
+    pub is_local: bool,
+    /// The other sites that may read answers.
+    pub origins: Vec<HeaderValue>,
+}
+
+pub async fn guard(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    let is_allowed =
+        |origin: &&HeaderValue| guard.origins.iter().any(|known| known == "*" || known == *origin);
+    let origin = request.headers().get(header::ORIGIN).filter(is_allowed).cloned();
+    let mut response = match origin {
+        Some(_) if request.method() == Method::OPTIONS => StatusCode::NO_CONTENT.into_response(),
+        _ => pass(&guard, request, next).await.into_response(),
+    };
+    let headers = response.headers_mut();
+    let fixed = HEADERS.into_iter().chain(origin.iter().flat_map(|_| SHARING_HEADERS));
+    headers.extend(fixed.map(|(name, text)| (name, HeaderValue::from_static(text))));
+    headers.extend(origin.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
+    response
+}
+
+async fn pass(guard: &Guard, request: Request, next: Next) -> Answer<Response> {
     let headers = request.headers();
     let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
-    if local && !text(header::HOST).is_some_and(is_local) {
+    if guard.is_local && !text(header::HOST).is_some_and(is_local) {
         let reason = "this server answers only to localhost; --bind opens it to other names";
         return Err(Failure::new(StatusCode::FORBIDDEN, reason));
     }
@@ -38,30 +66,19 @@ pub async fn guard(State(local): State<bool>, request: Request, next: Next) -> A
         return Err(too_large());
     }
     let late = |_| Failure::new(StatusCode::REQUEST_TIMEOUT, "the request took over a minute");
-    let mut response = tokio::time::timeout(PATIENCE, next.run(request)).await.map_err(late)?;
-    response
-        .headers_mut()
-        .extend(HEADERS.map(|(name, text)| (name, HeaderValue::from_static(text))));
-    Ok(response)
+    tokio::time::timeout(PATIENCE, next.run(request)).await.map_err(late)
 }
 
 /// A request's body, which must be UTF-8 and come in time.
-pub struct Text(pub String);
-
-impl<S: Send + Sync> FromRequest<S> for Text {
-    type Rejection = Failure;
-
-    async fn from_request(request: Request, state: &S) -> Answer<Self> {
-        let Ok(text) = tokio::time::timeout(BODY_TIME, String::from_request(request, state)).await
-        else {
-            let reason = format!("the text took over {} seconds to arrive", BODY_TIME.as_secs());
-            return Err(Failure::new(StatusCode::REQUEST_TIMEOUT, reason));
-        };
-        text.map(Self).map_err(|refusal| match refusal.status() {
-            StatusCode::PAYLOAD_TOO_LARGE => too_large(),
-            status => Failure::new(status, refusal.body_text()),
-        })
-    }
+pub async fn text(request: Request) -> Answer<String> {
+    let Ok(text) = tokio::time::timeout(BODY_TIME, String::from_request(request, &())).await else {
+        let reason = format!("the text took over {} seconds to arrive", BODY_TIME.as_secs());
+        return Err(Failure::new(StatusCode::REQUEST_TIMEOUT, reason));
+    };
+    text.map_err(|refusal| match refusal.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => too_large(),
+        status => Failure::new(status, refusal.body_text()),
+    })
 }
 
 fn too_large() -> Failure {

@@ -1,18 +1,13 @@
 //! `morris serve`: the web board and its API, which `docs/api.md` describes.
 
+mod builder;
 mod connections;
 mod failure;
-mod games;
 mod guard;
+mod offers;
 mod page;
 mod pool;
-mod positions;
-mod questions;
-mod search;
-mod state;
-mod studies;
-mod unread;
-mod variants;
+mod requests;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -20,14 +15,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::http::StatusCode;
-use axum::routing::{get, post};
+use axum::http::{HeaderValue, Uri};
+use axum::routing::{any, get};
 use serde_json::json;
 use tokio::net::TcpListener;
 
 use crate::common::{Common, note, say};
-use failure::Failure;
-use state::Server;
+use guard::Guard;
+use requests::Server;
 
 /// Serve a board for the browser, and a JSON API
 #[derive(clap::Args)]
@@ -38,6 +33,18 @@ pub struct Args {
     /// The address to listen on; any but a loopback one opens the server to other machines
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     bind: IpAddr,
+    /// Let the pages of this site read the API, as in https://example.org, or * for any; may be repeated
+    #[arg(long, value_name = "ORIGIN", value_parser = parse_origin)]
+    allow_origin: Vec<HeaderValue>,
+}
+
+fn parse_origin(text: &str) -> Result<HeaderValue, &'static str> {
+    let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    let is_bare =
+        |uri: Uri| uri.scheme().is_some() && uri.path_and_query().is_some_and(|rest| rest == "/");
+    let is_origin = origin == "*" || origin.parse().is_ok_and(is_bare);
+    let value = origin.parse().ok().filter(|_| is_origin);
+    value.ok_or("an origin is a scheme and a host, as in https://example.org, or *")
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
@@ -51,33 +58,25 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         let listener =
             listener.with_context(|| format!("cannot listen on {wanted}; try another --port"))?;
         let url = format!("http://{}/", listener.local_addr()?);
-        if common.json { say(json!({ "url": url })) } else { say(url) }?;
+        if common.json { say(json!({ "url": url })) } else { say(&url) }?;
         note("Open that address in a browser. Ctrl-C stops the server.");
-        let local = args.bind.to_canonical().is_loopback();
-        connections::accept(listener, routes(server, local)).await
+        let key = server.builder.key();
+        note(format_args!(
+            "This link can also build tables, so keep it to yourself: {url}#key={key}"
+        ));
+        let guard =
+            Guard { is_local: args.bind.to_canonical().is_loopback(), origins: args.allow_origin };
+        connections::accept(listener, routes(server, guard)).await
     })
 }
 
-fn routes(server: Server, local: bool) -> Router {
-    page::routes()
-        .route("/api", get(variants::list))
-        .route("/api/{variant}", get(positions::probe))
-        .route("/api/{variant}/mainline", get(positions::mainline))
-        .route("/api/{variant}/find", get(questions::find))
-        .route("/api/{variant}/openings", get(questions::openings))
-        .route("/api/{variant}/summary", post(questions::summary))
-        .route("/api/{variant}/annotate", post(questions::annotate))
-        .route("/api/{variant}/board", get(variants::board))
-        .route("/api/{variant}/analysis", get(positions::analysis))
-        .route("/api/{variant}/svg", get(positions::svg))
-        .route("/api/{variant}/record", get(positions::record))
-        .route("/api/{variant}/search", get(search::search))
-        .route("/api/{variant}/review", post(studies::review))
-        .route("/api/{variant}/drills", get(studies::drills))
-        .route("/api/{variant}/drill", get(studies::drill))
-        .fallback(async || Failure::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
-        .layer(axum::middleware::from_fn(unread::warn))
+fn routes(server: Server, guard: Guard) -> Router {
+    Router::new()
+        .route("/api", get(requests::variants))
+        .route("/api/{variant}", any(requests::answer))
+        .route("/api/{variant}/{topic}", any(requests::answer))
+        .fallback(page::file)
         .layer(DefaultBodyLimit::max(guard::BODY_BYTES))
-        .layer(axum::middleware::from_fn_with_state(local, guard::guard))
+        .layer(axum::middleware::from_fn_with_state(Arc::new(guard), guard::guard))
         .with_state(Arc::new(server))
 }

@@ -1,8 +1,10 @@
 //! The page's files, which are part of the program. No request reads a file by its name.
 
-use axum::Router;
 use axum::http::header::CONTENT_TYPE;
-use axum::routing::get;
+use axum::http::{Method, Uri};
+use axum::response::{IntoResponse, Response};
+
+use super::failure::{Answer, Failure};
 
 macro_rules! files {
     ($kind:literal: $($name:literal),* $(,)?) => {
@@ -16,13 +18,18 @@ const FILES: [&[(&str, &str, &str)]; 4] = [
     files!("text/css; charset=utf-8": "style.css", "board.css"),
     files!("image/svg+xml": "icon.svg"),
     files!("text/javascript; charset=utf-8":
-        "api.js", "app.js", "board.js", "chart.js", "choice.js", "dom.js", "editor.js", "explore.js",
-        "line.js", "lists.js", "main.js", "play.js", "practise.js", "review.js", "words.js",
+        "activity.js", "address.js", "api.js", "app.js", "backend.js", "board.js", "chart.js",
+        "choice.js", "computer.js", "doc.js", "dom.js", "editor.js", "explore.js", "failure.js",
+        "main.js", "mover.js", "moves.js", "play.js", "practise.js", "ranked.js", "recent.js",
+        "report.js", "review.js", "rules.js", "share.js", "store.js", "tables.js", "tree.js",
+        "words.js",
     ),
 ];
 
-pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    FILES.into_iter().flatten().fold(Router::new(), |router, &(address, kind, content)| {
-        router.route(address, get(async move || ([(CONTENT_TYPE, kind)], content)))
-    })
+pub async fn file(method: Method, uri: Uri) -> Answer<Response> {
+    match FILES.into_iter().flatten().find(|file| file.0 == uri.path()) {
+        None => Err(Failure::nothing_here()),
+        Some(_) if !matches!(method, Method::GET | Method::HEAD) => Err(Failure::wrong_method()),
+        Some(&(_, kind, content)) => Ok(([(CONTENT_TYPE, kind)], content).into_response()),
+    }
 }

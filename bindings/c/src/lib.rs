@@ -1,0 +1,239 @@
+//! The C interface. A pointer that may be null is an `Option` of a reference, so that it is checked.
+#![allow(unsafe_code)]
+
+mod types;
+
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use morris_tb_core::probe::LimitTables;
+use morris_tb_core::{Error, Game, Position, Result, Tables};
+pub use types::*;
+
+/// What a handle points to.
+pub struct MorrisOpenTables {
+    tables: Tables,
+    limited: Option<LimitTables>,
+}
+
+/// A handle, which the caller owns. It is closed when it is all zero. Do not copy an open one.
+#[repr(C)]
+pub struct MorrisTables {
+    /// Private.
+    open: Option<Box<MorrisOpenTables>>,
+}
+
+/// Runs a call, and turns its error or its panic into a status and a message.
+#[inline(always)]
+fn guarded(error: Option<&mut MorrisError>, call: impl FnOnce() -> Result<()>) -> MorrisStatus {
+    let (status, message) = match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => return MorrisStatus::Ok,
+        Ok(Err(failure)) => (MorrisStatus::of(&failure), failure.to_string()),
+        Err(_) => (MorrisStatus::Failed, "a fault in the library".to_owned()),
+    };
+    if let Some(error) = error {
+        *error = MorrisError::new(&message);
+    }
+    status
+}
+
+#[inline(always)]
+fn given<T>(pointer: Option<T>, name: &str) -> Result<T> {
+    pointer.ok_or_else(|| Error::Input(format!("{name} is null")))
+}
+
+#[inline(always)]
+fn asked<'a>(
+    tables: Option<&'a MorrisTables>,
+    position: Option<&MorrisPosition>,
+) -> Result<(&'a MorrisOpenTables, Position)> {
+    let closed = || Error::Input("the tables are closed".into());
+    let open = given(tables, "tables")?.open.as_deref().ok_or_else(closed)?;
+    Ok((open, given(position, "position")?.checked(open.tables.game())?))
+}
+
+impl MorrisOpenTables {
+    fn under_limit(&self, clock: i32) -> Result<Option<(&LimitTables, usize)>> {
+        match (usize::try_from(clock), &self.limited) {
+            _ if clock == MORRIS_NO_CLOCK => Ok(None),
+            (Ok(clock), Some(limited)) => Ok(Some((limited, clock))),
+            (Ok(_), None) => {
+                Err(Error::Input("a clock needs a move limit, as in no-progress=100".into()))
+            }
+            (Err(_), _) => Err(Error::Input(format!("a clock cannot be {clock}"))),
+        }
+    }
+}
+
+/// # Safety
+/// `text` is null, or a string that ends in 0 and outlives its use.
+unsafe fn optional_text<'a>(text: *const c_char) -> Result<Option<&'a str>> {
+    // SAFETY: the caller promises that.
+    let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_str());
+    text.transpose().map_err(|_| Error::Input("a string is not UTF-8".into()))
+}
+
+/// Opens the tables or the pack in `folder`; with null, only the embedded ones. `variant` is a name or
+/// the path of a variant file, and null is "standard". `rules` is null, or as in
+/// "flying=false no-progress=100". If it fails, the handle is closed. `error` may be null in any call.
+///
+/// # Safety
+/// Each pointer is null or valid, and each string ends in 0. The handle need not be initialised.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn morris_open(
+    tables: *mut MorrisTables,
+    variant: *const c_char,
+    rules: *const c_char,
+    folder: *const c_char,
+    error: Option<&mut MorrisError>,
+) -> MorrisStatus {
+    guarded(error, || {
+        let handle = given(std::ptr::NonNull::new(tables), "tables")?;
+        // SAFETY: the handle is valid, and what it held is not read.
+        unsafe { handle.write(MorrisTables { open: None }) };
+        // SAFETY: the strings are as the caller promises.
+        let [variant, rules, folder] =
+            [variant, rules, folder].map(|text| unsafe { optional_text(text) });
+        let open = Some(Box::new(open(
+            variant?.unwrap_or("standard"),
+            rules?.unwrap_or_default(),
+            folder?,
+        )?));
+        // SAFETY: as above.
+        unsafe { handle.write(MorrisTables { open }) };
+        Ok(())
+    })
+}
+
+fn open(variant: &str, rules: &str, folder: Option<&str>) -> Result<MorrisOpenTables> {
+    let game = if variant.to_ascii_lowercase().ends_with(".toml") {
+        let unread = |cause| Error::Io { path: variant.into(), cause };
+        Game::from_toml(variant, &std::fs::read_to_string(variant).map_err(unread)?)?
+    } else {
+        Game::named(variant)?
+    };
+    let game = rules.split_whitespace().try_fold(game, |game, rule| game.with_rule(rule))?;
+    let tables =
+        folder.map_or_else(|| Ok(Tables::embedded(&game)), |folder| Tables::open(&game, folder))?;
+    Ok(MorrisOpenTables { limited: tables.limited(game.rules()), tables })
+}
+
+/// Closes a handle, which no other thread may be using. Closing it again is an error, and no more.
+#[unsafe(no_mangle)]
+pub extern "C" fn morris_close(
+    tables: Option<&mut MorrisTables>,
+    error: Option<&mut MorrisError>,
+) -> MorrisStatus {
+    let closed = || Error::Input("the tables are closed".into());
+    guarded(error, || given(tables, "tables")?.open.take().map(drop).ok_or_else(closed))
+}
+
+/// The outcome alone, without any move limit. It is the quick call, for the leaves of a search.
+#[unsafe(no_mangle)]
+pub extern "C" fn morris_outcome(
+    tables: Option<&MorrisTables>,
+    position: Option<&MorrisPosition>,
+    outcome: Option<&mut MaybeUninit<MorrisOutcome>>,
+    error: Option<&mut MorrisError>,
+) -> MorrisStatus {
+    guarded(error, || {
+        let (open, position) = asked(tables, position)?;
+        given(outcome, "outcome")?.write(MorrisOutcome::new(open.tables.outcome(&position)?));
+        Ok(())
+    })
+}
+
+/// The value with its distance. `clock` is `MORRIS_NO_CLOCK`, or the plies since the last placement or
+/// capture, for the value under the rules' move limit.
+#[unsafe(no_mangle)]
+pub extern "C" fn morris_probe(
+    tables: Option<&MorrisTables>,
+    position: Option<&MorrisPosition>,
+    clock: i32,
+    value: Option<&mut MaybeUninit<MorrisValue>>,
+    error: Option<&mut MorrisError>,
+) -> MorrisStatus {
+    guarded(error, || {
+        let (open, position) = asked(tables, position)?;
+        let found = match open.under_limit(clock)? {
+            Some((limited, clock)) => limited.value(&position, clock)?,
+            None => open.tables.value(&position)?,
+        };
+        given(value, "value")?.write(MorrisValue::new(found));
+        Ok(())
+    })
+}
+
+/// Writes the best `capacity` legal moves, best first, and sets `count` to the number of all of them.
+/// `clock` is as for `morris_probe`.
+///
+/// # Safety
+/// `moves` has room for `capacity` moves. It may be null if that is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn morris_rank_moves(
+    tables: Option<&MorrisTables>,
+    position: Option<&MorrisPosition>,
+    clock: i32,
+    moves: *mut MorrisMove,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MorrisError>,
+) -> MorrisStatus {
+    guarded(error, || {
+        let (open, position) = asked(tables, position)?;
+        let ranked = match open.under_limit(clock)? {
+            Some((limited, clock)) => limited.moves(&position, clock)?,
+            None => open.tables.moves(&position)?,
+        };
+        let listed =
+            ranked.iter().map(|ranked| MorrisMove::new(&position, ranked.mv, ranked.value));
+        // SAFETY: the caller promises the room.
+        unsafe { write_moves(listed, moves, capacity, count) }
+    })
+}
+
+/// The same in a fixed order, with every value unknown. It reads no table.
+///
+/// # Safety
+/// As for `morris_rank_moves`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn morris_legal_moves(
+    tables: Option<&MorrisTables>,
+    position: Option<&MorrisPosition>,
+    moves: *mut MorrisMove,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MorrisError>,
+) -> MorrisStatus {
+    guarded(error, || {
+        let (open, position) = asked(tables, position)?;
+        let legal = open.tables.game().moves(&position).into_iter();
+        // SAFETY: the caller promises the room.
+        unsafe {
+            write_moves(
+                legal.map(|mv| MorrisMove::new(&position, mv, None)),
+                moves,
+                capacity,
+                count,
+            )
+        }
+    })
+}
+
+/// # Safety
+/// `moves` is null, or has room for `capacity` moves.
+unsafe fn write_moves(
+    listed: impl ExactSizeIterator<Item = MorrisMove>,
+    moves: *mut MorrisMove,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> Result<()> {
+    given((capacity == 0 || !moves.is_null()).then_some(()), "moves")?;
+    given(count, "count")?.write(listed.len());
+    for (place, mv) in listed.take(capacity).enumerate() {
+        // SAFETY: the place is within the capacity.
+        unsafe { moves.add(place).write(mv) };
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! The structures that C sees, and their conversions.
+
+use std::ffi::c_char;
+
+use morris_tb_core::game::PointSet;
+use morris_tb_core::{Error, Game, Move, Outcome, Position, Result, Value};
+
+/// The bytes of an error's message, with its final 0.
+pub const MORRIS_MESSAGE_SIZE: usize = 512;
+/// The origin of a placement.
+pub const MORRIS_HAND: i8 = -1;
+/// In place of a clock: the value ignores any move limit.
+pub const MORRIS_NO_CLOCK: i32 = -1;
+
+/// How a call ended.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub enum MorrisStatus {
+    /// It succeeded.
+    Ok,
+    /// A null pointer, a closed handle, or a wrong position or rule.
+    BadInput,
+    /// A table is damaged.
+    Corrupt,
+    /// The system refused a read.
+    Io,
+    /// Any other failure.
+    Failed,
+}
+
+/// Where a call that fails puts its reason.
+#[repr(C)]
+#[derive(Debug)]
+pub struct MorrisError {
+    /// In UTF-8.
+    pub message: [c_char; MORRIS_MESSAGE_SIZE],
+}
+
+/// A position at the start of a turn. Bit n is point n in reading order: a7, d7, g7, b6 and so on.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct MorrisPosition {
+    /// The men of the side to move.
+    pub mover: u32,
+    /// Those of the other side.
+    pub other: u32,
+    /// The mover's men in hand.
+    pub mover_hand: u8,
+    /// The other side's.
+    pub other_hand: u8,
+}
+
+/// A result for the side to move.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub enum MorrisOutcome {
+    /// No table covers the position.
+    Unknown = -2,
+    /// It loses.
+    Loss = -1,
+    /// It draws.
+    Draw = 0,
+    /// It wins.
+    Win = 1,
+}
+
+/// An outcome and its distance.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct MorrisValue {
+    /// The outcome.
+    pub outcome: MorrisOutcome,
+    /// The plies to the end, or with a clock to the next placement, capture or end; -1 if there are none.
+    pub plies: i32,
+}
+
+/// A whole turn.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct MorrisMove {
+    /// A point, or `MORRIS_HAND`.
+    pub from: i8,
+    /// A point.
+    pub to: i8,
+    /// The men taken, as bits.
+    pub captures: u32,
+    /// The position after it, for the opponent.
+    pub after: MorrisPosition,
+    /// For the side that makes it, counting its ply.
+    pub value: MorrisValue,
+}
+
+impl MorrisStatus {
+    pub(crate) fn of(error: &Error) -> Self {
+        match error {
+            Error::Input(_) => Self::BadInput,
+            Error::Corrupt { .. } => Self::Corrupt,
+            Error::Io { .. } => Self::Io,
+            _ => Self::Failed,
+        }
+    }
+}
+
+impl MorrisError {
+    /// A long message is cut between two characters.
+    pub(crate) fn new(text: &str) -> Self {
+        let fits =
+            (0..MORRIS_MESSAGE_SIZE).rev().find_map(|end| text.get(..end)).unwrap_or_default();
+        let mut message = [0; MORRIS_MESSAGE_SIZE];
+        message.iter_mut().zip(fits.bytes()).for_each(|(slot, byte)| *slot = byte as c_char);
+        Self { message }
+    }
+}
+
+impl MorrisPosition {
+    #[inline]
+    pub(crate) fn checked(&self, game: &Game) -> Result<Position> {
+        let men = [self.mover, self.other].map(PointSet::from_bits);
+        game.position_for_mover(men, [self.mover_hand, self.other_hand])
+    }
+}
+
+impl MorrisOutcome {
+    #[inline]
+    pub(crate) fn new(outcome: Option<Outcome>) -> Self {
+        match outcome {
+            None => Self::Unknown,
+            Some(Outcome::Loss) => Self::Loss,
+            Some(Outcome::Draw) => Self::Draw,
+            Some(Outcome::Win) => Self::Win,
+        }
+    }
+}
+
+impl MorrisValue {
+    pub(crate) fn new(value: Option<Value>) -> Self {
+        let plies = value.and_then(Value::plies).map_or(-1, i32::from);
+        Self { outcome: MorrisOutcome::new(value.map(Value::outcome)), plies }
+    }
+}
+
+impl MorrisMove {
+    pub(crate) fn new(position: &Position, mv: Move, value: Option<Value>) -> Self {
+        let after = position.play(mv);
+        Self {
+            from: mv.from().map_or(MORRIS_HAND, |point| point.index() as i8),
+            to: mv.to().index() as i8,
+            captures: mv.captures().bits(),
+            after: MorrisPosition {
+                mover: after.mover().bits(),
+                other: after.other().bits(),
+                mover_hand: after.mover_hand(),
+                other_hand: after.other_hand(),
+            },
+            value: MorrisValue::new(value),
+        }
+    }
+}

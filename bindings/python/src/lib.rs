@@ -1,0 +1,211 @@
+//! The native part of the Python package. It passes text and bytes; `python/morris_tb` gives them types.
+
+mod arrays;
+mod work;
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use morris_tb::answers::{Built, Checks, Verified};
+use morris_tb::api::{self, Query, Reply, Request, Service, Topic};
+use morris_tb::engine::{Limits, Perfect};
+use morris_tb::probe::Detail;
+use morris_tb::solve::{self, Build, Plan, Scope};
+use morris_tb::verify::{self, PackVerifier, Verifier};
+use morris_tb::{Error, Game, Result, Tables};
+use pyo3::prelude::*;
+
+use work::{Progress, raise, run};
+
+type Pairs = Vec<(String, String)>;
+
+/// A game with a folder of tables, or with only the embedded ones.
+#[pyclass(frozen)]
+struct Session {
+    service: Service,
+    game: Game,
+    folder: Option<PathBuf>,
+}
+
+impl Session {
+    fn tables(&self) -> Result<Arc<Tables>> {
+        self.service.tables(None, &mut Query::default())
+    }
+
+    fn folder(&self) -> Result<&PathBuf> {
+        self.folder.as_ref().ok_or_else(|| Error::Input("that needs a folder of tables".into()))
+    }
+}
+
+#[pymethods]
+impl Session {
+    #[new]
+    fn new(
+        name: &str,
+        toml: Option<&str>,
+        rules: Vec<String>,
+        folder: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let game = toml.map_or_else(|| Game::named(name), |text| Game::from_toml(name, text));
+        let game = rules.iter().fold(game, |game, rule| game?.with_rule(rule)).map_err(raise)?;
+        let service = match &folder {
+            Some(folder) => api::service(&game, folder),
+            None => Service::new(&game, |game| Ok(Tables::embedded(game))),
+        };
+        let session = Self { service: service.unbounded(), game, folder };
+        session.tables().map_err(raise)?;
+        Ok(session)
+    }
+
+    fn ask(&self, py: Python, topic: &str, query: Pairs, body: Option<String>) -> PyResult<String> {
+        run(py, None, |stop, _| {
+            let query = Query::from_iter(query);
+            let reply = match Topic::named(topic) {
+                None if topic == "openings" => api::openings(&*self.tables()?, query, false)?,
+                None => return Err(Error::Input(format!("there is no request {topic:?}"))),
+                Some(topic) => {
+                    let mut request = Request::new(topic, query);
+                    request.body = body;
+                    request.stop = stop.clone();
+                    self.service.answer(request)?
+                }
+            };
+            reply.warning.map_or(Ok(reply.text), |warning| Err(Error::Input(warning)))
+        })
+    }
+
+    fn values(&self, py: Python, boards: &[u8], hands: &[u8], plies: bool) -> PyResult<Vec<u8>> {
+        run(py, None, |_, _| arrays::values(&*self.tables()?, boards, hands, plies))
+    }
+
+    fn limited(&self, py: Python, boards: &[u8], hands: &[u8], clocks: &[u8]) -> PyResult<Vec<u8>> {
+        run(py, None, |_, _| arrays::limited(&*self.tables()?, boards, hands, clocks))
+    }
+
+    fn moves(&self, py: Python, boards: &[u8], hands: &[u8], plies: bool) -> PyResult<Vec<u8>> {
+        run(py, None, |stop, _| arrays::moves(&*self.tables()?, boards, hands, plies, stop))
+    }
+
+    fn sample(&self, py: Python, count: usize, seed: u64, reachable: bool) -> PyResult<Vec<u8>> {
+        run(py, None, |stop, _| arrays::sample(&*self.tables()?, count, seed, reachable, stop))
+    }
+
+    fn rows(&self, positions: Vec<String>) -> PyResult<Vec<u8>> {
+        arrays::rows(&self.game, &positions).map_err(raise)
+    }
+
+    fn texts(&self, py: Python, boards: &[u8], hands: &[u8]) -> PyResult<Vec<String>> {
+        let positions = run(py, None, |_, _| arrays::positions(&self.game, boards, hands))?;
+        Ok(positions.iter().map(|position| self.game.format_position(position)).collect())
+    }
+
+    fn build(
+        &self,
+        py: Python,
+        moving_only: bool,
+        max_total: Option<usize>,
+        distances: bool,
+        limited: bool,
+        progress: Progress,
+    ) -> PyResult<String> {
+        run(py, progress, |stop, share| {
+            let mut scope = Scope::default();
+            scope.moving_only = moving_only;
+            scope.max_total = max_total;
+            let detail = if distances { Detail::Distances } else { Detail::Outcomes };
+            let mut builds =
+                vec![Build::new(Plan::new(&self.game, scope, detail)?, self.folder()?)?];
+            if limited {
+                builds.push(Build::new(Plan::limited(&self.game, scope)?, self.folder()?)?);
+            }
+            let total: f64 = builds.iter().map(|build| build.plan().time().as_secs_f64()).sum();
+            let mut done = 0.0;
+            let mut built = Built::default();
+            for build in &builds {
+                built.run(build, stop, |event| {
+                    if let solve::Event::Built(unit, _) | solve::Event::Found(unit) = event {
+                        done += unit.time.as_secs_f64();
+                        share(done / total);
+                    }
+                })?;
+            }
+            built.set_start(&*self.tables()?)?;
+            Ok(Reply::json(&built)?.text)
+        })
+    }
+
+    fn verify(&self, py: Python, against: Option<PathBuf>, progress: Progress) -> PyResult<String> {
+        run(py, progress, |stop, share| {
+            let done = &AtomicU64::new(0);
+            let watch = |total: u64| {
+                move |event| {
+                    if let verify::Event::Advanced(entries) = event {
+                        share((done.fetch_add(entries, Relaxed) + entries) as f64 / total as f64);
+                    }
+                }
+            };
+            if let Some(full) = against {
+                let none =
+                    || Error::Missing("the folder has no finished pack of these rules".into());
+                let verifier = PackVerifier::new(&self.game, self.folder()?)?.ok_or_else(none)?;
+                let sample = (PackVerifier::USUAL_SAMPLE, 0);
+                let report =
+                    verifier.compare(&full, true, sample, stop, watch(verifier.entries()))?;
+                return Ok(Reply::json(&Checks::new(&report, report.faults.is_empty()))?.text);
+            }
+            let verifiers = Verifier::all(&self.game, self.folder()?)?;
+            let total = verifiers.iter().map(Verifier::entries).sum();
+            let check = |verifier: &Verifier| {
+                let started = Instant::now();
+                let report = verifier.run_observed(stop, watch(total))?;
+                Ok((Verified::new(&self.game, &report, started.elapsed()), report.passed()))
+            };
+            let (first, passed) = check(&verifiers[0])?;
+            let mut checks = Checks::new(first, passed);
+            for verifier in &verifiers[1..] {
+                let (answer, passed) = check(verifier)?;
+                checks.add(verifier.limit().unwrap_or_default(), answer, passed);
+            }
+            Ok(Reply::json(&checks)?.text)
+        })
+    }
+}
+
+/// The perfect player, which keeps what it has found from move to move.
+#[pyclass(frozen)]
+struct Player {
+    game: Game,
+    perfect: Mutex<Option<Perfect>>,
+}
+
+#[pymethods]
+impl Player {
+    #[new]
+    fn new(session: &Session, seed: u64, traps: bool) -> PyResult<Self> {
+        let perfect = Perfect::new(session.tables().map_err(raise)?, seed).with_traps(traps);
+        Ok(Self { game: session.game.clone(), perfect: Mutex::new(Some(perfect)) })
+    }
+
+    fn choose(&self, py: Python, query: Pairs) -> PyResult<String> {
+        run(py, None, |stop, _| {
+            let history = Query::from_iter(query).transcript(&self.game)?.into_history()?;
+            let busy = || Error::Input("this player is choosing another move".into());
+            let slot = || self.perfect.lock().unwrap_or_else(PoisonError::into_inner);
+            let perfect = slot().take().ok_or_else(busy)?;
+            let mut perfect = perfect.with_limits(Limits::default().stop(stop.clone()));
+            let chosen = perfect.best_move(&history);
+            *slot() = Some(perfect);
+            Ok(self.game.format_move(&history.position(), chosen?))
+        })
+    }
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::work::{CorruptTableError, MissingTableError};
+    #[pymodule_export]
+    use super::{Player, Session};
+}

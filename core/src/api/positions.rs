@@ -1,0 +1,98 @@
+//! Answers about a board, or one position on it.
+
+use std::time::Duration;
+
+use super::Reply;
+use super::served::short_name;
+use super::service::Asked;
+use crate::answers::{Analysis, Board, ChosenMove, Probe, Search};
+use crate::engine::{Engine, Level, Limits, Perfect};
+use crate::{Position, Result, Subspace};
+
+const USUAL_TIME: Duration = Duration::from_millis(500);
+const MOST_TIME: Duration = Duration::from_secs(2);
+
+impl Asked<'_> {
+    pub fn board(&self) -> Result<Reply> {
+        let mut board = Board::new(self.game());
+        board.variant = short_name(self.game());
+        board.build = self.service.build_command.as_ref().map(|command| command(self.game()));
+        Reply::json(&board)
+    }
+
+    pub fn probe(&mut self) -> Result<Reply> {
+        let transcript = self.transcript()?;
+        let probe = Probe::new(&self.tables, &transcript)?;
+        Ok(Reply { is_complete: probe.is_complete(), ..Reply::json(&probe)? })
+    }
+
+    pub fn mainline(&mut self) -> Result<Reply> {
+        let transcript = self.transcript()?;
+        Reply::json(&Probe::with_line(&self.tables, &transcript)?)
+    }
+
+    pub fn svg(&mut self) -> Result<Reply> {
+        let position = self.transcript()?.into_history()?.position();
+        Ok(Reply::new("image/svg+xml", self.game().svg(&position)))
+    }
+
+    pub fn analysis(&mut self) -> Result<Reply> {
+        let history = self.transcript()?.into_history()?;
+        if self.query().parse("values")? == Some(false) {
+            return Reply::json(&Analysis::without_values(&history));
+        }
+        let mut analysis = Analysis::new(&self.tables, &history)?;
+        if analysis.value.0.is_none() {
+            analysis.build = self.smallest_build(&history.position());
+        }
+        Reply::json(&analysis)
+    }
+
+    /// The command whose tables cover a position, or `None` if play never reaches its subspace.
+    fn smallest_build(&self, position: &Position) -> Option<String> {
+        let game = self.game();
+        let subspace = Subspace::of(position);
+        let mut command = self.service.build_command.as_ref()?(game);
+        if subspace.in_hand() == 0 {
+            command += " --phase moving";
+        }
+        if subspace.total() < Subspace::of(&game.start()).total() {
+            command += &format!(" --max-total {}", subspace.total());
+        }
+        Subspace::all(game).contains(&subspace).then_some(command)
+    }
+
+    pub fn search(&mut self) -> Result<Reply> {
+        let history = self.transcript()?.into_history()?;
+        let level = self.query().text("level")?.as_deref().map(Level::parse).transpose()?;
+        let seed = self.query().parse("seed")?.unwrap_or(0);
+        let limits = self.search_limits(level)?;
+        let solver = self.service.solver.clone().into_iter();
+        if level == Some(None) {
+            let player = solver.fold(Perfect::new(self.tables.clone(), seed), Perfect::with_solver);
+            let mv = player.with_limits(limits).best_move(&history)?;
+            return Reply::json(&ChosenMove::new(&history, mv));
+        }
+        let engine = Engine::new(self.game()).with_tables(self.tables.clone()).with_seed(seed);
+        let engine = solver.fold(engine, Engine::with_solver);
+        let mut engine = level.flatten().into_iter().fold(engine, Engine::with_level);
+        Reply::json(&Search::new(&history, &engine.search(&history, &limits)?))
+    }
+
+    fn search_limits(&mut self, level: Option<Option<Level>>) -> Result<Limits> {
+        let is_bounded = self.service.is_bounded;
+        let depth = self.query().parse("depth")?;
+        let nodes = self.query().parse("nodes")?;
+        let limits = match level {
+            None if !is_bounded && (depth.is_some() || nodes.is_some()) => Limits::default(),
+            None => Limits::default().time(USUAL_TIME),
+            Some(None) => Level::new(Level::MAX)?.limits(),
+            Some(Some(level)) => level.limits(),
+        };
+        let limits = depth.into_iter().fold(limits, Limits::depth);
+        let limits = nodes.into_iter().fold(limits, Limits::nodes);
+        let time = self.query().parse("time_ms")?.map(Duration::from_millis);
+        let time = time.map(|time| if is_bounded { time.min(MOST_TIME) } else { time });
+        Ok(self.stoppable(time.into_iter().fold(limits, Limits::time)))
+    }
+}

@@ -1,0 +1,176 @@
+//! From a request of the API to the library, and back.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use axum::RequestExt;
+use axum::extract::{self, State};
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{Method, StatusCode, Uri};
+use axum::response::{AppendHeaders, IntoResponse, Response};
+use morris_tb::Game;
+use morris_tb::api::{self, Query, Reply, Request, Service, Topic};
+use quick_cache::sync::Cache;
+
+use super::builder::Builder;
+use super::failure::{Answer, Failure};
+use super::guard;
+use super::offers::Offers;
+use super::pool::Pool;
+use crate::common::{self, Common};
+
+/// How many answers to probes are kept, each about a kilobyte, and the longest address among them.
+const KEPT_ANSWERS: usize = 10_000;
+const KEPT_ADDRESS: usize = 500;
+/// How long a kept answer serves, as its table may be replaced by one with other values.
+const ANSWER_LIFE: Duration = Duration::from_secs(1);
+
+/// Each kind of work has a pool of its own, so that none waits for another.
+pub struct Server {
+    service: Service,
+    pub builder: Builder,
+    kept: Cache<Uri, (Reply, Instant)>,
+    probes: Pool,
+    studies: Pool,
+    searches: Pool,
+}
+
+impl Server {
+    pub fn open(common: &Common, threads: usize) -> anyhow::Result<Self> {
+        let game = common.game()?;
+        let folder = common.folder()?;
+        let is_usual = common::data_folder().is_ok_and(|data| data.join("tables") == folder);
+        let named = (!is_usual).then(|| std::path::absolute(&folder)).transpose()?;
+        let service = api::service(&game, &folder)
+            .with_build_command(move |game| build_command(game, named.as_deref()));
+        service.tables(None, &mut Query::default())?;
+        Ok(Self {
+            service,
+            builder: Builder::new(folder)?,
+            kept: Cache::new(KEPT_ANSWERS),
+            // Probes may wait for the disk, so there are more of them than cores.
+            probes: Pool::new("probes", 4 * threads),
+            studies: Pool::new("reviews and drills", threads),
+            // One core stays free for probes.
+            searches: Pool::new("searches", (threads - 1).max(1)),
+        })
+    }
+
+    fn pool(&self, topic: Topic) -> &Pool {
+        match topic {
+            Topic::Search => &self.searches,
+            Topic::Review | Topic::Summary | Topic::Annotate => &self.studies,
+            Topic::Find | Topic::Drills | Topic::Drill => &self.studies,
+            _ => &self.probes,
+        }
+    }
+}
+
+/// `morris build`, with the options that choose these tables.
+fn build_command(game: &Game, folder: Option<&Path>) -> String {
+    let mut words = vec!["morris".to_owned(), "build".to_owned()];
+    if game.name() != "standard" {
+        words.extend(["--variant".to_owned(), game.name().to_owned()]);
+    }
+    words.extend(game.changed_rules().into_iter().flat_map(|rule| ["--rule".to_owned(), rule]));
+    words.extend(
+        folder.into_iter().flat_map(|path| ["--tables".to_owned(), path.display().to_string()]),
+    );
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}
+
+pub async fn variants(State(server): State<Arc<Server>>, uri: Uri) -> Answer<Response> {
+    Ok(respond(Reply::json(&server.service.variants())?.warning_of(&query(&uri)?)))
+}
+
+pub async fn answer(
+    State(server): State<Arc<Server>>,
+    mut http: extract::Request,
+) -> Answer<Response> {
+    let uri = http.uri().clone();
+    let is_read = matches!(*http.method(), Method::GET | Method::HEAD);
+    if let Some((reply, made)) = server.kept.get(&uri).filter(|_| is_read)
+        && made.elapsed() < ANSWER_LIFE
+    {
+        return Ok(respond(reply));
+    }
+    let path = http.extract_parts::<extract::Path<Vec<String>>>().await;
+    let mut path = path.map_err(|_| Failure::nothing_here())?.0.into_iter();
+    let variant = path.next();
+    let name = path.next().unwrap_or_else(|| "probe".to_owned());
+    let Some(topic) = Topic::named(&name) else {
+        return Ok(respond(beyond_the_service(server, variant, name, http).await?));
+    };
+    if !(topic.allows(!is_read) && (is_read || http.method() == Method::POST)) {
+        return Err(Failure::wrong_method());
+    }
+    let mut request = Request::new(topic, query(&uri)?);
+    request.variant = variant;
+    if !is_read {
+        request.body = Some(guard::text(http).await?);
+    }
+    let _leash = Leash(request.stop.clone());
+    let shared = server.clone();
+    let reply = server.pool(topic).run(move || shared.service.answer(request)).await?;
+    if reply.is_complete && uri.query().unwrap_or_default().len() <= KEPT_ADDRESS {
+        server.kept.insert(uri, (reply.clone(), Instant::now()));
+    }
+    Ok(respond(reply))
+}
+
+/// The requests that need the solver, or this machine's folder.
+async fn beyond_the_service(
+    server: Arc<Server>,
+    variant: Option<String>,
+    name: String,
+    http: extract::Request,
+) -> Answer<Reply> {
+    let method = http.method().clone();
+    match (&*name, &method) {
+        ("openings" | "tables" | "build", &Method::GET) => {}
+        ("build", &Method::POST | &Method::DELETE) => server.builder.authorise(http.headers())?,
+        ("openings" | "tables" | "build", _) => return Err(Failure::wrong_method()),
+        _ => return Err(Failure::nothing_here()),
+    }
+    let mut query = query(http.uri())?;
+    let pool = if name == "build" { &server.probes } else { &server.studies };
+    let shared = server.clone();
+    let work = move || {
+        let tables = shared.service.tables(variant.as_deref(), &mut query)?;
+        let builder = &shared.builder;
+        match (&*name, method) {
+            ("openings", _) => return api::openings(&tables, query, true),
+            ("tables", _) => return Reply::json(&Offers::new(&tables, builder.folder())?),
+            (_, Method::POST) => {
+                builder.start(tables.game(), &query.text("part")?.unwrap_or_default())?
+            }
+            (_, Method::DELETE) => builder.cancel(),
+            _ => {}
+        }
+        Reply::json(&builder.status(&tables))
+    };
+    pool.run(work).await
+}
+
+fn query(uri: &Uri) -> Answer<Query> {
+    let pairs = extract::Query::<Vec<(String, String)>>::try_from_uri(uri);
+    let pairs =
+        pairs.map_err(|refusal| Failure::new(StatusCode::BAD_REQUEST, refusal.body_text()))?;
+    Ok(pairs.0.into_iter().collect())
+}
+
+fn respond(reply: Reply) -> Response {
+    let warning = AppendHeaders(reply.warning.map(|warning| ("morris-warning", warning)));
+    ([(CONTENT_TYPE, reply.media_type)], warning, reply.text).into_response()
+}
+
+/// Stops a search when its request is dropped, as it is when the client goes away.
+struct Leash(Arc<AtomicBool>);
+
+impl Drop for Leash {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
