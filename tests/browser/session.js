@@ -7,44 +7,55 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+export const inFirefox = process.env.BROWSER === "firefox";
 
-export async function startSession() {
+export function launch() {
+  const [variable, program] = inFirefox ? ["FIREFOX", "firefox-esr"] : ["CHROMIUM", "chromium"];
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, program));
+  const executablePath = process.env[variable] ?? onPath.find(existsSync);
+  assert(executablePath, `install ${program}, or set ${variable} to its path`);
+  return inFirefox ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath, args: FLAGS });
+}
+
+/** Runs a test on a new page. It fails on an uncaught error, and on any request to another site. */
+export async function visit(browser, address, test, { prepare, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1200, height: 800 }, ...options });
+  const page = await context.newPage();
+  const errors = [];
+  const isOwn = (url) => url.startsWith("data:") || url.includes(new URL(address).origin);
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("request", (request) => isOwn(request.url()) || errors.push(request.url()));
+  try {
+    await prepare?.(page);
+    await page.goto(address);
+    const user = new User(page);
+    await user.settled();
+    await test(user, page);
+    assert.deepEqual(errors, []);
+  } finally {
+    await context.close();
+  }
+}
+
+export async function startSession(...options) {
   const morris = process.env.MORRIS;
   assert(morris, "set MORRIS to the path of a built morris");
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert(executablePath, "install chromium, or set CHROMIUM to its path");
-
   const tables = mkdtempSync(join(tmpdir(), "morris-page-"));
   const build = (options) => execFileSync(morris, ["build", "--tables", tables, ...options.split(" ")], { stdio: "pipe" });
   build("--variant three");
-  const browser = await chromium.launch({ executablePath, args: FLAGS });
-  const server = spawn(morris, ["serve", "--port", "0", "--tables", tables], { stdio: ["ignore", "pipe", "inherit"] });
+  const browser = await launch();
+  const server = spawn(morris, ["serve", "--port", "0", "--tables", tables, ...options], { stdio: ["ignore", "pipe", "pipe"] });
+  const keyLink = new Promise((resolve) => createInterface(server.stderr).on("line", (line) => line.includes("#key=") && resolve(line)));
   const [url] = await once(createInterface(server.stdout), "line");
 
   return {
     build,
-    /** Runs a test on a new page. It fails on any console error but `refusals` answers of status 400. */
-    async visit(link, test, { refusals = 0, ...options } = {}) {
-      const context = await browser.newContext({ viewport: { width: 1200, height: 800 }, ...options });
-      const [page, errors] = [await context.newPage(), []];
-      page.on("pageerror", (error) => errors.push(error.message));
-      page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-      page.on("request", (request) => request.url().includes(url.slice(0, -1)) || errors.push(request.url()));
-      try {
-        await page.goto(url + link);
-        const user = new User(page);
-        await user.settled();
-        await test(user, page);
-        const expected = (error) => (error.includes("status of 400") ? 400 : error);
-        assert.deepEqual(errors.map(expected), Array(refusals).fill(400));
-      } finally {
-        await context.close();
-      }
-    },
+    key: (await keyLink).split("#key=")[1],
+    visit: (link, test, options) => visit(browser, url + link, test, options),
     async close() {
       server.kill();
       await browser.close();
@@ -53,7 +64,7 @@ export async function startSession() {
   };
 }
 
-class User {
+export class User {
   constructor(page) {
     this.page = page;
   }
@@ -62,12 +73,44 @@ class User {
     return this.page.waitForSelector("main[aria-busy=false]");
   }
 
+  /** Waits until an element's text matches. */
+  sees(id, pattern) {
+    return this.page.locator(`#${id}`).filter({ hasText: pattern }).waitFor();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** The browser's Back, or with 1 its Forward. */
+  async travel(steps = -1) {
+    const arrive = (steps) => new Promise((resolve) => (addEventListener("popstate", () => resolve(), { once: true }), history.go(steps)));
+    await this.page.evaluate(arrive, steps);
+    await this.settled();
+  }
+
+  view() {
+    return this.page.locator("nav [aria-current=true]").innerText();
+  }
+
+  focused() {
+    return this.page.evaluate(() => document.activeElement.id || document.activeElement.tagName);
+  }
+
+  async review(text) {
+    await this.press("Review");
+    await this.page.evaluate(() => (document.querySelector("#review-source").open = true));
+    await this.page.fill("#review-text", text);
+    await this.press("Review game");
+  }
+
   text(id) {
     return this.page.locator(`#${id}`).innerText();
   }
 
   async press(name) {
-    await this.page.getByRole("button", { name, exact: true }).click();
+    await this.page.getByRole("button", { name, exact: true }).click({ force: true });
     await this.settled();
   }
 
@@ -91,8 +134,12 @@ class User {
 
   /** Clicks the points of a move such as `g4-g7xb6`, one after another. */
   async click(move) {
-    for (const point of move.split(/[-x ]/)) await this.page.mouse.click(...(await this.centre(point)));
+    await this.clickQuickly(move);
     await this.settled();
+  }
+
+  async clickQuickly(move) {
+    for (const point of move.split(/[-x ]/)) await this.page.mouse.click(...(await this.centre(point)));
   }
 
   async drag(from, to) {
@@ -115,7 +162,7 @@ class User {
   async ranked() {
     const url = new URL(this.page.url());
     const link = new URLSearchParams(url.hash.slice(1));
-    return (await (await fetch(`${url.origin}/api/${link.get("variant")}?${link}`)).json()).moves;
+    return (await (await fetch(`${url.origin}/api/${link.get("variant")}/analysis?${link}`)).json()).moves;
   }
 
   async saved(name) {

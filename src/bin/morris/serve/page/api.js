@@ -1,80 +1,113 @@
-// The server's answers, which docs/api.md describes. The page knows no rules of the game.
+// The questions and answers that docs/api.md describes. The page knows no rules of the game.
 
 /**
  * @typedef {"white" | "black"} Side
  * @typedef {"win" | "draw" | "loss" | "unknown"} Outcome
  * @typedef {{value: Outcome, plies: number | null}} Value
+ * @typedef {Value & {limited: Value | null}} Values
+ * @typedef {Record<string, string>} Rules
+ * @typedef {{variant: string, rules: Rules}} Game
  * @typedef {{from: string | null, to: string, captures: string[]}} Path
- * @typedef {Value & Path & {move: string, replies: {total: number, mistakes: number} | null}} Move
+ * @typedef {Values & Path & {move: string, replies: {total: number, mistakes: number} | null}} Move
  * @typedef {{men: Record<Side, string[]>, hands: Record<Side, number>, side: Side}} Setup
- * @typedef {Value & Setup & {position: string, first: string, played: string[], last: Path | null,
- *   ending: {text: string, winner: Side | null} | null, moves: Move[], build: string | null}} Analysis
- * @typedef {{variant: string, points: {name: string, x: number, y: number}[],
- *   lines: [string, string][], men: Record<Side, number>, build: string}} Layout
+ * @typedef {Values & Setup & {position: string, fen: string | null, played: string[], last: Path | null,
+ *   clock: number, limit: number | null, ending: {text: string, winner: Side | null} | null,
+ *   moves: Move[]}} Analysis
+ * @typedef {Game & {title: string, house_rules: string[], usual_rules: Rules, lines: [string, string][],
+ *   points: {name: string, x: number, y: number}[], men: Record<Side, number>, build: string | null}} Layout
  * @typedef {Value & {move: string | null, score: number, depth: number, pv: string[]}} Search
+ * @typedef {{ply: number, move: string, mark: string, comment: string, preface: string}} Written
+ * @typedef {Game & {position: string, clock: number, tags: [string, string][], result: string,
+ *   comment: string, moves: Written[]}} Content
+ * @typedef {Content & {error: string | null, warnings: string[], games: string[]}} Reading
  * @typedef {{number: number, side: Side, move: string, before: Outcome, before_plies: number | null,
- *   after: Outcome, after_plies: number | null, mistake: boolean, better: string[],
- *   comment: string | null}} Ply
- * @typedef {{game: number, games: string[], variant: string, position: string, plies: Ply[],
- *   comment: string | null, error: string | null, record: string}} Review
+ *   after: Outcome, after_plies: number | null, limited_before: Value | null, limited_after: Value | null,
+ *   mistake: boolean, decisive: boolean, better: string[]}} Ply
+ * @typedef {{judged: number, mistakes: number, accuracy: number | null}} Accuracy
+ * @typedef {Accuracy & {name: string, games: number, score: number, wins_thrown_away: number,
+ *   draws_thrown_away: number, phases: Record<string, Accuracy>}} Player
  * @typedef {{subspace: string, mover: number, other: number, wins: number, holds: boolean,
- *   distances: number[]}} DrillSet
- * @typedef {{board: Layout, analysis: Analysis, search: Search, review: Review,
- *   drills: {subspaces: DrillSet[]}, drill: Value & {position: string}}} Answers
- * @typedef {Record<string, string | number>} Query
+ *   puzzles: boolean, distances: number[]}} DrillSet
+ * @typedef {{subspaces: DrillSet[], placing: string[]}} Drills
+ * @typedef {{part: string, title: string, disk_bytes: number, seconds: number, refusal: string | null}} Offer
+ * @typedef {{covers: string, tables: number, with_distances: number, bytes: number, pack: string | null}} Built
+ * @typedef {{running: boolean, game: string, done: number, error: string | null, stamp: string}} Building
+ * @typedef {{board: Layout, analysis: Analysis, search: Search, document: Reading, review: {plies: Ply[]},
+ *   summary: {players: Player[]}, drills: Drills, drill: Value & {position: string},
+ *   tables: {built: Built | null, offers: Offer[]}, build: Building}} Answers
+ * @typedef {Record<string, string | number | boolean>} Query
+ * @typedef {{body?: string, method?: string, key?: string}} Extras
+ * @typedef {Extras & {variant: string, topic: string, query: [string, string][]}} Call
  */
 
 /**
- * @param {string} address
- * @param {RequestInit} options
+ * The tables of a static site.
+ * @typedef {object} Site
+ * @property {(listener: (kept: number, total: number, fetching: boolean) => void) => void} watch in bytes
+ * @property {() => Promise<void>} keepAll fetches every file, for use offline
  */
-async function request(address, options) {
-  const response = await fetch(address, options).catch((error) => {
-    throw options.signal?.aborted ? error : new Error("the server does not answer; is `morris serve` running?");
-  });
-  if (response.ok) return response;
-  const failure = await response.json().catch(() => ({ error: response.statusText }));
-  throw new Error(failure.error);
+
+import { send } from "./backend.js";
+import { Failure } from "./failure.js";
+
+/** The waits before each further try of a request. */
+const WAITS_MS = [200, 800, 2000];
+
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export const newSeed = () => Math.floor(Math.random() * 2 ** 32);
+
+/**
+ * Never returns once `signal` has ended, so a late answer cannot overwrite a newer one.
+ * @param {Call} call
+ * @param {AbortSignal} signal
+ */
+async function persist(call, signal) {
+  for (const wait of call.method ? [] : WAITS_MS) {
+    try {
+      return await send(call, signal).finally(() => signal.throwIfAborted());
+    } catch (error) {
+      if (!(error instanceof Failure && error.mayPass)) throw error;
+    }
+    await pause(wait);
+  }
+  return send(call, signal).finally(() => signal.throwIfAborted());
 }
 
 /**
- * @param {string} variant
+ * @param {AbortSignal} signal
+ * @returns {Promise<{variants: string[], levels: number}>}
+ */
+export async function overview(signal) {
+  return JSON.parse(await persist({ variant: "", topic: "", query: [] }, signal));
+}
+
+/**
+ * A request with a `method` of its own is sent only once.
+ * @param {Game} game
  * @param {string} topic
- * @param {Query} query
+ * @param {Query} parameters
+ * @param {AbortSignal} signal
+ * @param {Extras} extras
  */
-function address(variant, topic, query) {
-  const pairs = Object.entries(query).map(([key, value]) => [key, String(value)]);
-  return `api/${encodeURIComponent(variant)}/${topic}?${new URLSearchParams(pairs)}`;
-}
-
-/** @returns {Promise<{variants: string[], levels: number}>} */
-export async function overview() {
-  return (await request("api", {})).json();
+export function askText({ variant, rules }, topic, parameters, signal, extras = {}) {
+  /** @type {[string, string][]} */
+  const query = [];
+  for (const [name, value] of Object.entries(parameters)) query.push([name, String(value)]);
+  for (const [key, value] of Object.entries(rules)) query.push(["rule", `${key}=${value}`]);
+  return persist({ variant, topic, query, ...extras }, signal);
 }
 
 /**
  * @template {keyof Answers} K
- * @param {string} variant
+ * @param {Game} game
  * @param {K} topic
- * @param {Query} query
- * @param {RequestInit} options
+ * @param {Query} parameters
+ * @param {AbortSignal} signal
+ * @param {Extras} extras
  * @returns {Promise<Answers[K]>}
  */
-export async function ask(variant, topic, query = {}, options = {}) {
-  const answer = await (await request(address(variant, topic, query), options)).json();
-  options.signal?.throwIfAborted();
-  return answer;
-}
-
-/**
- * @param {string} variant
- * @param {"record" | "svg"} topic
- * @param {Query} query
- */
-export async function askText(variant, topic, query) {
-  return (await request(address(variant, topic, query), {})).text();
-}
-
-export function newSeed() {
-  return Math.floor(Math.random() * 2 ** 32);
+export async function ask(game, topic, parameters, signal, extras = {}) {
+  return JSON.parse(await askText(game, topic, parameters, signal, extras));
 }

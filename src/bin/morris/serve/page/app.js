@@ -1,212 +1,216 @@
-// What the four views share: the board, the line that is shown, and errors.
+// The open document, and the one way from a change of it to the screen.
 
-/** @import {Analysis, Layout, Move} from "./api.js" */
-/** @import {Line} from "./line.js" */
+/** @import {Analysis, Game, Layout, Move} from "./api.js" */
+/** @import {Doc, ViewName} from "./doc.js" */
+/** @import {Node} from "./tree.js" */
+import { Latest, calm } from "./activity.js";
+import * as address from "./address.js";
 import { ask } from "./api.js";
+import { site } from "./backend.js";
 import { Board } from "./board.js";
-import { Choice } from "./choice.js";
-import { button, byId, html, input, part, select, tell } from "./dom.js";
-import { listPlayed, listRanked } from "./lists.js";
-import { capital, verdict } from "./words.js";
+import { Mover } from "./mover.js";
+import { button, keepFocus, part, tell } from "./dom.js";
+import * as store from "./store.js";
+import { standing } from "./words.js";
 
 /**
- * A view of the page.
- * @typedef {object} Mode
- * @property {string} name its section's id
- * @property {boolean} labelled whether it shows the values of moves
- * @property {Line} line
- * @property {() => void} reset forgets everything, for another variant
- * @property {() => Promise<void>} [enter] before it is shown
- * @property {(view: Analysis) => boolean} mayMove
- * @property {(move: Move) => Promise<void>} play
- * @property {(view: Analysis, signal: AbortSignal) => Promise<void>} shown after a position is drawn
- * @property {(ply: number) => boolean} [isMistake]
- * @property {() => Promise<string>} [record] the game as a file, if it has more than moves
+ * @typedef {object} View
+ * @property {boolean} labelled whether it shows values, and lets any line be played and edited
+ * @property {boolean} [needsValues] whether it needs them without showing them
+ * @property {(game: Game) => Doc} blank
+ * @property {(analysis: Analysis) => string | null} [refusal] why the user may not move here
+ * @property {(move: Move, analysis: Analysis) => boolean} [accept] whether a chosen move is played
+ * @property {(analysis: Analysis, signal: AbortSignal) => unknown} [show] after a position is drawn
+ *
+ * A part of the page that follows the open document.
+ * @typedef {object} Panel
+ * @property {() => void} [opened] when another document is opened
+ * @property {() => void} [changed] at once, after any change
+ * @property {(analysis: Analysis, signal: AbortSignal) => unknown} [show] when the position is known
  */
+
+const MOST_ANALYSES = 300;
 
 export class App {
   board = new Board();
-  /** @type {Mode[]} */
-  modes = [];
-  /** @type {Choice | null} */
-  #choice = null;
-  #work = new AbortController();
-  #open = 0;
-  #pending = 0;
-  #status = "";
+  mover = new Mover(this);
+  views = /** @type {Record<ViewName, View>} */ ({});
+  /** @type {Panel[]} */
+  panels = [];
+  /** @type {Analysis | null} Of the position on the board, unless it is still on its way. */
+  analysis = null;
+  /** Counts the times that the tables have changed. */
+  generation = 0;
+  /** Whether another tab made the last change. */
+  isFollowing = false;
+  #action = new Latest();
+  #drawing = new Latest();
+  /** @type {Map<string, Layout>} */
+  #layouts = new Map();
+  /** @type {Map<string, Analysis>} */
+  #analyses = new Map();
 
-  /** @param {Layout} layout */
-  constructor(layout) {
+  /**
+   * @param {Doc} doc
+   * @param {Layout} layout
+   */
+  constructor(doc, layout) {
+    this.doc = doc;
     this.layout = layout;
     this.board.build(layout);
   }
 
-  /** The view that is open. */
-  get mode() {
-    return /** @type {Mode} */ (this.modes[this.#open]);
-  }
-
-  get variant() {
-    return this.layout.variant;
-  }
-
-  /** The position on the board, unless the next is still on its way. */
   get view() {
-    return this.#choice?.view;
+    return this.views[this.doc.view];
   }
 
-  /** Ends when another position is shown. */
-  get signal() {
-    return this.#work.signal;
+  /** The open document's variant and rules, without its moves. */
+  get game() {
+    return { variant: this.doc.variant, rules: this.doc.rules };
   }
 
   /**
-   * Runs what the user asked for, and shows why if it fails.
-   * @param {() => unknown} action
+   * Does what the user asked for, in place of whatever they asked for before.
+   * @param {(signal: AbortSignal) => unknown} action
    */
-  async act(action) {
-    tell("error", null);
-    part("main").ariaBusy = String(++this.#pending > 0);
-    try {
-      await action();
-    } catch (error) {
-      if (error instanceof Error && error.name !== "AbortError") {
-        tell("error", `${capital(error.message)}.`);
-        part("error").scrollIntoView({ block: "nearest" });
+  act(action) {
+    calm();
+    tell("notice", null);
+    return this.#action.run(action);
+  }
+
+  /**
+   * @param {Game} game
+   * @param {AbortSignal} signal
+   */
+  async layoutOf(game, signal) {
+    const key = JSON.stringify([game.variant, game.rules]);
+    const layout = this.#layouts.get(key) ?? (await ask(game, "board", {}, signal));
+    this.#layouts.set(key, layout);
+    return layout;
+  }
+
+  /**
+   * @param {Doc} doc
+   * @param {AbortSignal} signal
+   * @param {"push" | "replace"} how
+   */
+  async open(doc, signal, how = "push") {
+    const layout = await this.layoutOf(doc, signal);
+    signal.throwIfAborted();
+    if (layout.variant !== this.layout.variant) this.board.build(layout);
+    this.layout = layout;
+    this.doc = doc;
+    keepFocus(() => {
+      for (const name of Object.keys(this.views)) part(name).hidden = name !== doc.view;
+      for (const name of ["explore", "play", "review", "practise"]) {
+        button(`tab-${name}`).ariaCurrent = String(name === (doc.view === "edit" ? "explore" : doc.view));
       }
-    } finally {
-      part("main").ariaBusy = String(--this.#pending > 0);
-    }
-  }
-
-  /** Drops the requests that are under way. */
-  interrupt() {
-    this.#work.abort();
-    this.#work = new AbortController();
-    return this.signal;
-  }
-
-  /** @param {string} variant */
-  async useVariant(variant) {
-    if (variant === this.variant) return;
-    this.layout = await ask(variant, "board", {}, { signal: this.interrupt() });
-    this.#choice = null;
-    this.board.build(this.layout);
-    select("variant").value = this.variant;
-    for (const mode of this.modes) mode.reset();
-  }
-
-  /**
-   * @param {Mode} mode
-   * @param {Line} [line]
-   */
-  async open(mode, line) {
-    this.#open = this.modes.indexOf(mode);
-    for (const { name } of this.modes) {
-      part(name).hidden = name !== mode.name;
-      button(`tab-${name}`).ariaCurrent = String(name === mode.name);
-    }
-    this.showEditor(false);
-    this.#choice = null;
-    await mode.enter?.();
-    if (this.mode === mode) await this.show(line ?? mode.line);
-  }
-
-  /** @param {boolean} editing */
-  showEditor(editing) {
-    part("editor").hidden = !editing;
-    for (const id of [this.mode.name, "game", "steps"]) part(id).hidden = editing;
-    part("values").hidden = editing || !this.mode.labelled;
-    if (!editing) this.board.onChoose = (point, from) => this.#choose(point, from);
-  }
-
-  /**
-   * Makes a line the current view's, and draws it. If the server refuses it, nothing changes.
-   * @param {Line} line
-   */
-  async show(line) {
-    const { mode } = this;
-    const [signal, before, choice] = [this.interrupt(), mode.line, this.#choice];
-    [mode.line, this.#choice] = [line, null];
-    const view = await ask(this.variant, "analysis", line.cut().query(), { signal }).catch((error) => {
-      if (!signal.aborted) [mode.line, this.#choice] = [before, choice];
-      throw error;
+      for (const panel of this.panels) panel.opened?.();
     });
-    const movable = mode.mayMove(view);
-    this.#choice = new Choice(view, movable ? view.moves : []);
-    const known = mode.labelled && view.value !== "unknown";
-    this.say(view.ending?.text ?? `${capital(view.side)} to move${known ? `: ${verdict(view, view.side)}` : ""}`, !!view.ending);
-    this.board.hint(null);
-    this.#draw();
-    listPlayed(this, view);
-    if (mode.labelled) listRanked(this, view);
-    for (const id of ["step-first", "step-back"]) button(id).ariaDisabled = String(line.shown === 0);
-    for (const id of ["step-forward", "step-last"]) button(id).ariaDisabled = String(line.atEnd);
-    input("typed-move").readOnly = !movable;
-    byId("link", HTMLAnchorElement).href = line.link(this.variant);
-    history.replaceState(null, "", line.link(this.variant));
-    await Promise.all([mode.shown(view, signal), mode.labelled && this.#estimate(view, signal)]);
+    this.go(doc.here, how);
+  }
+
+  /**
+   * Shows the position after a move of the open document.
+   * @param {Node} node
+   * @param {"push" | "replace"} how
+   */
+  go(node, how = "push") {
+    this.doc.here = node;
+    this.isFollowing = false;
+    this.mover.reset();
+    this.#keep(how);
+    this.redraw();
+  }
+
+  /** Keeps a change of the open document that leaves the board as it is. */
+  save() {
+    this.doc.changed = Date.now();
+    this.#keep("replace");
+    for (const panel of this.panels) panel.changed?.();
+  }
+
+  /**
+   * Keeps a change of the open document, and shows it.
+   * @param {"push" | "replace"} how
+   */
+  commit(how = "push") {
+    this.doc.changed = Date.now();
+    this.go(this.doc.here, how);
+  }
+
+  /** @param {"push" | "replace"} how */
+  #keep(how) {
+    address.write(this.doc, this.layout, how, store.save(this.doc));
+  }
+
+  /** Takes in what another tab has done to the open document. */
+  follow() {
+    const stored = store.load(this.doc.id);
+    if (!stored || stored.changed <= this.doc.changed) return;
+    const { here } = this.doc;
+    if (here.children.length > 0 || this.view.labelled) stored.here = stored.root.follow(here.path);
+    this.doc = stored;
+    this.isFollowing = true;
+    this.mover.reset();
+    address.write(stored, this.layout, "replace", true);
+    this.redraw();
+  }
+
+  tablesChanged() {
+    this.#analyses.clear();
+    this.generation += 1;
+    if (this.view.labelled || this.view.needsValues) this.redraw();
+  }
+
+  redraw() {
+    this.#drawing.run(async (signal) => {
+      const { view } = this;
+      const wantsValues = view.labelled || view.needsValues === true;
+      this.analysis = null;
+      this.mover.wait();
+      keepFocus(() => this.panels.forEach((panel) => panel.changed?.()));
+      // A static site may have tables to fetch first, and the board need not wait for them.
+      if (site && view.labelled) this.#present(await this.#analyse(false, signal), false);
+      const analysis = await this.#analyse(wantsValues, signal);
+      this.#present(analysis, true);
+      if (signal.aborted) return;
+      await Promise.all([view, ...this.panels].map((panel) => panel.show?.(analysis, signal)));
+    });
+  }
+
+  /**
+   * @param {boolean} values
+   * @param {AbortSignal} signal
+   */
+  async #analyse(values, signal) {
+    const query = { ...this.doc.query(), values };
+    const key = JSON.stringify([this.game, query]);
+    const analysis = (await this.#analyses.get(key)) ?? (await ask(this.game, "analysis", query, signal));
+    signal.throwIfAborted();
+    if (this.#analyses.size >= MOST_ANALYSES) this.#analyses.clear();
+    this.#analyses.set(key, analysis);
+    return analysis;
+  }
+
+  /**
+   * @param {Analysis} analysis
+   * @param {boolean} isFinal
+   */
+  #present(analysis, isFinal) {
+    this.analysis = analysis;
+    const words = standing(analysis, this.view.labelled);
+    this.say(isFinal || analysis.ending ? words : `${words}: looking it up…`, analysis.ending !== null);
+    if (this.doc.view !== "edit") this.mover.offer(analysis);
   }
 
   /**
    * @param {string} text
-   * @param {boolean} over whether it tells of the game's end
+   * @param {boolean} isOver whether it tells of the game's end
    */
-  say(text, over = false) {
-    this.#status = part("status").textContent = text;
-    part("status").classList.toggle("over", over);
-  }
-
-  /** @param {string} text a move as it was typed */
-  async playTyped(text) {
-    const [choice, { line }] = [this.#choice, this.mode];
-    if (!choice?.moves.length) return;
-    const typed = line.after(text.replace(/\s/g, "")).cut();
-    const { played } = await ask(this.variant, "analysis", typed.query(), { signal: this.signal });
-    const move = choice.moves.find(({ move }) => move === played[line.shown]);
-    input("typed-move").value = "";
-    if (move) await this.mode.play(move);
-  }
-
-  /**
-   * @param {string | null} point
-   * @param {string} [from]
-   */
-  #choose(point, from) {
-    const move = this.#choice?.choose(point, from);
-    if (move) {
-      this.#choice?.choose(null);
-      this.act(() => this.mode.play(move));
-    }
-    this.#draw();
-  }
-
-  #draw() {
-    if (!this.#choice) return;
-    this.board.draw(this.#choice.scene(this.mode.labelled, (from, to) => this.board.joins(from, to)));
-    part("status").textContent = this.#choice.capturing ? "A mill: choose a man to capture" : this.#status;
-  }
-
-  /**
-   * @param {Analysis} view
-   * @param {AbortSignal} signal
-   */
-  async #estimate(view, signal) {
-    part("estimate").hidden = view.value !== "unknown";
-    if (view.value !== "unknown") return;
-    const advice = view.build
-      ? ["No table covers this position. This builds it:", html("code", {}, view.build)]
-      : ["Play never reaches these numbers of men in hand, so no table covers them."];
-    part("estimate-build").replaceChildren(...advice);
-    part("estimate-score").replaceChildren(html("b", {}, "Engine's estimate: "), "thinking…");
-    const found = await ask(this.variant, "search", { ...this.mode.line.cut().query(), time_ms: 300 }, { signal });
-    const men = (view.side === "white" ? found.score : -found.score) / 100;
-    const lead = men === 0 ? "level" : `${men > 0 ? "White" : "Black"} leads by ${Math.abs(men).toFixed(2)} men`;
-    part("estimate-score").replaceChildren(
-      html("b", {}, "Engine's estimate: "),
-      found.value === "unknown" ? lead : verdict(found, view.side),
-      html("br", {}),
-      html("span", { className: "quiet" }, `Depth ${found.depth}: ${found.pv.slice(0, 8).join(" ")}`),
-    );
+  say(text, isOver = false) {
+    part("status").textContent = text;
+    part("status").classList.toggle("over", isOver);
   }
 }

@@ -19,6 +19,13 @@ import { SIDES, brief, capital, letter } from "./words.js";
 
 const STEP = 100;
 const MARGIN = 62;
+/** The size of names and labels in the drawing's units, and the least that they may have on the screen. */
+const TEXT = 19;
+const LEGIBLE_PX = 10;
+/** With text so many times its usual size, a label has room only for its letter. */
+const CROWDED = 1.45;
+/** A finger that moves further than this is scrolling. */
+const TAP_PX = 10;
 /** @type {Record<string, Place | undefined>} */
 const ARROWS = {
   ArrowLeft: { x: -1, y: 0 },
@@ -33,10 +40,24 @@ const ARROWS = {
  */
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
+/**
+ * @param {Place} a
+ * @param {Place} b
+ * @param {number} share of the way
+ */
+const between = (a, b, share) => ({ x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share });
+
 export class Board {
   #root = byId("board", SVGSVGElement);
   #badges = svg("g", { "aria-hidden": "true" });
   #hints = svg("g", {});
+  #names = svg("g", { "aria-hidden": "true" });
+  /** @type {Scene | null} */
+  #scene = null;
+  /** How many times its usual size text is. */
+  #zoom = 1;
+  /** @type {Place} Where on the screen the last press was. */
+  #pressedAt = { x: 0, y: 0 };
   /** @type {Map<string, Place & {element: SVGElement, man: SVGElement}>} */
   #points = new Map();
   /** @type {[string, string][]} */
@@ -55,6 +76,35 @@ export class Board {
     this.#root.addEventListener("pointermove", (event) => this.#drag(event));
     this.#root.addEventListener("pointerup", (event) => this.#release(event));
     this.#root.addEventListener("pointercancel", (event) => this.#release(event));
+    new ResizeObserver(() => this.#fit()).observe(this.#root);
+  }
+
+  /** Keeps names and labels legible, however small the board is drawn. */
+  #fit() {
+    const pixels = this.#root.getScreenCTM()?.a || 1;
+    this.#zoom = Math.max(1, LEGIBLE_PX / (TEXT * pixels));
+    this.#root.style.setProperty("--text", `${TEXT * this.#zoom}px`);
+    this.#names.replaceChildren(...[...this.#points.keys()].map((name) => this.#name(name)));
+    if (this.#scene) this.draw(this.#scene);
+  }
+
+  /**
+   * A name stands on the diagonal that is furthest from its point's lines, where labels go, and from
+   * other points.
+   * @param {string} name
+   */
+  #name(name) {
+    const here = this.#place(name);
+    const reach = 29 + 7 * this.#zoom;
+    const middles = this.#lines.map((line) => {
+      const far = line.includes(name) ? this.#place(line[0] === name ? line[1] : line[0]) : null;
+      return far ? between(here, far, 60 / distance(here, far)) : null;
+    });
+    const obstacles = [...middles, ...this.#points.values()].flatMap((place) => (place && place !== here ? place : []));
+    const room = (/** @type {Place} */ place) => Math.round(Math.min(42, ...obstacles.map((other) => distance(place, other))));
+    const corners = [[-1, 1], [1, 1], [-1, -1], [1, -1]].map(([x = 0, y = 0]) => ({ x: here.x + x * reach, y: here.y + y * reach }));
+    const best = corners.reduce((best, corner) => (room(corner) > room(best) ? corner : best));
+    return svg("text", { class: "name", x: best.x, y: best.y }, name);
   }
 
   /** @param {Layout} layout */
@@ -65,13 +115,17 @@ export class Board {
     const [width, height] = [Math.max(...scaled.map((p) => p.x)), Math.max(...scaled.map((p) => p.y))];
     // A small board is spread out, so that its men are no larger than a large one's.
     const step = STEP * Math.max(1, 5 / Math.max(width, height));
+    const margin = MARGIN * Math.max(1, width / 7);
     this.#lines = lines;
-    this.#points = new Map(scaled.map((p) => [p.name, this.#point(p.name, MARGIN + p.x * step, MARGIN + p.y * step)]));
+    this.#points = new Map(scaled.map((p) => [p.name, this.#point(p.name, margin + p.x * step, margin + p.y * step)]));
     const strokes = lines.map(([from, to]) => this.#stroke(from, to, "line"));
     const elements = [...this.#points.values()].map((point) => point.element);
     elements[0]?.setAttribute("tabindex", "0");
-    this.#root.setAttribute("viewBox", `0 0 ${width * step + 2 * MARGIN} ${height * step + 2 * MARGIN}`);
-    this.#root.replaceChildren(...strokes, ...elements, this.#hints, this.#badges);
+    this.#root.setAttribute("viewBox", `0 0 ${width * step + 2 * margin} ${height * step + 2 * margin}`);
+    this.#root.replaceChildren(...strokes, ...elements, this.#hints, this.#badges, this.#names);
+    this.#badges.replaceChildren();
+    this.#scene = null;
+    this.#fit();
   }
 
   /**
@@ -83,10 +137,11 @@ export class Board {
   }
 
   /** @param {Scene} scene */
-  draw({ setup, last, selected, movable = [], targets = [], open = [], badges = [] }) {
+  draw(scene) {
+    const { setup, last, selected, movable = [], targets = [], open = [], badges = [] } = scene;
+    this.#scene = scene;
     const known = badges.filter((badge) => badge.value.value !== "unknown");
     this.#movable = movable;
-    this.#root.classList.toggle("sliding", movable.length > 0);
     for (const [name, { element }] of this.#points) {
       const side = SIDES.find((side) => setup.men[side].includes(name));
       const states = {
@@ -99,13 +154,15 @@ export class Board {
       const classes = Object.entries(states).filter(([, on]) => on).map(([state]) => state);
       element.setAttribute("class", ["point", side ?? "empty", ...classes].join(" "));
       const badge = known.find((badge) => badge.point === name && !badge.from);
-      const words = [name, side ?? "empty", states.selected && "selected", badge && brief(badge.value)];
+      const slides = known.filter(({ from }) => from === name).map(({ point, value }) => `to ${point} ${brief(value)}`);
+      const words = [name, side ?? "empty", states.selected && "selected", badge && brief(badge.value), ...slides];
       element.setAttribute("aria-label", words.filter(Boolean).join(", "));
     }
     this.#badges.replaceChildren(...known.map((badge) => this.#badge(badge)));
     for (const side of SIDES) {
       const men = Array.from({ length: setup.hands[side] }, () => document.createElement("i"));
-      part(`hand-${side}`).replaceChildren(`${capital(side)}: ${men.length} in hand`, ...men);
+      const words = setup.hands.white + setup.hands.black > 0 ? `${capital(side)}: ${men.length} in hand` : "";
+      part(`hand-${side}`).replaceChildren(words, ...men);
     }
   }
 
@@ -151,7 +208,6 @@ export class Board {
       { transform: `translate(${x} ${y})`, role: "button", tabindex: -1, "data-point": name },
       svg("circle", { class: "reach", r: 45 }),
       svg("circle", { class: "dot", r: 9 }),
-      svg("text", { class: "name", x: -40, y: 38 }, name),
       svg("circle", { class: "ring", r: 38 }),
       man,
     );
@@ -161,14 +217,17 @@ export class Board {
 
   /** @param {Badge} badge */
   #badge({ point, from, value }) {
-    const [start, end, text] = [this.#place(from ?? point), this.#place(point), letter(value)];
-    const width = 18 + 13 * text.length;
-    const along = from ? Math.min(0.56, 66 / distance(start, end)) : 0;
-    const transform = `translate(${start.x + (end.x - start.x) * along} ${start.y + (end.y - start.y) * along})`;
+    const start = this.#place(from ?? point);
+    const end = this.#place(point);
+    const text = this.#zoom > CROWDED ? letter(value).charAt(0) : letter(value);
+    const width = (16 + 11 * text.length) * this.#zoom;
+    const height = 27 * this.#zoom;
+    const { x, y } = between(start, end, from ? Math.min(0.56, 66 / distance(start, end)) : 0);
+    const transform = `translate(${x} ${y})`;
     return svg(
       "g",
       { class: `badge ${value.value}`, transform, "data-to": point, ...(from && { "data-from": from }) },
-      svg("rect", { x: -width / 2, y: -16, width, height: 32, rx: 16 }),
+      svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
       svg("text", {}, text),
     );
   }
@@ -183,15 +242,16 @@ export class Board {
   #press(event) {
     this.#pressed = null;
     if (event.button !== 0) return;
+    this.#pressedAt = { x: event.clientX, y: event.clientY };
     const name = this.#pointAt(event);
     const slide = event.target instanceof Element && event.target.closest("[data-from]");
     if (slide instanceof SVGElement) {
       this.#pressed = () => this.onChoose(slide.dataset.to ?? null, slide.dataset.from);
-    } else if (name && this.#movable.includes(name)) {
+    } else if (name && this.#movable.includes(name) && event.pointerType !== "touch") {
       this.#dragged = name;
       this.#root.setPointerCapture(event.pointerId);
       this.onChoose(name);
-    } else {
+    } else if (name) {
       this.#pressed = () => this.onChoose(name);
     }
   }
@@ -209,7 +269,7 @@ export class Board {
     const [from, pressed, done] = [this.#dragged, this.#pressed, event.type === "pointerup"];
     const name = done ? this.#pointAt(event) : null;
     [this.#dragged, this.#pressed] = [null, null];
-    if (done) pressed?.();
+    if (done && distance(this.#pressedAt, { x: event.clientX, y: event.clientY }) < TAP_PX) pressed?.();
     if (!from) return;
     this.#points.get(from)?.man.removeAttribute("transform");
     if (name && name !== from) this.onChoose(name, from);

@@ -1,6 +1,22 @@
-/** @import {Analysis, Move} from "./api.js" */
+/** @import {Analysis, Move, Path, Setup} from "./api.js" */
 /** @import {Badge, Scene} from "./board.js" */
-import { opponent } from "./words.js";
+import { labelOf, opponent } from "./words.js";
+
+/**
+ * The men as a move leaves them, to be shown before the server has answered.
+ * @param {Setup} setup
+ * @param {Path} path
+ * @returns {Setup}
+ */
+export function after({ men, hands, side }, { from, to, captures }) {
+  const own = [...men[side].filter((man) => man !== from), to];
+  const others = men[opponent(side)].filter((man) => !captures.includes(man));
+  return {
+    men: side === "white" ? { white: own, black: others } : { white: others, black: own },
+    hands: { ...hands, [side]: hands[side] - (from ? 0 : 1) },
+    side,
+  };
+}
 
 /**
  * One badge for each point that `pointsOf` gives, with the value of the best move through it.
@@ -9,7 +25,7 @@ import { opponent } from "./words.js";
  * @returns {Badge[]}
  */
 function bestOn(moves, pointsOf) {
-  const badges = moves.flatMap((value) => pointsOf(value).map((point) => ({ point, value })));
+  const badges = moves.flatMap((value) => pointsOf(value).map((point) => ({ point, value: labelOf(value) })));
   return badges.filter((badge, index) => badges.findIndex(({ point }) => point === badge.point) === index);
 }
 
@@ -22,17 +38,18 @@ export class Choice {
   /** @type {string[]} */
   #taken = [];
 
-  /**
-   * @param {Analysis} view
-   * @param {Move[]} moves those that may be made
-   */
-  constructor(view, moves) {
-    this.view = view;
-    this.moves = moves;
-  }
+  /** @type {string | null} What the user should know after the last step. */
+  remark = null;
 
-  get capturing() {
-    return this.#to !== null;
+  /**
+   * @param {Analysis} analysis
+   * @param {Move[]} moves those that may be made
+   * @param {Choice | null} begun the steps so far in the same position
+   */
+  constructor(analysis, moves, begun) {
+    this.analysis = analysis;
+    this.moves = moves;
+    if (begun) [this.#from, this.#to, this.#taken] = [begun.#from, begun.#to, begun.#taken];
   }
 
   #candidates() {
@@ -44,21 +61,39 @@ export class Choice {
   #nextPoints = (move) => (this.#to ? move.captures.filter((man) => !this.#taken.includes(man)) : [move.to]);
 
   /**
-   * Takes one step, and gives the move once it is whole. A point that leads nowhere starts over.
+   * Takes one step, and gives the move once it is whole. A point that leads nowhere starts over,
+   * unless a capture is owed: then only no point at all does, or the man that closed the mill.
    * @param {string | null} point
    * @param {string} [from]
    * @returns {Move | undefined}
    */
   choose(point, from) {
-    if (from) [this.#from, this.#to, this.#taken] = [from, null, []];
+    const { men, side } = this.analysis;
+    this.remark = null;
+    if (from && !this.#to) this.#from = from;
     if (point && this.#candidates().some((move) => this.#nextPoints(move).includes(point))) {
       if (this.#to) this.#taken.push(point);
       else this.#to = point;
-      return this.#candidates().find((move) => move.captures.length === this.#taken.length);
+      const whole = this.#candidates().find((move) => move.captures.length === this.#taken.length);
+      if (whole) this.#startOver(null);
+      else this.remark = "a mill: choose a ringed man to capture";
+      return whole;
     }
-    const picks = !from && point !== this.#from && this.moves.some((move) => move.from === point);
-    [this.#from, this.#to, this.#taken] = [picks ? point : null, null, []];
+    if (this.#to && point && point !== this.#to) {
+      const reason = men[opponent(side)].includes(point) ? `${point} stands in a mill, so it is safe` : "a capture is owed";
+      this.remark = `${reason}. Choose a ringed man, or ${this.#to} to take the move back`;
+      return undefined;
+    }
+    const picks = !from && !this.#to && point !== this.#from && this.moves.some((move) => move.from === point);
+    this.#startOver(picks ? point : null);
     return undefined;
+  }
+
+  /** @param {string | null} from */
+  #startOver(from) {
+    this.#from = from;
+    this.#to = null;
+    this.#taken = [];
   }
 
   /**
@@ -67,18 +102,15 @@ export class Choice {
    * @returns {Scene}
    */
   scene(labelled, joins) {
-    const { view, moves } = this;
+    const { analysis, moves } = this;
     const next = bestOn(this.#candidates(), this.#nextPoints);
     const points = next.map((badge) => badge.point);
     if (this.#to) {
-      const men = { ...view.men };
-      men[view.side] = [...men[view.side].filter((man) => man !== this.#from), this.#to];
-      men[opponent(view.side)] = men[opponent(view.side)].filter((man) => !this.#taken.includes(man));
-      const hands = { ...view.hands, [view.side]: view.hands[view.side] - (this.#from ? 0 : 1) };
-      return { setup: { men, hands, side: view.side }, selected: this.#to, targets: points, badges: labelled ? next : [] };
+      const setup = after(analysis, { from: this.#from, to: this.#to, captures: this.#taken });
+      return { setup, selected: this.#to, targets: points, badges: labelled ? next : [] };
     }
     const movable = moves.flatMap((move) => move.from ?? []);
-    const scene = { setup: view, last: view.last, selected: this.#from, movable };
+    const scene = { setup: analysis, last: analysis.last, selected: this.#from, movable };
     if (this.#from) return { ...scene, targets: points, badges: labelled ? next : [] };
     return { ...scene, open: points, badges: labelled ? [...next, ...this.#moveBadges(joins)] : [] };
   }

@@ -1,5 +1,7 @@
 // Making and finding elements. Text only ever enters the page as text nodes.
 
+import { sentence } from "./words.js";
+
 /**
  * @template {Element} T
  * @param {string} id
@@ -48,24 +50,64 @@ export function svg(tag, attributes, ...children) {
 }
 
 /**
- * Shows a text, or hides its element if there is none.
+ * Shows a message as a sentence, or hides its element if there is none. Backticks enclose commands.
  * @param {string} id
  * @param {string | null | undefined} text
  */
 export function tell(id, text) {
-  Object.assign(part(id), { textContent: text ?? "", hidden: !text });
+  const pieces = text ? sentence(text).split("`") : [];
+  part(id).replaceChildren(...pieces.map((piece, index) => (index % 2 ? html("code", {}, piece) : piece)));
+  part(id).hidden = !text;
 }
 
 /**
- * Replaces a list's content. A keyboard user who was in the list stays in it.
+ * Marks a button as of no use now. Unlike a disabled one it keeps the focus, and can say why.
+ * @param {string} id
+ * @param {boolean} isUseful
+ */
+export function enable(id, isUseful) {
+  button(id).ariaDisabled = String(!isUseful);
+}
+
+/**
+ * Makes a change that may remove the element with the focus, which then goes to the status line.
+ * @param {() => void} change
+ */
+export function keepFocus(change) {
+  const before = document.activeElement;
+  change();
+  const isLost = document.activeElement === document.body || document.activeElement?.getClientRects().length === 0;
+  if (before !== document.body && isLost) part("status").focus({ preventScroll: true });
+}
+
+/**
+ * Replaces the content of a list of buttons. Tab stops at one of them, and Up and Down reach the rest.
+ * A keyboard user who was in the list stays in it.
  * @param {HTMLElement} list
  * @param {(Node | string)[]} children
  */
 export function refill(list, children) {
-  const focused = list.contains(document.activeElement);
-  list.replaceChildren(...children);
-  const next = list.querySelector("[aria-current=true]") ?? list.querySelector("button");
-  if (focused && next instanceof HTMLElement) next.focus({ preventScroll: true });
+  const wasInside = list.contains(document.activeElement);
+  keepFocus(() => list.replaceChildren(...children));
+  const buttons = [...list.querySelectorAll("button")];
+  const current = buttons.find((button) => button.ariaCurrent === "true") ?? buttons[0];
+  for (const button of buttons) button.tabIndex = button === current ? 0 : -1;
+  if (wasInside) current?.focus({ preventScroll: true });
+  list.onkeydown = (event) => {
+    const step = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
+    if (step) event.preventDefault();
+    if (step) buttons[buttons.findIndex((button) => button === event.target) + step]?.focus();
+  };
+}
+
+/**
+ * Gives a menu its options, unless it has them already.
+ * @param {string} id
+ * @param {string[][]} options each a value and its text
+ */
+export function offer(id, options) {
+  const had = [...select(id).options].map(({ value, text }) => [value, text]);
+  if (String(had) !== String(options)) select(id).replaceChildren(...options.map(([value, text]) => new Option(text, value)));
 }
 
 /**

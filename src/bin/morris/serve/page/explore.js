@@ -1,54 +1,47 @@
-/** @import {Analysis, Move} from "./api.js" */
+/** @import {Analysis, Game} from "./api.js" */
 /** @import {App} from "./app.js" */
 import { ask } from "./api.js";
-import { button, input, part } from "./dom.js";
-import { edit } from "./editor.js";
-import { Line } from "./line.js";
+import { Doc } from "./doc.js";
+import { button, input, part, tell } from "./dom.js";
 
 /** Any position, with every move's value. */
 export class Explore {
-  name = "explore";
   labelled = true;
-  line = new Line();
 
   /** @param {App} app */
   constructor(app) {
     this.app = app;
     part("position-form").onsubmit = (event) => {
       event.preventDefault();
-      app.act(() => this.load(new Line(input("position").value)));
+      app.act((signal) => this.load(input("position").value, signal));
     };
-    button("explore-start").onclick = () => app.act(() => app.show(new Line()));
-    button("explore-edit").onclick = () => {
-      if (app.view) edit(app, app.view, (position) => this.load(new Line(position)));
-    };
+    button("explore-start").onclick = () => app.act((signal) => app.open(this.blank(app.game), signal));
   }
 
-  reset() {
-    this.line = new Line();
+  /** @param {Game} game */
+  blank(game) {
+    return new Doc("explore", game);
   }
 
   /**
-   * Shows a line from outside the page, once the server has read all of it.
-   * @param {Line} line
+   * Opens a position, with any moves after it, unless it is the one on the board.
+   * @param {string} position
+   * @param {AbortSignal} signal
    */
-  async load(line) {
-    const { first, played } = await ask(this.app.variant, "analysis", line.query());
-    await this.app.open(this, new Line(line.first === "start" ? line.first : first, played, line.shown));
+  async load(position, signal) {
+    const { app } = this;
+    if (app.doc.view === "explore" && position.trim() === app.analysis?.position) return;
+    const reading = await ask(app.game, "document", { position }, signal);
+    const doc = new Doc("explore", { ...reading, result: "*" });
+    doc.here = doc.root.end;
+    await app.open(doc, signal);
+    tell("notice", reading.warnings[0]);
   }
 
-  /** @param {Analysis} view */
-  mayMove(view) {
-    return view.moves.length > 0;
-  }
-
-  /** @param {Move} move */
-  play(move) {
-    return this.app.show(this.line.after(move.move));
-  }
-
-  /** @param {Analysis} view */
-  async shown(view) {
-    input("position").value = view.position;
+  /** @param {Analysis} analysis */
+  show({ position }) {
+    const field = input("position");
+    if (field.dataset.shown !== position || field !== document.activeElement) field.value = position;
+    field.dataset.shown = position;
   }
 }

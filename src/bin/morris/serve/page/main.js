@@ -1,84 +1,85 @@
-// Starts the page, and joins its views.
+// Starts the page, and joins its parts.
 
-import { ask, askText, overview } from "./api.js";
+/** @import {ViewName} from "./doc.js" */
+import { Latest, complain } from "./activity.js";
+import * as address from "./address.js";
+import { ask, overview } from "./api.js";
 import { App } from "./app.js";
-import { button, download, input, part, select, tell } from "./dom.js";
+import { Doc } from "./doc.js";
+import { button } from "./dom.js";
+import { Editor } from "./editor.js";
 import { Explore } from "./explore.js";
-import { Line } from "./line.js";
+import { Failure } from "./failure.js";
+import { Moves } from "./moves.js";
 import { Play } from "./play.js";
 import { Practise } from "./practise.js";
+import { Ranked } from "./ranked.js";
+import { Recent } from "./recent.js";
 import { Review } from "./review.js";
-import { capital } from "./words.js";
+import { Rules } from "./rules.js";
+import { Share } from "./share.js";
+import * as store from "./store.js";
+import { Tables } from "./tables.js";
 
-/** @type {[string, string, number][]} A button, its key, and the plies that it steps. */
-const STEPS = [
-  ["step-first", "Home", -Infinity],
-  ["step-back", "ArrowLeft", -1],
-  ["step-forward", "ArrowRight", 1],
-  ["step-last", "End", Infinity],
-];
+/** @type {ViewName[]} */
+const TABS = ["explore", "play", "review", "practise"];
 
-/** @param {App} app */
-function joinSteps(app) {
-  for (const [id, , plies] of STEPS) {
-    button(id).onclick = () => {
-      const { line } = app.mode;
-      const next = line.at(line.shown + plies);
-      if (next.shown !== line.shown) app.act(() => app.show(next));
-    };
+/**
+ * Opens what the address names. A bad link still leaves a board to use.
+ * @param {App} app
+ * @param {string} usual the server's variant
+ * @param {AbortSignal} signal
+ */
+async function followAddress(app, usual, signal) {
+  try {
+    const known = address.known();
+    const { doc, fault } = known ? { doc: known, fault: null } : await address.linked(usual, signal);
+    await app.open(doc, signal, "replace");
+    if (fault) complain(`the link's game is shown up to its fault: ${fault}`);
+  } catch (error) {
+    // The address stays for another try, or can be had again by going back.
+    if (!signal.aborted && !(error instanceof Failure && error.mayPass)) await app.open(app.doc, signal);
+    throw error;
   }
-  document.addEventListener("keydown", (event) => {
-    const step = STEPS.find(([, key]) => key === event.key);
-    const typing = event.target instanceof Element && event.target.matches("input, select, textarea");
-    if (!step || typing || part("steps").hidden || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    button(step[0]).click();
-  });
-  part("typed").onsubmit = (event) => {
-    event.preventDefault();
-    app.act(() => app.playTyped(input("typed-move").value));
+}
+
+/**
+ * A tab returns to its view's last document of this variant.
+ * @param {App} app
+ * @param {ViewName} view
+ * @param {AbortSignal} signal
+ */
+async function openTab(app, view, signal) {
+  if (view !== app.doc.view) await app.open(store.last(view, app.doc.variant) ?? app.views[view].blank(app.game), signal);
+}
+
+/** @param {AbortSignal} signal */
+async function start(signal) {
+  const { variants, levels } = await overview(signal);
+  const usual = variants[0] ?? "";
+  const layout = await ask({ variant: usual, rules: {} }, "board", {}, signal);
+  const app = new App(new Doc("explore", layout), layout);
+  const tables = new Tables(app);
+  const explore = new Explore(app);
+  const play = new Play(app, levels);
+  const practise = new Practise(app, levels, tables);
+  const review = new Review(app, variants, practise);
+  const recent = new Recent(app);
+  app.views = { explore, edit: new Editor(app, explore), play, review, practise };
+  app.panels = [new Rules(app, variants), new Moves(app), new Ranked(app), new Share(app), recent, tables];
+  app.panels.push({ opened: () => [play, review].forEach((view) => view.opened()), changed: () => play.changed() });
+
+  for (const view of TABS) button(`tab-${view}`).onclick = () => app.act((signal) => openTab(app, view, signal));
+  window.onstorage = window.onpageshow = () => {
+    app.follow();
+    recent.opened();
   };
-}
-
-/** @param {App} app */
-function joinExports(app) {
-  const record = () => app.mode.record?.() ?? askText(app.variant, "record", app.mode.line.query());
-  const picture = () => askText(app.variant, "svg", app.mode.line.cut().query());
-  button("save-game").onclick = () => app.act(async () => download("game.pgn", await record()));
-  button("save-svg").onclick = () => app.act(async () => download("position.svg", await picture()));
-}
-
-async function start() {
-  const { variants, levels } = await overview();
-  const app = new App(await ask(variants[0] ?? "", "board"));
-  const [explore, play, review] = [new Explore(app), new Play(app, levels), new Review(app)];
-  app.modes = [explore, play, review, new Practise(app)];
-
-  for (const mode of app.modes) button(`tab-${mode.name}`).onclick = () => app.act(() => app.open(mode));
-  select("variant").replaceChildren(...variants.map((name) => new Option(capital(name), name)));
-  select("variant").onchange = () =>
-    app.act(async () => {
-      await app.useVariant(select("variant").value);
-      await app.open(app.mode);
-    });
-  button("explore-play").onclick = () => app.act(() => app.view && play.takeOver(explore.line, app.view));
-  button("play-review").onclick = () => app.act(async () => review.load(await play.record()));
-  joinSteps(app);
-  joinExports(app);
-
-  const follow = async () => {
-    const { variant, line } = Line.fromLink(location.hash);
-    try {
-      await app.useVariant(variant ?? app.variant);
-      await explore.load(line);
-    } catch (error) {
-      // A bad link still leaves a board to use.
-      if (!app.view && error instanceof Error && error.name !== "AbortError") await app.open(explore);
-      throw error;
-    }
+  const follow = () => {
+    tables.useKey(address.takeKey());
+    return app.act((signal) => followAddress(app, usual, signal));
   };
-  window.onhashchange = () => app.act(follow);
-  await app.act(follow);
+  window.onpopstate = follow;
+  await follow();
 }
 
-start().catch((error) => tell("error", `${capital(error.message)}.`));
+new Latest().run(start);

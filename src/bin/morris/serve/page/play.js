@@ -1,47 +1,21 @@
-/** @import {Analysis, Move} from "./api.js" */
+/** @import {Analysis, Game, Side} from "./api.js" */
 /** @import {App} from "./app.js" */
-import { ask, askText, newSeed } from "./api.js";
-import { button, html, part, select } from "./dom.js";
-import { Line } from "./line.js";
-import { opponent } from "./words.js";
+import { ask } from "./api.js";
+import { hint, reply } from "./computer.js";
+import { Doc } from "./doc.js";
+import { button, enable, offer, part, select, tell } from "./dom.js";
+import { capital, labelOf, opponent } from "./words.js";
 
-/** The least time before a reply, so that the user sees their own move first. */
-const PAUSE_MS = 250;
+const USUAL_LEVEL = "3";
+/** Without tables, the computer takes a draw unless it leads by more hundredths of a man than this. */
+const SLIGHT_LEAD = 30;
 
-/**
- * Makes the computer's move.
- * @param {App} app
- * @param {string} level
- * @param {AbortSignal} signal
- */
-export async function reply(app, level, signal) {
-  const { line } = app.mode;
-  const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-  const { move } = await ask(app.variant, "search", { ...line.query(), level, seed: newSeed() }, { signal });
-  await pause;
-  signal.throwIfAborted();
-  if (move) await app.show(line.after(move));
-}
+const nameOf = (/** @type {string} */ level) => (level === "perfect" ? "Perfect player" : `Level ${level}`);
+const resultFor = (/** @type {Side | null} */ winner) => (winner ? { white: "1-0", black: "0-1" }[winner] : "1/2-1/2");
 
-/**
- * Marks a best move on the board, and names it.
- * @param {App} app
- * @param {string} note the id of the element that names it
- */
-export async function hint(app, note) {
-  const { view, signal } = app;
-  const found = await ask(app.variant, "search", app.mode.line.query(), { signal });
-  app.board.hint(view?.moves.find(({ move }) => move === found.move));
-  part(note).textContent = `Hint: ${found.move}${found.value === "unknown" ? ", by the engine's estimate" : ""}.`;
-}
-
-/** A game against the engine or the perfect player. */
+/** A game against the engine or the perfect player. Once it has a result, it never changes. */
 export class Play {
-  name = "play";
   labelled = false;
-  line = new Line();
-  #side = select("play-side");
-  #level = select("play-level");
 
   /**
    * @param {App} app
@@ -50,72 +24,172 @@ export class Play {
   constructor(app, levels) {
     this.app = app;
     this.strongest = String(levels);
-    const numbers = Array.from({ length: levels }, (_, index) => String(index + 1));
-    const options = numbers.map((level) => new Option(`Level ${level}`, level, false, level === "3"));
-    this.#level.replaceChildren(...options, new Option("Perfect player", "perfect"));
-    this.#side.onchange = this.#level.onchange = () => app.act(() => app.show(this.line));
-    button("play-new").onclick = () => app.act(() => app.show(new Line()));
-    button("play-hint").onclick = () => app.act(() => hint(app, "play-note"));
-    button("play-undo").onclick = () => {
-      if (app.view) app.act(() => app.show(this.line.at(this.#lastTurn()).cut()));
+    const all = [...Array.from({ length: levels }, (_, index) => String(index + 1)), "perfect"];
+    offer("play-level", all.map((level) => [level, nameOf(level)]));
+    select("play-level").value = USUAL_LEVEL;
+    select("play-side").onchange = select("play-level").onchange = () => app.act((signal) => this.#settle(signal));
+    /** @type {Record<string, (signal: AbortSignal) => unknown>} */
+    const actions = {
+      "play-new": (signal) => app.open(this.blank(app.game), signal),
+      "play-rematch": (signal) => this.#rematch(signal),
+      "play-hint": (signal) => hint(app, signal),
+      "play-undo": () => this.#undo(),
+      "play-redo": () => this.#redo(),
+      "play-resign": () => this.#end(opponent(this.#match.side), "You resigned"),
+      "play-draw": (signal) => this.#offerDraw(signal),
+      "explore-play": (signal) => this.#takeOver(signal),
     };
+    for (const [id, action] of Object.entries(actions)) button(id).onclick = () => app.act(action);
   }
 
-  reset() {
-    this.line = new Line();
+  /** The side and level in the menus, which are for the next game. */
+  #chosen() {
+    const side = /** @type {Side} */ (select("play-side").value);
+    return { side, level: select("play-level").value, movers: [] };
   }
 
-  /**
-   * Plays on from a position, as the side that is to move there.
-   * @param {Line} line
-   * @param {Analysis} view
-   */
-  takeOver(line, view) {
-    this.#side.value = view.side;
-    return this.app.open(this, line.cut());
+  get #match() {
+    return (this.app.doc.details.match ??= this.#chosen());
   }
 
-  /** The plies before the user's last move; negative if the user has made none. */
-  #lastTurn() {
-    return this.line.shown - (this.app.view?.side === this.#side.value ? 2 : 1);
+  /** @param {Game & {position?: string, clock?: number}} start */
+  blank({ variant, rules, position, clock }) {
+    return new Doc("play", { variant, rules, position, clock }, { match: this.#chosen() });
   }
 
-  /** @param {Analysis} view */
-  mayMove(view) {
-    return this.line.atEnd && !view.ending && view.side === this.#side.value;
-  }
-
-  /** @param {Move} move */
-  play(move) {
-    return this.app.show(this.line.after(move.move));
-  }
-
-  record() {
-    const side = this.#side.value === "white" ? "white" : "black";
-    const players = { [side]: "You", [opponent(side)]: this.#level.selectedOptions[0]?.text ?? "" };
-    return askText(this.app.variant, "record", { ...this.line.query(), ...players });
+  opened() {
+    if (this.app.doc.view !== "play") return;
+    select("play-side").value = this.#match.side;
+    select("play-level").value = this.#match.level;
   }
 
   /**
-   * @param {Analysis} view
+   * The menus change a game only until the user has moved in it.
    * @param {AbortSignal} signal
    */
-  async shown(view, signal) {
+  async #settle(signal) {
+    const { doc } = this.app;
+    if (this.#lastOwnMove() || doc.result !== "*") tell("notice", "that is for the next game");
+    else await this.app.open(this.blank(doc), signal);
+  }
+
+  /** @param {AbortSignal} signal */
+  #rematch(signal) {
+    select("play-side").value = opponent(this.#match.side);
+    return this.app.open(this.blank(this.app.doc), signal);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #takeOver(signal) {
+    const { analysis, game, doc } = this.app;
+    if (!analysis) return;
+    select("play-side").value = analysis.side;
+    const position = doc.here.parent ? analysis.position : doc.position;
+    await this.app.open(this.blank({ ...game, position, clock: analysis.clock }), signal);
+  }
+
+  #lastOwnMove() {
+    const { doc } = this.app;
+    const { end } = doc.root;
+    const isOwn = doc.number(end.ply).endsWith(".") === (this.#match.side === "white");
+    const move = isOwn ? end : end.parent;
+    return move?.parent ? move : null;
+  }
+
+  #undo() {
+    const { doc } = this.app;
+    const move = this.#lastOwnMove();
+    if (doc.result !== "*") return tell("notice", "a finished game stays as it is; review it to try other moves");
+    if (!move) return tell("notice", "you have made no move yet");
+    doc.delete(move);
+    this.app.commit();
+  }
+
+  #redo() {
+    const { doc } = this.app;
+    doc.restore();
+    doc.here.promote();
+    doc.here = doc.root.end;
+    this.app.commit();
+  }
+
+  /**
+   * @param {Side | null} winner
+   * @param {string} reason
+   */
+  #end(winner, reason) {
+    const { doc } = this.app;
+    if (doc.result !== "*") return;
+    doc.result = resultFor(winner);
+    doc.tags.set("Termination", reason);
+    doc.here = doc.root.end;
+    this.app.commit("replace");
+  }
+
+  /** @param {AbortSignal} signal */
+  async #offerDraw(signal) {
+    const { doc, game } = this.app;
+    const query = doc.query(doc.root.end);
+    const analysis = await ask(game, "analysis", query, signal);
+    const isItsTurn = analysis.side !== this.#match.side;
+    const { value } = labelOf(analysis);
+    const guess = async () => (await ask(game, "search", query, signal)).score * (isItsTurn ? 1 : -1) > SLIGHT_LEAD;
+    const playsOn = value === "unknown" ? await guess() : value === (isItsTurn ? "win" : "loss");
+    if (playsOn) tell("notice", "the computer declines, and plays on");
+    else this.#end(null, "Draw agreed");
+  }
+
+  /** @param {Analysis} analysis */
+  refusal({ side, ending }) {
+    const { doc } = this.app;
+    if (doc.result !== "*" || ending) return "the game is over";
+    if (doc.here !== doc.root.end) return "this is an earlier position; » goes to the last one, where the game goes on";
+    return side === this.#match.side ? null : "it is the computer's turn";
+  }
+
+  changed() {
+    const { doc } = this.app;
+    if (doc.view !== "play") return;
+    const { side, level, movers } = this.#match;
+    const isOver = doc.result !== "*";
+    part("play-during").hidden = isOver;
+    button("play-rematch").hidden = !isOver;
+    button("play-redo").hidden = doc.deleted.length === 0;
+    enable("play-undo", this.#lastOwnMove() !== null);
+    const standsIn = level === "perfect" && movers.includes(this.strongest);
+    tell("play-note", standsIn ? `where no table covers the position, level ${this.strongest} stands in for the perfect player` : null);
+    this.#name(side, movers.length ? movers : [level]);
+  }
+
+  /**
+   * @param {Side} side the user's
+   * @param {string[]} levels those that play the other side
+   */
+  #name(side, levels) {
+    const names = { [side]: "You", [opponent(side)]: levels.map(nameOf).join(" and ") };
+    this.app.doc.tags.set("White", names.white ?? "").set("Black", names.black ?? "");
+  }
+
+  /**
+   * @param {Analysis} analysis
+   * @param {AbortSignal} signal
+   */
+  async show(analysis, signal) {
     const { app } = this;
-    const blind = this.#level.value === "perfect" && view.value === "unknown";
-    button("play-hint").disabled = !this.mayMove(view);
-    button("play-undo").disabled = this.#lastTurn() < 0;
-    button("play-review").disabled = this.line.moves.length === 0;
-    const advice = `No table covers this position, so level ${this.strongest} plays until one does.`;
-    part("play-note").replaceChildren(...(blind ? [advice, html("code", {}, view.build ?? app.layout.build)] : []));
-    if (view.ending) {
-      const { winner, text } = view.ending;
-      if (winner) app.say(`You ${winner === this.#side.value ? "won" : "lost"}. ${text}`, true);
-    } else if (this.mayMove(view)) {
-      app.say(`Your move, as ${this.#side.selectedOptions[0]?.text}`);
-    } else if (this.line.atEnd) {
-      app.say("Thinking…");
-      await reply(app, blind ? this.strongest : this.#level.value, signal);
+    const { doc } = app;
+    const match = this.#match;
+    enable("play-hint", !this.refusal(analysis));
+    if (doc.here !== doc.root.end) return app.say("An earlier position: » goes to the last one");
+    if (doc.result !== "*") {
+      const verdict = { [resultFor(match.side)]: "You won. ", [resultFor(opponent(match.side))]: "You lost. " };
+      return app.say(`${verdict[doc.result] ?? ""}${doc.tags.get("Termination") ?? ""}`, true);
     }
+    if (analysis.ending) return this.#end(analysis.ending.winner, analysis.ending.text);
+    if (analysis.side === match.side) return app.say(`Your move, as ${capital(match.side)}`);
+    app.say("Thinking…");
+    const { move, level } = await reply(app, analysis, { level: match.level, standIn: this.strongest }, signal);
+    if (!match.movers.includes(level)) match.movers.push(level);
+    this.#name(match.side, match.movers);
+    app.mover.make(move, "replace");
   }
 }

@@ -1,137 +1,230 @@
-/** @import {Analysis, DrillSet, Move, Value} from "./api.js" */
+/** @import {Analysis, Drills, Game, Move} from "./api.js" */
 /** @import {App} from "./app.js" */
+/** @import {Drill, Start} from "./doc.js" */
+/** @import {Tables} from "./tables.js" */
 import { ask, newSeed } from "./api.js";
-import { button, html, part, select } from "./dom.js";
-import { Line } from "./line.js";
-import { hint, reply } from "./play.js";
-import { brief, capital, counted } from "./words.js";
+import { hint, reply } from "./computer.js";
+import { Doc } from "./doc.js";
+import { button, enable, offer, part, select, tell } from "./dom.js";
+import { brief, capital, counted, labelOf } from "./words.js";
 
 /** A draw counts as held after this many of the user's moves. */
 const HOLD_MOVES = 5;
-const USUAL = { subspace: "3-3-0-0", plies: 9 };
+const USUAL_MEN = "3-3-0-0";
+const USUAL_PLIES = 9;
+const FRESH = { slips: 0, hints: 0, remark: "" };
 
 /** Drills against best defence. The user always has the first move. */
 export class Practise {
-  name = "practise";
   labelled = false;
-  line = new Line();
-  /** @type {DrillSet[] | null} */
-  #sets = null;
-  /** @type {Value | null} */
-  #goal = null;
-  #slips = 0;
-  #remark = "";
+  needsValues = true;
+  /** @type {Drills & {key: string}} */
+  #drills = { key: "", subspaces: [], placing: [] };
 
-  /** @param {App} app */
-  constructor(app) {
+  /**
+   * @param {App} app
+   * @param {number} levels
+   * @param {Tables} tables
+   */
+  constructor(app, levels, tables) {
     this.app = app;
-    const begin = () => app.act(async () => app.show(await this.#draw()));
-    select("drill-men").onchange = () => {
-      this.#listGoals();
-      begin();
-    };
+    this.tables = tables;
+    this.strongest = String(levels);
+    const begin = () => app.act((signal) => this.#draw(signal, "push"));
+    select("drill-men").onchange = () =>
+      app.act(async (signal) => {
+        await this.#listMen(select("drill-men").value, signal);
+        await this.#draw(signal, "push");
+      });
     select("drill-goal").onchange = button("drill-new").onclick = begin;
-    button("drill-again").onclick = () => app.act(() => app.show(this.#restart(this.line.first)));
-    button("drill-hint").onclick = () => app.act(() => hint(app, "drill-note"));
+    button("drill-next").onclick = () => app.act((signal) => this.retry(this.#drill?.retries ?? [], signal));
+    button("drill-again").onclick = () => app.act((signal) => this.#drill && this.#open(app.doc, this.#drill, signal));
+    button("drill-hint").onclick = () =>
+      app.act(async (signal) => {
+        if (!(await hint(app, signal)) || !this.#drill) return;
+        this.#drill.hints += 1;
+        app.save();
+      });
   }
 
-  reset() {
-    [this.line, this.#sets, this.#goal] = [new Line(), null, null];
+  get #drill() {
+    return this.app.doc.details.drill;
   }
 
-  async enter() {
-    if (this.#goal) return;
-    const { subspaces } = await ask(this.app.variant, "drills", {}, { signal: this.app.interrupt() });
-    const sets = subspaces.filter((set) => set.wins > 0 || set.holds);
-    const option = (/** @type {DrillSet} */ { mover, other, subspace }) =>
-      new Option(`${mover} against ${other}`, subspace, false, subspace === USUAL.subspace);
-    select("drill-men").replaceChildren(...sets.map(option));
-    part("drill-form").hidden = sets.length === 0;
-    this.#sets = sets;
-    if (sets.length === 0) return;
-    this.#listGoals();
-    this.line = await this.#draw();
-  }
-
-  #listGoals() {
-    const set = this.#sets?.find(({ subspace }) => subspace === select("drill-men").value);
-    if (!set) return;
-    const usual = set.distances.filter((plies) => plies <= USUAL.plies).at(-1);
-    const goals = set.distances.map((n) => new Option(`Win in ${counted(n, "ply", "plies")}`, `win ${n}`, false, n === usual));
-    if (set.wins > 0 && goals.length === 0) goals.push(new Option("Win", "win"));
-    if (set.holds) goals.unshift(new Option("Hold the draw: one move does", "draw"));
-    select("drill-goal").replaceChildren(...goals);
-  }
-
-  async #draw() {
-    const [goal = "", plies] = select("drill-goal").value.split(" ");
-    const query = { subspace: select("drill-men").value, goal, ...(plies && { plies }), seed: newSeed() };
-    this.app.say("Looking for a position…");
-    const signal = this.app.interrupt();
-    const drill = await ask(this.app.variant, "drill", query, { signal }).catch((error) => {
-      if (!signal.aborted) this.app.say("No new drill: try other men, or another goal");
-      throw error;
-    });
-    this.#goal = drill;
-    return this.#restart(drill.position);
-  }
-
-  /** @param {string} position */
-  #restart(position) {
-    [this.#slips, this.#remark] = [0, ""];
-    return new Line(position);
-  }
-
-  /** @param {Analysis} view */
-  #isOver(view) {
-    return view.ending !== null || (this.#goal?.value === "draw" && this.line.shown >= 2 * HOLD_MOVES - 1);
-  }
-
-  /** @param {Analysis} view */
-  mayMove(view) {
-    return this.#goal !== null && this.line.atEnd && this.line.shown % 2 === 0 && !this.#isOver(view);
-  }
-
-  /** @param {Move} move */
-  async play(move) {
-    const best = this.app.view?.moves[0];
-    if (move.value !== best?.value) {
-      this.#slips += 1;
-      const text = `${move.move} ${move.value === "draw" ? "only draws" : "loses"}. Try another move.`;
-      part("drill-note").textContent = text;
-      return this.app.say(text);
-    }
-    const slower = `${move.move} still wins, but there was a ${brief(best)}.`;
-    this.#remark = move.plies === best.plies ? `${move.move} is right.` : slower;
-    await this.app.show(this.line.after(move.move));
+  /** @param {Game} game */
+  blank(game) {
+    return new Doc("practise", game);
   }
 
   /**
-   * @param {Analysis} view
+   * @param {Start} start
+   * @param {Omit<Drill, keyof FRESH>} drill
+   * @param {AbortSignal} signal
+   * @param {"push" | "replace"} how
+   */
+  #open({ position, clock }, drill, signal, how = "push") {
+    const doc = new Doc("practise", { ...this.app.game, position, clock }, { drill: { ...drill, ...FRESH } });
+    return this.app.open(doc, signal, how);
+  }
+
+  /**
+   * Sets the positions before some mistakes, one after another.
+   * @param {Start[]} starts
    * @param {AbortSignal} signal
    */
-  async shown(view, signal) {
-    const [{ app, line }, goal] = [this, this.#goal];
-    button("drill-hint").disabled = !this.mayMove(view);
-    if (!goal) {
-      const command = html("code", {}, `${app.layout.build} --phase moving --max-total 9`);
-      const advice = "Drills come from the tables. This builds small ones:";
-      part("drill-note").replaceChildren(...(this.#sets?.length ? [] : [advice, command]));
-      return app.say("No drill yet");
+  async retry([first, ...retries], signal) {
+    if (!first) return;
+    const value = labelOf(await ask(this.app.game, "analysis", { ...first }, signal));
+    await this.#open(first, { men: "", goal: "retry", value, retries }, signal);
+  }
+
+  /**
+   * @param {AbortSignal} signal
+   * @param {"push" | "replace"} how
+   */
+  async #draw(signal, how) {
+    const men = select("drill-men").value;
+    const goal = select("drill-goal").value;
+    const [aim = "", plies] = goal.split(" ");
+    const query = { subspace: men, goal: aim, ...(plies && { plies }), seed: newSeed() };
+    try {
+      const { position, ...value } = await ask(this.app.game, "drill", query, signal);
+      await this.#open({ position, clock: 0 }, { men, goal, value }, signal, how);
+    } catch (error) {
+      if (!signal.aborted) this.app.redraw();
+      throw error;
     }
-    part("drill-note").textContent = this.#remark;
-    if (this.#isOver(view)) {
-      const result = goal.value === "draw" ? "you held the draw" : `you won in ${counted(line.shown, "ply", "plies")}`;
-      const slips = this.#slips > 0 ? `, after ${counted(this.#slips, "wrong try", "wrong tries")}` : "";
-      const failed = goal.value === "win" && !view.ending?.winner;
-      app.say(failed ? `Not solved. ${view.ending?.text}` : `Solved: ${result}${slips}`, true);
-    } else if (this.mayMove(view)) {
-      const left = counted(HOLD_MOVES - line.shown / 2, "more move", "more moves");
-      const hold = line.shown === 0 ? "hold the draw: one move does" : `hold the draw for ${left}`;
-      app.say(`${capital(view.side)} to move and ${goal.value === "draw" ? hold : brief(view)}`);
-    } else if (line.atEnd) {
-      app.say("Defending…");
-      await reply(app, "perfect", signal);
+  }
+
+  /**
+   * Fills the menus, with the goals of these men.
+   * @param {string} men
+   * @param {AbortSignal} signal
+   */
+  async #listMen(men, signal) {
+    const key = JSON.stringify([this.app.game, this.app.generation, men]);
+    if (key === this.#drills.key) return;
+    this.#drills = { key, ...(await ask(this.app.game, "drills", { subspace: men }, signal)) };
+    const moving = this.#drills.subspaces.filter(({ wins, holds }) => wins > 0 || holds);
+    offer("drill-men", [
+      ...moving.map(({ subspace, mover, other }) => [subspace, `${mover} against ${other}`]),
+      ...this.#drills.placing.map((subspace) => [subspace, `Placing: ${subspace.split("-")[0]} each on the board`]),
+    ]);
+    part("drill-form").hidden = select("drill-men").length === 0;
+    select("drill-men").value = men;
+    select("drill-men").selectedIndex = Math.max(0, select("drill-men").selectedIndex);
+    this.#listGoals();
+  }
+
+  /** Only goals that have positions are offered. */
+  #listGoals() {
+    const men = select("drill-men").value;
+    const set = this.#drills.subspaces.find(({ subspace }) => subspace === men);
+    const distances = set?.distances ?? [];
+    offer("drill-goal", [
+      ...(!set || set.puzzles ? [["puzzle", "Puzzle: one fastest win"]] : []),
+      ...(set?.holds ? [["draw", "Hold the draw: one move does"]] : []),
+      ...(set?.wins && distances.length === 0 ? [["win", "Win"]] : []),
+      ...distances.map((plies) => [`win ${plies}`, `Win in ${counted(plies, "ply", "plies")}`]),
+    ]);
+    const usual = distances.filter((plies) => plies <= USUAL_PLIES).at(-1);
+    if (usual) select("drill-goal").value = `win ${usual}`;
+  }
+
+  /** @param {Analysis} analysis */
+  #isOver({ ending }) {
+    /** @type {Record<string, number>} */
+    const lengths = { retry: 1, draw: 2 * HOLD_MOVES - 1 };
+    return ending !== null || this.app.doc.here.ply >= (lengths[this.#drill?.goal ?? ""] ?? Infinity);
+  }
+
+  /** @param {Analysis} analysis */
+  refusal(analysis) {
+    const { here, root } = this.app.doc;
+    if (!this.#drill) return "there is no drill yet";
+    if (here !== root.end) return "this is an earlier position; » goes to the last one";
+    if (this.#isOver(analysis)) return "the drill is over";
+    return here.ply % 2 ? "it is the computer's turn" : null;
+  }
+
+  /**
+   * @param {Move} move
+   * @param {Analysis} analysis
+   */
+  accept(move, { moves: [first = move] }) {
+    const drill = this.#drill;
+    if (!drill) return false;
+    const own = labelOf(move);
+    const best = labelOf(first);
+    const isSlower = own.plies !== best.plies && drill.goal !== "retry";
+    if (own.value === best.value && !(isSlower && drill.goal === "puzzle")) {
+      drill.remark = isSlower ? `${move.move} still wins, but there was a ${brief(best)}` : `${move.move} is right`;
+      return true;
     }
+    const fault = { win: "wins, but more slowly", draw: "only draws", loss: "loses", unknown: "leaves the tables" }[own.value];
+    drill.slips += 1;
+    this.app.save();
+    tell("notice", `${move.move} ${fault}. Try another move`);
+    return false;
+  }
+
+  /**
+   * @param {Drill} drill
+   * @param {Analysis} analysis
+   */
+  #outcome({ goal, value, slips, hints }, { ending }) {
+    if (value.value === "win" && ending && !ending.winner) return `Not solved. ${ending.text}`;
+    const won = `you won in ${counted(this.app.doc.here.ply, "ply", "plies")}`;
+    const feat = { retry: `you kept the ${value.value}`, draw: "you held the draw" }[goal] ?? won;
+    const tries = slips ? `, after ${counted(slips, "wrong try", "wrong tries")}` : "";
+    return `Solved${hints ? ` with ${counted(hints, "hint", "hints")}` : ""}: ${feat}${tries}`;
+  }
+
+  /**
+   * @param {Drill} drill
+   * @param {Analysis} analysis
+   */
+  #task({ goal, value }, analysis) {
+    const { ply } = this.app.doc.here;
+    const left = counted(HOLD_MOVES - ply / 2, "more move", "more moves");
+    const hold = ply === 0 ? "hold the draw: one move does" : `hold the draw for ${left}`;
+    const task = { retry: `keep the ${value.value}`, draw: hold }[goal] ?? brief(labelOf(analysis));
+    return `${capital(analysis.side)} to move and ${task}`;
+  }
+
+  /**
+   * @param {Analysis} analysis
+   * @param {AbortSignal} signal
+   */
+  async show(analysis, signal) {
+    const drill = this.#drill;
+    const name = async () => {
+      await this.#listMen(drill?.men || USUAL_MEN, signal);
+      if (drill?.men) select("drill-goal").value = drill.goal;
+    };
+    await Promise.all([this.#step(analysis, signal), name()]);
+    if (drill) return;
+    if (select("drill-men").length > 0) return this.#draw(signal, "replace");
+    tell("drill-note", "drills come from the tables, and these rules have none yet. The endgames are enough");
+    this.tables.open();
+  }
+
+  /**
+   * @param {Analysis} analysis
+   * @param {AbortSignal} signal
+   */
+  async #step(analysis, signal) {
+    const { app } = this;
+    const drill = this.#drill;
+    enable("drill-hint", !this.refusal(analysis));
+    button("drill-next").hidden = !drill?.retries?.length;
+    tell("drill-note", drill?.remark);
+    if (!drill) return app.say("No drill yet");
+    if (app.doc.here !== app.doc.root.end) return app.say("An earlier position: » goes to the last one");
+    if (this.#isOver(analysis)) return app.say(this.#outcome(drill, analysis), true);
+    if (!this.refusal(analysis)) return app.say(this.#task(drill, analysis));
+    app.say("Defending…");
+    const { move } = await reply(app, analysis, { level: "perfect", standIn: this.strongest }, signal);
+    app.mover.make(move, "replace");
   }
 }

@@ -1,139 +1,207 @@
-/** @import {Analysis, Move, Ply, Review as Report} from "./api.js" */
+/** @import {Analysis, Game, Player, Ply, Side} from "./api.js" */
 /** @import {App} from "./app.js" */
-import { ask, askText } from "./api.js";
+/** @import {Practise} from "./practise.js" */
+/** @import {Node} from "./tree.js" */
+import { ask } from "./api.js";
 import { drawChart } from "./chart.js";
-import { button, byId, html, input, part, select, tell } from "./dom.js";
-import { Line } from "./line.js";
-import { SIDES, brief, capital, counted } from "./words.js";
+import { Doc, newId } from "./doc.js";
+import { button, byId, input, keepFocus, offer, part, refill, select, tell } from "./dom.js";
+import { isJudged, listPlayers, mistake, overall } from "./report.js";
+import { recordOf } from "./share.js";
+import * as store from "./store.js";
+import { SIDES, capital } from "./words.js";
 
 /** The server's limit. */
 const MOST_BYTES = 1_000_000;
 
-/** A recorded game, with its mistakes. The board may leave the game for another line. */
+/**
+ * The text that was opened last, and the variant of those of its games that name none.
+ * @typedef {{id: string, text: string, variant: string}} File
+ */
+
+/** A game with its mistakes. Each better line is a variation of it. */
 export class Review {
-  name = "review";
   labelled = true;
-  line = new Line();
-  #game = new Line();
-  /** @type {Report | null} */
+  /** @type {{key: string, plies: Ply[], players: Player[]} | null} */
   #report = null;
   #text = byId("review-text", HTMLTextAreaElement);
+  #source = byId("review-source", HTMLDetailsElement);
 
-  /** @param {App} app */
-  constructor(app) {
+  /**
+   * @param {App} app
+   * @param {string[]} variants
+   * @param {Practise} practise
+   */
+  constructor(app, variants, practise) {
     this.app = app;
-    button("review-go").onclick = () => app.act(() => this.load(this.#text.value));
-    button("review-return").onclick = () => this.#visit(this.#game.at(this.#shared()));
-    input("review-file").onchange = () => app.act(() => this.#loadFile());
+    this.practise = practise;
+    offer("review-variant", variants.map((name) => [name, capital(name)]));
+    button("review-go").onclick = () => app.act((signal) => this.#openText(this.#text.value, signal));
+    button("review-all").onclick = () => app.act((signal) => this.#summariseFile(signal));
+    button("play-review").onclick = () => app.act((signal) => app.open(new Doc("review", app.doc.content), signal));
+    select("review-game").onchange = () => app.act((signal) => this.#chooseGame(signal));
+    for (const side of SIDES) button(`retry-${side}`).onclick = () => app.act((signal) => this.#retry(side, signal));
+    input("review-file").onchange = () => {
+      const [file] = input("review-file").files ?? [];
+      if (file) app.act(async (signal) => this.#openText(await decode(file), signal));
+      input("review-file").value = "";
+    };
   }
 
-  reset() {
-    [this.line, this.#game, this.#report] = [new Line(), new Line(), null];
-    part("review-result").hidden = true;
-    byId("review-source", HTMLDetailsElement).open = true;
-  }
-
-  async #loadFile() {
-    const file = input("review-file").files?.[0];
-    input("review-file").value = "";
-    if (file) await this.load(await checked(file).text());
+  /** @param {Game} game */
+  blank(game) {
+    return new Doc("review", game);
   }
 
   /**
    * @param {string} text
-   * @param {number} game
+   * @param {AbortSignal} signal
    */
-  async load(text, game = 1) {
-    const { app } = this;
-    this.#text.value = text;
-    const report = await ask(app.variant, "review", { game }, { method: "POST", body: checked(new Blob([text])) });
-    await app.useVariant(report.variant);
-    this.#report = report;
-    this.#game = new Line(report.position, report.plies.map((ply) => ply.move));
-
-    const games = select("review-game");
-    const prefix = (/** @type {number} */ index) => (report.games.length > 1 ? `${index + 1}. ` : "");
-    games.replaceChildren(...report.games.map((title, index) => new Option(prefix(index) + title)));
-    games.selectedIndex = game - 1;
-    games.onchange = () => app.act(() => this.load(text, games.selectedIndex + 1));
-    tell("review-fault", report.error && `${capital(report.error)}. The game is kept up to there.`);
-    tell("review-summary", summary(report.plies));
-    part("mistakes").replaceChildren(...report.plies.flatMap((ply, index) => (ply.mistake ? this.#mistake(ply, index) : [])));
-    part("review-result").hidden = false;
-    byId("review-source", HTMLDetailsElement).open = report.error !== null;
-    const first = report.plies.findIndex((ply) => ply.mistake);
-    await app.open(this, first < 0 ? this.#game : this.#game.at(first));
+  async #openText(text, signal) {
+    checkSize(new Blob([text]));
+    const file = { id: newId(), text, variant: select("review-variant").value };
+    await this.#openGame(file, 1, signal);
+    store.write("file", JSON.stringify(file));
   }
 
   /**
-   * @param {Ply} ply
-   * @param {number} index
+   * @param {File} file
+   * @param {number} game
+   * @param {AbortSignal} signal
    */
-  #mistake(ply, index) {
-    const before = brief({ value: ply.before, plies: ply.before_plies });
-    const after = brief({ value: ply.after, plies: ply.after_plies });
-    const name = html("b", {}, `${ply.number}${ply.side === "white" ? "." : "…"} ${ply.move}?`);
-    const here = this.#game.at(index);
-    const better = new Line(here.first, [...here.cut().moves, ...ply.better], index + 1);
-    return html(
-      "li",
-      {},
-      html("button", { onclick: () => this.#visit(here) }, name, ` ${capital(ply.side)}: ${before} → ${after}`),
-      html("button", { className: "better", hidden: !ply.better.length, onclick: () => this.#visit(better) }, `Better: ${ply.better.join(" ")}`),
-    );
+  async #openGame({ id, text, variant }, game, signal) {
+    const reading = await ask({ variant, rules: {} }, "document", { game }, signal, { body: text });
+    const faults = [...(reading.error ? [`${reading.error}. The game is kept up to there`] : []), ...reading.warnings];
+    const source = { file: id, game, games: reading.games, faults, annotated: [] };
+    const isSame = (/** @type {Doc} */ { details }) => details.source?.file === id && details.source.game === game;
+    await this.app.open(store.all().find(isSame) ?? new Doc("review", reading, { source }), signal);
   }
 
-  /** @param {Line} line */
-  #visit(line) {
-    this.app.act(() => this.app.show(line));
+  /** @returns {File} that of the open document */
+  #file() {
+    const file = JSON.parse(store.read("file") ?? "null");
+    if (file?.id === this.app.doc.details.source?.file) return file;
+    throw new Error("only the file that was opened last is kept; open this one again for its other games");
   }
 
-  /** How many plies the line on the board has in common with the game. */
-  #shared() {
-    const parting = this.line.moves.findIndex((move, ply) => move !== this.#game.moves[ply]);
-    return parting < 0 ? this.line.moves.length : parting;
+  /** @param {AbortSignal} signal */
+  async #chooseGame(signal) {
+    try {
+      await this.#openGame(this.#file(), Number(select("review-game").value), signal);
+    } finally {
+      if (!signal.aborted) select("review-game").value = String(this.app.doc.details.source?.game);
+    }
   }
 
-  /** @param {number} ply */
-  isMistake(ply) {
-    return this.#report?.plies[ply]?.mistake === true && ply < this.#shared();
+  /** @param {AbortSignal} signal */
+  async #summariseFile(signal) {
+    const { text, variant } = this.#file();
+    listPlayers((await ask({ variant, rules: {} }, "summary", {}, signal, { body: text })).players);
   }
 
-  /** @param {Analysis} view */
-  mayMove(view) {
-    return view.moves.length > 0;
+  /**
+   * @param {Side} side
+   * @param {AbortSignal} signal
+   */
+  async #retry(side, signal) {
+    const { doc, game } = this.app;
+    const starts = [];
+    for (const [index, ply] of this.#report?.plies.entries() ?? []) {
+      if (!ply.mistake || ply.side !== side) continue;
+      const { position, clock } = await ask(game, "analysis", { ...doc.query(doc.root.step(index)), values: false }, signal);
+      starts.push({ position, clock });
+    }
+    await this.practise.retry(starts, signal);
   }
 
-  /** @param {Move} move */
-  play(move) {
-    return this.app.show(this.line.after(move.move));
+  opened() {
+    const { doc } = this.app;
+    if (doc.view !== "review") return;
+    const { games = [], game = 1, faults = [] } = doc.details.source ?? {};
+    offer("review-game", games.map((title, index) => [String(index + 1), games.length > 1 ? `${index + 1}. ${title}` : title]));
+    select("review-game").value = String(game);
+    select("review-game").hidden = games.length === 0;
+    button("review-all").hidden = games.length < 2;
+    tell("review-fault", faults.join(". "));
+    this.#source.open = !doc.hasWork || faults.length > 0;
+    this.#report = null;
+    part("review-result").hidden = true;
   }
 
-  async record() {
-    const onGame = this.line.moves === this.#game.moves;
-    return (onGame && this.#report?.record) || askText(this.app.variant, "record", this.line.query());
+  /**
+   * @param {Analysis} _
+   * @param {AbortSignal} signal
+   */
+  async show(_, signal) {
+    const { doc, generation } = this.app;
+    const key = JSON.stringify([doc.id, doc.root.end.path, generation]);
+    if (doc.root.children.length === 0) return keepFocus(() => (part("review-result").hidden = true));
+    if (this.#report?.key !== key) {
+      const body = await recordOf(doc, signal);
+      const { plies } = await ask(doc, "review", {}, signal, { body });
+      const { players } = await ask(doc, "summary", {}, signal, { body });
+      this.#report = { key, plies, players };
+      this.#annotate(plies);
+      keepFocus(() => this.#list(plies, players));
+    }
+    drawChart(this.#report.plies, doc.here.branch ? null : doc.here.ply, (plies) => this.#visit((root) => root.step(Math.max(0, plies))));
   }
 
-  async shown() {
-    const [report, { shown }] = [this.#report, this.line];
-    if (!report) return;
-    const inGame = shown <= this.#shared();
-    drawChart(report.plies, inGame ? shown : null, (plies) => this.#visit(this.#game.at(plies)));
-    tell("review-comment", inGame ? (report.plies[shown - 1] ?? report).comment : null);
-    button("review-return").hidden = this.line.moves === this.#game.moves;
+  /**
+   * Marks each mistake and adds its better line, once: the user may have deleted it since.
+   * @param {Ply[]} plies
+   */
+  #annotate(plies) {
+    const { doc } = this.app;
+    const { annotated } = (doc.details.source ??= { file: "", game: 1, games: [], faults: [], annotated: [] });
+    const known = annotated.length;
+    for (const [index, ply] of plies.entries()) {
+      const node = doc.root.step(index + 1);
+      if (!ply.mistake || annotated.includes(`${index} ${ply.move}`)) continue;
+      annotated.push(`${index} ${ply.move}`);
+      node.mark ||= ply.decisive ? "??" : "?";
+      node.parent?.grow(ply.better);
+    }
+    if (annotated.length > known) this.app.save();
+  }
+
+  /**
+   * @param {Ply[]} plies
+   * @param {Player[]} players
+   */
+  #list(plies, players) {
+    const row = (/** @type {Ply} */ ply, /** @type {number} */ index) => {
+      const visit = () => this.#visit((root) => root.step(index));
+      const visitBetter = () => this.#visit((root) => root.step(index).grow(ply.better).step(1 - ply.better.length));
+      return ply.mistake ? mistake(ply, visit, visitBetter) : [];
+    };
+    tell("review-summary", overall(plies));
+    refill(part("mistakes"), plies.flatMap(row));
+    listPlayers(players);
+    for (const side of SIDES) button(`retry-${side}`).hidden = !plies.some((ply) => ply.mistake && ply.side === side);
+    part("review-verdicts").hidden = !plies.some(isJudged);
+    part("review-result").hidden = false;
+  }
+
+  /** @param {(root: Node) => Node} find */
+  #visit(find) {
+    this.app.act(() => this.app.go(find(this.app.doc.root)));
+    part("left").scrollIntoView({ block: "nearest" });
   }
 }
 
 /** @param {Blob} games */
-function checked(games) {
+function checkSize(games) {
   if (games.size > MOST_BYTES) throw new Error("the page takes up to 1 MB of games; `morris review` takes more");
-  return games;
 }
 
-/** @param {Ply[]} plies */
-function summary(plies) {
-  const counts = SIDES.map((side) => `${capital(side)} ${plies.filter((p) => p.mistake && p.side === side).length}`);
-  const unjudged = plies.filter((ply) => ply.before === "unknown" || ply.after === "unknown").length;
-  const gaps = unjudged > 0 ? ` No table judges ${unjudged} of the ${counted(plies.length, "move", "moves")}.` : "";
-  return `Mistakes: ${counts.join(", ")}.${gaps}`;
+/** @param {Blob} file */
+async function decode(file) {
+  checkSize(file);
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("the file is not UTF-8 text, but perhaps Latin-1; save it as UTF-8 and open it again");
+  }
 }

@@ -1,0 +1,16 @@
+/** A request that was not answered as it asked. */
+export class Failure extends Error {
+  /**
+   * @param {string} reason
+   * @param {number} status as in HTTP, or 0 if no answer came
+   */
+  constructor(reason, status) {
+    super(reason);
+    this.status = status;
+  }
+
+  /** Whether the same request may do better another time. */
+  get mayPass() {
+    return [0, 408, 429].includes(this.status) || (this.status >= 500 && this.status !== 507);
+  }
+}
