@@ -1,0 +1,79 @@
+// Writes the web board, the WebAssembly core and a pack into a folder, for any static host.
+//
+//   node bindings/js/site/make.js FOLDER [--variant NAME|FILE.toml] [--rule KEY=VALUE]... [--tables DIR]
+//
+// The game must be built. MORRIS names the program, if it is not `morris`. A second run keeps the pack.
+
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+
+/** Some hosts take no file of 100 MB. */
+const MOST_BYTES = 95e6;
+/** It marks a folder as one that this script may write into again. */
+const CONTENTS = "site.json";
+const here = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));
+
+/**
+ * Packs the tables, and lists the files with their sizes and checksums.
+ * @param {string} folder
+ * @param {string[]} options
+ */
+function pack(folder, options) {
+  const words = ["tables", "pack", "--json", "--to", join(folder, "tables"), ...options];
+  const output = execFileSync(process.env.MORRIS ?? "morris", words, { stdio: ["ignore", "pipe", "inherit"] });
+  const packed = JSON.parse(String(output)).folder;
+  const describe = (/** @type {string} */ name) => {
+    const bytes = readFileSync(join(packed, name));
+    if (bytes.length > MOST_BYTES) throw new Error(`${name} is larger than the ${MOST_BYTES / 1e6} MB that every host takes`);
+    return [`${basename(packed)}/${name}`, { bytes: bytes.length, hash: bytes.subarray(-8).toString("hex") }];
+  };
+  return Object.fromEntries(readdirSync(packed).filter((name) => /\.(pack|index|wdl|dtm)$/.test(name)).map(describe));
+}
+
+/** The page's files, by name. Later ones replace earlier ones. */
+function page() {
+  const source = here("../../../src/bin/morris/serve/page");
+  const own = ["../index.js", "../files.js", "../morris.wasm", "backend.js", "worker.js"].map(here);
+  const paths = [...readdirSync(source).map((name) => join(source, name)), ...own];
+  return new Map(paths.map((path) => [basename(path), readFileSync(path)]));
+}
+
+function main() {
+  const text = /** @type {const} */ ({ type: "string" });
+  const options = { variant: text, tables: text, rule: { ...text, multiple: /** @type {true} */ (true) } };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  const [folder] = positionals;
+  if (!folder || positionals.length > 1) throw new Error("give one folder to write the site into");
+  if (existsSync(folder) && readdirSync(folder).some((name) => !name.startsWith(".")) && !existsSync(join(folder, CONTENTS))) {
+    throw new Error(`${folder} holds other files; give an empty folder, or one with an earlier site`);
+  }
+  execFileSync(process.execPath, [here("../build.js")], { stdio: "inherit" });
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, CONTENTS), "", { flag: "a" });
+
+  const { variant = "standard", rule = [] } = values;
+  const isFile = variant.toLowerCase().endsWith(".toml");
+  const contents = {
+    variant: basename(variant),
+    variantFile: isFile ? readFileSync(variant, "utf8") : undefined,
+    rules: Object.fromEntries(rule.map((rule) => rule.split("="))),
+    files: pack(folder, Object.entries(values).flatMap(([name, value]) => [value].flat().flatMap((each) => [`--${name}`, each]))),
+  };
+  const files = page().set(CONTENTS, Buffer.from(JSON.stringify(contents)));
+  const version = createHash("sha256").update(Buffer.concat([...files.values()])).digest("hex");
+  const names = [...files.keys()].map((name) => (name === "index.html" ? "./" : name));
+  const offline = readFileSync(here("offline.js"), "utf8").replace('"FILES"', JSON.stringify(JSON.stringify({ version, names })));
+  for (const [name, bytes] of files.set("offline.js", Buffer.from(offline))) writeFileSync(join(folder, name), bytes);
+  console.log(`The site is in ${folder}. Any static host can serve it.`);
+}
+
+try {
+  main();
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}

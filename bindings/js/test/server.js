@@ -1,0 +1,33 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+/** A static server for a folder. Its `spoil` may change what is sent, and `sent` counts the bytes. */
+export async function serve(folder, { ranges = true } = {}) {
+  const server = createServer(async (request, response) => {
+    const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    const whole = await (read[path] ??= readFile(join(folder, path)).catch(() => null));
+    if (!whole) return response.writeHead(404).end();
+    const [, start, last] = (ranges && request.headers.range?.match(/(\d+)-(\d+)/)) || [];
+    const bytes = handle.spoil(path, start ? whole.subarray(Number(start), Number(last) + 1) : whole);
+    const range = start && { "Content-Range": `bytes ${start}-${Math.min(last, whole.length - 1)}/${whole.length}` };
+    handle.sent += bytes.length;
+    response.writeHead(start ? 206 : 200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream", ...range });
+    response.end(bytes);
+  });
+  const read = {};
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const handle = {
+    url: `http://127.0.0.1:${server.address().port}/`,
+    sent: 0,
+    spoil: (_, bytes) => bytes,
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+  return handle;
+}

@@ -1,0 +1,175 @@
+"""A game's tables, and all that they answer."""
+
+from collections.abc import Iterable
+from os.path import abspath
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import arrays
+from ._native import Player
+from .answers import Answer, Moves, Probe, Search, pairs, parse
+from .arrays import ILLEGAL, UNKNOWN, Small
+from .game import Folder, Game, Position, Record
+
+Games = str | Record | Iterable[Record]
+
+
+def _line(game: Game, position: Position | str, moves: Moves, clock: int | None) -> dict[str, Any]:
+    if isinstance(position, Position):
+        if position.game.points != game.points:
+            raise ValueError(f"that position is of another game: {position.game!r}")
+        clock = position.clock if clock is None else clock
+    return {"position": str(position), "moves": moves, "clock": clock}
+
+
+def _text(games: Games) -> str:
+    return str(games) if isinstance(games, str | Record) else "\n".join(map(str, games))
+
+
+class Tables:
+    """The tables or the pack in a folder, and the small ones that are embedded.
+
+    Threads may share it, and it can be sent to a `multiprocessing` worker. In a batch, `boards` is
+    an integer array (N, points) in reading order, with 1 for the mover, -1 for the other side and 0
+    for empty, and `hands` is (N, 2): the mover's, then the other side's.
+    """
+
+    def __init__(self, game: Game, folder: Folder | None = None) -> None:
+        self.game = game
+        self.folder = None if folder is None else abspath(folder)
+        self._session = game._open(self.folder)
+
+    def __reduce__(self) -> tuple[type["Tables"], tuple[Game, str | None]]:
+        return Tables, (self.game, self.folder)
+
+    def __repr__(self) -> str:
+        return f"Tables({self.game!r}, {self.folder!r})"
+
+    def _ask(self, topic: str, body: str | None = None, **parameters: object) -> Any:
+        return parse(self._session.ask(topic, pairs(**parameters), body))
+
+    def probe(
+        self,
+        position: Position | str = "start",
+        moves: Moves = (),
+        *,
+        clock: int | None = None,
+        line: bool = False,
+    ) -> Probe:
+        """The value of a position and of each move. With `line`, also best play to the end."""
+        return Probe(
+            self._ask("mainline" if line else "probe", **_line(self.game, position, moves, clock))
+        )
+
+    def search(
+        self,
+        position: Position | str = "start",
+        moves: Moves = (),
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        time_ms: int | None = None,
+        level: int | None = None,
+        seed: int = 0,
+    ) -> Search:
+        """The engine's move. With no limit it takes half a second."""
+        limits = {"depth": depth, "nodes": nodes, "time_ms": time_ms, "level": level, "seed": seed}
+        return Search(
+            self._ask("search", None, **_line(self.game, position, moves, None), **limits)
+        )
+
+    def _encode(self, boards: ArrayLike, hands: ArrayLike) -> tuple[bytes, bytes]:
+        return arrays.encode(len(self.game.points), boards, hands)
+
+    def _values(
+        self, boards: ArrayLike, hands: ArrayLike, clocks: ArrayLike | None, plies: bool
+    ) -> NDArray[Any]:
+        rows = self._encode(boards, hands)
+        if clocks is None:
+            return np.frombuffer(self._session.values(*rows, plies), arrays.VALUE)
+        values = self._session.limited(*rows, arrays.encode_clocks(len(rows[1]) // 2, clocks))
+        return np.frombuffer(values, arrays.VALUE)
+
+    def outcomes(
+        self, boards: ArrayLike, hands: ArrayLike, clocks: ArrayLike | None = None
+    ) -> Small:
+        """1 for a win, 0 for a draw, -1 for a loss, or `UNKNOWN`. With `clocks`, under the move limit."""
+        return self._values(boards, hands, clocks, False)["outcome"].copy()
+
+    def plies(
+        self, boards: ArrayLike, hands: ArrayLike, clocks: ArrayLike | None = None
+    ) -> NDArray[np.int16]:
+        """The plies to the end, or -1. With `clocks`, to the next placement, capture or end."""
+        return self._values(boards, hands, clocks, True)["plies"].copy()
+
+    def moves(self, boards: ArrayLike, hands: ArrayLike, *, plies: bool = True) -> NDArray[np.void]:
+        """Every legal move of every row, valued for the side that makes it.
+
+        The fields are `row`, `origin` (the number of points, for a placement), `target`, `captures`
+        (a bit for each point), `outcome` and `plies`. Without `plies` it is quicker.
+        """
+        moves = self._session.moves(*self._encode(boards, hands), plies)
+        return np.frombuffer(moves, arrays.MOVE).copy()
+
+    def policy(self, boards: ArrayLike, hands: ArrayLike) -> Small:
+        """The outcome of each move with its best capture, or `ILLEGAL`, by row, origin and target.
+
+        The shape is (N, points + 1, points), and the last origin is the hand.
+        """
+        moves = self.moves(boards, hands, plies=False)
+        points = len(self.game.points)
+        policy = np.full((len(np.asarray(hands)), points + 1, points), ILLEGAL, np.int8)
+        # An unknown capture may be better than any but a winning one.
+        for outcome in (-1, 0, UNKNOWN, 1):
+            chosen = moves[moves["outcome"] == outcome]
+            policy[chosen["row"], chosen["origin"], chosen["target"]] = outcome
+        return policy
+
+    def sample(self, count: int, seed: int = 0, *, reachable: bool = False) -> tuple[Small, Small]:
+        """The boards and hands of unfinished positions that the tables cover, no two symmetric.
+
+        They are drawn evenly from all arrangements, or with `reachable` from random games. There are
+        fewer than `count` only if they run out.
+        """
+        return arrays.decode(len(self.game.points), self._session.sample(count, seed, reachable))
+
+    def find(self, subspace: str, *, limit: int = 20, **filters: object) -> list[Position]:
+        """Positions by `value`, `plies`, `pattern`, `zugzwang` or `unique`; at random with `seed`."""
+        found = self._ask("find", None, subspace=subspace, limit=limit, **filters)
+        return [Position(self.game, each.position) for each in found.positions]
+
+    def count(self, subspace: str, **filters: object) -> int:
+        """How many positions `find` could give."""
+        return int(self._ask("find", None, subspace=subspace, count=True, **filters).count)
+
+    def openings(
+        self, moves: Moves = (), *, depth: int = 2, repertoire: str | None = None
+    ) -> Answer:
+        """The tree of openings after some moves, or a repertoire for `white` or `black`."""
+        return Answer(self._ask("openings", moves=moves, depth=depth, repertoire=repertoire))
+
+    def review(self, games: Games, number: int = 1) -> Answer:
+        """A verdict on each move of one game."""
+        return Answer(self._ask("review", _text(games), game=number))
+
+    def summary(self, games: Games) -> Answer:
+        """Each player's totals."""
+        return Answer(self._ask("summary", _text(games)))
+
+    def annotate(self, games: Games) -> str:
+        """The games with marks, values and better lines."""
+        return self._session.ask("annotate", [], _text(games))
+
+
+class Perfect:
+    """The player that never gives up value. With `traps`, it picks moves after which others err."""
+
+    def __init__(self, tables: Tables, seed: int = 0, *, traps: bool = True) -> None:
+        self.tables = tables
+        self._player = Player(tables._session, seed, traps)
+
+    def move(self, position: Position | str = "start", moves: Moves = ()) -> str:
+        """Its move. Give the game's moves, so that it can avoid a repetition."""
+        return self._player.choose(pairs(**_line(self.tables.game, position, moves, None)))

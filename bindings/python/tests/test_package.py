@@ -1,0 +1,174 @@
+import multiprocessing
+import os
+import pickle
+import shutil
+import signal
+import tempfile
+import unittest
+from pathlib import Path
+
+import morris_tb
+import numpy as np
+from morris_tb import Game, Tables
+
+WORDS = {1: "win", 0: "draw", -1: "loss", morris_tb.UNKNOWN: "unknown"}
+WIN_IN_1 = "WW./.../.../B.B.B./.../.../..W w 0 0"
+
+
+def setUpModule():
+    global folder, game, tables
+    folder = tempfile.mkdtemp()
+    unittest.addModuleCleanup(shutil.rmtree, folder)
+    game = Game("three", no_progress=4)
+    morris_tb.build(game, folder, limited=True)
+    tables = Tables(game, folder)
+
+
+def outcomes_of(arguments):
+    tables, boards, hands = arguments
+    return tables.outcomes(boards, hands).tolist()
+
+
+class Positions(unittest.TestCase):
+    def test_rules_are_keywords(self):
+        rules = Game("six", flying=True, men=(6, 5), take_from_mills=True).rules
+        self.assertEqual(
+            (rules["flying"], rules["men"], rules["take-from-mills"]), ("true", "6,5", "true")
+        )
+        self.assertRaisesRegex(ValueError, "unknown rule", Game, fly=True)
+        self.assertRaises(ValueError, Game, "chess")
+
+    def test_a_position_plays_and_draws_itself(self):
+        position = Game().position().play("d6 f4")
+        self.assertEqual(str(position), ".../.W./.../....B./.../.../... w 8 8")
+        self.assertEqual(
+            (position.side, len(position.moves), position.men["black"]), ("white", 22, ["f4"])
+        )
+        self.assertEqual(pickle.loads(pickle.dumps(position)), position)
+        self.assertTrue(position._repr_svg_().startswith("<svg"))
+        self.assertRaisesRegex(ValueError, "occupied", position.play, "d6")
+
+    def test_records_keep_their_variations_and_their_rules(self):
+        first, second = Game().records('1. d6 {good} (1. a1 g7) f4 *\n[Variant "three"]\n1. b2 *')
+        self.assertEqual((first.moves, second.game.name), (["d6", "f4"], "three"))
+        self.assertIn("1. d6 {good} (1. a1 g7) 1... f4", str(first))
+        self.assertIn('[White "Ann"]', str(Game().record(["d6", "f4"], White="Ann")))
+
+
+class Questions(unittest.TestCase):
+    def test_probes_lines_and_clocks(self):
+        probe = tables.probe("start", line=True)
+        self.assertEqual((probe.value, probe.plies, probe.moves[0].move), ("win", 9, "b2"))
+        self.assertEqual(len(probe.line), 9)
+        late = game.position("start", probe.line[:6])
+        self.assertEqual(
+            [tables.probe(late, clock=clock).limited.value for clock in (0, 3)], ["win", "draw"]
+        )
+        self.assertEqual(Tables(Game()).probe(WIN_IN_1).plies, 1)
+        self.assertEqual(Tables(Game()).probe().value, "unknown")
+
+    def test_players(self):
+        moves = []
+        player = morris_tb.Perfect(tables)
+        while not game.position("start", moves).ending:
+            moves.append(player.move("start", moves))
+        self.assertEqual(game.position("start", moves).ending.winner, "white")
+        self.assertEqual(Tables(Game()).search(depth=3).depth, 3)
+        self.assertRaises(morris_tb.MissingTableError, morris_tb.Perfect(Tables(Game())).move)
+
+    def test_searches_and_reports(self):
+        found = tables.find("3-3-0-0", plies="3..5", limit=10_000)
+        self.assertEqual(len(found), tables.count("3-3-0-0", plies="3..5"))
+        self.assertEqual({tables.probe(position).plies for position in found}, {3, 4, 5})
+        self.assertRaisesRegex(ValueError, "plys", tables.find, "3-3-0-0", plys=3)
+        record = game.record("b2 b3 a3 a2 b1", White="Ann")
+        self.assertTrue(tables.review(record).plies[4].mistake)
+        self.assertEqual(tables.summary([record, record]).players[0].games, 2)
+        self.assertIn("b1?", tables.annotate(record))
+        self.assertIn("b2", str(tables.openings(depth=1)))
+
+
+class Batches(unittest.TestCase):
+    def test_batches_agree_with_single_probes(self):
+        boards, hands = tables.sample(300, seed=1)
+        np.testing.assert_array_equal(boards, tables.sample(300, seed=1)[0])
+        outcomes, plies = tables.outcomes(boards, hands), tables.plies(boards.astype(int), hands)
+        limited = tables.outcomes(boards, hands, np.full(300, 2))
+        moves, policy = tables.moves(boards, hands), tables.policy(boards, hands)
+        self.assertEqual(
+            (outcomes.dtype, plies.dtype, policy.shape), (np.int8, np.int16, (300, 10, 9))
+        )
+        np.testing.assert_array_equal(policy.max(axis=(1, 2)), outcomes)
+        for row, position in enumerate(game.from_arrays(boards, hands)):
+            probe = tables.probe(position, clock=2)
+            self.assertEqual((WORDS[outcomes[row]], plies[row]), (probe.value, probe.plies or -1))
+            self.assertEqual(WORDS[limited[row]], probe.limited.value)
+            own = moves[moves["row"] == row]
+            self.assertCountEqual(
+                [(game.points[m["target"]], WORDS[m["outcome"]], m["plies"]) for m in own],
+                [(m.move.split("x")[0][-2:], m.value, m.plies or -1) for m in probe.moves],
+            )
+
+    def test_bad_arrays_name_their_first_bad_row(self):
+        good = np.zeros((5, 9), int)
+        hands = np.full((5, 2), 3)
+        for value in (2, -2, 256, 257, 1):
+            boards = good.copy()
+            boards[3:, 0] = value
+            self.assertRaisesRegex(ValueError, "^row 3: ", tables.outcomes, boards, hands)
+        for arguments, row in [
+            ((good, np.where(np.arange(5)[:, None] > 1, -1, hands)), 2),
+            ((good[:, :8], hands), 0),
+            ((good, hands[:4]), 4),
+            ((good.astype(float), hands), 0),
+            (([[0] * 9, [0] * 8], hands[:2]), 1),
+            ((good, hands, [0, -1, 0, 0, 0]), 1),
+        ]:
+            self.assertRaisesRegex(ValueError, f"^row {row}: ", tables.outcomes, *arguments)
+        self.assertEqual(len(tables.outcomes(good[:0], hands[:0])), 0)
+
+    def test_workers_can_use_tables(self):
+        arguments = (tables, *tables.sample(200))
+        wanted = outcomes_of(arguments)
+        for method in {"fork", "spawn"} & set(multiprocessing.get_all_start_methods()):
+            with multiprocessing.get_context(method).Pool(2) as pool:
+                self.assertEqual(pool.map_async(outcomes_of, [arguments] * 2).get(60), [wanted] * 2)
+
+
+class Building(unittest.TestCase):
+    def test_ctrl_c_stops_a_build_and_the_next_resumes(self):
+        with tempfile.TemporaryDirectory() as other:
+
+            def interrupt(share):
+                if share > 0:
+                    os.kill(os.getpid(), signal.SIGINT)
+
+            self.assertRaises(
+                KeyboardInterrupt, morris_tb.build, Game("five"), other, progress=interrupt
+            )
+            shares = []
+            built = morris_tb.build(Game("five"), other, progress=shares.append)
+            self.assertTrue(built.skipped > 0 and built.built)
+            self.assertEqual((built.start.value, shares[-1], shares), ("draw", 1, sorted(shares)))
+
+    def test_damage_is_an_exception_of_its_own(self):
+        self.assertTrue(morris_tb.verify(game, folder).passed)
+        with tempfile.TemporaryDirectory() as other:
+            shutil.copytree(folder, other, dirs_exist_ok=True)
+            next(Path(other).glob("*/0-0-3-3.wdl")).write_bytes(b"damaged")
+            self.assertRaises(morris_tb.CorruptTableError, Tables(game, other).probe)
+
+
+@unittest.skipUnless(
+    {"MORRIS_REFERENCE", "MORRIS_TABLES"} <= set(os.environ), "needs the whole game"
+)
+class Reference(unittest.TestCase):
+    def test_every_value_of_malom(self):
+        lines = Path(os.environ["MORRIS_REFERENCE"], "reference/malom-standard.txt").read_text()
+        positions, values, plies = zip(
+            *(line.rsplit(" ", 2) for line in lines.splitlines()), strict=True
+        )
+        whole = Tables(Game(), os.environ["MORRIS_TABLES"])
+        rows = whole.game.to_arrays(positions)
+        self.assertEqual(tuple(WORDS[outcome] for outcome in whole.outcomes(*rows)), values)
+        self.assertEqual(tuple("-" if n < 0 else str(n) for n in whole.plies(*rows)), plies)
