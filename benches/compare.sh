@@ -1,18 +1,24 @@
 #!/usr/bin/env bash
 # Times a build of the standard game beside the yardstick, a plain scalar solver, on this machine.
 #
-#   benches/compare.sh YARDSTICK [MAX_TOTAL]
+#   benches/compare.sh [YARDSTICK] [MAX_TOTAL]
 #
-# YARDSTICK takes `moving DIR MAX_TOTAL` and `placing DIR`. Without MAX_TOTAL the whole game is
-# solved, which needs 30 GB under TMPDIR; with it, the moving phase up to that many men.
-# MORRIS names the program to time; the default is a release build of this checkout.
+# Without MAX_TOTAL the whole game is solved, which needs 30 GB under TMPDIR; with it, the moving phase
+# up to that many men. YARDSTICK is a program to use in place of benches/yardstick. MORRIS names the
+# program to time; the default is a release build of this checkout.
 set -euo pipefail
-yardstick=${1:?usage: benches/compare.sh YARDSTICK [MAX_TOTAL]}
+root=$(dirname "$0")/..
+target=${CARGO_TARGET_DIR:-$root/target}
+if [[ ${1:-} =~ ^[0-9]*$ ]]; then
+  RUSTFLAGS='-C target-cpu=native' cargo build --quiet --release --locked \
+    --manifest-path "$root/benches/yardstick/Cargo.toml" --target-dir "$target/yardstick"
+  set -- "$target/yardstick/release/yardstick" "$@"
+fi
+yardstick=$1
 total=${2:-}
 if [ -z "${MORRIS:-}" ]; then
-  root=$(dirname "$0")/..
   cargo build --quiet --release --manifest-path "$root/Cargo.toml"
-  MORRIS=${CARGO_TARGET_DIR:-$root/target}/release/morris
+  MORRIS=$target/release/morris
 fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -11,7 +11,8 @@ h1 { font-size: 16pt; margin: 0 0 3mm; }
 figure { display: inline-block; width: 50%; margin: 0 0 4mm; text-align: center; break-inside: avoid; }
 svg { width: auto; max-width: 95%; height: 68mm; print-color-adjust: exact; }
 #solutions { break-before: page; }
-li { margin-bottom: 2mm; break-inside: avoid; }
+li { margin-bottom: 2mm; padding-left: 3mm; break-inside: avoid; }
+li::marker { font-weight: bold; }
 ";
 
 /// An HTML page with a diagram of each position, and then the solutions on a page of their own.

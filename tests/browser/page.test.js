@@ -209,7 +209,7 @@ test("the last game chosen wins, and one with rules of its own loads", () =>
   }));
 
 test("a review has the players' reports, and its mistakes can be retried", () =>
-  session.visit("", async (user, page) => {
+  session.visit("", async (user) => {
     await user.review('[Variant "three"][White "Ann"] 1. b2 b3 2. a3 a2 3. b1 *\n[Variant "three"][White "Ann"] 1. b2 *');
     assert.match(await user.text("mistakes"), /Decided the game/);
     await user.press("Report on all games");

@@ -13,6 +13,8 @@ use crate::common::{Common, bad_input, note, say, say_json};
 use crate::files;
 use crate::progress::Progress;
 
+/// A search for zugzwangs probes all over a table, so the cache must be able to hold the largest.
+const CACHE_BYTES: usize = 512 << 20;
 /// The diagrams on a sheet unless `--limit` says otherwise, and the most.
 const SHEET_POSITIONS: [usize; 2] = [12, 1000];
 /// The most positions in one JSON answer.
@@ -62,7 +64,7 @@ pub struct Args {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
-    let tables = common.tables(&game)?;
+    let tables = common.tables(&game)?.with_cache_bytes(CACHE_BYTES);
     let sheet = args.sheet.as_ref().map(files::output).transpose()?;
     let [usual, most] = SHEET_POSITIONS;
     let limit = args.limit.or(sheet.as_ref().map(|_| usual));
