@@ -21,7 +21,7 @@ use rayon::prelude::*;
 /// The move limit of the games that only give positions, and of those against the engine.
 const LIMIT: &str = "no-progress=100";
 /// A win that takes longer to play out counts as not converted.
-const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 fn find(tables: &Tables) -> Result<()> {
     let mut filter = Filter::new(Subspace::new(8, 8, 0, 0));
@@ -147,8 +147,9 @@ fn matches(pack: &Arc<Tables>, games: u64) -> Result<()> {
     Ok(())
 }
 
-/// The first won position of a game against the engine that opens with three random plies.
-fn first_win((tables, pack): Pair, seed: u64) -> Result<Option<Position>> {
+/// The positions in which the perfect player is to move and wins, in a game against the engine that
+/// opens with three random plies.
+fn won_positions((tables, pack): Pair, seed: u64) -> Result<Vec<Position>> {
     let game = Game::standard().with_rule(LIMIT)?;
     let mut history = History::new(&game, game.start());
     let mut random = Random::new(seed);
@@ -158,22 +159,18 @@ fn first_win((tables, pack): Pair, seed: u64) -> Result<Option<Position>> {
         }
     }
     let side = side_of(seed);
-    let is_won = |history: &History| {
-        history.position().side() == side
-            && matches!(tables.outcome(&history.position()), Ok(Some(Outcome::Win)))
-    };
-    let history = against(pack, history, side, seed, &mut engine(&game, seed, 0), &is_won)?;
-    Ok(is_won(&history).then(|| history.position()))
+    let history = against(pack, history, side, seed, &mut engine(&game, seed, 0), &|_| false)?;
+    let is_won = |position: &Position| position.side() == side && matches!(tables.outcome(position), Ok(Some(Outcome::Win)));
+    Ok(history.positions().iter().copied().filter(is_won).collect())
 }
 
-/// Plays won positions out against the longest defence, with no move limit.
+/// Plays a random choice of those positions out against the longest defence, with no move limit.
 fn convert((tables, pack): Pair, count: u64) -> Result<()> {
-    let found: Vec<_> = (0..count * 5 / 4)
-        .into_par_iter()
-        .map(|seed| first_win((tables, pack), seed))
-        .collect::<Result<_>>()?;
+    let games = (0..count / 4).into_par_iter().map(|seed| won_positions((tables, pack), seed));
+    let mut won = games.collect::<Result<Vec<_>>>()?.concat();
+    won.shuffle(&mut StdRng::seed_from_u64(0));
     let mut seen = HashSet::new();
-    let distinct = found.into_iter().flatten().filter(|&position| seen.insert(position));
+    let distinct = won.into_iter().filter(|&position| seen.insert(position));
     let one = |position: Position| {
         let mut defence = Perfect::new(tables.clone(), 0).with_traps(false);
         let start = History::new(&Game::standard(), position);

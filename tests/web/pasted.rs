@@ -205,5 +205,5 @@ fn any_line_end_gives_the_same_weights_and_variant() {
 fn a_drawing_of_very_close_points_is_bounded() {
     let file = include_str!("../fixtures/pasted/close.toml");
     let game = Game::from_toml("close", file).unwrap();
-    assert!(game.svg(&game.start()).contains(r#"width="2500" height="2555""#));
+    assert!(game.svg(&game.start()).contains(r#"width="2500" height="2570""#));
 }

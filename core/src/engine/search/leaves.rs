@@ -14,7 +14,7 @@ const LEAF_CAPTURES: usize = 2;
 impl Worker<'_> {
     /// A test against `beta`, one ply from the leaves. Looking it up, or sorting its quiet moves,
     /// would cost more than trying them.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn frontier(&mut self, node: &Node, survey: &Survey, beta: i32) -> i32 {
         let (game, position) = (self.shared.game, &node.position);
         let mut best = self.best_capture(node, survey, -INFINITE, (beta - 1, beta), usize::MAX);
@@ -52,7 +52,7 @@ impl Worker<'_> {
     }
 
     /// Raises `best` to the score of a quiet move to a leaf, and breaks off if it reaches `beta`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn attempt(&mut self, node: &Node, mv: Move, beta: i32, best: &mut i32) -> ControlFlow<()> {
         *best = (*best).max(-self.visit(&node.play(mv), 0, -beta, 1 - beta));
         if *best < beta {
@@ -63,14 +63,14 @@ impl Worker<'_> {
     }
 
     /// Plays out mills until the mover has none to close, or does better not to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn quiesce(&mut self, node: &Node, survey: &Survey, alpha: i32, beta: i32) -> i32 {
         let most = if self.shared.selective { LEAF_CAPTURES } else { usize::MAX };
         self.best_capture(node, survey, survey.score, (alpha, beta), most)
     }
 
     /// The greater of `best` and the scores of the `most` likeliest captures, which lead to leaves.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn best_capture(
         &mut self,
         node: &Node,

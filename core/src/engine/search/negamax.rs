@@ -1,4 +1,6 @@
 //! One thread's alpha-beta search.
+//!
+//! Its parts are forced inline only in release builds. Unoptimised, their joined frames overflow a stack.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -118,7 +120,7 @@ impl<'a> Worker<'a> {
     }
 
     /// The score of a node that a table covers.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn exact(&mut self, node: &Node) -> Option<i32> {
         let oracle = self.shared.oracle?;
         self.probe(oracle, node).unwrap_or_else(|error| {
@@ -154,7 +156,7 @@ impl<'a> Worker<'a> {
     }
 
     /// The node's score if it lies between `alpha` and `beta`, and otherwise a bound on it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn search(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> i32 {
         if beta - alpha > 1 {
             self.lines[node.ply].clear();
@@ -172,7 +174,7 @@ impl<'a> Worker<'a> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn judge(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> i32 {
         if !self.enter() {
             return 0;
@@ -209,7 +211,7 @@ impl<'a> Worker<'a> {
         self.expand(node, &survey, depth, alpha, beta)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand(
         &mut self,
         node: &Node,
