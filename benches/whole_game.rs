@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 
 use morris_tb::engine::{Choice, Engine, Limits, Perfect, Player, Random};
 use morris_tb::game::{History, Side};
-use morris_tb::study::dataset::{Sampler, Source};
 use morris_tb::study::{Filter, Finder};
 use morris_tb::{Game, Move, Outcome, Position, Result, Subspace, Tables};
-use rand::SeedableRng;
+use rand::distr::weighted::WeightedIndex;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 /// The move limit of the games that only give positions, and of those against the engine.
@@ -93,9 +93,21 @@ fn probe(pack: &Tables) -> Result<()> {
     Ok(())
 }
 
+/// Positions are drawn evenly from all entries. Those with 2 to 5 men in hand take a hundred times as
+/// long as the rest, so only one in 30 of them is kept.
 fn compare(tables: &Tables, pack: &Tables) -> Result<()> {
-    let sample = Sampler::new(tables, Source::All, 1)?.take(1_000_000)?;
-    let positions = Vec::from_iter(sample.iter().map(|labelled| labelled.example.position));
+    let mut random = StdRng::seed_from_u64(1);
+    let all = Subspace::all(tables.game());
+    let weight = |&subspace: &Subspace| {
+        let thinning = if (2..=5).contains(&subspace.in_hand()) { 30 } else { 1 };
+        tables.index().len(subspace).div_ceil(thinning)
+    };
+    let subspaces = WeightedIndex::new(all.iter().map(weight)).expect("there are entries");
+    let draw = |_| {
+        let subspace = all[random.sample(&subspaces)];
+        tables.index().unrank(subspace, random.random_range(0..tables.index().len(subspace)))
+    };
+    let positions = Vec::from_iter((0..1_000_000).filter_map(draw));
     let started = Instant::now();
     assert!(pack.outcomes(&positions)? == tables.outcomes(&positions)?);
     println!("{} random positions agree: {:.2?}", positions.len(), started.elapsed());
@@ -160,7 +172,9 @@ fn won_positions((tables, pack): Pair, seed: u64) -> Result<Vec<Position>> {
     }
     let side = side_of(seed);
     let history = against(pack, history, side, seed, &mut engine(&game, seed, 0), &|_| false)?;
-    let is_won = |position: &Position| position.side() == side && matches!(tables.outcome(position), Ok(Some(Outcome::Win)));
+    let is_won = |position: &Position| {
+        position.side() == side && matches!(tables.outcome(position), Ok(Some(Outcome::Win)))
+    };
     Ok(history.positions().iter().copied().filter(is_won).collect())
 }
 

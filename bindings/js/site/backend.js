@@ -3,6 +3,8 @@
 /** @import {Call, Site} from "./api.js" */
 import { Failure } from "./failure.js";
 
+const KEEP_PAGE_MS = 3000;
+
 /** @type {Map<number, {resolve: (text: string) => void, reject: (error: Error) => void}>} */
 const waiting = new Map();
 let sent = 0;
@@ -10,6 +12,9 @@ let sent = 0;
 let listener = () => {};
 /** @type {Worker | null} */
 let worker = null;
+
+/** Has the page's own files kept. Where that fails the board works all the same, but not offline. */
+const keepPage = () => navigator.serviceWorker?.register(new URL("offline.js", import.meta.url)).catch(() => {});
 
 function start() {
   const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
@@ -19,6 +24,8 @@ function start() {
     else waiting.get(id)?.reject(new Failure(text, status));
     waiting.delete(id);
   };
+  // That fetches them again, so it waits until the first values have had their turn.
+  started.addEventListener("message", () => setTimeout(keepPage, KEEP_PAGE_MS), { once: true });
   started.onerror = () => {
     for (const { reject } of waiting.values()) reject(new Failure("the engine could not be loaded", 0));
     waiting.clear();
@@ -47,10 +54,8 @@ export const site = {
     send({ variant: "", topic: "progress", query: [] }).catch(() => {});
   },
   async keepAll() {
+    await keepPage();
     await send({ variant: "", topic: "keep", query: [] });
     await navigator.storage?.persist?.();
   },
 };
-
-// Without it the board works all the same, but not offline.
-navigator.serviceWorker?.register(new URL("offline.js", import.meta.url)).catch(() => {});

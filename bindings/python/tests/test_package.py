@@ -137,6 +137,8 @@ class Batches(unittest.TestCase):
 
 class Building(unittest.TestCase):
     def test_ctrl_c_stops_a_build_and_the_next_resumes(self):
+        # A job in the background starts with the signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         with tempfile.TemporaryDirectory() as other:
 
             def interrupt(share):
