@@ -57,9 +57,17 @@ fn load<W: Kernels>(
     let rows = sheet.planes[0].rows();
     let locator = Locator::new(solver.index);
     locator.prepare(grid);
+    let cpu = Cpu::detect()?;
     work(&|men| {
-        let spots: Vec<_> =
-            men.iter().map(|&men| locator.spot(grid, locator.numbers(men))).collect();
+        let mut spots = Vec::with_capacity(men.len());
+        cpu.run(
+            #[inline(always)]
+            || {
+                for &men in men {
+                    spots.push(locator.spot(grid, locator.numbers(men)));
+                }
+            },
+        );
         let words: Vec<W> = spots
             .iter()
             .map(|spot| rows[spot.row as usize].as_flattened()[spot.place as usize])

@@ -134,11 +134,11 @@ pub fn sample(
     let mut bytes = Vec::new();
     for first in (0..count).step_by(ROUND) {
         go_on(stop)?;
-        let drawn = sampler.take(ROUND.min(count - first))?;
+        let drawn = sampler.positions(ROUND.min(count - first));
         if drawn.is_empty() {
             break;
         }
-        bytes.extend(drawn.iter().flat_map(|drawn| row(tables.game(), &drawn.example.position)));
+        bytes.extend(drawn.iter().flat_map(|position| row(tables.game(), position)));
     }
     Ok(bytes)
 }

@@ -28,6 +28,8 @@ const HEADER_BYTES: usize = 64;
 const SLOT_BYTES: usize = 3;
 /// The slots that are made together, in parallel, and then written.
 const ROUND: usize = 1 << 22;
+/// The slots that are looked up together. Their lists fit in the cache.
+const PIECE: usize = 4096;
 
 /// An export that has passed its checks.
 pub struct MalomExport {
@@ -201,10 +203,12 @@ impl MalomExport {
             making.resize(seeds.len() * others.len(), [0; SLOT_BYTES]);
             let make = || {
                 making.par_chunks_mut(others.len()).zip(seeds).for_each(|(slots, &seed)| {
-                    for (slot, value) in
-                        slots.iter_mut().zip(lookup(&self.slots.men(seed, &others)))
-                    {
-                        *slot = self.slot(value, sector_value);
+                    for (slots, others) in slots.chunks_mut(PIECE).zip(others.chunks(PIECE)) {
+                        for (slot, value) in
+                            slots.iter_mut().zip(lookup(&self.slots.men(seed, others)))
+                        {
+                            *slot = self.slot(value, sector_value);
+                        }
                     }
                 });
             };

@@ -69,11 +69,8 @@ impl Slots {
             }
         }
         let other = |set: u32| {
-            bytes
-                .iter()
-                .zip(set.to_le_bytes())
-                .map(|(table, byte)| table[usize::from(byte)])
-                .collect()
+            let [low, middle, high, _] = set.to_le_bytes().map(usize::from);
+            bytes[0][low] | bytes[1][middle] | bytes[2][high]
         };
         others.iter().map(|&set| [mover, other(set)]).collect()
     }

@@ -107,9 +107,14 @@ impl<'a> Sampler<'a> {
         Self { only: Some(part), ..self }
     }
 
+    /// The next `count` positions without labels, which reads no values. Fewer mean that they have run out.
+    pub fn positions(&mut self, count: usize) -> Vec<Position> {
+        (0..count).map_while(|_| self.new_position()).collect()
+    }
+
     /// The next `count` positions, labelled in one batch. Fewer mean that they have run out.
     pub fn take(&mut self, count: usize) -> Result<Vec<Labelled>> {
-        let positions: Vec<Position> = (0..count).map_while(|_| self.new_position()).collect();
+        let positions = self.positions(count);
         let all = Choices::require(self.tables, &positions)?;
         // Only won and lost positions need distances.
         let decided = all.iter().filter(|choices| choices.outcome != Outcome::Draw);
