@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use morris_tb_core::Cpu;
 
 use super::cell::Distance;
-use super::kernels::Kernels;
+use super::kernels::{Kernels, prefetch};
 use super::locator::Locator;
 use super::plan::{Plan, Scope};
 use super::solver::Solver;
@@ -59,19 +59,18 @@ fn load<W: Kernels>(
     locator.prepare(grid);
     let cpu = Cpu::detect()?;
     work(&|men| {
-        let mut spots = Vec::with_capacity(men.len());
+        let mut words = Vec::with_capacity(men.len());
         cpu.run(
             #[inline(always)]
             || {
                 for &men in men {
-                    spots.push(locator.spot(grid, locator.numbers(men)));
+                    let spot = locator.spot(grid, locator.numbers(men));
+                    let word = &rows[spot.row as usize].as_flattened()[spot.place as usize];
+                    prefetch(word);
+                    words.push(word);
                 }
             },
         );
-        let words: Vec<W> = spots
-            .iter()
-            .map(|spot| rows[spot.row as usize].as_flattened()[spot.place as usize])
-            .collect();
         words.into_iter().map(|word| word.value(Detail::Distances)).collect()
     })
 }
