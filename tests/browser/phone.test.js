@@ -55,8 +55,10 @@ test("every board is legible on a phone, and fits when the phone is turned", () 
       await page.waitForURL(new RegExp(`variant=${variant}&`));
       for (const [width, height] of [[667, 375], [375, 667]]) {
         await page.setViewportSize({ width, height });
-        const isLegible = (name) => parseFloat(getComputedStyle(name).fontSize) * name.getScreenCTM().a > 9.9;
-        await page.waitForFunction(`[...document.querySelectorAll("#board .name")].every(${isLegible})`);
+        await page.waitForFunction(() => {
+          const isLegible = (name) => parseFloat(getComputedStyle(name).fontSize) * name.getScreenCTM().a > 9.9;
+          return [...document.querySelectorAll("#board .name")].every(isLegible);
+        });
         const board = await page.locator("#board").boundingBox();
         assert(board.y >= 0 && board.y + board.height <= height && board.x + board.width <= width, variant);
       }
