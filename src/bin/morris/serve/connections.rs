@@ -1,36 +1,39 @@
 //! Accepting connections, and closing those whose clients keep the server waiting.
 
-use std::sync::{Mutex, PoisonError};
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use axum::Router;
-use axum::serve::Listener;
 use hyper::server::conn::http1;
-use hyper::service::{Service, service_fn};
+use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
-use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Instant, sleep};
 
+use super::guard::{Guard, guard};
+use super::requests::{Server, answer};
+
 /// How long a client has to take an answer and send the head of its next request.
 const CLIENT_TIME: Duration = Duration::from_secs(5);
+/// The wait after a failure to accept, such as a lack of file descriptors.
+const PAUSE: Duration = Duration::from_millis(100);
 
-pub async fn accept(mut listener: TcpListener, routes: Router) -> ! {
+pub async fn accept(listener: TcpListener, server: Arc<Server>, rules: Arc<Guard>) -> ! {
     loop {
-        // This tries again after a failure, such as a lack of file descriptors.
-        let (stream, _) = Listener::accept(&mut listener).await;
-        tokio::spawn(converse(stream, routes.clone()));
+        match listener.accept().await {
+            Ok((stream, _)) => drop(tokio::spawn(converse(stream, server.clone(), rules.clone()))),
+            Err(_) => sleep(PAUSE).await,
+        }
     }
 }
 
-async fn converse(stream: TcpStream, routes: Router) {
-    let routes = TowerToHyperService::new(routes);
+async fn converse(stream: TcpStream, server: Arc<Server>, rules: Arc<Guard>) {
     let clock = ClientClock(Mutex::new(Some(Instant::now())));
     let service = service_fn(|request| async {
         clock.set(None);
-        let response = routes.call(request).await;
+        let response = guard(&rules, request, |request| answer(server.clone(), request)).await;
         clock.set(Some(Instant::now()));
-        response
+        Ok::<_, Infallible>(response)
     });
     tokio::select! {
         _ = http1::Builder::new().serve_connection(TokioIo::new(stream), service) => {}

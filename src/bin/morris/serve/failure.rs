@@ -1,14 +1,21 @@
-//! An answer that says what went wrong.
+//! Answers, and those that say what went wrong.
 
-use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
-use axum::response::{IntoResponse, Response};
+use hyper::StatusCode;
+use hyper::header::{CONTENT_TYPE, HeaderValue};
 use morris_tb::Error;
 use serde_json::json;
 
 use crate::common::note;
 
+pub type Request = hyper::Request<hyper::body::Incoming>;
+pub type Response = hyper::Response<String>;
 pub type Answer<T> = Result<T, Failure>;
+
+pub fn response(media_type: &'static str, text: String) -> Response {
+    let mut response = Response::new(text);
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
+    response
+}
 
 pub struct Failure {
     status: StatusCode,
@@ -27,6 +34,16 @@ impl Failure {
     pub fn wrong_method() -> Self {
         Self::new(StatusCode::METHOD_NOT_ALLOWED, "this address does not take that method")
     }
+
+    pub fn into_response(self) -> Response {
+        if self.status == StatusCode::INTERNAL_SERVER_ERROR {
+            note(format_args!("morris: {}", self.reason));
+        }
+        let mut response =
+            response("application/json", json!({ "error": self.reason }).to_string());
+        *response.status_mut() = self.status;
+        response
+    }
 }
 
 impl From<Error> for Failure {
@@ -38,15 +55,5 @@ impl From<Error> for Failure {
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self::new(status, error)
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        if self.status == StatusCode::INTERNAL_SERVER_ERROR {
-            note(format_args!("morris: {}", self.reason));
-        }
-        let body = json!({ "error": self.reason }).to_string();
-        (self.status, [(CONTENT_TYPE, "application/json")], body).into_response()
     }
 }

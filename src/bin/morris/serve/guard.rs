@@ -1,18 +1,16 @@
 //! What every request must pass, and what every answer carries.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{FromRequest, Request, State};
-use axum::http::uri::Authority;
-use axum::http::{HeaderValue, Method, StatusCode, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::header::{self, HeaderValue};
+use hyper::http::uri::Authority;
+use hyper::{Method, StatusCode};
 
-use super::failure::{Answer, Failure};
+use super::failure::{Answer, Failure, Request, Response};
 
-pub const BODY_BYTES: usize = 1_000_000;
+const BODY_BYTES: usize = 1_000_000;
 /// How long a body may take to arrive.
 const BODY_TIME: Duration = Duration::from_secs(10);
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -40,13 +38,25 @@ pub struct Guard {
     pub origins: Vec<HeaderValue>,
 }
 
-pub async fn guard(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+/// The answer of `next`, if the request passes.
+pub async fn guard<F: Future<Output = Answer<Response>>>(
+    guard: &Guard,
+    request: Request,
+    next: impl FnOnce(Request) -> F,
+) -> Response {
     let is_allowed =
         |origin: &&HeaderValue| guard.origins.iter().any(|known| known == "*" || known == *origin);
     let origin = request.headers().get(header::ORIGIN).filter(is_allowed).cloned();
     let mut response = match origin {
-        Some(_) if request.method() == Method::OPTIONS => StatusCode::NO_CONTENT.into_response(),
-        _ => pass(&guard, request, next).await.into_response(),
+        Some(_) if request.method() == Method::OPTIONS => {
+            let mut response = Response::default();
+            *response.status_mut() = StatusCode::NO_CONTENT;
+            response
+        }
+        _ => match admit(guard, &request) {
+            Ok(()) => in_time(next(request)).await.unwrap_or_else(Failure::into_response),
+            Err(refusal) => refusal.into_response(),
+        },
     };
     let headers = response.headers_mut();
     let fixed = HEADERS.into_iter().chain(origin.iter().flat_map(|_| SHARING_HEADERS));
@@ -55,7 +65,7 @@ pub async fn guard(State(guard): State<Arc<Guard>>, request: Request, next: Next
     response
 }
 
-async fn pass(guard: &Guard, request: Request, next: Next) -> Answer<Response> {
+fn admit(guard: &Guard, request: &Request) -> Answer<()> {
     let headers = request.headers();
     let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
     if guard.is_local && !text(header::HOST).is_some_and(is_local) {
@@ -65,20 +75,27 @@ async fn pass(guard: &Guard, request: Request, next: Next) -> Answer<Response> {
     if text(header::CONTENT_LENGTH).and_then(|n| n.parse().ok()) > Some(BODY_BYTES as u64) {
         return Err(too_large());
     }
+    Ok(())
+}
+
+async fn in_time(work: impl Future<Output = Answer<Response>>) -> Answer<Response> {
     let late = |_| Failure::new(StatusCode::REQUEST_TIMEOUT, "the request took over a minute");
-    tokio::time::timeout(PATIENCE, next.run(request)).await.map_err(late)
+    tokio::time::timeout(PATIENCE, work).await.map_err(late)?
 }
 
 /// A request's body, which must be UTF-8 and come in time.
 pub async fn text(request: Request) -> Answer<String> {
-    let Ok(text) = tokio::time::timeout(BODY_TIME, String::from_request(request, &())).await else {
+    let body = Limited::new(request.into_body(), BODY_BYTES).collect();
+    let Ok(body) = tokio::time::timeout(BODY_TIME, body).await else {
         let reason = format!("the text took over {} seconds to arrive", BODY_TIME.as_secs());
         return Err(Failure::new(StatusCode::REQUEST_TIMEOUT, reason));
     };
-    text.map_err(|refusal| match refusal.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => too_large(),
-        status => Failure::new(status, refusal.body_text()),
-    })
+    let body = body.map_err(|cause| match cause.is::<LengthLimitError>() {
+        true => too_large(),
+        false => Failure::new(StatusCode::BAD_REQUEST, format!("the text broke off: {cause}")),
+    })?;
+    String::from_utf8(body.to_bytes().into())
+        .map_err(|_| Failure::new(StatusCode::BAD_REQUEST, "the text is not UTF-8"))
 }
 
 fn too_large() -> Failure {

@@ -13,10 +13,8 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use axum::Router;
-use axum::extract::DefaultBodyLimit;
-use axum::http::{HeaderValue, Uri};
-use axum::routing::{any, get};
+use hyper::Uri;
+use hyper::header::HeaderValue;
 use serde_json::json;
 use tokio::net::TcpListener;
 
@@ -66,17 +64,6 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         ));
         let guard =
             Guard { is_local: args.bind.to_canonical().is_loopback(), origins: args.allow_origin };
-        connections::accept(listener, routes(server, guard)).await
+        connections::accept(listener, Arc::new(server), Arc::new(guard)).await
     })
-}
-
-fn routes(server: Server, guard: Guard) -> Router {
-    Router::new()
-        .route("/api", get(requests::variants))
-        .route("/api/{variant}", any(requests::answer))
-        .route("/api/{variant}/{topic}", any(requests::answer))
-        .fallback(page::file)
-        .layer(DefaultBodyLimit::max(guard::BODY_BYTES))
-        .layer(axum::middleware::from_fn_with_state(Arc::new(guard), guard::guard))
-        .with_state(Arc::new(server))
 }

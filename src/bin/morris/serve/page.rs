@@ -1,10 +1,8 @@
 //! The page's files, which are part of the program. No request reads a file by its name.
 
-use axum::http::header::CONTENT_TYPE;
-use axum::http::{Method, Uri};
-use axum::response::{IntoResponse, Response};
+use hyper::Method;
 
-use super::failure::{Answer, Failure};
+use super::failure::{Answer, Failure, Response, response};
 
 macro_rules! files {
     ($kind:literal: $($name:literal),* $(,)?) => {
@@ -26,10 +24,10 @@ const FILES: [&[(&str, &str, &str)]; 4] = [
     ),
 ];
 
-pub async fn file(method: Method, uri: Uri) -> Answer<Response> {
-    match FILES.into_iter().flatten().find(|file| file.0 == uri.path()) {
+pub fn file(method: &Method, path: &str) -> Answer<Response> {
+    match FILES.into_iter().flatten().find(|file| file.0 == path) {
         None => Err(Failure::nothing_here()),
-        Some(_) if !matches!(method, Method::GET | Method::HEAD) => Err(Failure::wrong_method()),
-        Some(&(_, kind, content)) => Ok(([(CONTENT_TYPE, kind)], content).into_response()),
+        Some(_) if !matches!(*method, Method::GET | Method::HEAD) => Err(Failure::wrong_method()),
+        Some(&(_, kind, content)) => Ok(response(kind, content.to_owned())),
     }
 }

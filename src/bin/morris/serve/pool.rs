@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::http::StatusCode;
+use hyper::StatusCode;
 use tokio::sync::Semaphore;
 
 use super::failure::{Answer, Failure};

@@ -5,20 +5,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use axum::RequestExt;
-use axum::extract::{self, State};
-use axum::http::header::CONTENT_TYPE;
-use axum::http::{Method, StatusCode, Uri};
-use axum::response::{AppendHeaders, IntoResponse, Response};
+use hyper::header::HeaderValue;
+use hyper::{Method, Uri};
 use morris_tb::Game;
 use morris_tb::api::{self, Query, Reply, Request, Service, Topic};
+use percent_encoding::percent_decode_str;
 use quick_cache::sync::Cache;
 
 use super::builder::Builder;
-use super::failure::{Answer, Failure};
-use super::guard;
+use super::failure::{self, Answer, Failure, Response, response};
 use super::offers::Offers;
 use super::pool::Pool;
+use super::{guard, page};
 use crate::common::{self, Common};
 
 /// How many answers to probes are kept, each about a kilobyte, and the longest address among them.
@@ -81,14 +79,8 @@ fn build_command(game: &Game, folder: Option<&Path>) -> String {
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
-pub async fn variants(State(server): State<Arc<Server>>, uri: Uri) -> Answer<Response> {
-    Ok(respond(Reply::json(&server.service.variants())?.warning_of(&query(&uri)?)))
-}
-
-pub async fn answer(
-    State(server): State<Arc<Server>>,
-    mut http: extract::Request,
-) -> Answer<Response> {
+/// Answers `/api`, `/api/VARIANT` and `/api/VARIANT/TOPIC`. Any other address is one of the page's.
+pub async fn answer(server: Arc<Server>, http: failure::Request) -> Answer<Response> {
     let uri = http.uri().clone();
     let is_read = matches!(*http.method(), Method::GET | Method::HEAD);
     if let Some((reply, made)) = server.kept.get(&uri).filter(|_| is_read)
@@ -96,17 +88,24 @@ pub async fn answer(
     {
         return Ok(respond(reply));
     }
-    let path = http.extract_parts::<extract::Path<Vec<String>>>().await;
-    let mut path = path.map_err(|_| Failure::nothing_here())?.0.into_iter();
-    let variant = path.next();
-    let name = path.next().unwrap_or_else(|| "probe".to_owned());
+    let decoded = |word: &str| percent_decode_str(word).decode_utf8_lossy().into_owned();
+    let (variant, name) = match Vec::from_iter(uri.path().split('/').skip(1))[..] {
+        ["api"] if is_read => {
+            return Ok(respond(Reply::json(&server.service.variants())?.warning_of(&query(&uri))));
+        }
+        ["api"] => return Err(Failure::wrong_method()),
+        [.., ""] | [_, "", _] => return page::file(http.method(), uri.path()),
+        ["api", variant] => (Some(decoded(variant)), "probe".to_owned()),
+        ["api", variant, topic] => (Some(decoded(variant)), decoded(topic)),
+        _ => return page::file(http.method(), uri.path()),
+    };
     let Some(topic) = Topic::named(&name) else {
         return Ok(respond(beyond_the_service(server, variant, name, http).await?));
     };
     if !(topic.allows(!is_read) && (is_read || http.method() == Method::POST)) {
         return Err(Failure::wrong_method());
     }
-    let mut request = Request::new(topic, query(&uri)?);
+    let mut request = Request::new(topic, query(&uri));
     request.variant = variant;
     if !is_read {
         request.body = Some(guard::text(http).await?);
@@ -125,7 +124,7 @@ async fn beyond_the_service(
     server: Arc<Server>,
     variant: Option<String>,
     name: String,
-    http: extract::Request,
+    http: failure::Request,
 ) -> Answer<Reply> {
     let method = http.method().clone();
     match (&*name, &method) {
@@ -134,7 +133,7 @@ async fn beyond_the_service(
         ("openings" | "tables" | "build", _) => return Err(Failure::wrong_method()),
         _ => return Err(Failure::nothing_here()),
     }
-    let mut query = query(http.uri())?;
+    let mut query = query(http.uri());
     let pool = if name == "build" { &server.probes } else { &server.studies };
     let shared = server.clone();
     let work = move || {
@@ -154,16 +153,16 @@ async fn beyond_the_service(
     pool.run(work).await
 }
 
-fn query(uri: &Uri) -> Answer<Query> {
-    let pairs = extract::Query::<Vec<(String, String)>>::try_from_uri(uri);
-    let pairs =
-        pairs.map_err(|refusal| Failure::new(StatusCode::BAD_REQUEST, refusal.body_text()))?;
-    Ok(pairs.0.into_iter().collect())
+fn query(uri: &Uri) -> Query {
+    form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()).into_owned().collect()
 }
 
 fn respond(reply: Reply) -> Response {
-    let warning = AppendHeaders(reply.warning.map(|warning| ("morris-warning", warning)));
-    ([(CONTENT_TYPE, reply.media_type)], warning, reply.text).into_response()
+    let mut response = response(reply.media_type, reply.text);
+    if let Some(Ok(warning)) = reply.warning.map(HeaderValue::try_from) {
+        response.headers_mut().insert("morris-warning", warning);
+    }
+    response
 }
 
 /// Stops a search when its request is dropped, as it is when the client goes away.
