@@ -26,7 +26,7 @@ pub use morris_tb_core::{
     Error, Game, Move, Outcome, Position, Result, Subspace, Tables, Value, game, index, notation,
     probe, source,
 };
-use morris_tb_core::{draft, memo};
+use morris_tb_core::{draft, memo, parallel, sorting};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/probing.md")]

@@ -44,7 +44,7 @@ pub mod instructions {
     #[cfg(target_arch = "x86_64")]
     features!(has_avx2, with_avx2, "avx2" "bmi1" "bmi2" "lzcnt" "popcnt");
     #[cfg(target_arch = "x86_64")]
-    features!(has_avx512, with_avx512, "avx512f" "avx512bw" "avx512vl" "bmi1" "bmi2" "lzcnt" "popcnt");
+    features!(has_avx512, with_avx512, "avx2" "avx512f" "avx512bw" "avx512vl" "bmi1" "bmi2" "lzcnt" "popcnt");
 }
 
 /// A set of kernels that this processor can run.
@@ -100,22 +100,29 @@ impl Cpu {
         self.0
     }
 
-    /// Runs plain code compiled for these instructions, as far as it is inlined into `work`.
+    /// Runs plain code, which where the processor has AVX2 is compiled for that, as far as it is
+    /// inlined into `work`.
     #[doc(hidden)]
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        // SAFETY: a `Cpu` exists only for instructions that were detected.
-        unsafe {
-            match self.0 {
-                Set::Scalar => work(),
-                Set::Ssse3 => instructions::with_ssse3(work),
-                Set::Avx2 => instructions::with_avx2(work),
-                Set::Avx512 => instructions::with_avx512(work),
-            }
+        if matches!(self.0, Set::Avx2 | Set::Avx512) {
+            // SAFETY: a `Cpu` exists only for instructions that were detected.
+            return unsafe { instructions::with_avx2(work) };
         }
-        #[cfg(not(target_arch = "x86_64"))]
         work()
+    }
+
+    /// The same with a further copy for AVX-512, for the few loops that gain from it.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 == Set::Avx512 {
+            // SAFETY: as above.
+            return unsafe { instructions::with_avx512(work) };
+        }
+        self.run(work)
     }
 }
 

@@ -19,8 +19,11 @@ pub mod memo;
 pub mod notation;
 #[doc(hidden)]
 pub mod pack;
-mod parallel;
+#[doc(hidden)]
+pub mod parallel;
 pub mod probe;
+#[doc(hidden)]
+pub mod sorting;
 pub mod source;
 pub mod study;
 #[doc(hidden)]

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Valuation;
 use crate::notation::Transcript;
 use crate::probe::Detail;
+use crate::sorting::Arrange;
 use crate::study::theory::{self, Deepest};
 use crate::study::{Filter, Finder, Tally};
 use crate::{Outcome, Result, Subspace, Tables};
@@ -65,7 +66,7 @@ impl Statistics {
     /// Reads the tables' headers.
     pub fn new(tables: &Tables) -> Result<Self> {
         let mut all = Subspace::all(tables.game());
-        all.sort_by_key(|s| {
+        all.arrange_by_key(|s| {
             (s.in_hand() == 0).then(|| (s.total(), s.mover.min(s.other), s.other)).ok_or(())
         });
         let limited = tables.limited(tables.game().rules());

@@ -4,9 +4,9 @@
 //! stage's drawing margin, a win has the chance σ(s − m) and a loss σ(−s − m).
 
 use morris_tb_core::engine::eval::{Evaluator, LARGEST, STAGES, TERMS, Weights};
-use rayon::prelude::*;
 
 use super::sample;
+use crate::parallel;
 use crate::{Error, Outcome, Result, Tables};
 
 /// The terms, and then the margin.
@@ -50,13 +50,10 @@ pub fn fit(tables: &Tables, count: usize, seed: u64) -> Result<Fit> {
         Ok(survey.chances.is_empty().then_some(Example { stage, terms, outcome }))
     })?;
     let (test, train) = examples.split_at(examples.len() / HELD_OUT);
-    let models: Vec<(usize, Vector)> = (0..STAGES.len())
-        .into_par_iter()
-        .map(|stage| {
-            let own: Vec<_> = train.iter().filter(|example| example.stage == stage).collect();
-            (if own.len() < FEWEST { 0 } else { own.len() }, regress(&own))
-        })
-        .collect();
+    let models: Vec<(usize, Vector)> = parallel::map(0..STAGES.len(), |stage| {
+        let own: Vec<_> = train.iter().filter(|example| example.stage == stage).collect();
+        Ok((if own.len() < FEWEST { 0 } else { own.len() }, regress(&own)))
+    })?;
     let fitted: usize = models.iter().map(|(count, _)| count).sum();
     let worth = |model: &Vector| -> f64 {
         let terms = TERMS.iter().zip(model);

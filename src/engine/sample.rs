@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 
 use super::{Generator, generator};
+use crate::parallel;
 use crate::{Error, Move, Outcome, Position, Result, Tables};
 
 /// The share of moves that are made at random; the rest keep the value.
@@ -38,9 +38,8 @@ pub fn positions<T: Send>(
 ) -> Result<Vec<T>> {
     let (mut kept, mut seen) = (Vec::new(), HashSet::new());
     for first in (0..).step_by(GAMES_A_ROUND as usize) {
-        let games = (first..first + GAMES_A_ROUND).into_par_iter();
-        let found = games.map(|number| play(tables, generator(seed, number), &keep));
-        let found = found.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        let play = |number| play(tables, generator(seed, number), &keep);
+        let found = parallel::map(first..first + GAMES_A_ROUND, play)?.into_iter().flatten();
         let before = kept.len();
         kept.extend(found.filter(|(position, _)| seen.insert(*position)).map(|(_, item)| item));
         if kept.len() >= count || kept.len() == before {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use serde::Serialize;
 
@@ -104,20 +104,12 @@ impl Part {
     pub fn copy(&self, root: &Path, stop: &AtomicBool, progress: impl Fn(u64)) -> Result<Copied> {
         let mut copied = Copied { bytes: self.bytes(), lacking: self.lacking, ..Copied::default() };
         for (index, source, files) in &self.kinds {
-            let target = Folder::new(root, index)?;
-            if same_file::is_same_file(source.path(), target.path()).unwrap_or(false) {
-                return Err(Error::input(format!(
-                    "{} is the folder that the tables are in",
-                    root.display()
-                )));
-            }
+            let target = source.elsewhere(root, index)?;
             let path = |label: &Label| target.path_of(label.subspace, label.detail);
             let new = files.iter().filter(|file| !path(file.label()).exists());
             make_with_room(target.path(), new.map(TableFile::size).sum())?;
             for file in files {
-                if stop.load(Ordering::Relaxed) {
-                    return Err(Error::Stopped);
-                }
+                Error::if_set(stop)?;
                 let there = target.file(*file.label()).ok().flatten();
                 if there.is_some_and(|there| there.hash() == file.hash() && there.check().is_ok()) {
                     copied.skipped += 1;

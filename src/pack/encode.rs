@@ -1,14 +1,14 @@
 //! Writing down where a model guesses wrong.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use morris_tb_core::Cpu;
 use morris_tb_core::pack::Question;
 use morris_tb_core::pack::model::{Layers, Windows};
-use rayon::prelude::*;
 
 use super::outcomes::{Entry, Outcomes};
 use super::ribbon;
+use crate::parallel;
 use crate::{Error, Result};
 
 pub(super) struct Scorer<'a> {
@@ -26,18 +26,16 @@ pub(super) fn ribbons(
     progress: &(dyn Fn(u64) + Sync),
 ) -> Result<Vec<[Vec<u8>; 2]>> {
     let encode = |number| {
-        if stop.load(Ordering::Relaxed) {
-            return Err(Error::Stopped);
-        }
+        Error::if_set(stop)?;
         let entries = outcomes.shard(number);
-        let ribbons = scorer.cpu.run(
+        let ribbons = scorer.cpu.run_wide(
             #[inline(always)]
             || shard(scorer, &entries),
         );
         progress(entries.len() as u64);
         Ok(ribbons)
     };
-    (0..outcomes.shards()).into_par_iter().map(encode).collect()
+    parallel::map(0..outcomes.shards(), encode)
 }
 
 #[inline(always)]

@@ -10,18 +10,21 @@ use std::sync::atomic::AtomicBool;
 
 use crate::index::Index;
 use crate::solve::{Build, Plan, Scope};
+use crate::sorting::Arrange;
 use crate::table::{Check, Detail, Folder, Label};
 use crate::{Error, Result, Subspace};
 
 const MOST_MEN: usize = 10;
 /// Together they have at most this part of the entries that the pack covers.
 const SHARE: u64 = 200;
+/// As in the standard game.
+const BYTES_AN_ENTRY: f64 = 0.09;
 
 pub(super) fn choose(index: &Index, covered: &[Subspace]) -> Vec<Subspace> {
     let mut room = covered.iter().map(|&subspace| index.len(subspace)).sum::<u64>() / SHARE;
     let is_defence = |s: &Subspace| s.in_hand() == 0 && s.mover < s.other && s.total() <= MOST_MEN;
     let mut guides = Vec::from_iter(covered.iter().copied().filter(is_defence));
-    guides.sort_by_key(|&subspace| index.len(subspace));
+    guides.arrange_by_key(|&subspace| index.len(subspace));
     guides.retain(|&subspace| {
         room.checked_sub(index.len(subspace)).inspect(|&left| room = left).is_some()
     });
@@ -39,15 +42,20 @@ pub(crate) fn check(index: &Index, folder: &Folder, subspace: Subspace) -> Resul
     Ok(Some(bytes))
 }
 
-/// Solves those that the folder lacks, as the source may have no distances. Gives the size of them all.
+/// The size of a guide's two files, or a guess if they are yet to be written.
+pub(super) fn size(index: &Index, folder: &Folder, subspace: Subspace) -> u64 {
+    let guess = (index.len(subspace) as f64 * BYTES_AN_ENTRY) as u64;
+    check(index, folder, subspace).ok().flatten().unwrap_or(guess)
+}
+
+/// Solves those that the folder lacks, as the source may have no distances.
 pub(super) fn write(
     index: &Index,
     folder: &Folder,
     guides: &[Subspace],
     stop: &AtomicBool,
-) -> Result<u64> {
-    let size = |&subspace: &Subspace| check(index, folder, subspace).ok().flatten();
-    if guides.iter().any(|guide| size(guide).is_none()) {
+) -> Result<()> {
+    if guides.iter().any(|&guide| !matches!(check(index, folder, guide), Ok(Some(_)))) {
         let scratch = tempfile::tempdir_in(folder.path()).map_err(Error::io(folder.path()))?;
         let solved = solve(index, scratch.path(), guides, stop)?;
         for &subspace in guides {
@@ -57,7 +65,7 @@ pub(super) fn write(
             }
         }
     }
-    Ok(guides.iter().filter_map(size).sum())
+    Ok(())
 }
 
 fn solve(index: &Index, root: &Path, guides: &[Subspace], stop: &AtomicBool) -> Result<Folder> {

@@ -14,7 +14,6 @@ use std::sync::atomic::AtomicBool;
 use morris_tb_core::Cpu;
 use morris_tb_core::pack::model::Windows;
 use morris_tb_core::pack::{CONTENTS_FILE, Contents, Frame, Listed, PackFile, Parities, file_name};
-use rayon::prelude::*;
 use serde::Serialize;
 
 pub(crate) use self::outcomes::Outcomes;
@@ -22,7 +21,9 @@ use self::train::Training;
 use crate::disk::make_with_room;
 use crate::draft::Draft;
 use crate::index::Index;
+use crate::parallel;
 use crate::solve::Scope;
+use crate::sorting::Arrange;
 use crate::source::MappedFiles;
 use crate::table::{Detail, Folder, Table, VARIANT_FILE, rule_set_name};
 use crate::{Error, Game, Result, Subspace};
@@ -80,13 +81,7 @@ impl Packer {
     pub fn new(game: &Game, from: &Path, scope: Scope, to: &Path) -> Result<Self> {
         let index = Index::new(game);
         let source = Folder::new(from, &index)?;
-        let folder = Folder::new(to, &index)?;
-        if same_file::is_same_file(source.path(), folder.path()).unwrap_or(false) {
-            return Err(Error::input(format!(
-                "{} is the folder that the tables are in",
-                to.display()
-            )));
-        }
+        let folder = source.elsewhere(to, &index)?;
         let mut tables = Vec::new();
         for subspace in Subspace::all(game).into_iter().filter(|&s| scope.contains(s)) {
             let lack = || {
@@ -120,8 +115,13 @@ impl Packer {
         let all = &self.contents.subspaces;
         let is_due = |&place: &usize| all[place].stored != Parities::NONE && all[place].bytes == 0;
         let mut places = Vec::from_iter((0..all.len()).filter(is_due));
-        places.sort_by_key(|&place| Reverse(self.entries(place)));
+        places.arrange_by_key(|&place| Reverse(self.entries(place)));
         places
+    }
+
+    fn guides(&self) -> impl Iterator<Item = Subspace> {
+        let guides = self.contents.subspaces.iter().filter(|listed| listed.is_guide);
+        guides.map(|listed| listed.subspace)
     }
 
     fn share(&self, place: usize) -> f64 {
@@ -143,12 +143,14 @@ impl Packer {
         let entries = unwritten.iter().map(|&place| self.entries(place)).sum();
         let unpacked: f64 = unwritten.iter().map(|&place| self.unpacked_bytes(place)).sum();
         let sizes = self.contents.subspaces.iter().map(|listed| listed.bytes);
+        let guides: u64 =
+            self.guides().map(|guide| guides::size(&self.index, &self.folder, guide)).sum();
         Packed {
             folder: self.folder.path().display().to_string(),
             files: unwritten.len(),
             skipped: sizes.clone().filter(|&bytes| bytes > 0).count(),
             entries,
-            bytes: sizes.sum::<u64>() + (unpacked * SHARE_OF_SIZE) as u64,
+            bytes: sizes.sum::<u64>() + guides + (unpacked * SHARE_OF_SIZE) as u64,
             cpu_seconds: entries as f64 / ENTRIES_A_SECOND,
         }
     }
@@ -159,18 +161,15 @@ impl Packer {
         let summary = self.summary();
         make_with_room(self.folder.path(), summary.bytes)?;
         let pack = |place| Ok((place, self.pack(place, stop, &progress)?));
-        let sizes: Result<Vec<_>> = self.unwritten().into_iter().par_bridge().map(pack).collect();
-        for (place, bytes) in sizes? {
+        for (place, bytes) in parallel::map(self.unwritten(), pack)? {
             self.contents.subspaces[place].bytes = bytes;
         }
-        let guides = self.contents.subspaces.iter().filter(|listed| listed.is_guide);
-        let guides = Vec::from_iter(guides.map(|listed| listed.subspace));
-        let guides = guides::write(&self.index, &self.folder, &guides, stop)?;
+        guides::write(&self.index, &self.folder, &Vec::from_iter(self.guides()), stop)?;
         let game = self.index.game();
         self.write(VARIANT_FILE, game.to_toml().as_bytes())?;
         let list =
             self.write(CONTENTS_FILE, &Frame::seal(game.identity(), &self.contents.to_bytes()))?;
-        Ok(Packed { bytes: self.summary().bytes + guides + list, ..summary })
+        Ok(Packed { bytes: self.summary().bytes + list, ..summary })
     }
 
     fn pack(

@@ -2,7 +2,7 @@
 //!
 //! Its quality decides only the size of the pack: the values are exact whatever it guesses.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use morris_tb_core::Cpu;
 use morris_tb_core::pack::model::{
@@ -104,9 +104,7 @@ impl<'a> Training<'a> {
         let rounds = self.lessons.div_ceil(ROUND);
         let mut round = Vec::new();
         for done in 0..rounds {
-            if stop.load(Ordering::Relaxed) {
-                return Err(Error::Stopped);
-            }
+            Error::if_set(stop)?;
             round.clear();
             while round.len() < ROUND {
                 round
@@ -114,7 +112,7 @@ impl<'a> Training<'a> {
             }
             round.shuffle(&mut self.random);
             let pace = 1.0 - done as f32 / rounds as f32;
-            cpu.run(
+            cpu.run_wide(
                 #[inline(always)]
                 || {
                     for lessons in round.chunks(COPY_LIFE) {

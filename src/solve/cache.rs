@@ -1,7 +1,7 @@
 //! Solved sheets that are kept in memory for the units that will need them.
 
 use std::any::Any;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::cell::Cell;
@@ -10,19 +10,19 @@ use crate::index::Subspace;
 
 #[derive(Default)]
 struct Item {
-    /// The places in the plan of the units that have yet to read it.
-    users: BTreeSet<usize>,
+    /// The places in the plan of the units that have yet to read it, in order.
+    users: Vec<usize>,
     sheet: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 pub(super) struct SheetCache(Mutex<HashMap<Subspace, Item>>);
 
 impl SheetCache {
-    /// `uses` pairs each input with the place in the plan of a unit that reads it.
+    /// `uses` pairs each input with the place in the plan of a unit that reads it, in order.
     pub fn new(uses: impl Iterator<Item = (Subspace, usize)>) -> Self {
         let mut items = HashMap::<_, Item>::new();
         for (input, user) in uses {
-            items.entry(input).or_default().users.insert(user);
+            items.entry(input).or_default().users.push(user);
         }
         Self(Mutex::new(items))
     }
@@ -38,7 +38,7 @@ impl SheetCache {
     /// Keeps a sheet that `user` has made or read, if any other unit is still to read it.
     pub fn offer<C: Cell>(&self, sheet: &Arc<Sheet<C>>, user: usize) {
         if let Some(item) = self.items().get_mut(&sheet.grid().subspace) {
-            item.users.remove(&user);
+            item.users.retain(|&other| other != user);
             item.sheet = (!item.users.is_empty()).then(|| sheet.clone() as _);
         }
     }

@@ -25,11 +25,14 @@ pub(super) trait Cell: Send + Sync + 'static {
     /// The better of two moves.
     fn better(a: Self::Word, b: Self::Word) -> Self::Word;
     /// From the best move in the [opposite](Cell::opposite) plane: the position's own word.
-    fn parent(best: Self::Word) -> Self::Word;
+    ///
+    /// With `waits` a distance is a limit table's: the plies to the next placement, capture or end.
+    /// Such a win may have any number of plies, so a step of the word is one ply, and not two.
+    fn parent(best: Self::Word, waits: bool) -> Self::Word;
     /// The worth of a position whose best move has this worth.
     #[inline(always)]
-    fn before(best: Self::Word) -> Self::Word {
-        if Self::SLICED { best.parent(Detail::Outcomes) } else { Self::parent(best) }
+    fn before(best: Self::Word, waits: bool) -> Self::Word {
+        if Self::SLICED { best.parent(Detail::Outcomes) } else { Self::parent(best, waits) }
     }
 
     /// The plane of its successors that decides a position's word in `plane`.
@@ -39,12 +42,9 @@ pub(super) trait Cell: Send + Sync + 'static {
 }
 
 /// A whole word for each position. Two bytes serve the units whose distances outgrow one.
-///
-/// With `WAITS` the distance is a limit table's: the plies to the next placement, capture or end.
-/// Such a win may have any number of plies, so a step of the word is one ply, and not two.
-pub(super) struct Distance<W, const WAITS: bool = false>(PhantomData<W>);
+pub(super) struct Distance<W>(PhantomData<W>);
 
-impl<W: Kernels, const WAITS: bool> Cell for Distance<W, WAITS> {
+impl<W: Kernels> Cell for Distance<W> {
     type Word = W;
 
     const DETAIL: Detail = Detail::Distances;
@@ -66,8 +66,8 @@ impl<W: Kernels, const WAITS: bool> Cell for Distance<W, WAITS> {
     }
 
     #[inline(always)]
-    fn parent(best: W) -> W {
-        if WAITS { best.parent_by_waits() } else { best.parent(Detail::Distances) }
+    fn parent(best: W, waits: bool) -> W {
+        if waits { best.parent_by_waits() } else { best.parent(Detail::Distances) }
     }
 }
 
@@ -115,7 +115,7 @@ impl Cell for Bits {
     }
 
     #[inline(always)]
-    fn parent(best: u8) -> u8 {
+    fn parent(best: u8, _: bool) -> u8 {
         !best
     }
 }

@@ -17,7 +17,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::cell::Cell;
 use super::grid::Spot;
-use super::kernels::prefetch_pages;
 use super::locator::Locator;
 use super::pass::{Pass, merge};
 use super::retrograde::{Looping, Retrograde};
@@ -30,6 +29,7 @@ use super::word::{Row, Word};
 use super::workers::Stage;
 use crate::Result;
 use crate::index::{LANES, Subspace};
+use crate::sorting::Arrange;
 
 /// The slabs in which a plane that feeds itself is swept. Later ones see the earlier ones' news.
 const SLABS: usize = 16;
@@ -54,7 +54,7 @@ impl Solver<'_> {
         }
         let mut sheets: Vec<_> = members.iter().map(|_| Sheet { planes: Vec::new() }).collect();
         // The plane that an exit can make a win comes second, as only that one starts from its exits.
-        exits.sort_by_key(|plane| C::opposite(plane.number));
+        exits.arrange_by_key(|plane| C::opposite(plane.number));
         while !exits.is_empty() {
             let first = exits.remove(0);
             let feeder = (first.grid.subspace.turned(), C::opposite(first.number));
@@ -70,7 +70,7 @@ impl Solver<'_> {
                 sheets[usize::from(cells.grid.subspace != members[0])].planes.push(cells);
             }
         }
-        sheets.iter_mut().for_each(|sheet| sheet.planes.sort_by_key(|plane| plane.number));
+        sheets.iter_mut().for_each(|sheet| sheet.planes.arrange_by_key(|plane| plane.number));
         Ok(sheets)
     }
 
@@ -106,9 +106,10 @@ impl Solver<'_> {
 
     fn seed<C: Cell>(&self, plane: &mut Looping<C>) -> Result<()> {
         let draw = C::uniform(C::Word::DRAW, plane.exits.number);
+        let waits = self.index.limits().is_some();
         let exits = plane.exits.rows();
         self.each_row(Stage::Sweep, &mut plane.cells, &|number, row| {
-            let start = move |_, exit| C::parent(C::better(exit, draw));
+            let start = move |_, exit| C::parent(C::better(exit, draw), waits);
             merge(self.workers.cpu, row, exits[number], start);
         })
     }
@@ -167,14 +168,17 @@ impl Solver<'_> {
         changes: &Changes,
     ) -> Result<Vec<Spot>> {
         let cpu = self.workers.cpu;
+        let waits = self.index.limits().is_some();
         let changed = self.workers.map(Stage::Sweep, strips, |strip, buffers| {
             let width = strip.band.width;
             let mut changed = Vec::new();
             pass.each_row(strip, buffers, &mut |number, row, new| {
-                prefetch_pages(exits[number]);
-                merge(cpu, new, exits[number], |best, exit| C::parent(C::better(best, exit)));
-                if changes.count.load(Relaxed) < changes.too_many {
-                    let old = before.map_or(&*row, |before| before[number]);
+                let old = before.map_or(&*row, |before| before[number]);
+                let differs = cpu.run(
+                    #[inline(always)]
+                    || finish_row::<C>(new, exits[number], old, waits),
+                );
+                if differs && changes.count.load(Relaxed) < changes.too_many {
                     let listed = changed.len();
                     cpu.run(
                         #[inline(always)]
@@ -182,7 +186,9 @@ impl Solver<'_> {
                     );
                     changes.count.fetch_add(changed.len() - listed, Relaxed);
                 }
-                row.copy_from_slice(new);
+                if differs || before.is_some() {
+                    row.copy_from_slice(new);
+                }
             });
             Ok(changed)
         })?;
@@ -220,4 +226,21 @@ impl Solver<'_> {
             }
         }
     }
+}
+
+/// Turns the worths of a row's best slides into its words. Gives whether they differ from the `old`.
+#[inline(always)]
+fn finish_row<C: Cell>(
+    row: &mut Row<C::Word>,
+    exits: &Row<C::Word>,
+    old: &Row<C::Word>,
+    waits: bool,
+) -> bool {
+    let mut differing = C::Word::NO_MOVE;
+    let known = exits.as_flattened().iter().zip(old.as_flattened());
+    for (word, (&exit, &old)) in row.as_flattened_mut().iter_mut().zip(known) {
+        *word = C::parent(C::better(*word, exit), waits);
+        differing = differing | (*word ^ old);
+    }
+    differing != C::Word::NO_MOVE
 }

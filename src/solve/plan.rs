@@ -11,6 +11,7 @@ use super::pages::LEAST_PAGE_BYTES;
 use super::unit;
 use crate::game::Game;
 use crate::index::{Index, LANES, Subspace};
+use crate::sorting::Arrange;
 use crate::table::{Detail, Folder, derivable, fixed_wait};
 use crate::{Error, Result};
 
@@ -119,7 +120,7 @@ impl Plan {
         let only = scope.only;
         let mut plan =
             Self { index, units: Vec::new(), detail, only, page_bytes, table_bytes, pages };
-        wanted.sort_by_key(|&subspace| plan.place_in_order(subspace));
+        wanted.arrange_by_key(|&subspace| plan.place_in_order(subspace));
         let mut left: HashSet<_> = wanted.iter().copied().collect();
         for subspace in wanted {
             plan.add(subspace, &mut left);
@@ -157,7 +158,7 @@ impl Plan {
                 inputs.extend(unit::inputs(&game, input));
             }
         }
-        inputs.sort();
+        inputs.arrange_by(Ord::cmp);
         inputs.dedup();
         self.units.push(self.estimate(subspaces, inputs));
     }
@@ -180,14 +181,14 @@ impl Plan {
             // The retrograde queue takes up to a quarter of a sheet.
             sheet_bytes = sheet_bytes.max(second).max(sweeping + bytes / 4);
         }
-        // Rates of the standard game on one core with AVX-512.
+        // Rates of the standard game on one core with AVX2.
         let bytes_per_entry =
             if distances && !derivable(&self.index, first) { 0.38 } else { 0.065 };
         let nanoseconds_per_cell = match (loops, distances) {
             (true, true) => 24.0,
-            (true, false) => 19.0,
-            (false, true) => 7.0,
-            (false, false) => 4.0,
+            (true, false) => 7.0,
+            (false, true) => 6.0,
+            (false, false) => 2.3,
         };
         let cells = Grid::new(&self.index, first).cells() as f64 * subspaces.len() as f64;
         Unit {

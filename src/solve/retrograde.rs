@@ -86,6 +86,8 @@ struct Suspect<W> {
 /// Follows changes from one plane to the other.
 struct Follower<'a, C: Cell> {
     game: &'a Game,
+    /// As for [`Cell::parent`].
+    waits: bool,
     from: &'a SharedPlane<'a, C>,
     to: &'a SharedPlane<'a, C>,
     /// The worth that the changed positions got.
@@ -116,7 +118,7 @@ impl<C: Cell> Follower<'_, C> {
     /// Gives the predecessors of lost positions their win.
     #[inline(always)]
     fn win(&mut self) {
-        let won = C::before(self.worth);
+        let won = C::before(self.worth, self.waits);
         self.lookups.read(self.to, Held::Cells);
         for (&spot, &now) in self.lookups.spots.iter().zip(&self.lookups.worths) {
             if now > won && self.to.set(spot, won) {
@@ -131,7 +133,7 @@ impl<C: Cell> Follower<'_, C> {
         // The bit of such a predecessor tells nothing, as it was not lost until now. Its exit does.
         let (part, suspicious) = match C::SLICED {
             true => (Held::Exits, Word::NO_MOVE..Word::DRAW),
-            false => (Held::Cells, Word::DRAW..C::before(self.worth)),
+            false => (Held::Cells, Word::DRAW..C::before(self.worth, self.waits)),
         };
         self.lookups.read(self.to, part);
         let Lookups { wanted, spots, worths, .. } = &self.lookups;
@@ -151,7 +153,7 @@ impl<C: Cell> Follower<'_, C> {
             suspect.best = suspect.best.max(self.to.get(Held::Exits, suspect.spot));
         }
         for &Suspect { spot, best, .. } in &self.suspects {
-            let lost = C::before(best);
+            let lost = C::before(best, self.waits);
             if best < Word::DRAW && self.to.set(spot, lost) {
                 self.changed.push((lost, spot));
             }
@@ -239,7 +241,7 @@ impl Retrograde<'_> {
             }
             // The positions of a row have their predecessors on the same few rows.
             if spots.len() > TASK {
-                self.workers.threads.install(|| spots.par_sort_unstable_by_key(|spot| spot.row));
+                self.sort(&mut spots);
             }
             let next = (source + 1) % planes.len();
             let found = self.workers.map(Stage::Retrograde, spots.chunks(TASK), |spots, _| {
@@ -248,6 +250,10 @@ impl Retrograde<'_> {
             enqueue(&mut queue, next, found);
         }
         Ok(true)
+    }
+
+    fn sort(&self, spots: &mut [Spot]) {
+        self.workers.threads.install(|| spots.par_sort_unstable_by_key(|spot| spot.row));
     }
 
     /// Gives the positions that change in turn, with their new worth.
@@ -261,6 +267,7 @@ impl Retrograde<'_> {
         let locator = self.locator;
         let mut follower = Follower {
             game: self.index.game(),
+            waits: self.index.limits().is_some(),
             from,
             to,
             worth,

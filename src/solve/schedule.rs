@@ -159,19 +159,14 @@ impl Solver<'_> {
             });
         }
         let has_fixed_wait = fixed_wait(self.index.game(), unit.subspaces[0]).is_some();
-        let writers = match self.detail {
-            _ if self.index.limits().is_some() && !has_fixed_wait => {
-                match self.solve::<Distance<u8, true>>(unit, place, 0)? {
-                    None => self.solve::<Distance<u16, true>>(unit, place, 0)?,
-                    writers => writers,
-                }
-            }
-            _ if self.index.limits().is_some() => self.solve::<Bits>(unit, place, 0)?,
-            Detail::Outcomes => self.solve::<Bits>(unit, place, longest)?,
-            Detail::Distances => match self.solve::<Distance<u8>>(unit, place, longest)? {
+        let needs_no_waits = self.index.limits().is_some() && has_fixed_wait;
+        let writers = if self.detail == Detail::Outcomes || needs_no_waits {
+            self.solve::<Bits>(unit, place, longest)?
+        } else {
+            match self.solve::<Distance<u8>>(unit, place, longest)? {
                 None => self.solve::<Distance<u16>>(unit, place, longest)?,
                 writers => writers,
-            },
+            }
         };
         let too_long =
             || Error::TooLarge(format!("{} has a win of over 65,000 plies", unit.subspaces[0]));

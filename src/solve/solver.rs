@@ -26,6 +26,7 @@ use crate::Result;
 use crate::game::{Outcome, PointSet};
 use crate::index::{Index, LANES, Subspace};
 use crate::memo::Memo;
+use crate::sorting::Arrange;
 use crate::table::{Detail, Folder, Table, stored_wait};
 
 /// What all the work of a build shares.
@@ -50,6 +51,9 @@ pub(super) struct Solver<'a> {
     /// By number of men: see [`Solver::all_in_mills`].
     all_in_mills: Memo<u8, Arc<[PointSet]>>,
 }
+
+/// Takes a row's number, the row, and the worth of its best moves.
+type Visit<'a, W> = dyn Fn(usize, &mut Row<W>, &mut Row<W>) + Sync + 'a;
 
 /// What to make of the best move that leaves the unit.
 #[derive(Clone, Copy, PartialEq)]
@@ -202,7 +206,7 @@ impl<'a> Solver<'a> {
         };
         if finish == Finish::Cell {
             sheet.planes.iter_mut().for_each(|plane| plane.number = C::opposite(plane.number));
-            sheet.planes.sort_by_key(|plane| plane.number);
+            sheet.planes.arrange_by_key(|plane| plane.number);
         }
         Ok(sheet)
     }
@@ -217,14 +221,15 @@ impl<'a> Solver<'a> {
         finish: Finish,
     ) -> Result<()> {
         let cpu = self.workers.cpu;
+        let waits = self.index.limits().is_some();
         let target_rows = target.rows();
         let pass = self.pass(exit.action, exit.mills.clone(), &target.grid, &target_rows);
         self.run_pass(Stage::Exit, &pass, plane, None, &|_, row, best| match (finish, keep) {
             (Finish::Worth, false) => row.copy_from_slice(best),
             (Finish::Worth, true) => merge(cpu, row, best, C::better),
-            (Finish::Cell, false) => merge(cpu, row, best, |_, new| C::parent(new)),
+            (Finish::Cell, false) => merge(cpu, row, best, move |_, new| C::parent(new, waits)),
             (Finish::Cell, true) => {
-                merge(cpu, row, best, |old, new| C::parent(C::better(old, new)))
+                merge(cpu, row, best, move |old, new| C::parent(C::better(old, new), waits))
             }
         })
     }
@@ -307,7 +312,7 @@ impl<'a> Solver<'a> {
             }
             let whole = unions.into_iter().filter(|union| union.len() == usize::from(men));
             let mut halves: Vec<_> = whole.map(|union| union & self.index.rows.points).collect();
-            halves.sort_by_key(|half| half.bits());
+            halves.arrange_by_key(|half| half.bits());
             halves.dedup();
             halves.into()
         })
@@ -330,7 +335,7 @@ impl<'a> Solver<'a> {
         pass: &Pass<C>,
         plane: &mut Plane<C>,
         wanted: Option<&[PointSet]>,
-        visit: &(impl Fn(usize, &mut Row<C::Word>, &mut Row<C::Word>) + Sync),
+        visit: &Visit<C::Word>,
     ) -> Result<()> {
         let grid = plane.grid.clone();
         let strips = self.row_order.strips::<C, _>(&grid, plane.rows_mut(), wanted);

@@ -12,6 +12,7 @@ use super::kernels::MOST_GROUPS;
 use crate::game::PointSet;
 use crate::index::{Index, Shape};
 use crate::memo::Memo;
+use crate::sorting::Arrange;
 
 /// Some rows of one band: the work of one task.
 pub(super) struct Strip<R> {
@@ -81,7 +82,7 @@ impl<'a> RowOrder<'a> {
                 strips.push((some[0].0, Strip { band: band.clone(), classes, rows }));
             }
         }
-        strips.sort_by_key(|&(family, _)| family);
+        strips.arrange_by_key(|&(family, _)| family);
         strips.into_iter().map(|(_, strip)| strip).collect()
     }
 
@@ -103,7 +104,7 @@ impl<'a> RowOrder<'a> {
         };
         let classes = half.classes(shape).list.iter();
         let mut keyed: Vec<_> = classes.map(|class| key(class.men)).zip(0..).collect();
-        keyed.sort_unstable();
+        keyed.arrange_by(Ord::cmp);
         keyed.into_iter().map(|(key, class)| (key.0, class)).collect()
     }
 }

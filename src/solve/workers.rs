@@ -1,15 +1,15 @@
 //! Running tasks in parallel: stopping, timing and scratch memory.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use morris_tb_core::Cpu;
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::scratch::Buffers;
+use crate::parallel;
 use crate::{Error, Result};
 
 /// A kind of work in a build.
@@ -46,7 +46,7 @@ impl Stage {
 }
 
 thread_local! {
-    static BUFFERS: RefCell<Buffers> = RefCell::default();
+    static BUFFERS: Cell<Buffers> = Cell::default();
 }
 
 pub(super) struct Workers<'a> {
@@ -82,28 +82,36 @@ impl<'a> Workers<'a> {
         }
     }
 
-    /// Runs a task for each item, starting them in order, and gives their results in any order.
-    /// Tasks must not run parallel work themselves, as they hold their thread's buffers.
+    /// Runs a task for each item, in order.
     pub fn map<T: Send, R: Send>(
         &self,
         stage: Stage,
         items: impl IntoIterator<Item = T, IntoIter: Send + ExactSizeIterator>,
         task: impl Fn(T, &mut Buffers) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let items = items.into_iter();
+        let mut items = items.into_iter();
         let timed = |item| {
             self.go_on()?;
             let started = Instant::now();
-            let result = BUFFERS.with_borrow_mut(|buffers| task(item, buffers));
-            self.nanoseconds[stage as usize]
-                .fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
+            let mut buffers = BUFFERS.take();
+            let result = task(item, &mut buffers);
+            self.finish(stage, started, buffers);
             result
         };
-        if items.len() <= 1 {
-            items.map(timed).collect()
-        } else {
-            self.threads.install(|| items.par_bridge().map(timed).collect())
-        }
+        let mut results = Ok(Vec::new());
+        let is_parallel = items.len() > 1;
+        self.run(is_parallel, &mut || results = parallel::map(&mut items, timed));
+        results
+    }
+
+    fn run(&self, is_parallel: bool, work: &mut (dyn FnMut() + Send)) {
+        if is_parallel { self.threads.install(work) } else { work() }
+    }
+
+    /// Counts a task's time, and keeps its buffers for the next.
+    fn finish(&self, stage: Stage, started: Instant, buffers: Buffers) {
+        self.nanoseconds[stage as usize].fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
+        BUFFERS.set(buffers);
     }
 
     /// The time that threads have spent in each stage.

@@ -1,8 +1,7 @@
 //! A file's content hash.
 
-use rayon::prelude::*;
-
 use super::{CHUNK, ContentHash, Detail, TableFile};
+use crate::parallel;
 use crate::{Error, Result};
 
 /// The content hash of a file with these counts, and these hashes of its uncompressed chunks.
@@ -28,7 +27,8 @@ impl Check for TableFile {
         let blocks = if self.stored() { label.blocks() } else { 0 };
         let most_bytes = 3 * label.block_entries();
         let per_chunk = CHUNK / label.block_entries();
-        let hash_chunk = |content: &mut Vec<u8>, first: usize| {
+        let hash_chunk = |first: usize| {
+            let mut content = Vec::with_capacity(CHUNK + most_bytes);
             let mut length = 0;
             for block in first..blocks.min(first + per_chunk) {
                 content.resize(content.len().max(length + most_bytes), 0);
@@ -40,8 +40,7 @@ impl Check for TableFile {
             }
             Ok(blake3::hash(&content[..length]))
         };
-        let firsts = (0..blocks).into_par_iter().step_by(per_chunk);
-        let chunks: Vec<_> = firsts.map_init(Vec::new, hash_chunk).collect::<Result<_>>()?;
+        let chunks = parallel::map((0..blocks).step_by(per_chunk), hash_chunk)?;
         if content_hash(self.counts(), &chunks) != self.hash() {
             return Err(Error::corrupt(self.path(), "its values do not match its content hash"));
         }

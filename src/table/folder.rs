@@ -8,6 +8,7 @@ use super::{
 };
 use crate::game::Game;
 use crate::index::{Index, Subspace};
+use crate::sorting::Arrange;
 use crate::source::{MappedFiles, Source};
 use crate::{Error, Result};
 
@@ -30,6 +31,16 @@ impl Folder {
         Ok(Self { path: files.path(&name), files, name, extensions })
     }
 
+    /// The folder of the same tables inside `root`, which must be another.
+    pub fn elsewhere(&self, root: &Path, index: &Index) -> Result<Self> {
+        let other = Self::new(root, index)?;
+        if same_file::is_same_file(self.path(), other.path()).unwrap_or(false) {
+            let root = root.display();
+            return Err(Error::input(format!("{root} is the folder that the tables are in")));
+        }
+        Ok(other)
+    }
+
     /// The folder that holds the rule sets.
     pub fn root(&self) -> PathBuf {
         self.path.ancestors().nth(self.name.split('/').count()).unwrap_or(&self.path).to_owned()
@@ -39,7 +50,7 @@ impl Folder {
     pub fn subspaces(&self) -> Result<Vec<Subspace>> {
         let files = [self.list(self.extensions[0])?, self.list(self.extensions[1])?].concat();
         let mut subspaces: Vec<_> = files.into_iter().map(|(subspace, _)| subspace).collect();
-        subspaces.sort_by_key(|&subspace| (subspace.in_hand(), subspace.total(), subspace));
+        subspaces.arrange_by_key(|&subspace| (subspace.in_hand(), subspace.total(), subspace));
         subspaces.dedup();
         Ok(subspaces)
     }
@@ -50,7 +61,7 @@ impl Folder {
         let mut games: Vec<_> = entries
             .filter_map(|entry| with_named_limit(game, entry.file_name().to_str()?))
             .collect();
-        games.sort_by_key(|game| game.rules().move_limits());
+        games.arrange_by_key(|game| game.rules().move_limits());
         games
     }
 

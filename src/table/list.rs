@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{Folder, limit_name, rule_set_name};
 use crate::game::{FullBoard, Rules};
 use crate::index::Index;
+use crate::sorting::Arrange;
 use crate::{Game, Result, Subspace, Tables};
 
 /// The variant file that a copy has beside its tables.
@@ -57,7 +58,7 @@ pub fn list(root: &Path) -> Result<Vec<RuleSet>> {
             && (has_tables(folder) || entries(folder).any(|inner| has_tables(&inner)))
     };
     let mut folders: Vec<_> = entries(root).chain([root.to_owned()]).filter(is_rule_set).collect();
-    folders.sort();
+    folders.arrange_by(Ord::cmp);
     folders.iter().map(|folder| RuleSet::read(folder)).collect()
 }
 

@@ -1,7 +1,7 @@
 //! Writing one table file, from many threads.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -13,7 +13,7 @@ use zstd::zstd_safe::{CParameter, ParamSwitch, compress_bound};
 use super::check::content_hash;
 use super::{
     CHUNK, Check, Detail, Folder, Header, Label, OFFSET_BYTES, OUTCOME_BLOCK, Span, ZSTD_MAGIC,
-    codec,
+    codec, count_decided,
 };
 use crate::draft::Draft;
 use crate::{Error, Result};
@@ -37,7 +37,7 @@ struct Output {
     offsets: Vec<u64>,
     hashes: Vec<blake3::Hash>,
     /// Chunks that came before their turn.
-    early: BTreeMap<usize, Chunk>,
+    early: HashMap<usize, Chunk>,
 }
 
 /// A file in the making, under a temporary name. Dropping it removes the file.
@@ -52,14 +52,15 @@ pub(crate) struct Writer {
 
 impl Writer {
     /// Unless `stored`, the file is only a header, and takes no chunks.
-    pub fn new(folder: &Folder, label: Label, counts: Vec<u64>, stored: bool) -> Result<Self> {
+    pub fn new(folder: &Folder, mut label: Label, counts: Vec<u64>, stored: bool) -> Result<Self> {
+        label.version = label.newest_version(stored, counts.len());
         let path = folder.path_of(label.subspace, label.detail);
         let directory = if stored { (label.blocks() + 1) * OFFSET_BYTES } else { 0 };
         let start = (Header::size(counts.len()) + directory) as u64;
         let mut file = Draft::new(&path).map_err(Error::io(&path))?;
         file.seek(SeekFrom::Start(start)).map_err(Error::io(&path))?;
         let output =
-            Output { file, offsets: vec![start], hashes: Vec::new(), early: BTreeMap::new() };
+            Output { file, offsets: vec![start], hashes: Vec::new(), early: HashMap::new() };
         Ok(Self { folder: folder.clone(), label, path, stored, counts, output: Mutex::new(output) })
     }
 
@@ -87,7 +88,10 @@ impl Writer {
             Detail::Outcomes => {
                 spans.iter().flat_map(|s| s.outcomes.chunks(OUTCOME_BLOCK / 4)).collect()
             }
-            Detail::Distances => spans.iter().map(|s| s.distances.as_slice()).collect(),
+            Detail::Distances if self.label.version == 1 => {
+                spans.iter().map(|s| s.distances.as_slice()).collect()
+            }
+            Detail::Distances => spans.iter().flat_map(|span| distance_blocks(cpu, span)).collect(),
         };
         PACKER.with_borrow_mut(|(compressor, frame, content)| {
             let (mut bytes, mut ends) = (Vec::new(), Vec::new());
@@ -96,7 +100,7 @@ impl Writer {
                 frame.clear();
                 let frame = match self.label.detail {
                     Detail::Outcomes => {
-                        cpu.run(
+                        cpu.run_wide(
                             #[inline(always)]
                             || codec::encode(data, frame),
                         );
@@ -141,14 +145,25 @@ impl Writer {
     }
 }
 
+/// Cuts a span's distances, which each fit a byte, into the blocks of version 2.
+fn distance_blocks(cpu: Cpu, span: &Span) -> impl Iterator<Item = &[u8]> {
+    let mut rest = span.distances.as_slice();
+    span.outcomes.chunks(OUTCOME_BLOCK / 4).map(move |outcomes| {
+        let block;
+        (block, rest) = rest.split_at(cpu.run(|| count_decided(outcomes)));
+        block
+    })
+}
+
 /// Gives their zstd frame without its magic number.
 fn compress_distances<'a>(
     compressor: &mut Compressor,
     distances: &[u8],
     room: &'a mut Vec<u8>,
 ) -> io::Result<&'a [u8]> {
-    // Distances gain little from matches, so they get a level that hardly looks for any.
-    compressor.set_parameter(CParameter::CompressionLevel(-7))?;
+    // Distances gain little from matches, and only from near ones, so the search for them is slight.
+    compressor.set_parameter(CParameter::CompressionLevel(-3))?;
+    compressor.set_parameter(CParameter::HashLog(7))?;
     compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
     compressor.set_parameter(CParameter::MinMatch(7))?;
     compressor.set_parameter(CParameter::ContentSizeFlag(false))?;

@@ -2,18 +2,18 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use morris_tb_core::Cpu;
 use morris_tb_core::pack::model::Windows;
 use morris_tb_core::pack::{Listed, Pack, Parities, file_name};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Event;
 use crate::pack::{Outcomes, guides};
+use crate::parallel;
 use crate::table::{Detail, Folder, Label, code};
 use crate::{Error, Game, Position, Result, Subspace, Tables};
 
@@ -158,14 +158,13 @@ impl PackVerifier {
         let windows = Windows::new(index.game().board());
         let cpu = Cpu::detect()?;
         let compare = |shard| {
-            go_on(stop)?;
+            Error::if_set(stop)?;
             let entries = outcomes.shard(shard);
             let wrong =
                 entries.iter().find(|e| code(file.outcome(cpu, &windows, e.rank, e.men)) != e.code);
             Ok((entries.len() as u64, wrong.map(|entry| entry.men)))
         };
-        let shards: Vec<_> =
-            (0..outcomes.shards()).into_par_iter().map(compare).collect::<Result<_>>()?;
+        let shards = parallel::map(0..outcomes.shards(), compare)?;
         report.entries += shards.iter().map(|(entries, _)| entries).sum::<u64>();
         let wrong = shards.into_iter().find_map(|(_, wrong)| wrong);
         report
@@ -192,11 +191,11 @@ impl PackVerifier {
     ) -> Result<()> {
         let index = self.tables.index();
         let differs = |position: &Position| {
-            go_on(stop)?;
+            Error::if_set(stop)?;
             // Tables beside the pack would answer before it.
             Ok(self.pack.outcome(index, 1, position)? != full.outcome(position)?)
         };
-        let verdicts: Vec<bool> = positions.par_iter().map(differs).collect::<Result<_>>()?;
+        let verdicts = parallel::map(positions, differs)?;
         report.sampled = positions.len() as u64;
         let wrong = verdicts.iter().position(|&differs| differs);
         report.faults.extend(wrong.map(|place| self.fault(&positions[place])));
@@ -209,10 +208,6 @@ impl PackVerifier {
             self.tables.game().format_position(position)
         )
     }
-}
-
-fn go_on(stop: &AtomicBool) -> Result<()> {
-    if stop.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
 }
 
 impl std::fmt::Debug for PackVerifier {

@@ -1,7 +1,7 @@
 //! Checking files without looking at what their values mean.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use super::{Event, Manifest, Verifier};
 use crate::index::Subspace;
@@ -49,9 +49,7 @@ impl Verifier {
         for &subspace in &self.subspaces {
             observe(Event::Started(subspace));
             for detail in Detail::Distances.files() {
-                if stop.load(Ordering::Relaxed) {
-                    return Err(Error::Stopped);
-                }
+                Error::if_set(stop)?;
                 let file = self.folder.file(Label::new(&self.index, subspace, detail));
                 match file.and_then(|file| file.map(|f| f.check().map(|()| f)).transpose()) {
                     Ok(Some(file)) => {

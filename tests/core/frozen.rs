@@ -1,4 +1,4 @@
-//! Tables of format version 1 must open in every release. Never rebuild these files.
+//! Tables of every format version must open in every release. Never rebuild these files.
 
 use std::path::Path;
 
@@ -29,6 +29,22 @@ fn version_1_gives_its_values() {
     assert_eq!((stats.wins, stats.losses, stats.longest_loss), (1_056_096, 9_144, Some(30)));
     let plan = Plan::new(&game, Scope::default(), Detail::Distances).unwrap();
     assert_eq!(Build::damaged(&plan, Path::new(FOLDER)).unwrap(), []);
+}
+
+#[test]
+fn both_versions_give_every_distance_alone_and_in_batches() {
+    let (game, subspace) = (Game::standard(), Subspace::new(3, 4, 0, 0));
+    let folders = [FOLDER.to_owned(), FOLDER.replace("tables-v1", "tables-v2")];
+    let [old, new] = folders.map(|folder| Tables::open(&game, folder).unwrap().without_embedded());
+    let all = Vec::from_iter((0..).map_while(|rank| old.index().unrank(subspace, rank)));
+    let values = old.values(&all).unwrap();
+    assert_eq!(values.iter().flatten().filter_map(|value| value.plies()).max(), Some(33));
+    assert!(new.values(&all).unwrap() == values);
+    // A small batch reads only the blocks that it needs, as a single probe does.
+    for (position, &value) in all.iter().zip(&values).step_by(997) {
+        assert_eq!([old.value(position).unwrap(), new.value(position).unwrap()], [value; 2]);
+        assert_eq!(new.values(&[*position]).unwrap(), [value]);
+    }
 }
 
 /// The order of entries is part of the format, on every board.

@@ -18,7 +18,7 @@ from xxhash import xxh3_64_intdigest as xxh3
 MODEL = Path(__file__).resolve().parents[2] / "core/src/table/codec/model.txt"
 OUTCOMES, DISTANCES = 0, 1
 WDL_BLOCK = 4096
-DTM_BLOCK = 32768
+DTM_BLOCKS = {1: 32768, 2: 4096}  # By version
 DRAW, WIN, LOSS = 0, 1, 2
 
 Symmetry = bytes  # The image of each point
@@ -332,8 +332,10 @@ class File:
     def __init__(self, path: Path, kind: int, subspace: Subspace, identity: int) -> None:
         self.path = path
         self.data = data = path.read_bytes()
-        if data[:10] != b"MORRISTB\x01\x00":
-            raise TableError(f"{path} is not a table of format version 1")
+        version = self.number(8, 2)
+        if data[:8] != b"MORRISTB" or version not in DTM_BLOCKS:
+            raise TableError(f"{path} is not a table of format version 1 or 2")
+        self.block_entries = WDL_BLOCK if kind == OUTCOMES else DTM_BLOCKS[version]
         checksum_at = 80 + 8 * self.number(72, 8)
         if xxh3(data[:checksum_at]) != self.number(checksum_at, 8):
             raise TableError(f"{path}: the header fails its checksum")
@@ -379,7 +381,8 @@ class Table:
         return decode_outcomes(self.wdl.frame(block), entries)
 
     def _distances(self, dtm: File, block: int) -> list[int | None]:
-        firsts = range(block * DTM_BLOCK, min((block + 1) * DTM_BLOCK, dtm.entries), WDL_BLOCK)
+        size = dtm.block_entries
+        firsts = range(block * size, min((block + 1) * size, dtm.entries), WDL_BLOCK)
         outcomes = [outcome for first in firsts for outcome in self.outcomes(first // WDL_BLOCK)]
         return decode_distances(dtm.frame(block), outcomes)
 
@@ -387,8 +390,11 @@ class Table:
         outcome = self.outcomes(entry // WDL_BLOCK)[entry % WDL_BLOCK]
         if outcome == DRAW:
             return "draw -"
-        plies = self.distances(self.dtm, entry // DTM_BLOCK)[entry % DTM_BLOCK] if self.dtm else "?"
-        return f"{'win' if outcome == WIN else 'loss'} {plies}"
+        word = "win" if outcome == WIN else "loss"
+        if self.dtm is None:
+            return f"{word} ?"
+        block, place = divmod(entry, self.dtm.block_entries)
+        return f"{word} {self.distances(self.dtm, block)[place]}"
 
 
 def parse_position(board: Board, text: str) -> tuple[Subspace, Men]:

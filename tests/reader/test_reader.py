@@ -177,12 +177,19 @@ class Files(unittest.TestCase):
         self.copy("3-3-0-0.dtm").unlink()
         self.assertEqual(self.value(), "win ?")
 
+    def test_distances_of_version_1(self):
+        tables = Reader(
+            VARIANTS / "standard.toml", Path(__file__).parents[1] / "fixtures/tables-v1"
+        )
+        tables.index = built_in("standard").index
+        self.assertEqual(tables.value(".......W..WBB...WB.....W b 0 0"), "win 23")
+
     def test_damage_is_refused(self):
         for name in ["3-3-0-0.wdl", "3-3-0-0.dtm"]:
             path = self.copy(name)
             data = path.read_bytes()
             for message, damaged in {
-                "format version 1": data[:8] + b"\x02" + data[9:],
+                "format version 1": data[:8] + b"\x03" + data[9:],
                 "header fails": data[:80] + bytes([data[80] ^ 1]) + data[81:],
                 "wrong length": data[:-1],
                 "another table": path.with_stem("3-4-0-0").read_bytes(),

@@ -36,7 +36,7 @@ fn a_damaged_file_is_named_and_alone_rebuilt() {
             (FIVE[&format!("3-4-0-0.{kind}")].clone(), "misnamed"),
             (foreign[&format!("3-3-0-0.{kind}")].clone(), "other rules"),
             (b"<html>404 Not Found</html>".to_vec(), "not a morris table"),
-            (with_header(good, 8, &[2, 0]), "newer"),
+            (with_header(good, 8, &[3, 0]), "newer"),
         ];
         for (bytes, cause) in faults {
             let mut before = site.finished(&FIVE);

@@ -100,3 +100,25 @@ fn a_stopped_check_resumes_but_repeats_what_has_changed() {
     site.forge("3-3-0-0.dtm", |file| file.blocks[0].reverse());
     assert!(first().run().unwrap().wrong.is_some());
 }
+
+/// A probe reads one block, so the cuts matter as well as the content.
+#[test]
+fn distances_that_are_cut_into_other_blocks_are_refused() {
+    let site = Site::five();
+    site.forge("5-5-0-0.dtm", |file| {
+        let moved = file.blocks[0].pop().unwrap();
+        file.blocks[1].insert(0, moved);
+    });
+    site.run(&["verify"]).fails(1, &["5-5-0-0.dtm", "block 0 does not go with its outcomes"]);
+}
+
+#[test]
+fn a_folder_may_mix_the_versions_of_the_format() {
+    let site = Site::five();
+    site.forge("5-5-0-0.dtm", |file| {
+        file.head[8] = 1;
+        file.blocks = file.blocks.chunks(8).map(<[_]>::concat).collect();
+    });
+    site.run(&["verify"]).passes();
+    site.run(&["verify", "--quick"]).passes();
+}

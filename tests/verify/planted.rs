@@ -28,7 +28,13 @@ fn store(site: &Site, subspace: Subspace, values: &[Value]) {
     site.forge(&format!("{subspace}.dtm"), |file| {
         let longest = values.iter().filter_map(|value| value.plies()).max().unwrap_or(0);
         file.counts.resize(file.counts.len().max(usize::from(longest) + 1), 0);
-        for (block, values) in file.blocks.iter_mut().zip(values.chunks(1 << 15)) {
+        // Only version 1 of the format holds long distances.
+        let mut size = 1 << 12;
+        if longest >= 510 && !file.blocks.is_empty() {
+            (file.head[8], size) = (1, 1 << 15);
+            file.blocks.truncate(values.len().div_ceil(size));
+        }
+        for (block, values) in file.blocks.iter_mut().zip(values.chunks(size)) {
             let moves = values.iter().filter_map(|value| Some(value.plies()? / 2));
             let long = moves.clone().filter(|&moves| moves >= 255).flat_map(u16::to_le_bytes);
             *block = moves.map(|moves| moves.min(255) as u8).chain(long).collect();

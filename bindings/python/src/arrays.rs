@@ -1,6 +1,6 @@
 //! Between positions and the bytes of numpy arrays. `arrays.py` has the same layouts.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use morris_tb::game::PointSet;
 use morris_tb::study::dataset::{Sampler, Source};
@@ -88,7 +88,7 @@ pub fn moves(
     let numbered = Vec::from_iter((0u32..).zip(positions(game, boards, hands)?));
     let mut bytes = Vec::new();
     for round in numbered.chunks(ROUND) {
-        go_on(stop)?;
+        Error::if_set(stop)?;
         let each = |&(row, position): &(u32, Position)| {
             game.moves(&position).into_iter().map(move |mv| ((row, mv), position.play(mv)))
         };
@@ -133,7 +133,7 @@ pub fn sample(
     let mut sampler = Sampler::new(tables, source, seed)?;
     let mut bytes = Vec::new();
     for first in (0..count).step_by(ROUND) {
-        go_on(stop)?;
+        Error::if_set(stop)?;
         let drawn = sampler.positions(ROUND.min(count - first));
         if drawn.is_empty() {
             break;
@@ -141,8 +141,4 @@ pub fn sample(
         bytes.extend(drawn.iter().flat_map(|position| row(tables.game(), position)));
     }
     Ok(bytes)
-}
-
-fn go_on(stop: &AtomicBool) -> Result<()> {
-    if stop.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
 }

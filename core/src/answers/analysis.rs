@@ -8,6 +8,7 @@ use super::{BySide, Valuation, ValuedMove};
 use crate::engine::Engine;
 use crate::game::{Board, History, PointSet, Side};
 use crate::probe::LimitTables;
+use crate::sorting::Arrange;
 use crate::study::{self, Pitfalls};
 use crate::{Move, Result, Subspace, Tables, Value};
 
@@ -174,15 +175,15 @@ fn moves(
             let ranked = Vec::from_iter(
                 scores.iter().map(|&(mv, _)| tables.game().format_move(&position, mv)),
             );
-            equals.sort_by_cached_key(|(mv, _)| {
+            equals.arrange_by_key(|(mv, _)| {
                 ranked.iter().position(|text| *text == mv.valued.mv).unwrap_or(usize::MAX)
             });
         } else {
-            equals.sort_by(|a, b| b.1.total_cmp(&a.1));
+            equals.arrange_by(|a, b| b.1.total_cmp(&a.1));
         }
     }
     if moves.iter().all(|(mv, _)| mv.valued.limited.is_some()) {
-        moves.sort_by_key(|(mv, _)| {
+        moves.arrange_by_key(|(mv, _)| {
             Reverse(mv.valued.limited.and_then(|v| v.0).map(Value::outcome))
         });
     }

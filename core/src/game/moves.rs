@@ -1,5 +1,6 @@
 //! The rules that generate moves.
 
+use crate::sorting::Arrange;
 use std::ops::ControlFlow;
 
 use super::{FullBoard, Game, Move, Outcome, Point, PointSet, Position};
@@ -136,7 +137,7 @@ impl Game {
         for _ in 0..count {
             let one_more = |&set| self.capturable(victims - set).map(move |man| set | man);
             sets = sets.iter().flat_map(one_more).collect();
-            sets.sort_by_key(|set: &PointSet| set.bits());
+            sets.arrange_by_key(|set: &PointSet| set.bits());
             sets.dedup();
         }
         sets

@@ -1,6 +1,7 @@
 //! Symmetries, and the groups that they form.
 
 use super::{MAX_POINTS, Point, PointSet};
+use crate::sorting::Arrange;
 
 /// The largest group that a board keeps.
 pub(super) const MOST: usize = 48;
@@ -63,7 +64,7 @@ impl Symmetry {
                 break;
             }
         }
-        best.sort();
+        best.arrange_by(Ord::cmp);
         best
     }
 }

@@ -2,6 +2,7 @@
 
 use super::symmetry::MOST;
 use super::{Point, PointSet, Symmetry};
+use crate::sorting::Arrange;
 
 /// The search gives up after this many steps or finds, so that no board can stall it.
 const MOST_STEPS: usize = 200_000;
@@ -27,7 +28,7 @@ pub(super) fn find(
     let partial = Symmetry::identity();
     let mut search = Search { points, neighbours, partners, partial, found: Vec::new(), steps: 0 };
     search.extend(&order, PointSet::EMPTY, PointSet::EMPTY);
-    search.found.sort();
+    search.found.arrange_by(Ord::cmp);
     Symmetry::subgroup(&search.found, MOST)
 }
 

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::board::Site;
 use super::variant_file::{Fault, File};
 use super::{Board, Game, MAX_POINTS, Point, PointSet, Rules};
+use crate::sorting::Arrange;
 use crate::words::with_line_feeds;
 use crate::{Error, Result};
 
@@ -155,6 +156,6 @@ fn sites(file: &File) -> Result<Vec<Site>, Fault> {
         // Adding zero turns -0.0 into 0.0, so that the two sort as equal.
         sites.push(Site { name, x: x + 0.0, y: y + 0.0 });
     }
-    sites.sort_by(|a, b| b.y.total_cmp(&a.y).then(a.x.total_cmp(&b.x)));
+    sites.arrange_by(|a, b| b.y.total_cmp(&a.y).then(a.x.total_cmp(&b.x)));
     Ok(sites)
 }

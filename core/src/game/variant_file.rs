@@ -1,5 +1,6 @@
 //! The TOML of a variant file, as plain values that know their places in the text.
 
+use crate::sorting::Arrange;
 use std::ops::Range;
 
 use toml::Spanned;
@@ -41,7 +42,7 @@ impl File {
         };
         let points = required("points")?;
         let mut sites = entries(points, coordinates)?;
-        sites.sort_by_key(|(name, _)| name.span().start);
+        sites.arrange_by_key(|(name, _)| name.span().start);
         let rules = optional("rules").map(|rules| entries(rules, |value| Ok(typed(value))));
         Ok(Self {
             points: Spanned::new(points.span(), sites),

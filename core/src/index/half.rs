@@ -23,6 +23,7 @@ use std::sync::OnceLock;
 
 use super::{Group, LANES, Twist, Twists};
 use crate::game::PointSet;
+use crate::sorting::Arrange;
 
 pub(super) const QUARTET_POINTS: usize = 4;
 const QUARTETS: usize = 4;
@@ -228,7 +229,7 @@ impl Half {
         let mut all = Vec::with_capacity(self.distinct(Twists::IDENTITY, shape));
         for (number, spread) in self.spreads.iter().enumerate().filter(|(_, s)| s.shape == shape) {
             let mut parts: Vec<_> = spread.strides.into_iter().zip(self.parts_of(number)).collect();
-            parts.sort_by_key(|&(stride, _)| stride);
+            parts.arrange_by_key(|&(stride, _)| stride);
             let first = all.len();
             all.push([PointSet::EMPTY; 2]);
             for (_, part) in parts {
@@ -277,7 +278,7 @@ impl Half {
             self.orbits.iter().fold(0, |key, &orbit| key * (orbit.len() + 1) + (men & orbit).len())
         };
         let mut order: Vec<usize> = (0..found.len()).collect();
-        order.sort_by_cached_key(|&old| (found[old].stabiliser, found[old].men.map(counts)));
+        order.arrange_by_key(|&old| (found[old].stabiliser, found[old].men.map(counts)));
         let mut numbers = vec![0; found.len()];
         (0..).zip(&order).for_each(|(new, &old)| numbers[old] = new);
         for entry in &mut by_rank {

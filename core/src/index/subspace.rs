@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::game::{Game, PointSet, Position, Side};
+use crate::sorting::Arrange;
 use crate::words::quoted;
 use crate::{Error, Result};
 
@@ -72,7 +73,7 @@ impl Subspace {
                 all.extend(on_board(!side, other_hand).map(with));
             }
         }
-        all.sort_by_key(|s| (s.in_hand(), s.other_hand, s.mover, s.other));
+        all.arrange_by_key(|s| (s.in_hand(), s.other_hand, s.mover, s.other));
         all.dedup();
         all
     }

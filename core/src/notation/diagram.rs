@@ -2,6 +2,7 @@
 
 use super::position::mark;
 use crate::game::{Board, Game, Point, Position};
+use crate::sorting::Arrange;
 
 /// Characters from one file to the next, and from one rank to the next.
 const FILE_WIDTH: usize = 4;
@@ -44,7 +45,7 @@ fn draw_lines(board: &Board) -> (Vec<Vec<char>>, Vec<(usize, usize)>) {
     // Distinct coordinates are spaced evenly, so that any drawing fits.
     let steps = |axis: &dyn Fn(Point) -> f64| {
         let mut levels: Vec<f64> = board.points().map(axis).collect();
-        levels.sort_by(f64::total_cmp);
+        levels.arrange_by(f64::total_cmp);
         levels.dedup();
         board.points().map(|p| levels.partition_point(|&level| level < axis(p))).collect::<Vec<_>>()
     };

@@ -142,7 +142,7 @@ impl PackFile {
         let bounds = &self.bounds[2 * (rank / SHARD) as usize..][..3];
         let filter = &body[bounds[0]..bounds[1]];
         let corrections = &body[bounds[1]..bounds[2]];
-        let code = cpu.run(
+        let code = cpu.run_wide(
             #[inline(always)]
             || {
                 let scores = self.layers.scores(&body[self.rows.clone()], windows, men);

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::game::{Outcome, Position, Value};
 use crate::index::Subspace;
 use crate::parallel::{self, for_each_sorted_run};
-use crate::table::{Detail, OUTCOME_BLOCK, SPAN, Span};
+use crate::table::{Detail, Entry, OUTCOME_BLOCK, SPAN, Span};
 
 /// The positions, and the entries for them, that are sorted and read together. That bounds a
 /// batch's own memory to about 150 MB.
@@ -47,8 +47,8 @@ impl Tables {
         Ok(values.into_iter().map(|value| value.map(Value::outcome)).collect())
     }
 
-    /// Many values, in parallel. Four million entries at a time are sorted, so that they decompress no
-    /// block twice.
+    /// Many values, in parallel. Four million entries at a time are sorted, so that those of one
+    /// span share the work of decompressing it.
     pub fn values(&self, positions: &[Position]) -> Result<Vec<Option<Value>>> {
         self.batch(positions, Detail::Distances)
     }
@@ -141,6 +141,13 @@ impl Tables {
     fn read(&self, requests: &mut [Request], most: Detail, span: &mut Span) -> Result<()> {
         let Some(open) = self.open.get(&self.index, requests[0].subspace)? else { return Ok(()) };
         let table = self.open.detailed(&self.index, open, most)?;
+        // A few entries are quicker to read apart than with their whole span.
+        if let Some([outcomes, distances]) = table.small_blocks().filter(|_| requests.len() < 8) {
+            for request in requests {
+                request.value = Some(Entry::read(outcomes, request.rank)?.value(distances)?);
+            }
+            return Ok(());
+        }
         if table.stored(Detail::Distances) {
             span.read(table, (requests[0].rank / SPAN as u64) as usize, Detail::Distances)?;
             for request in requests {

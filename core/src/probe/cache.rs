@@ -44,6 +44,16 @@ impl BlockCache {
     /// One byte of a block, if the block is here.
     #[inline(always)]
     pub fn byte(&self, key: u64, at: usize) -> Option<u8> {
+        self.read(key, |words| (words[at / 8 % WORDS].load(Relaxed) >> (at % 8 * 8)) as u8)
+    }
+
+    /// A whole block, if it is here.
+    pub fn block(&self, key: u64) -> Option<[u8; BLOCK_BYTES]> {
+        self.read(key, |words| bytemuck::cast(words.each_ref().map(|w| w.load(Relaxed).to_le())))
+    }
+
+    #[inline(always)]
+    fn read<T>(&self, key: u64, copy: impl FnOnce(&[AtomicU64; WORDS]) -> T) -> Option<T> {
         let set = slot_of(key, self.tags.len());
         let tags = &self.tags[set];
         // All ways are compared, because a branch on the way would be mispredicted.
@@ -55,9 +65,9 @@ impl BlockCache {
         if tag >> COUNT_BITS != key {
             return None;
         }
-        let word = self.blocks[way * self.tags.len() + set][at / 8 % WORDS].load(Relaxed);
+        let found = copy(&self.blocks[way * self.tags.len() + set]);
         fence(Acquire);
-        (tags[way].load(Relaxed) == tag).then_some((word >> (at % 8 * 8)) as u8)
+        (tags[way].load(Relaxed) == tag).then_some(found)
     }
 
     /// Replaces the oldest block of its set, unless another thread is doing so.

@@ -2,24 +2,61 @@
 
 use std::cmp::Reverse;
 
+use super::open::OpenTable;
 use super::tables::Location;
 use super::{Tables, promise};
 use crate::Result;
 use crate::game::{MAX_POINTS, Outcome, Position, Value};
 use crate::index::Subspace;
-use crate::table::{Detail, OUTCOME_BLOCK};
+use crate::table::{Detail, Entry};
 
 impl Tables {
-    /// The position has a legal move.
-    pub(super) fn derive_value(&self, position: &Position) -> Result<Option<Value>> {
+    /// The position, which is of the table `open`, has a legal move.
+    pub(super) fn derive_value(
+        &self,
+        open: &OpenTable,
+        position: &Position,
+    ) -> Result<Option<Value>> {
+        if open.outcomes.stored(Detail::Outcomes) && self.outcome(position)? == Some(Outcome::Draw)
+        {
+            return Ok(Some(Value::DRAW));
+        }
         let mut best = Best::default();
-        let after: Vec<_> =
-            self.game().moves(position).into_iter().map(|mv| position.play(mv)).collect();
+        // Those in tables with small blocks of distances, and the others.
+        let (mut quick, mut slow) = (Vec::with_capacity(MAX_POINTS), Vec::new());
+        for mv in self.game().moves(position) {
+            let after = position.play(mv);
+            let subspace = Subspace::of(&after);
+            let location = self.locate(&after, subspace, Detail::Distances)?;
+            let files = match location {
+                Location::Stored(_, table, _) => table.small_blocks(),
+                _ => None,
+            };
+            match files.zip(self.index.rank_in(subspace, &after)) {
+                Some(leaf) => quick.push(leaf),
+                None => slow.push((after, self.outcome(&after)?)),
+            }
+        }
+        quick.iter().for_each(|&([outcomes, _], rank)| outcomes.touch(rank));
+        let read = |&([outcomes, _], rank): &([_; 2], _)| Entry::read(outcomes, rank);
+        let entries = quick.iter().map(read).collect::<Result<Vec<_>>>()?;
         // Only the moves with the best outcome need their distances.
-        let outcomes = after.iter().map(|after| self.outcome(after)).collect::<Result<Vec<_>>>()?;
-        let wanted = outcomes.iter().flatten().min().copied();
-        for (after, outcome) in after.iter().zip(outcomes) {
-            best.add(if outcome == wanted { self.value(after)? } else { outcome.map(Value::from) });
+        let outcomes = slow.iter().filter_map(|&(_, outcome)| outcome);
+        let wanted = outcomes.chain(entries.iter().map(|entry| entry.outcome)).min();
+        let leaves =
+            || quick.iter().zip(&entries).filter(|(_, entry)| Some(entry.outcome) == wanted);
+        if wanted != Some(Outcome::Draw) {
+            leaves().for_each(|(&([_, distances], rank), _)| distances.touch(rank));
+        }
+        for (&([_, distances], _), entry) in leaves() {
+            best.add(Some(entry.value(distances)?));
+        }
+        for (after, outcome) in slow {
+            best.add(if outcome == wanted {
+                self.value(&after)?
+            } else {
+                outcome.map(Value::from)
+            });
         }
         Ok(best.value(Detail::Distances))
     }
@@ -49,7 +86,7 @@ impl Tables {
                 cached.inspect(|&outcome| best.add(Some(outcome.into()))).is_none()
             });
             for &(open, rank) in uncached.iter().filter(|_| !best.wins()) {
-                open.outcomes.outcomes.touch((rank / OUTCOME_BLOCK as u64) as usize);
+                open.outcomes.outcomes.touch(rank);
             }
             for (open, rank) in uncached.drain(..) {
                 if !best.wins() {

@@ -7,6 +7,7 @@ use super::{Detail, Tables};
 use crate::Result;
 use crate::game::{Move, Outcome, Position, Value};
 use crate::notation::Transcript;
+use crate::sorting::Arrange;
 
 /// A legal move and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +65,7 @@ pub(super) fn best_first(
 ) -> Result<Vec<RankedMove>> {
     let rank = |mv| Ok(RankedMove { mv, value: value(mv)? });
     let mut ranked = moves.into_iter().map(rank).collect::<Result<Vec<_>>>()?;
-    ranked.sort_by_key(|m| Reverse((m.value.map_or(Outcome::Draw, Value::outcome), m.value)));
+    ranked.arrange_by_key(|m| Reverse((m.value.map_or(Outcome::Draw, Value::outcome), m.value)));
     Ok(ranked)
 }
 

@@ -71,7 +71,7 @@ impl OpenTables {
         self.epoch.load(Relaxed)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: &Index, subspace: Subspace) -> Result<Option<&OpenTable>> {
         let radix = self.radix;
         if subspace.mover_total().max(subspace.turned().mover_total()) >= radix {
@@ -165,6 +165,12 @@ impl OpenTables {
 }
 
 impl OpenTable {
+    /// An entry's key in the cache of derived outcomes.
+    #[inline(always)]
+    pub fn key(&self, rank: u64) -> u64 {
+        self.first_key * OUTCOME_BLOCK as u64 + rank
+    }
+
     fn is_current(&self) -> bool {
         self.outcomes.is_current() && self.with_distances.get().is_none_or(Table::is_current)
     }

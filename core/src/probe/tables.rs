@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
 use super::cache::{BLOCK_BYTES, BlockCache};
@@ -52,9 +53,18 @@ pub(super) struct Caches {
     pub pack: OpenPack,
     blocks: OnceLock<BlockCache>,
     derived: OnceLock<DerivedCache>,
-    spans: OnceLock<Cache<u64, Arc<Span>>>,
+    spans: OnceLock<Cache<u64, Arc<Span>, Bytes>>,
     /// The files of limit tables, by their move limits.
     limited: Mutex<HashMap<[u16; 2], Arc<Tables>>>,
+}
+
+#[derive(Clone)]
+struct Bytes;
+
+impl Weighter<u64, Arc<Span>> for Bytes {
+    fn weight(&self, _: &u64, span: &Arc<Span>) -> u64 {
+        span.bytes() as u64
+    }
 }
 
 /// Where a position's value is to be found.
@@ -186,6 +196,20 @@ impl Tables {
 
     /// The outcome for the side to move.
     pub fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
+        // An engine asks this at every leaf, so a stored outcome takes the shortest way.
+        let subspace = Subspace::of(position);
+        if !subspace.is_decided(self.game())
+            && let Some(open) = self.open.get(&self.index, subspace)?
+        {
+            let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
+            if open.outcomes.stored(Detail::Outcomes) {
+                return self.stored_outcome(open, rank).map(Some);
+            }
+            let known = self.caches.derived.get().and_then(|cache| cache.get(open.key(rank)));
+            if known.is_some() {
+                return Ok(known);
+            }
+        }
         Ok(self.probe(position, Detail::Outcomes)?.map(Value::outcome))
     }
 
@@ -194,7 +218,7 @@ impl Tables {
         self.probe(position, Detail::Distances)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn probe(&self, position: &Position, most: Detail) -> Result<Option<Value>> {
         let subspace = Subspace::of(position);
         match self.locate(position, subspace, most)? {
@@ -202,14 +226,14 @@ impl Tables {
             Location::Absent => self.packed_value(position),
             Location::Derived(open, Detail::Outcomes) => {
                 let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
-                let key = open.first_key * OUTCOME_BLOCK as u64 + rank;
+                let key = open.key(rank);
                 match self.caches.derived.get().and_then(|cache| cache.get(key)) {
                     Some(outcome) => Ok(Some(outcome.into())),
                     None => self.derive_and_keep(position, key),
                 }
             }
-            Location::Derived(_, Detail::Distances) => {
-                self.or_outcome(position, self.derive_value(position)?)
+            Location::Derived(open, Detail::Distances) => {
+                self.or_outcome(position, self.derive_value(open, position)?)
             }
             Location::Stored(open, table, detail) => {
                 let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
@@ -309,14 +333,17 @@ impl Tables {
         if self.stored_outcome(open, rank)? == Outcome::Draw {
             return Ok(Value::DRAW);
         }
-        let (number, place) = (rank / SPAN as u64, (rank % SPAN as u64) as usize);
+        let size = if table.small_blocks().is_some() { OUTCOME_BLOCK } else { SPAN } as u64;
+        let (number, place) = (rank / size, (rank % size) as usize);
+        let bytes = self.cache_bytes / 2;
         let cache = self
             .caches
             .spans
-            .get_or_init(|| Cache::new((self.cache_bytes / 2 / (SPAN + SPAN / 4)).max(1)));
+            .get_or_init(|| Cache::with_weighter(bytes / SPAN + 1, bytes as u64, Bytes));
         let span = cache.get_or_insert_with(&(open.first_key + number), || {
+            let cached = || self.caches.blocks.get()?.block(open.first_key + number);
             let mut span = Span::default();
-            span.read(table, number as usize, Detail::Distances).map(|()| Arc::new(span))
+            span.read_block(table, number as usize, cached).map(|()| Arc::new(span))
         })?;
         Ok(span.value(place))
     }

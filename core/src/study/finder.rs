@@ -107,14 +107,14 @@ impl<'a> Finder<'a> {
             && !(zugzwang || unique || only_move || self.is_packed)
             && self.limited.is_none()
             && self.index_has_all_symmetries();
-        let count = |&span: &usize| {
+        let count = |span| {
             Ok(if by_value {
                 self.ranks(span)?.len()
             } else {
                 self.matches(span, usize::MAX)?.len()
             } as u64)
         };
-        Ok(parallel::map(&Vec::from_iter(0..self.tables.spans(subspace)), count)?.into_iter().sum())
+        Ok(parallel::map(0..self.tables.spans(subspace), count)?.into_iter().sum())
     }
 
     /// Up to `most` positions.

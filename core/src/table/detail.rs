@@ -2,12 +2,15 @@
 
 use crate::game::Outcome;
 
-/// Entries in a block of outcomes. A cold probe decompresses one, so it is small.
+/// Entries in a block of outcomes, and in one of distances in version 2 of the format. A cold probe
+/// decompresses one, so it is small.
 pub const OUTCOME_BLOCK: usize = 1 << 12;
-/// Entries in a span: one block of distances, and the blocks of outcomes that go with it.
+/// Entries in a span, the unit of reading in bulk. In version 1 it is one block of distances.
 pub const SPAN: usize = 1 << 15;
 /// Entries in a chunk: the unit of parallel work and of the content hash.
 pub const CHUNK: usize = 1 << 19;
+/// The byte of a distance that needs two more.
+pub const ESCAPE: u8 = 255;
 
 /// How much a table says about each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -24,14 +24,14 @@ pub struct TableFile {
 
 impl TableFile {
     /// Opens a file of a rule set, if the source has it, and checks its header.
-    pub fn open(source: &dyn Source, rule_set: &str, label: Label) -> Result<Option<Self>> {
+    pub fn open(source: &dyn Source, rule_set: &str, mut label: Label) -> Result<Option<Self>> {
         let name = label.name_in(rule_set);
         let path = source.path(&name);
         let Some(bytes) = source.open(&name).map_err(Error::io(&path))? else { return Ok(None) };
         let start = |length: usize| read(&*bytes, 0..bytes.size().min(length as u64), &path);
         let head = start(Header::claimed_size(&start(Header::size(0))?))?;
-        let header =
-            Header::parse(&head, bytes.size(), &label).map_err(|why| Error::corrupt(&path, why))?;
+        let header = Header::parse(&head, bytes.size(), &mut label)
+            .map_err(|why| Error::corrupt(&path, why))?;
         Ok(Some(Self { bytes, path, label, header }))
     }
 
@@ -88,12 +88,16 @@ impl TableFile {
         read(&*self.bytes, place, &self.path)
     }
 
-    /// Reads the first byte of a block in memory, so that the waits for several blocks can overlap.
+    /// Reads through the start of an entry's block, if that is in memory, so that the waits for
+    /// several blocks can overlap.
     #[inline]
-    pub fn touch(&self, block: usize) {
-        if self.bytes.as_slice().is_some() {
-            let first = self.stored_block(block).ok().and_then(|bytes| bytes.first().copied());
-            std::hint::black_box(first);
+    pub fn touch(&self, rank: u64) {
+        const LINE: usize = 64;
+        let block = (rank / self.label.block_entries() as u64) as usize;
+        if let Some(Ok(bytes)) = self.bytes.as_slice().map(|_| self.stored_block(block)) {
+            std::hint::black_box(
+                bytes.iter().step_by(LINE).take(32).fold(0, |all, byte| all | byte),
+            );
         }
     }
 
@@ -117,13 +121,18 @@ impl TableFile {
         let size = self.label.block_entries() as u64;
         let entries = size.min(self.label.entries.saturating_sub(block as u64 * size));
         let out = &mut out[..entries.div_ceil(4) as usize];
+        self.decode_outcomes(block, out, true).map(|()| out.len())
+    }
+
+    /// Fills `out` with the start of a block of outcomes, or all of it if it is `whole`.
+    pub(super) fn decode_outcomes(&self, block: usize, out: &mut [u8], whole: bool) -> Result<()> {
         let stored = self.stored_block(block)?;
-        let decoded = codec::decode(self.frame(block, &stored)?, out);
+        let decoded = codec::decode(self.frame(block, &stored)?, out, whole);
         let threes = out.iter().fold(0, |any, byte| any | byte & byte >> 1) & 0x55;
         if decoded.is_none() || threes != 0 {
             return Err(self.damaged(block, "is no list of outcomes"));
         }
-        Ok(out.len())
+        Ok(())
     }
 }
 

@@ -24,7 +24,7 @@ use crate::index::Subspace;
 use crate::words::counted;
 
 const MAGIC: &[u8; 8] = b"MORRISTB";
-const VERSION: u16 = 1;
+const NEWEST_VERSION: u16 = 2;
 /// The bytes before the counts.
 const FIXED: usize = 80;
 const MOST_COUNTS: u64 = 1 << 16;
@@ -48,7 +48,7 @@ impl Header {
 
     pub fn to_bytes(&self, label: &Label) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(VERSION.to_le_bytes());
+        bytes.extend(label.version.to_le_bytes());
         bytes.extend([label.detail as u8, self.stored.into()]);
         bytes.extend(label.subspace.to_bytes());
         bytes.extend(
@@ -68,8 +68,8 @@ impl Header {
     }
 
     /// Reads the header at the head of a file of `size` bytes, and checks that the file is the one
-    /// that `label` means.
-    pub(super) fn parse(head: &[u8], size: u64, label: &Label) -> Result<Self, String> {
+    /// that `label` means. The label gets the file's version.
+    pub(super) fn parse(head: &[u8], size: u64, label: &mut Label) -> Result<Self, String> {
         let cut_short = || format!("it is cut short, at {}", counted(size, "byte"));
         let word = |at: usize| {
             let bytes = head.get(at..).and_then(<[u8]>::first_chunk);
@@ -84,10 +84,10 @@ impl Header {
         let [low, high, detail, stored, mover, other, mover_hand, other_hand] =
             word(8)?.to_le_bytes();
         let version = u16::from_le_bytes([low, high]);
-        if version != VERSION {
-            let age = if version > VERSION { "newer than" } else { "not" };
+        if !(1..=NEWEST_VERSION).contains(&version) {
+            let age = if version > NEWEST_VERSION { "newer than" } else { "not" };
             return Err(format!(
-                "its format version {version} is {age} the {VERSION} that this program reads"
+                "its format version {version} is {age} the 1 or {NEWEST_VERSION} that this program reads"
             ));
         }
         let counts = match word(FIXED - 8)? {
@@ -122,9 +122,11 @@ impl Header {
             Detail::Outcomes => counts.len() == 3 && total == label.arrangements.into(),
             Detail::Distances => total <= label.arrangements.into(),
         };
-        if !counts_fit || stored > 1 || (stored == 0 && !label.derivable) {
+        let version_fits = version <= label.newest_version(stored == 1, counts.len());
+        if !counts_fit || !version_fits || stored > 1 || (stored == 0 && !label.derivable) {
             return Err("its header contradicts its subspace".into());
         }
+        label.version = version;
         let hash = ContentHash(std::array::from_fn(|i| head[40 + i]));
         Ok(Self { stored: stored == 1, length, hash, counts })
     }

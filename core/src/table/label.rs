@@ -1,7 +1,7 @@
 //! The names of table files, and what follows from a name alone.
 
 use super::limit::{fixed_wait, identity, limit_name};
-use super::{Detail, OUTCOME_BLOCK, SPAN, derivable};
+use super::{Detail, ESCAPE, OUTCOME_BLOCK, SPAN, derivable};
 use crate::game::{FullBoard, Game};
 use crate::index::{Index, Subspace};
 
@@ -38,6 +38,8 @@ pub struct Label {
     pub subspace: Subspace,
     pub detail: Detail,
     pub entries: u64,
+    /// That of the format. It is 1 until a header says otherwise.
+    pub version: u16,
     pub(super) arrangements: u64,
     /// Whether the file may be only a header.
     pub(super) derivable: bool,
@@ -54,6 +56,7 @@ impl Label {
             subspace,
             detail,
             entries: index.len(subspace),
+            version: 1,
             arrangements: subspace.arrangements(index.game()),
             derivable: has_no_waits || derivable(index, subspace),
             extension: extension(index, detail),
@@ -71,7 +74,14 @@ impl Label {
 
     #[inline]
     pub fn block_entries(&self) -> usize {
-        if self.detail == Detail::Outcomes { OUTCOME_BLOCK } else { SPAN }
+        if self.detail == Detail::Distances && self.version == 1 { SPAN } else { OUTCOME_BLOCK }
+    }
+
+    /// The newest version that a file with so many counts can have. Version 2 is for stored
+    /// distances that each fit a byte.
+    pub fn newest_version(&self, stored: bool, counts: usize) -> u16 {
+        let fits = counts <= 2 * usize::from(ESCAPE);
+        if self.detail == Detail::Distances && stored && fits { 2 } else { 1 }
     }
 
     pub fn blocks(&self) -> usize {

@@ -3,6 +3,7 @@
 pub mod codec;
 mod derived;
 mod detail;
+mod entry;
 mod file;
 mod header;
 mod label;
@@ -12,11 +13,12 @@ mod span;
 mod zstd_frame;
 
 pub use derived::{derivable, derived};
-pub use detail::{CHUNK, Detail, OUTCOME_BLOCK, SPAN, code};
+pub use detail::{CHUNK, Detail, ESCAPE, OUTCOME_BLOCK, SPAN, code};
+pub use entry::Entry;
 pub use file::{OFFSET_BYTES, TableFile};
 pub use header::{ContentHash, Header};
 pub use label::{Label, extension, folder_name, rule_set_name};
 pub use limit::{fixed_wait, limit_name, read_wait, stored_wait, with_named_limit};
 pub use pair::Table;
-pub use span::Span;
+pub use span::{Span, count_decided};
 pub use zstd_frame::ZSTD_MAGIC;

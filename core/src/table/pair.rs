@@ -46,6 +46,11 @@ impl Table {
         }
     }
 
+    /// Its two files, if each block of distances goes with one of outcomes.
+    pub fn small_blocks(&self) -> Option<[&TableFile; 2]> {
+        Some([&self.outcomes, self.distances.as_ref().filter(|file| file.label().version > 1)?])
+    }
+
     /// Whether no file has been replaced or removed since it was opened.
     pub fn is_current(&self) -> bool {
         self.outcomes.is_current() && self.distances.as_ref().is_none_or(TableFile::is_current)

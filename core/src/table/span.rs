@@ -6,11 +6,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Detail, OUTCOME_BLOCK, SPAN, Table, code};
+use super::{Detail, ESCAPE, OUTCOME_BLOCK, SPAN, Table, TableFile, code};
 use crate::Result;
 use crate::game::{Outcome, Value};
 
-const ESCAPE: u8 = 255;
+pub(super) const MISFIT: &str = "does not go with its outcomes";
 /// Entries from one count of decided entries to the next.
 const STRIDE: usize = 256;
 
@@ -24,8 +24,9 @@ pub struct Span {
     decided: Vec<u16>,
 }
 
-/// The number of wins and losses in at most [`STRIDE`] packed outcomes. Each has one bit set.
-fn count_decided(outcomes: &[u8]) -> usize {
+/// The number of wins and losses in some packed outcomes. Each has one bit set.
+#[inline]
+pub fn count_decided(outcomes: &[u8]) -> usize {
     let (words, rest) = outcomes.as_chunks();
     let whole: u32 = words.iter().map(|&word| u64::from_le_bytes(word).count_ones()).sum();
     (whole + rest.iter().map(|byte| byte.count_ones()).sum::<u32>()) as usize
@@ -53,16 +54,69 @@ impl Span {
             self.distances.clear();
             return Ok(());
         };
+        let decided = self.count();
+        let size = file.label().block_entries();
+        let room = if longest(file) < ESCAPE.into() { decided } else { 3 * decided };
+        self.distances.resize(room, 0);
+        let mut length = 0;
+        for (block, first) in
+            (number * (SPAN / size)..).zip((0..4 * self.outcomes.len()).step_by(size))
+        {
+            if length != usize::from(self.decided[first / STRIDE]) {
+                return Err(file.damaged(block - 1, MISFIT));
+            }
+            length += file.read_distances(block, &mut self.distances[length..])?;
+        }
+        self.distances.truncate(length);
+        self.check(file, (4 * self.outcomes.len()).div_ceil(size) - 1 + number * (SPAN / size))
+    }
+
+    /// Reads only block `number` of a table's distances, with the outcomes that go with it. Where
+    /// those are one block, they may be `known`.
+    pub fn read_block(
+        &mut self,
+        table: &Table,
+        number: usize,
+        known: impl FnOnce() -> Option<[u8; OUTCOME_BLOCK / 4]>,
+    ) -> Result<()> {
+        let Some([_, file]) = table.small_blocks() else {
+            return self.read(table, number, Detail::Distances);
+        };
+        self.outcomes.clear();
+        self.outcomes.resize(OUTCOME_BLOCK / 4, 0);
+        match known() {
+            Some(outcomes) => self.outcomes.copy_from_slice(&outcomes),
+            None => _ = table.outcomes.read_outcomes(number, &mut self.outcomes)?,
+        }
+        let decided = self.count();
+        self.distances.resize(decided, 0);
+        let length = file.read_distances(number, &mut self.distances)?;
+        self.distances.truncate(length);
+        self.check(file, number)
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.outcomes.len() + self.distances.len() + 2 * self.decided.len()
+    }
+
+    /// Counts the decided entries.
+    fn count(&mut self) -> usize {
         let mut decided = 0;
+        self.decided.clear();
+        self.decided.reserve(self.outcomes.len() / (STRIDE / 4) + 2);
         self.decided.push(0);
         for outcomes in self.outcomes.chunks(STRIDE / 4) {
             decided += count_decided(outcomes);
             self.decided.push(decided as u16);
         }
-        let longest = file.counts().len().saturating_sub(1) / 2;
-        self.distances.resize(if longest < ESCAPE.into() { decided } else { 3 * decided }, 0);
-        let length = file.read_distances(number, &mut self.distances)?;
-        self.distances.truncate(length);
+        decided
+    }
+
+    /// Checks that there is a distance for each decided entry, which the header admits.
+    fn check(&self, file: &TableFile, block: usize) -> Result<()> {
+        let decided = self.decided.last().map_or(0, |&all| all.into());
+        let longest = longest(file);
         let fits = self.distances.split_at_checked(decided).is_some_and(|(bytes, long)| {
             let most = bytes.iter().fold(0, |most, &byte| byte.max(most));
             let escapes = if most == ESCAPE { count_escapes(bytes) } else { 0 };
@@ -74,7 +128,7 @@ impl Span {
                     .iter()
                     .all(|&two| usize::from(u16::from_le_bytes(two)) <= longest)
         });
-        if fits { Ok(()) } else { Err(file.damaged(number, "does not go with its outcomes")) }
+        if fits { Ok(()) } else { Err(file.damaged(block, MISFIT)) }
     }
 
     /// The value of one entry of a span that has been read.
@@ -188,11 +242,16 @@ impl Span {
     }
 }
 
+/// The greatest byte, or number after an escape, that a file's header admits.
+pub(super) fn longest(file: &TableFile) -> usize {
+    file.counts().len().saturating_sub(1) / 2
+}
+
 fn count_escapes(distances: &[u8]) -> usize {
     distances.iter().filter(|&&byte| byte == ESCAPE).count()
 }
 
 #[inline]
-fn decided_value(outcome: Outcome, moves: u16) -> Value {
+pub(super) fn decided_value(outcome: Outcome, moves: u16) -> Value {
     if outcome == Outcome::Win { Value::win(2 * moves + 1) } else { Value::loss(2 * moves) }
 }

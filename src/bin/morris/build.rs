@@ -145,6 +145,7 @@ fn run_one(build: &Build, stop: &AtomicBool, answer: &mut Built) -> Result<()> {
         counted(plan.entries(), "position"),
         build.folder().display()
     ));
+    crate::allocator::return_freed_memory();
     // Units differ in their cost for each position, so the bar follows their estimated times.
     let per_second = plan.entries() as f64 / plan.time().as_secs_f64();
     let progress = Progress::new(plan.entries(), "positions");

@@ -1,5 +1,6 @@
 //! The `morris` program: one module a command.
 
+mod allocator;
 mod bench;
 mod build;
 #[cfg(feature = "network")]

@@ -15,7 +15,7 @@ use crate::index::LANES;
 use crate::solve::word::{Bundle, Row, Word};
 
 /// The most links that are held in registers at once.
-pub const MOST_LINKS: usize = 8;
+pub const MOST_LINKS: usize = 6;
 
 /// The sliced columns that are transposed at a time: a cache line of each row.
 const TILE: usize = 32;
@@ -74,8 +74,6 @@ impl<W: Word, S: Simd<W>, const SLICED: bool> MoveKernel<W, S, SLICED> {
             3 => self.raise_apart::<3>(moves, best),
             4 => self.raise_apart::<4>(moves, best),
             5 => self.raise_apart::<5>(moves, best),
-            6 => self.raise_apart::<6>(moves, best),
-            7 => self.raise_apart::<7>(moves, best),
             _ => self.raise_apart::<MOST_LINKS>(moves, best),
         }
     }

@@ -34,7 +34,8 @@ impl<W: Word> Simd<W> for Plain {
         bundle
     }
 
-    #[inline]
+    // Copies of it in every kernel would take long to compile, and gain little.
+    #[inline(never)]
     fn shuffle(self, a: Bundle<W>, control: Bundle<W>) -> Bundle<W> {
         each(a, control, |_, lane| a[usize::from(lane.into()) % LANES])
     }

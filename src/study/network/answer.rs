@@ -5,6 +5,7 @@ use candle_core::{Device, Tensor};
 use super::{Choice, Network, STAGES, Stage, failed};
 use crate::Result;
 use crate::game::{Move, Point, Position};
+use crate::sorting::Arrange;
 
 /// Partial moves that are kept for each position.
 const BEAM: usize = 3;
@@ -77,7 +78,7 @@ impl Network {
             let keep = if number + 1 == STAGES { 1 } else { BEAM };
             beam.clear();
             for rivals in longer.chunk_by_mut(|a, b| a.position == b.position) {
-                rivals.sort_by(|a, b| b.log_chance.total_cmp(&a.log_chance));
+                rivals.arrange_by(|a, b| b.log_chance.total_cmp(&a.log_chance));
                 beam.extend(rivals.iter().take(keep));
             }
             stream = next;

@@ -2,10 +2,10 @@
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 
 use crate::engine::{Generator, generator};
 use crate::game::{History, Move, Outcome, Position, Side};
+use crate::parallel;
 use crate::study::chance;
 use crate::study::classes::Classes;
 use crate::study::{Tally, choices};
@@ -45,11 +45,9 @@ pub fn fairness(
     let firsts = super::openings(tables, &game.start())?;
     fairness.by_first_move = firsts.iter().map(|first| (first.mv, Tally::default())).collect();
     for first in (0..games).step_by(BATCH as usize) {
-        let played: Vec<Played> = (first..games.min(first.saturating_add(BATCH)))
-            .into_par_iter()
-            .map(|number| play(tables, error_rate, generator(seed, number)))
-            .inspect(|_| progress())
-            .collect::<Result<_>>()?;
+        let play =
+            |number| play(tables, error_rate, generator(seed, number)).inspect(|_| progress());
+        let played = parallel::map(first..games.min(first.saturating_add(BATCH)), play)?;
         for game in played {
             fairness.results.add(game.result);
             fairness.after_placing.add(game.after_placing);

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::game::{Move, Position, Value};
+use crate::sorting::Arrange;
 use crate::{Error, Result, Subspace, Tables};
 
 /// A subspace's deepest position.
@@ -29,7 +30,7 @@ pub fn longest(tables: &Tables, count: usize) -> Result<Vec<Deepest>> {
     if depths.is_empty() {
         return Err(Error::Missing("no table has distances; `morris build` makes them".into()));
     }
-    depths.sort_by_key(|&(_, value)| Reverse(value.plies()));
+    depths.arrange_by_key(|&(_, value)| Reverse(value.plies()));
     let mut deepest = Vec::new();
     for (subspace, value) in depths.into_iter().take(count) {
         for position in tables.find(subspace, value, 1)? {

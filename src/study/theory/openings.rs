@@ -1,6 +1,7 @@
 //! The moves of a position up to symmetry, and the first ways to go wrong.
 
 use crate::game::{Move, Outcome, Position, Side, Value};
+use crate::sorting::Arrange;
 use crate::study::choices::{self, BATCH, Choices};
 use crate::study::classes::{Classes, FastSet};
 use crate::{Result, Tables};
@@ -51,7 +52,7 @@ pub fn openings(tables: &Tables, position: &Position) -> Result<Vec<Opening>> {
         let (replies, mistakes) = (replies.moves.len(), replies.mistakes());
         found.push(Opening { mv, twins: 1, value, replies, mistakes });
     }
-    found.sort_by(|a, b| {
+    found.arrange_by(|a, b| {
         b.value.cmp(&a.value).then((b.mistakes * a.replies).cmp(&(a.mistakes * b.replies)))
     });
     Ok(found)
@@ -101,7 +102,7 @@ pub fn earliest_mistakes(tables: &Tables, plies: usize) -> Result<Vec<EarliestMi
             }
         }
         if !wrong.is_empty() {
-            wrong.sort_by_key(|&(_, value)| value);
+            wrong.arrange_by_key(|&(_, value)| value);
             found.push(EarliestMistakes { side, ply, lines: wrong });
             waiting.retain(|&other| other != side);
         }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::cell::Cell;
 use super::sheet::{Sheet, Spares};
 use crate::index::Subspace;
+use crate::sorting::Arrange;
 use crate::table::Detail;
 
 /// The worth of moving into a subspace, and then taking so many men in the best way.
@@ -56,7 +57,13 @@ impl<C: Cell> SheetCache<C> {
     }
 
     pub fn keep(&mut self, key: Key, sheet: Sheet<C>) -> Arc<Sheet<C>> {
-        self.sheets.entry(key).or_insert(Arc::new(sheet)).clone()
+        match self.sheets.get(&key) {
+            Some(known) => {
+                self.spares.recycle(sheet.strips);
+                known.clone()
+            }
+            None => self.sheets.entry(key).or_insert(Arc::new(sheet)).clone(),
+        }
     }
 
     /// Gives up the sheets that no job needs, and others until there is room for `bytes`.
@@ -67,7 +74,7 @@ impl<C: Cell> SheetCache<C> {
         };
         let idle = self.sheets.iter().filter(|(_, sheet)| Arc::strong_count(sheet) == 1);
         let mut idle: Vec<_> = idle.map(|(key, _)| (next_use(key), *key)).collect();
-        idle.sort_by_key(|&(job, _)| job);
+        idle.arrange_by_key(|&(job, _)| job);
         let mut held = bytes + self.sheets.values().map(|s| s.reserved_bytes()).sum::<u64>();
         while let Some((_, key)) = idle.pop_if(|next| next.0 == usize::MAX || held > self.budget) {
             if let Some(sheet) = self.sheets.remove(&key).and_then(Arc::into_inner) {

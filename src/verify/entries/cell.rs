@@ -2,6 +2,9 @@
 
 use std::sync::LazyLock;
 
+use morris_tb_core::Cpu;
+
+use super::lanes::{Join, Part};
 use crate::game::{Outcome, Value};
 use crate::table::{Detail, Span, code};
 
@@ -10,9 +13,6 @@ use crate::table::{Detail, Span, code};
 /// From the bottom: no move at all, the mover's wins from the quickest up, the draw in the middle,
 /// and the mover's losses from the slowest up. Without distances, all count as the quickest.
 pub(super) trait Cell: Copy + Ord + Send + Sync + Into<usize> + 'static {
-    /// A column's number. Small ones keep the lists of steps in the processor's cache.
-    type Column: Copy + Send + Sync + TryFrom<usize> + Into<u32>;
-
     const NO_MOVE: Self;
     const DRAW: Self;
     /// The mover has already lost.
@@ -31,6 +31,14 @@ pub(super) trait Cell: Copy + Ord + Send + Sync + Into<usize> + 'static {
     /// Fills `out` with a span's entries, and up to three more.
     fn unpack(span: &mut Span, out: &mut [Self]) {
         out.iter_mut().zip(span.values()).for_each(|(out, value)| *out = Self::of(value));
+    }
+
+    fn join(_: Cpu, work: Join<Self>) {
+        work.plainly();
+    }
+
+    fn part(_: Cpu, work: Part<Self>) {
+        work.plainly();
     }
 
     fn of(value: Value) -> Self {
@@ -62,9 +70,7 @@ pub(super) trait Cell: Copy + Ord + Send + Sync + Into<usize> + 'static {
 }
 
 macro_rules! cell {
-    ($cell:ty, $column:ty) => {
-        type Column = $column;
-
+    ($cell:ty) => {
         const NO_MOVE: Self = 0;
         const DRAW: Self = <$cell>::MAX / 2 + 1;
         const LOST: Self = <$cell>::MAX;
@@ -91,7 +97,7 @@ macro_rules! cell {
 }
 
 impl Cell for u16 {
-    cell!(u16, u32);
+    cell!(u16);
 }
 
 /// How a byte of four outcomes and the next four distances become four cells.
@@ -126,7 +132,15 @@ static RECIPES: LazyLock<[Recipe; 256]> = LazyLock::new(|| {
 });
 
 impl Cell for u8 {
-    cell!(u8, u16);
+    cell!(u8);
+
+    fn join(cpu: Cpu, work: Join<u8>) {
+        work.with(cpu);
+    }
+
+    fn part(cpu: Cpu, work: Part<u8>) {
+        work.with(cpu);
+    }
 
     fn unpack(span: &mut Span, out: &mut [u8]) {
         span.distances.extend([0; 3]);

@@ -1,18 +1,22 @@
 //! Checking one table: its values are worked out from its successors', and compared.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
+use morris_tb_core::Cpu;
 
+use super::batch::{Batch, Targets};
 use super::cache::{Key, SheetCache};
 use super::cell::Cell;
 use super::columns::Columns;
-use super::row::{Row, Targets};
-use super::sheet::{Sheet, Strip};
-use crate::game::{Outcome, Value};
-use crate::index::{Index, Men, Shape, Subspace};
-use crate::table::{Detail, SPAN, Span, Table, code, read_wait};
+use super::grouping::{Group, groups};
+use super::lanes::{Block, LANES, Part};
+use super::sheet::Sheet;
+use super::stored::Stored;
+use crate::game::Outcome;
+use crate::index::{Index, Subspace};
+use crate::parallel;
+use crate::table::{Detail, Table};
 use crate::verify::Wrong;
 use crate::verify::catalogue::{Catalogue, files};
 use crate::verify::referee::{Referee, Way};
@@ -22,8 +26,9 @@ pub(super) struct Checker<'a, C: Cell> {
     pub index: &'a Index,
     pub referee: &'a Referee,
     pub catalogue: &'a Catalogue<'a>,
-    pub columns: Columns<'a, C>,
+    pub columns: Columns<'a>,
     pub cache: SheetCache<C>,
+    pub cpu: Cpu,
     pub stop: &'a AtomicBool,
 }
 
@@ -47,12 +52,19 @@ impl<C: Cell> Checker<'_, C> {
         let mut sheet = self.implied(subspace, detail)?;
         let table = self.catalogue.read(subspace)?;
         if let Some(stored) = detail.files().filter(|&file| table.stored(file)).last() {
-            let compare = |strip| self.compare(subspace, strip, &table, stored).transpose();
-            if let Some(found) = sheet.strips.par_iter().find_map_first(compare) {
-                return found.map(Some);
+            // A sheet of a stored table that is here before its check has been read from the files.
+            let loaded = self.cache.get(Key { subspace, captures: 0, detail: stored });
+            let compare = |(number, strip)| {
+                let loaded = loaded.as_ref().map(|sheet| &sheet.strips[number]);
+                Error::if_set(self.stop)?;
+                self.stored(&table).compare(strip, loaded, stored, &self.cache.spares)
+            };
+            let found = parallel::map(sheet.strips.iter().enumerate(), compare)?;
+            if let Some(wrong) = found.into_iter().flatten().next() {
+                return Ok(Some(wrong));
             }
         }
-        for (file, counts) in files(&table).zip(self.count(&sheet, detail)) {
+        for (file, counts) in files(&table).zip(self.stored(&table).count(&sheet, detail)?) {
             if file.label().detail <= detail && file.counts() != counts {
                 return Err(Error::corrupt(file.path(), "its header miscounts its values"));
             }
@@ -61,10 +73,10 @@ impl<C: Cell> Checker<'_, C> {
         let mut kept = detail;
         if self.referee.limited && !table.stored(detail) {
             kept = Detail::Outcomes;
-            sheet
-                .strips
-                .par_iter_mut()
-                .for_each(|strip| strip.cells.iter_mut().for_each(|c| *c = c.outcome()));
+            parallel::map(&mut sheet.strips, |strip| {
+                strip.cells.iter_mut().for_each(|cell| *cell = cell.outcome());
+                Ok(())
+            })?;
         }
         self.cache.keep(Key { subspace, captures: 0, detail: kept }, sheet);
         Ok(None)
@@ -77,17 +89,11 @@ impl<C: Cell> Checker<'_, C> {
         }
         let sheet = if let Some(fewer) = key.fewer() {
             let fewer = self.sheet(fewer)?;
-            self.fill(subspace, |this, strip| {
-                let (shape, mut spare) = (strip.columns, Vec::new());
-                for (class, best) in strip.classes(this.index).iter().zip(rows(strip)) {
-                    this.row(class.men, shape).captures(&fewer, best, &mut spare);
-                }
-                Ok(())
-            })?
+            self.fill(subspace, &|batch, best| batch.captures(&fewer, best))?
         } else {
             let table = self.catalogue.read(subspace)?;
             match table.stored(detail) {
-                true => self.fill(subspace, |this, strip| this.load(strip, &table, detail))?,
+                true => self.load(&table, detail)?,
                 false => self.implied(subspace, detail)?,
             }
         };
@@ -108,166 +114,75 @@ impl<C: Cell> Checker<'_, C> {
         }
         let drawn = self.referee.stuck(subspace) == Outcome::Draw;
         let limit = self.referee.limit(subspace);
-        self.fill(subspace, |this, strip| {
-            let shape = strip.columns;
-            for (class, best) in strip.classes(this.index).iter().zip(rows(strip)) {
-                for (places, targets) in &ways {
-                    this.row(class.men, shape).moves(subspace, *places, targets, best);
-                }
-                match detail {
-                    _ if drawn => best.fill(C::DRAW),
-                    Detail::Distances if this.referee.limited => {
-                        best.iter_mut().for_each(|c| *c = c.before_within(limit))
-                    }
-                    Detail::Distances => best.iter_mut().for_each(|c| *c = c.before()),
-                    Detail::Outcomes => best.iter_mut().for_each(|c| *c = c.before().outcome()),
-                }
+        let limited = self.referee.limited;
+        self.fill(subspace, &|batch, best| {
+            for (places, targets) in &ways {
+                batch.moves(subspace, *places, targets, best);
             }
-            Ok(())
+            let best = best.as_flattened_mut();
+            match detail {
+                _ if drawn => best.fill(C::DRAW),
+                Detail::Distances if limited => {
+                    best.iter_mut().for_each(|c| *c = c.before_within(limit))
+                }
+                Detail::Distances => best.iter_mut().for_each(|c| *c = c.before()),
+                Detail::Outcomes => best.iter_mut().for_each(|c| *c = c.before().outcome()),
+            }
         })
     }
 
-    fn row(&self, men: Men, shape: Shape) -> Row<'_, C> {
-        let half = self.index.columns.points;
-        Row { referee: self.referee, columns: &self.columns, half, men, shape }
-    }
-
-    fn go_on(&self) -> Result<()> {
-        if self.stop.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
-    }
-
-    fn fill(
-        &mut self,
-        subspace: Subspace,
-        work: impl Fn(&Self, &mut Strip<C>) -> Result<()> + Sync,
-    ) -> Result<Sheet<C>> {
+    /// A sheet whose strips have their cells, but no values.
+    fn blank(&mut self, subspace: Subspace) -> Result<Sheet<C>> {
         let mut sheet = Sheet::new(self.index, subspace);
         self.cache.make_room(sheet.reserved_bytes());
-        // In order, so that the threads work on like rows and share their lists in the cache.
-        sheet.strips.iter_mut().par_bridge().try_for_each(|strip| {
-            self.go_on()?;
+        parallel::map(&mut sheet.strips, |strip| {
             self.cache.spares.supply(strip);
-            work(self, strip)
+            Ok(())
         })?;
         Ok(sheet)
     }
 
-    /// Reads a strip's cells from a table that stores `detail`.
-    fn load(&self, strip: &mut Strip<C>, table: &Table, detail: Detail) -> Result<()> {
-        let layout = self.index.layout(table.outcomes.label().subspace);
-        let runs = layout.sections[strip.section].runs(self.index);
-        let (mut span, mut number) = (Span::default(), None);
-        let (mut unpacked, mut kept) = (vec![C::DRAW; SPAN], Vec::new());
-        let mut read = |mut at: u64, mut out: &mut [C]| {
-            while !out.is_empty() {
-                let (wanted, first) = ((at / SPAN as u64) as usize, (at % SPAN as u64) as usize);
-                if number.replace(wanted) != Some(wanted) {
-                    span.read(table, wanted, detail)?;
-                    C::unpack(&mut span, &mut unpacked);
-                }
-                let piece;
-                (piece, out) = out.split_at_mut(out.len().min(SPAN - first));
-                piece.copy_from_slice(&unpacked[first..][..piece.len()]);
-                at += piece.len() as u64;
-            }
-            Ok::<_, Error>(())
-        };
-        for (class, row) in strip.classes.clone().zip(rows(strip)) {
-            let run = &runs[runs.partition_point(|run| run.classes.end <= class)];
-            if run.width == row.len() {
-                read(run.row_start(class), row)?;
-                continue;
-            }
-            kept.resize(run.width, C::DRAW);
-            read(run.row_start(class), &mut kept)?;
-            for (cell, &place) in row.iter_mut().zip(&*self.columns.places(run)) {
-                *cell = kept[place.into() as usize];
-            }
-        }
-        Ok(())
+    fn load(&mut self, table: &Table, detail: Detail) -> Result<Sheet<C>> {
+        let mut sheet = self.blank(table.outcomes.label().subspace)?;
+        parallel::map(&mut sheet.strips, |strip| {
+            Error::if_set(self.stop)?;
+            self.stored(table).load(strip, detail)
+        })?;
+        Ok(sheet)
     }
 
-    /// The first of a strip's cells that the table, which stores `detail`, contradicts.
-    fn compare(
-        &self,
-        subspace: Subspace,
-        implied: &Strip<C>,
-        table: &Table,
-        detail: Detail,
-    ) -> Result<Option<Wrong>> {
-        self.go_on()?;
-        let mut stored = Strip { classes: implied.classes.clone(), cells: Vec::new(), ..*implied };
-        self.cache.spares.supply(&mut stored);
-        self.load(&mut stored, table, detail)?;
-        let differs = |(&stored, &implied): (&C, &C)| {
-            stored != if detail == Detail::Outcomes { implied.outcome() } else { implied }
-        };
-        let pairs = || stored.cells.iter().zip(&implied.cells);
-        // A loop with no early exit is vectorised.
-        let any = pairs().fold(false, |any, pair| any | differs(pair));
-        let wrong = any.then(|| pairs().position(differs)).flatten().map(|at| {
-            let row = implied.classes(self.index)[at / implied.width].men;
-            let column = self.index.columns.arrangements(implied.columns)[at % implied.width];
-            let men = [row[0] | column[0], row[1] | column[1]];
-            let value = |cell: C| {
-                if self.referee.limited {
-                    read_wait(cell.value(detail))
-                } else {
-                    cell.value(detail)
-                }
+    fn stored<'a>(&'a self, table: &'a Table) -> Stored<'a> {
+        Stored { index: self.index, columns: &self.columns, table }
+    }
+
+    /// Makes a sheet by batches. `work` gets cells without a move.
+    fn fill(&mut self, subspace: Subspace, work: &Work<C>) -> Result<Sheet<C>> {
+        let mut sheet = self.blank(subspace)?;
+        let Self { index, referee, ref columns, cpu, stop, .. } = *self;
+        let sections = sheet.strips.chunk_by_mut(|a, b| a.section == b.section);
+        let groups = parallel::map(sections, |strips| Ok(groups(index, strips)))?;
+        let one = |mut group: Group<C>| {
+            Error::if_set(stop)?;
+            let batch = Batch {
+                referee,
+                columns,
+                cpu,
+                half: index.columns.points,
+                mover: group.turned[0].0[0],
+                others: group.turned.iter().map(|(men, _)| men[1]).collect(),
+                shape: group.columns,
             };
-            Wrong {
-                position: subspace.position(self.index.game(), men),
-                stored: value(stored.cells[at]),
-                implied: value(implied.cells[at]),
-            }
-        });
-        self.cache.spares.recycle([stored]);
-        Ok(wrong)
-    }
-
-    /// The counts that the headers of a sheet's outcomes and distances should hold.
-    fn count(&self, sheet: &Sheet<C>, detail: Detail) -> [Vec<u64>; 2] {
-        let cells = C::LOST.into() + 1;
-        let count = |mut totals: Vec<u64>, strip: &Strip<C>| {
-            let (mut rest, classes) = (strip.cells.as_slice(), strip.classes(self.index));
-            for alike in classes.chunk_by(|a, b| a.stabiliser.size() == b.stabiliser.size()) {
-                let images = (self.index.group.order() / alike[0].stabiliser.size()) as u64;
-                let rows;
-                (rows, rest) = rest.split_at(alike.len() * strip.width);
-                for (total, counts) in totals.iter_mut().zip(histogram(rows)) {
-                    *total += images * u64::from(counts.iter().sum::<u32>());
-                }
-            }
-            totals
+            let mut best = vec![[C::NO_MOVE; LANES]; group.rows[0].len() * LANES];
+            work(&batch, &mut best);
+            let shuffle = |lane: usize| columns.shuffle(group.turned[lane % group.turned.len()].1);
+            let shuffles = &std::array::from_fn(shuffle);
+            C::part(cpu, Part { joined: &best, shuffles, rows: &mut group.rows });
+            Ok(())
         };
-        let parts: Vec<_> = sheet.strips.par_iter().fold(|| vec![0; cells], count).collect();
-        let (mut outcomes, mut distances) = (vec![0; 3], Vec::new());
-        for (cell, &count) in parts.iter().flat_map(|part| part.iter().enumerate()) {
-            if count > 0 {
-                let value: Value = C::new(cell).value(detail);
-                outcomes[usize::from(code(value.outcome()))] += count;
-                if let Some(plies) = value.plies().map(usize::from) {
-                    distances.resize(distances.len().max(plies + 1), 0);
-                    distances[plies] += count;
-                }
-            }
-        }
-        [outcomes, distances]
+        // In order, so that the threads work on like rows and share their lists in the cache.
+        parallel::map(groups.into_iter().flatten(), one)?;
+        Ok(sheet)
     }
 }
 
-fn rows<C>(strip: &mut Strip<C>) -> impl Iterator<Item = &mut [C]> {
-    strip.cells.chunks_mut(strip.width)
-}
-
-/// Each cell has several counters, so that a run of equal cells does not wait on one.
-fn histogram<C: Cell>(cells: &[C]) -> Vec<[u32; 8]> {
-    let mut counts = vec![[0; 8]; C::LOST.into() + 1];
-    let (eights, rest) = cells.as_chunks::<8>();
-    for eight in eights {
-        eight.iter().enumerate().for_each(|(lane, &cell)| counts[cell.into()][lane] += 1);
-    }
-    rest.iter().for_each(|&cell| counts[cell.into()][0] += 1);
-    counts
-}
+type Work<'a, C> = dyn Fn(&Batch, &mut [Block<C>]) + Sync + 'a;

@@ -1,21 +1,27 @@
 //! The check of every entry against its successors.
 
+mod batch;
 mod cache;
 mod cell;
 mod checker;
 mod columns;
+mod grouping;
+mod lanes;
 mod progress;
-mod row;
 mod sheet;
+mod stored;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
+
+use morris_tb_core::Cpu;
 
 use super::catalogue::{Catalogue, files};
 use super::{Event, Manifest, Verifier, Wrong};
 use crate::game::Value;
-use crate::index::{Subspace, Twist};
+use crate::index::Subspace;
 use crate::memory::available_memory;
+use crate::sorting::Arrange;
 use crate::table::{Check, Detail, Table};
 use crate::words::size;
 use crate::{Error, Result};
@@ -70,16 +76,17 @@ impl Verifier {
     /// Like [`Verifier::run`], but tells of its progress, and ends soon after `stop` is set.
     /// A later run goes on from the tables that passed, if the folder can be written to.
     pub fn run_observed(&self, stop: &AtomicBool, observe: impl Fn(Event)) -> Result<Report> {
+        self.run_once(stop, &observe)
+    }
+
+    /// Not generic, so that the check is compiled once.
+    fn run_once(&self, stop: &AtomicBool, observe: &dyn Fn(Event)) -> Result<Report> {
         let (catalogue, index) = (Catalogue::new(self)?, &self.index);
         let mut symmetries = index.group.twists().map(|twist| index.group.symmetry(twist));
         assert!(symmetries.all(|s| self.referee.is_symmetry(s)), "the index keeps the rules");
-        let widths = catalogue.subspaces().flat_map(|subspace| &index.layout(subspace).sections);
-        let widest = widths.map(|section| index.columns.fixed(Twist::IDENTITY, section.columns));
         match catalogue.longest() {
-            plies if plies <= u8::LONGEST && widest.max() <= Some(u16::MAX.into()) => {
-                self.check::<u8>(&catalogue, stop, &observe)
-            }
-            plies if plies <= u16::LONGEST => self.check::<u16>(&catalogue, stop, &observe),
+            plies if plies <= u8::LONGEST => self.check::<u8>(&catalogue, stop, observe),
+            plies if plies <= u16::LONGEST => self.check::<u16>(&catalogue, stop, observe),
             plies => Err(Error::TooLarge(format!("a table claims a distance of {plies} plies"))),
         }
     }
@@ -93,7 +100,7 @@ impl Verifier {
         let Self { index, referee, .. } = self;
         let progress = ProgressFile::open(self.folder(), self.resume);
         let mut order = self.subspaces.clone();
-        order.sort_by_key(|&subspace| place_in_order(subspace));
+        order.arrange_by_key(|&subspace| place_in_order(subspace));
         let due = |&subspace: &Subspace| {
             let passed = progress.has(subspace, catalogue.fingerprint(subspace));
             catalogue.checkable(subspace).filter(|_| !passed)
@@ -105,7 +112,8 @@ impl Verifier {
         let cache =
             SheetCache::new(needs.clone(), self.budget::<C>(order.iter().copied().zip(needs))?);
         let columns = Columns::new(index, MOVE_LIST_BYTES);
-        let mut checker = Checker::<C> { index, referee, catalogue, columns, cache, stop };
+        let cpu = Cpu::detect()?;
+        let mut checker = Checker::<C> { index, referee, catalogue, columns, cache, cpu, stop };
         let mut passed = HashMap::new();
         let mut report = Report {
             tables: 0,
@@ -119,9 +127,7 @@ impl Verifier {
             manifest: Manifest::new(index.game()),
         };
         for (job, (&subspace, due)) in order.iter().zip(&due).enumerate() {
-            if stop.load(Ordering::Relaxed) {
-                return Err(Error::Stopped);
-            }
+            Error::if_set(stop)?;
             observe(Event::Started(subspace));
             let Some(detail) = catalogue.checkable(subspace) else {
                 report.unchecked.push(subspace);

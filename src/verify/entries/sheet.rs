@@ -1,10 +1,12 @@
-//! A subspace's cells in memory. Every row has all its columns, even a symmetric one.
+//! A subspace's cells in memory. Every row has all its slots, even a symmetric one.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::cell::Cell;
-use crate::index::{Class, Index, Shape, Subspace, Twist};
+use super::columns::width;
+use super::lanes::Block;
+use crate::index::{Class, Index, Shape, Subspace};
 
 /// The cells in a strip, unless a single row has more.
 const STRIP: usize = 1 << 20;
@@ -43,11 +45,10 @@ impl<C: Cell> Spares<C> {
         Self(Mutex::default())
     }
 
-    /// Gives a strip its cells, all without a move.
+    /// Gives a strip its cells, which hold whatever was there before.
     pub fn supply(&self, strip: &mut Strip<C>) {
         let spare = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
         strip.cells = spare.unwrap_or_else(|| Vec::with_capacity(STRIP));
-        strip.cells.clear();
         strip.cells.resize(strip.len(), C::NO_MOVE);
     }
 
@@ -63,7 +64,7 @@ impl<C: Cell> Sheet<C> {
         let mut sheet = Self { strips: Vec::new(), firsts: [usize::MAX; Shape::COUNT] };
         for (section, part) in index.layout(subspace).sections.iter().enumerate() {
             let (rows, columns) = (part.rows, part.columns);
-            let width = index.columns.fixed(Twist::IDENTITY, columns) as usize;
+            let width = width(index, columns);
             let count = index.rows.distinct(index.group.twists(), rows);
             let height = (STRIP / width).max(1);
             sheet.firsts[rows.index()] = sheet.strips.len();
@@ -85,14 +86,9 @@ impl<C: Cell> Sheet<C> {
         self.strips.iter().map(|strip| (strip.len().max(STRIP) * size_of::<C>()) as u64).sum()
     }
 
-    /// The shape of the columns that go with rows of this shape.
-    pub fn columns(&self, rows: Shape) -> Shape {
-        self.strips[self.firsts[rows.index()]].columns
-    }
-
-    pub fn row(&self, rows: Shape, class: usize) -> &[C] {
+    pub fn row(&self, rows: Shape, class: usize) -> &[Block<C>] {
         let strips = &self.strips[self.firsts[rows.index()]..];
         let strip = &strips[class / strips[0].classes.len()];
-        &strip.cells[(class - strip.classes.start) * strip.width..][..strip.width]
+        strip.cells[(class - strip.classes.start) * strip.width..][..strip.width].as_chunks().0
     }
 }

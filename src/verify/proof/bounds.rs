@@ -3,13 +3,14 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::game::{MAX_POINTS, Outcome, Position};
+use super::images::Images;
+use crate::game::Outcome;
 use crate::index::{Index, Subspace};
 use crate::memory::available_memory;
 use crate::{Error, Result};
 
 const WAYS: usize = 8;
-const MOST_BYTES: u64 = 1 << 30;
+const MOST_BYTES: u64 = 256 << 20;
 /// From the top, an entry has the ply, the arrangement's number, and these bits for what is known.
 const FACT_BITS: u32 = 4;
 /// There are fewer than 3³² arrangements.
@@ -19,11 +20,17 @@ const NUMBER_BITS: u32 = 51;
 #[derive(Clone, Copy)]
 pub(super) struct Key(u64);
 
-pub(super) struct Bounds<'a> {
-    index: &'a Index,
-    /// The first number for each two counts of men on the board.
-    firsts: Vec<[u64; MAX_POINTS + 1]>,
-    buckets: Box<[[AtomicU64; WAYS]]>,
+impl Key {
+    #[inline(always)]
+    pub fn new(images: &Images, ply: u8) -> Self {
+        Self((u64::from(ply) << NUMBER_BITS | images.number()) << FACT_BITS)
+    }
+}
+
+pub(super) struct Bounds {
+    slots: Box<[AtomicU64]>,
+    /// The first slot that starts a cache line. A bucket is one line.
+    first: usize,
 }
 
 /// The bit for "the mover gets this goal or better", or for the opposite.
@@ -31,39 +38,40 @@ fn fact(goal: Outcome, reached: bool) -> u64 {
     1 << (2 * u32::from(goal == Outcome::Win) + u32::from(reached))
 }
 
-impl<'a> Bounds<'a> {
+impl Bounds {
     /// A table for a search that starts in `root`.
-    pub fn new(index: &'a Index, root: Subspace) -> Result<Self> {
-        let most = root.mover_total().max(root.turned().mover_total());
-        let (mut firsts, mut total) = (vec![[0; MAX_POINTS + 1]; most + 1], 0);
-        for (mover, other) in (0..=most).flat_map(|mover| (0..=most).map(move |o| (mover, o))) {
-            firsts[mover][other] = total;
-            total += index.len(Subspace::new(mover as u8, other as u8, 0, 0));
-        }
+    pub fn new(index: &Index, root: Subspace) -> Result<Self> {
+        let most = root.mover_total().max(root.turned().mover_total()) as u8;
+        let boards = (0..=most).flat_map(|a| (0..=most).map(move |b| Subspace::new(a, b, 0, 0)));
+        let total: u64 = boards.map(|board| index.len(board)).sum();
         let nodes = total.min(64u64.saturating_mul(3u64.saturating_pow(root.in_hand() as u32)));
         let bytes = nodes.saturating_mul(8).min(MOST_BYTES).min(available_memory() / 4);
-        let buckets = bytemuck::try_zeroed_slice_box(1 + bytes as usize / (8 * WAYS))
+        let count = (bytes as usize / 8).next_multiple_of(WAYS) + 2 * WAYS;
+        let slots: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box(count)
             .map_err(|()| Error::TooLarge("out of memory for the search".into()))?;
-        Ok(Self { index, firsts, buckets })
+        Ok(Self { first: slots.as_ptr().addr().wrapping_neg() / 8 % WAYS, slots })
     }
 
-    #[inline]
-    pub fn key(&self, position: &Position, ply: u8) -> Key {
-        let first = self.firsts[position.mover().len()][position.other().len()];
-        let number = first + self.index.rank(position).expect("moves stay on the board");
-        Key((u64::from(ply) << NUMBER_BITS | number) << FACT_BITS)
-    }
-
-    #[inline]
+    #[inline(always)]
     fn bucket(&self, key: Key) -> &[AtomicU64; WAYS] {
+        let buckets = self.slots[self.first..].as_chunks().0;
         let hash = (key.0 ^ key.0 >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize]
+        &buckets[((u128::from(hash) * buckets.len() as u128) >> 64) as usize]
     }
 
-    #[inline]
+    /// Reads these keys' buckets in one go, so that the waits for memory overlap.
+    #[inline(always)]
+    pub fn touch(&self, keys: impl Iterator<Item = Key>) {
+        std::hint::black_box(keys.fold(0, |all, key| all | self.bucket(key)[0].load(Relaxed)));
+    }
+
+    #[inline(always)]
     pub fn reaches(&self, key: Key, goal: Outcome) -> Option<bool> {
-        let mut facts = self.bucket(key).iter().map(|slot| slot.load(Relaxed) ^ key.0);
-        let facts = facts.find(|facts| facts >> FACT_BITS == 0)?;
+        let mut facts = 0;
+        for slot in self.bucket(key) {
+            let differing = slot.load(Relaxed) ^ key.0;
+            facts |= std::hint::select_unpredictable(differing >> FACT_BITS == 0, differing, 0);
+        }
         [true, false].into_iter().find(|&reached| facts & fact(goal, reached) != 0)
     }
 

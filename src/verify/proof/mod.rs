@@ -3,18 +3,21 @@
 //! With three outcomes, the search is two of zero width: can the mover win, and can it avoid a loss?
 
 mod bounds;
-mod order;
+mod images;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use morris_tb_core::Cpu;
+use morris_tb_core::engine::eval::{Evaluator, Weights};
 use rayon::prelude::*;
 
 use super::referee::{Referee, beaten};
 use crate::game::{Outcome, Position};
 use crate::index::Subspace;
 use crate::{Error, Result, Tables};
-use bounds::Bounds;
+use bounds::{Bounds, Key};
+use images::{Images, Powers};
 
 /// With this many men in hand, a position's later moves are shared out among the threads.
 const SHARED_FROM: usize = 10;
@@ -33,7 +36,7 @@ pub struct Proof {
 
 /// Finds a position's outcome by search, reading only the tables with empty hands.
 ///
-/// The standard game's start wants a cache of 2 GiB: see [`Tables::with_cache_bytes`].
+/// The standard game's start wants a cache of 1 GiB: see [`Tables::with_cache_bytes`].
 ///
 /// ```
 /// use morris_tb::{Game, Outcome, Tables, verify::prove};
@@ -64,6 +67,9 @@ pub fn prove_observed(
         tables,
         referee: Referee::new(game, false),
         bounds: Bounds::new(tables.index(), subspace)?,
+        powers: Powers::new(&tables.index().group, game.board().points()),
+        evaluator: Evaluator::new(game, &Weights::default()),
+        cpu: Cpu::detect()?,
         nodes: 0.into(),
         probes: 0.into(),
         observe: &observe,
@@ -80,10 +86,23 @@ pub fn prove_observed(
 struct Search<'a> {
     tables: &'a Tables,
     referee: Referee,
-    bounds: Bounds<'a>,
+    bounds: Bounds,
+    powers: Powers,
+    /// It only orders the moves. A bad guess costs time, but cannot change the result.
+    evaluator: Evaluator,
+    cpu: Cpu,
     nodes: AtomicU64,
     probes: AtomicU64,
     observe: &'a (dyn Fn(u64) + Sync),
+}
+
+/// A position that a move leads to.
+#[derive(Clone, Copy)]
+struct Successor {
+    position: Position,
+    key: Key,
+    /// For its own mover, so the least is the likeliest move.
+    prospects: i32,
 }
 
 /// What one thread has to itself.
@@ -91,14 +110,21 @@ struct Search<'a> {
 struct Worker {
     nodes: u64,
     probes: u64,
-    /// The successors of every position on the path.
-    stack: Vec<Position>,
+    /// The open successors of every position on the path.
+    stack: Vec<Successor>,
+    /// Room to list moves in.
+    positions: Vec<Position>,
+}
+
+/// A move gets its goal where the other side misses this one.
+fn reply_to(goal: Outcome) -> Outcome {
+    if goal == Outcome::Win { Outcome::Draw } else { Outcome::Win }
 }
 
 impl Search<'_> {
     fn task(&self, position: &Position, ply: u8, goal: Outcome) -> Result<bool> {
         let mut worker = Worker::default();
-        let reached = self.reaches(position, ply, goal, &mut worker);
+        let reached = self.reaches(position, &self.powers.of(position), ply, goal, &mut worker);
         self.probes.fetch_add(worker.probes, Relaxed);
         (self.observe)(self.nodes.fetch_add(worker.nodes, Relaxed) + worker.nodes);
         reached
@@ -108,6 +134,7 @@ impl Search<'_> {
     fn reaches(
         &self,
         position: &Position,
+        images: &Images,
         ply: u8,
         goal: Outcome,
         worker: &mut Worker,
@@ -121,53 +148,95 @@ impl Search<'_> {
             let missing = || Error::Missing(format!("the search needs the table {subspace}"));
             return Ok(self.tables.outcome(position)?.ok_or_else(missing)? >= goal);
         }
-        let key = self.bounds.key(position, ply);
+        let key = Key::new(images, ply);
         if let Some(reached) = self.bounds.reaches(key, goal) {
             return Ok(reached);
         }
         worker.nodes += 1;
         let first = worker.stack.len();
-        self.referee.successors(position, &mut worker.stack);
-        let reached = match worker.stack.len() == first {
-            true => self.referee.stuck(subspace) >= goal,
-            false => self.has_move(first, subspace.in_hand(), ply + 1, goal, worker)?,
+        let settled = self.cpu.run(
+            #[inline(always)]
+            || self.open(position, images, ply + 1, goal, worker),
+        );
+        let reached = match settled {
+            Some(reached) => reached,
+            None => self.has_move(position, images, first, ply + 1, goal, worker)?,
         };
         worker.stack.truncate(first);
         self.bounds.learn(key, goal, reached);
         Ok(reached)
     }
 
+    /// Puts a position's successors at `ply` on the stack, the likeliest first. Gives whether the
+    /// mover gets `goal`, if that needs no search.
+    #[inline(always)]
+    fn open(
+        &self,
+        position: &Position,
+        images: &Images,
+        ply: u8,
+        goal: Outcome,
+        worker: &mut Worker,
+    ) -> Option<bool> {
+        let Worker { stack, positions, .. } = worker;
+        let subspace = Subspace::of(position);
+        positions.clear();
+        self.referee.successors(position, positions);
+        if positions.is_empty() {
+            return Some(self.referee.stuck(subspace) >= goal);
+        }
+        let first = stack.len();
+        for next in &*positions {
+            let key = Key::new(&self.powers.after(position, images, next), ply);
+            stack.push(Successor { position: *next, key, prospects: 0 });
+        }
+        if subspace.in_hand() > 1 {
+            self.bounds.touch(stack[first..].iter().map(|next| next.key));
+            let mut end = first;
+            for at in first..stack.len() {
+                let known = self.bounds.reaches(stack[at].key, reply_to(goal));
+                // A move that is known to be good enough keeps the proof small.
+                if known == Some(false) {
+                    return Some(true);
+                }
+                stack[end] = stack[at];
+                end += usize::from(known.is_none());
+            }
+            stack.truncate(end);
+        }
+        for next in &mut stack[first..] {
+            next.prospects = self.evaluator.survey(&next.position).score;
+        }
+        stack[first..].sort_by_key(|next| next.prospects);
+        None
+    }
+
     /// Whether a move to one of the stack's positions from `first` up gets `goal`.
     fn has_move(
         &self,
+        position: &Position,
+        images: &Images,
         first: usize,
-        in_hand: usize,
         ply: u8,
         goal: Outcome,
         worker: &mut Worker,
     ) -> Result<bool> {
-        // The move gets its goal where the other side misses this one.
-        let reply = if goal == Outcome::Win { Outcome::Draw } else { Outcome::Win };
+        let reply = reply_to(goal);
         let end = worker.stack.len();
-        // A move that is known to be good enough keeps the proof small.
-        let refuted =
-            |next: &Position| self.bounds.reaches(self.bounds.key(next, ply), reply) == Some(false);
-        if in_hand > 1 && worker.stack[first..].iter().any(refuted) {
-            return Ok(true);
-        }
-        order::sort(self.tables.game(), &self.referee, &mut worker.stack[first..], goal);
-        let shared = goal == Outcome::Win && in_hand >= SHARED_FROM;
-        let alone = if shared { first + 1 } else { end };
+        let shared = goal == Outcome::Win && Subspace::of(position).in_hand() >= SHARED_FROM;
+        let alone = if shared { end.min(first + 1) } else { end };
         for at in first..alone {
             let next = worker.stack[at];
-            if !self.reaches(&next, ply, reply, worker)? {
+            let images = self.powers.after(position, images, &next.position);
+            if !self.reaches(&next.position, &images, ply, reply, worker)? {
                 return Ok(true);
             }
         }
         if alone == end {
             return Ok(false);
         }
-        let later = worker.stack[alone..].par_iter().map(|next| self.task(next, ply, reply));
+        let later = worker.stack[alone..].par_iter();
+        let later = later.map(|next| self.task(&next.position, ply, reply));
         Ok(later.find_any(|held| !matches!(held, Ok(true))).transpose()?.is_some())
     }
 }

@@ -14,6 +14,7 @@ use crate::engine::Engine;
 use crate::engine::limits::Budget;
 use crate::engine::random::Generator;
 use crate::game::History;
+use crate::sorting::Arrange;
 use crate::{Move, Outcome, Position, Result, Tables};
 
 /// The plies that the opponent sees.
@@ -106,7 +107,7 @@ impl Trapper {
         line: &mut Vec<Position>,
         budget: Budget<'_>,
     ) -> Result<Vec<(Move, f64)>> {
-        moves.sort_by_cached_key(|&mv| self.model.evaluate(&position.play(mv)));
+        moves.arrange_by_key(|&mv| self.model.evaluate(&position.play(mv)));
         let mut weighed = Vec::new();
         for mv in moves {
             let after = position.play(mv);
@@ -119,7 +120,7 @@ impl Trapper {
             weighed
                 .push((mv, if line.contains(&after) { 0.0 } else { errs + (1.0 - errs) * later }));
         }
-        weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
+        weighed.arrange_by(|a, b| b.1.total_cmp(&a.1));
         let Some(&followed) = FOLLOWED.get(level) else { return Ok(weighed) };
         weighed.truncate(followed);
         for (mv, chance) in weighed.iter_mut().filter(|(_, chance)| *chance > 0.0) {

@@ -8,6 +8,7 @@ use super::path::Path;
 use super::scale::{self, INFINITE, TABLE_WIN, WIN};
 use crate::engine::{Limits, Report, Score};
 use crate::game::History;
+use crate::sorting::Arrange;
 use crate::{Move, Result};
 
 /// A move to choose from, with what experience and noise add to its estimate.
@@ -133,7 +134,7 @@ pub fn contenders(
             *score = if hopeless { floor } else { -worker.search(&child, rest, -INFINITE, -floor) };
             floor = floor.max(*score - margin);
         }
-        scored.sort_by_key(|&(_, score)| -score);
+        scored.arrange_by_key(|&(_, score)| -score);
     }
     scored.retain(|&(_, score)| score > floor);
     scored

@@ -71,28 +71,40 @@ impl<'a> Writer<'a> {
 /// Any bytes give some symbols.
 pub(super) struct Reader<'a> {
     tables: &'a Decoding,
-    bytes: &'a [u8; MOST_BYTES + 8],
+    bytes: &'a [u8],
+    /// The last eight bytes, after zeros if there are fewer.
+    last: u64,
     /// In bits.
     at: usize,
     /// The bits from `at` on: enough for four symbols after a call of [`Reader::refill`].
     ahead: u64,
-    states: [u8; CODERS],
+    /// Each is below 256. Four bytes would share a register, and wait for each other.
+    states: [usize; CODERS],
 }
 
 impl<'a> Reader<'a> {
     #[inline(always)]
-    pub fn new(tables: &'a Decoding, bytes: &'a [u8; MOST_BYTES + 8]) -> Self {
-        let at = bytes[0].trailing_zeros() as usize + 1;
-        let mut reader = Self { tables, bytes, at, ahead: 0, states: [0; CODERS] };
+    pub fn new(tables: &'a Decoding, bytes: &'a [u8]) -> Self {
+        let at = bytes.first().map_or(0, |first| first.trailing_zeros() as usize + 1);
+        let tail = &bytes[bytes.len().saturating_sub(8)..];
+        let last = tail.iter().fold(0, |last, &byte| last >> 8 | u64::from(byte) << 56);
+        let mut reader = Self { tables, bytes, last, at, ahead: 0, states: [0; CODERS] };
         reader.refill();
-        reader.states = [(); CODERS].map(|()| reader.pull(8));
+        reader.states = [(); CODERS].map(|()| reader.pull(8).into());
         reader
     }
 
     #[inline(always)]
     pub fn refill(&mut self) {
-        let word = self.bytes[self.at / 8 % MOST_BYTES..].first_chunk();
-        self.ahead = word.map_or(0, |&eight| u64::from_le_bytes(eight)) >> (self.at % 8);
+        let word = match self.bytes.get(self.at / 8..self.at / 8 + 8).and_then(<[u8]>::first_chunk)
+        {
+            Some(&eight) => u64::from_le_bytes(eight),
+            None => self
+                .last
+                .checked_shr((8 * (self.at / 8 + 8 - self.bytes.len())) as u32)
+                .unwrap_or(0),
+        };
+        self.ahead = word >> (self.at % 8);
     }
 
     /// Gives the next eight bits, and passes `count` of them.
@@ -105,8 +117,8 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     pub fn take(&mut self, coder: usize, context: Context) -> u8 {
-        let &[symbol, bits, base, mask] = self.tables.slot(context, self.states[coder]);
-        self.states[coder] = base | self.pull(bits) & mask;
+        let &[symbol, bits, base, mask] = self.tables.slot(context, self.states[coder] as u8);
+        self.states[coder] = (base | self.pull(bits) & mask).into();
         if symbol == ESCAPE {
             self.refill();
             return self.pull(8);
@@ -114,8 +126,8 @@ impl<'a> Reader<'a> {
         symbol
     }
 
-    /// Whether it has come to where the writer began, in a stream of so many bytes.
-    pub fn ended(&self, length: usize) -> bool {
-        self.at == 8 * length && self.states == [0; CODERS]
+    /// Whether it has come to where the writer began.
+    pub fn ended(&self) -> bool {
+        self.at == 8 * self.bytes.len() && self.states.into_iter().all(|state| state == 0)
     }
 }

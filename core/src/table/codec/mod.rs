@@ -48,17 +48,13 @@ impl Transition {
     /// The best step for the segment that ends `bytes`. A new distance must be worth its bits.
     #[inline(always)]
     fn next(self, bytes: &[u8; REACH + SEGMENT]) -> Self {
-        let at = |distance: u8| &bytes[REACH - usize::from(distance)..][..SEGMENT];
-        if at(self.distance) == at(0) {
-            return Self { unlikeness: 0, moved: false, ..self };
-        }
         let misses = misses(bytes);
         // In one number, so that the search for the least is a few vector instructions.
         let keys: [i16; REACH] =
             std::array::from_fn(|at| i16::from(misses[at]) << 8 | (REACH - at) as i16);
         let [least, nearest] = keys.into_iter().fold(i16::MAX, i16::min).to_be_bytes();
         let kept = misses[REACH - usize::from(self.distance)];
-        let moved = (least == 0) | (least + 1 < kept);
+        let moved = (least == 0) & (kept > 0) | (least + 1 < kept);
         let (distance, count) =
             std::hint::select_unpredictable(moved, (nearest, least), (self.distance, kept));
         let unlikeness = [1, 4, 9].into_iter().map(|bound| u8::from(count >= bound)).sum();
@@ -119,16 +115,16 @@ pub fn encode(block: &[u8], out: &mut Vec<u8>) {
     out.extend_from_slice(writer.finish());
 }
 
-/// Fills `block`, which has the length that was coded. `None` if the code is not one of such a block.
-pub(super) fn decode(code: &[u8], block: &mut [u8]) -> Option<()> {
+/// Fills `block` with the start of the content, or all of it if it is `whole`. `None` if the code
+/// shows that it is not one of such a block.
+#[inline(never)]
+pub(super) fn decode(code: &[u8], block: &mut [u8], whole: bool) -> Option<()> {
     let (&first, code) = code.split_first()?;
     if code.is_empty() {
         block.fill(first);
         return Some(());
     }
-    let mut padded = [0; MOST_BYTES + 8];
-    padded.get_mut(..code.len())?.copy_from_slice(code);
-    let (mut reader, mut window): (_, Window) = (Reader::new(&DECODING, &padded), [first; _]);
+    let (mut reader, mut window): (_, Window) = (Reader::new(&DECODING, code), [first; _]);
     let (mut symbol, mut distance) =
         (Transition::FIRST.symbol(), usize::from(Transition::FIRST.distance));
     for start in (0..block.len().min(BLOCK)).step_by(SEGMENT) {
@@ -159,7 +155,7 @@ pub(super) fn decode(code: &[u8], block: &mut [u8]) -> Option<()> {
         }
     }
     block.copy_from_slice(window.get(REACH..REACH + block.len())?);
-    reader.ended(code.len()).then_some(())
+    (!whole || reader.ended()).then_some(())
 }
 
 #[cfg(test)]
@@ -189,8 +185,11 @@ mod tests {
             let (block, mut code) = (block(&mut random, noise), Vec::new());
             encode(&block, &mut code);
             let mut found = vec![0; block.len()];
-            assert_eq!(decode(&code, &mut found), Some(()));
+            assert_eq!(decode(&code, &mut found, true), Some(()));
             assert_eq!(found, block);
+            let mut start = vec![0; block.len() / 3];
+            assert_eq!(decode(&code, &mut start, false), Some(()));
+            assert!(block.starts_with(&start));
         }
     }
 
@@ -199,7 +198,7 @@ mod tests {
         let mut random = generator(2, 0);
         for length in (0..3 * MOST_BYTES).step_by(5) {
             let code: Vec<u8> = (0..length).map(|_| random.random()).collect();
-            assert_eq!(decode(&code, &mut [0; BLOCK]), None);
+            assert_eq!(decode(&code, &mut [0; BLOCK], true), None);
         }
     }
 }

@@ -1,0 +1,166 @@
+//! The best move and the best capture of every position in a batch of rows.
+//!
+//! The rows of a batch are turned so that the mover has the same men in all of them. A move is then
+//! the same on the row half for all their positions, and closes the same mills there. So it takes one
+//! row of successors for each row, and one list of the columns in which it is legal.
+
+use std::sync::Arc;
+
+use morris_tb_core::Cpu;
+
+use super::cell::Cell;
+use super::columns::{ColumnMove, Columns, PIECE, Pair, Pairs};
+use super::lanes::{Block, Join, LANES};
+use super::sheet::Sheet;
+use crate::game::{Point, PointSet};
+use crate::index::{Shape, Subspace};
+use crate::sorting::Arrange;
+use crate::verify::referee::Referee;
+
+/// By the number of men taken: what the moves of one way are worth. `None` ends the game.
+pub(super) type Targets<C> = Vec<Option<Arc<Sheet<C>>>>;
+
+/// Its results have a block for each slot, with a lane for each row.
+pub(super) struct Batch<'a> {
+    pub referee: &'a Referee,
+    pub columns: &'a Columns<'a>,
+    pub cpu: Cpu,
+    /// The points of the column half.
+    pub half: PointSet,
+    /// The mover's men on the other half.
+    pub mover: PointSet,
+    /// The other side's men there, in each row.
+    pub others: Vec<PointSet>,
+    pub shape: Shape,
+}
+
+impl Batch<'_> {
+    /// Raises each cell of `best` to the worth of its best placement, or else slide or flight.
+    pub fn moves<C: Cell>(
+        &self,
+        subspace: Subspace,
+        places: bool,
+        targets: &Targets<C>,
+        best: &mut [Block<C>],
+    ) {
+        let open = self.referee.points - self.mover;
+        let mut moves = Vec::new();
+        if places {
+            moves.extend(open.map(|to| (PointSet::EMPTY, to)));
+        } else {
+            for from in self.mover | self.half {
+                let ends = self.referee.reach(subspace, from) & open;
+                moves.extend(ends.filter(|&to| to != from).map(|to| (from.into(), to)));
+            }
+        }
+        let after = |&(from, to): &(PointSet, Point)| ((self.mover - from) | to) - self.half;
+        moves.arrange_by_key(|one| after(one).bits());
+        for moves in moves.chunk_by(|a, b| after(a) == after(b)) {
+            let mover = after(&moves[0]);
+            let is_free = |other: PointSet| (other & mover).is_empty();
+            if !self.others.iter().copied().any(is_free) {
+                continue;
+            }
+            let lists: Vec<_> = moves.iter().map(|&(from, to)| self.pairs(from, to)).collect();
+            for (captures, target) in targets.iter().enumerate() {
+                let most = if captures + 1 == targets.len() { usize::MAX } else { 1 };
+                let pairs = lists.iter().flat_map(|lists| lists.iter().skip(captures).take(most));
+                let row = |other| is_free(other).then_some([other, mover]);
+                self.raise(best, pairs.collect(), target.as_deref(), &row);
+            }
+        }
+    }
+
+    fn pairs(&self, from: PointSet, to: Point) -> Arc<[Pairs]> {
+        self.columns.pairs(&ColumnMove {
+            shape: self.shape,
+            from: from & self.half,
+            to: self.half & to,
+            passes: true,
+            mills: self.possible(to, self.mover - from, from),
+        })
+    }
+
+    /// Raises `best` to the worth of the best man to take from the mover. `fewer` holds the
+    /// positions with one man less.
+    pub fn captures<C: Cell>(&self, fewer: &Sheet<C>, best: &mut [Block<C>]) {
+        let mut in_mills = vec![[C::NO_MOVE; LANES]; best.len()];
+        let pairs = |man: Point| {
+            let mills = match self.referee.rules.take_from_mills {
+                true => Vec::new(),
+                false => self.possible(man, self.mover, PointSet::EMPTY),
+            };
+            let (from, to) = (self.half & man, PointSet::EMPTY);
+            self.columns.pairs(&ColumnMove { shape: self.shape, from, to, passes: false, mills })
+        };
+        for men in self.mover.map(PointSet::from).chain([self.half]) {
+            let lists: Vec<_> = men.map(pairs).collect();
+            let row = |closer| Some([self.mover - men, closer]);
+            self.raise(best, lists.iter().map(|lists| &lists[0]).collect(), Some(fewer), &row);
+            let sheltered = lists.iter().flat_map(|lists| &lists[1..]);
+            self.raise(&mut in_mills, sheltered.collect(), Some(fewer), &row);
+        }
+        // Men in mills may be taken only where no other can.
+        for (best, &in_mill) in best.as_flattened_mut().iter_mut().zip(in_mills.as_flattened()) {
+            *best = if *best == C::NO_MOVE { in_mill } else { *best };
+        }
+    }
+
+    /// Of the mills through a point that `men` allow on the row half, and that do not need the
+    /// point `left`: the other points on the column half.
+    fn possible(&self, point: Point, men: PointSet, left: PointSet) -> Vec<PointSet> {
+        let within = (men | self.half) - left;
+        let pairs = self.referee.partners(point).iter().filter(|&&pair| within.contains(pair));
+        pairs.map(|&pair| pair & self.half).collect()
+    }
+
+    /// Raises the first slot of each pair to the cell of its second in `target`. For the other
+    /// side's men of a row, `after` gives the target's row, if the move is legal.
+    fn raise<C: Cell>(
+        &self,
+        best: &mut [Block<C>],
+        mut lists: Vec<&Pairs>,
+        target: Option<&Sheet<C>>,
+        after: &dyn Fn(PointSet) -> Option<[PointSet; 2]>,
+    ) {
+        lists.retain(|pairs| !pairs.all.is_empty());
+        if lists.is_empty() {
+            return;
+        }
+        let after: [_; LANES] = std::array::from_fn(|lane| after(*self.others.get(lane)?));
+        let mut piece = [after.map(|row| if row.is_some() { C::LOST } else { C::NO_MOVE }); PIECE];
+        let Some(target) = target else {
+            return lists.iter().for_each(|pairs| raise(best, &pairs.all, &piece));
+        };
+        let mut rows = [None; LANES];
+        let mut shuffles = [[0; LANES]; LANES];
+        for (lane, men) in after.into_iter().enumerate() {
+            if let Some((shape, class, shuffle)) = men.map(|men| self.columns.locate(men)) {
+                (rows[lane], shuffles[lane]) = (Some(target.row(shape, class)), shuffle);
+            }
+        }
+        let no_moves = [[C::NO_MOVE; LANES]; PIECE / LANES];
+        let width = rows.iter().flatten().next().map_or(0, |row| row.len() * LANES);
+        for (number, first) in (0..width).step_by(PIECE).enumerate() {
+            if lists.iter().all(|pairs| pairs.in_piece(number).is_empty()) {
+                continue;
+            }
+            let rows = rows.map(|row| row.map_or(&no_moves[..], |row| &row[first / LANES..]));
+            let joined = &mut piece[..PIECE.min(width - first)];
+            C::join(self.cpu, Join { rows, shuffles: &shuffles, joined });
+            lists.iter().for_each(|pairs| raise(best, pairs.in_piece(number), &piece));
+        }
+    }
+}
+
+#[inline(never)]
+fn raise<C: Cell>(best: &mut [Block<C>], pairs: &[Pair], piece: &[Block<C>; PIECE]) {
+    for pair in pairs {
+        let [before, after] = pair.slots();
+        let (mut block, cells) = (best[before], piece[after]);
+        for lane in 0..LANES {
+            block[lane] = block[lane].max(cells[lane]);
+        }
+        best[before] = block;
+    }
+}
