@@ -1,7 +1,22 @@
-//! How much memory there is.
+//! How much memory there is, and taking large pieces of it.
 
 use std::fs;
 use std::path::Path;
+
+use memmap2::MmapMut;
+
+use crate::{Error, Result};
+
+/// Fresh memory. With `huge`, Linux is asked for huge pages, which are quicker to touch and to find.
+pub(crate) fn map_pages(bytes: usize, huge: bool) -> Result<MmapMut> {
+    let pages = MmapMut::map_anon(bytes)
+        .map_err(|cause| Error::TooLarge(format!("out of memory: {cause}")))?;
+    if huge {
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage); // Only a hint.
+    }
+    Ok(pages)
+}
 
 /// What this process can take without swapping, within the limits of its control groups.
 pub(crate) fn available_memory() -> u64 {

@@ -22,6 +22,25 @@ pub mod instructions {
         Avx512,
     }
 
+    /// The bytes that memory is fetched in.
+    pub const LINE: usize = 64;
+
+    /// Starts to fetch memory that will soon be read.
+    #[inline(always)]
+    pub fn prefetch<T>(target: *const T) {
+        // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(target.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+        // SAFETY: as above.
+        #[cfg(target_arch = "aarch64")]
+        unsafe {
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) target, options(nostack, readonly, preserves_flags));
+        }
+        let _ = target;
+    }
+
     /// Defines a test for some features, and a function that runs code compiled for them.
     #[cfg(target_arch = "x86_64")]
     macro_rules! features {

@@ -128,7 +128,8 @@ impl Solver<'_> {
         let grid = plane.cells.grid.clone();
         let target_rows = target.rows();
         let pass = self.pass::<C>(self.action(grid.subspace), 0..=0, &target.grid, &target_rows);
-        let mut strips = self.row_order.strips::<C, _>(&grid, plane.cells.rows_mut(), None);
+        let mut strips =
+            self.row_order.strips::<C, _>(&grid, pass.action, plane.cells.rows_mut(), None);
         self.sweep_strips(&pass, &mut strips, &plane.exits.rows(), None, changes)
     }
 
@@ -143,10 +144,11 @@ impl Solver<'_> {
         let exits = plane.exits.rows();
         let mut newest = plane.cells.rows();
         let mut changed = Vec::new();
-        let mut strips = self.row_order.strips::<C, _>(grid, spare.rows_mut(), None);
+        let action = self.action(grid.subspace);
+        let mut strips = self.row_order.strips::<C, _>(grid, action, spare.rows_mut(), None);
         let size = strips.len().div_ceil(SLABS).max(8 * self.workers.threads.current_num_threads());
         for slab in strips.chunks_mut(size) {
-            let pass = self.pass::<C>(self.action(grid.subspace), 0..=0, grid, &newest);
+            let pass = self.pass::<C>(action, 0..=0, grid, &newest);
             changed.extend(self.sweep_strips(&pass, slab, &exits, Some(&newest), changes)?);
             for strip in &*slab {
                 for (class, row) in strip.classes.iter().zip(&strip.rows) {
@@ -169,10 +171,11 @@ impl Solver<'_> {
     ) -> Result<Vec<Spot>> {
         let cpu = self.workers.cpu;
         let waits = self.index.limits().is_some();
+        let beside: Vec<_> = before.into_iter().chain([exits]).collect();
         let changed = self.workers.map(Stage::Sweep, strips, |strip, buffers| {
             let width = strip.band.width;
             let mut changed = Vec::new();
-            pass.each_row(strip, buffers, &mut |number, row, new| {
+            pass.each_row(strip, &beside, buffers, &mut |number, row, new| {
                 let old = before.map_or(&*row, |before| before[number]);
                 let differs = cpu.run(
                     #[inline(always)]

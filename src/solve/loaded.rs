@@ -5,8 +5,10 @@ use std::sync::atomic::AtomicBool;
 
 use morris_tb_core::Cpu;
 
+use morris_tb_core::instructions::prefetch;
+
 use super::cell::Distance;
-use super::kernels::{Kernels, prefetch};
+use super::kernels::Kernels;
 use super::locator::Locator;
 use super::plan::{Plan, Scope};
 use super::solver::Solver;

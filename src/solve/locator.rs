@@ -7,8 +7,9 @@ use std::sync::Once;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use morris_tb_core::instructions::prefetch;
+
 use super::grid::{Grid, Spot};
-use super::kernels::prefetch;
 use crate::game::PointSet;
 use crate::index::{Half, Index, LANES, Men, Shape, Twist};
 

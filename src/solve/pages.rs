@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use memmap2::MmapMut;
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::memory::map_pages;
 
 /// The size of a huge page on the common processors.
 pub(super) const LEAST_PAGE_BYTES: usize = 2 << 20;
@@ -68,15 +69,7 @@ impl Pool {
             }
             supply.mapped += 1;
             drop(supply);
-            let page = MmapMut::map_anon(self.page_bytes).map_err(|cause| {
-                Error::TooLarge(format!(
-                    "out of memory at {} MiB: {cause}",
-                    self.peak_bytes() >> 20
-                ))
-            })?;
-            #[cfg(target_os = "linux")]
-            let _ = page.advise(memmap2::Advice::HugePage); // Only a hint.
-            pages.list.push(page);
+            pages.list.push(map_pages(self.page_bytes, true)?);
         }
     }
 }

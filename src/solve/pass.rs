@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use morris_tb_core::Cpu;
+use morris_tb_core::instructions::{LINE, prefetch};
 
 use super::cell::Cell;
 use super::grid::{Band, Grid};
@@ -67,17 +68,33 @@ pub(super) struct Pass<'a, C: Cell> {
 type Visit<'a, W> = dyn FnMut(usize, &mut Row<W>, &mut Row<W>) + 'a;
 
 impl<C: Cell> Pass<'_, C> {
+    /// `visit` also reads the strip's rows of the planes `beside`.
     pub fn each_row(
         &self,
         strip: &mut Strip<&mut Row<C::Word>>,
+        beside: &[&[&Row<C::Word>]],
         buffers: &mut Buffers,
         visit: &mut Visit<C::Word>,
     ) {
         let mills_only = *self.mills.start() > 0;
         let parts = self.action.parts(self.lists.index).into_iter();
         let parts = parts.filter_map(|part| self.lists.halves(&strip.band, part, mills_only));
-        let job = StripJob { pass: self, parts: parts.collect(), strip, buffers, visit };
+        let job = StripJob { pass: self, parts: parts.collect(), strip, beside, buffers, visit };
         C::Word::run(self.lists.cpu, job);
+    }
+
+    /// Starts to fetch the links of some rows, and then the addresses of their targets.
+    fn prefetch_links(&self, links: &Links, classes: &[usize]) {
+        for &class in classes {
+            prefetch(links.of(class).as_ptr());
+            prefetch(links.of(class).as_ptr().wrapping_byte_add(LINE));
+        }
+        let targets = &self.target_rows[self.target.row(links.target, 0)..];
+        for &class in classes {
+            for link in links.of(class) {
+                prefetch(targets.as_ptr().wrapping_add(link.class as usize));
+            }
+        }
     }
 }
 
@@ -85,6 +102,7 @@ struct StripJob<'a, 'row, 'visit, C: Cell> {
     pass: &'a Pass<'a, C>,
     parts: Vec<Halves>,
     strip: &'a mut Strip<&'row mut Row<C::Word>>,
+    beside: &'a [&'a [&'a Row<C::Word>]],
     buffers: &'a mut Buffers,
     visit: &'a mut Visit<'visit, C::Word>,
 }
@@ -99,7 +117,7 @@ impl<C: Cell> Job<C::Word> for StripJob<'_, '_, '_, C> {
 impl<C: Cell> StripJob<'_, '_, '_, C> {
     #[inline(always)]
     fn in_batches<S: Simd<C::Word>, const SLICED: bool>(self, simd: S) {
-        let Self { pass, parts, strip, buffers, visit } = self;
+        let Self { pass, parts, strip, beside, buffers, visit } = self;
         let geometry = &pass.lists.geometry;
         let height = S::GROUPS * C::SLICES;
         let bundles = strip.band.width.div_ceil(C::SLICES);
@@ -114,8 +132,16 @@ impl<C: Cell> StripJob<'_, '_, '_, C> {
             linked_rows: Vec::with_capacity(MOST_LINKS * height),
             link_masks: Vec::new(),
         };
+        parts.iter().for_each(|halves| pass.prefetch_links(&halves.links, &strip.classes));
         for (classes, rows) in strip.classes.chunks(height).zip(strip.rows.chunks_mut(height)) {
             bytemuck::fill_zeroes(best);
+            kernel.backlog.clear();
+            rows.iter().for_each(|row| kernel.backlog.push(row));
+            for plane in beside {
+                for class in classes {
+                    kernel.backlog.push(plane[strip.band.rows.start + class]);
+                }
+            }
             for halves in &parts {
                 batch.links.clear();
                 batch.links.extend(classes.iter().map(|&class| halves.links.of(class)));
@@ -129,7 +155,6 @@ impl<C: Cell> StripJob<'_, '_, '_, C> {
                     kernel.raise(&moves, best);
                 }
             }
-            rows.iter().for_each(|row| prefetch_pages(row));
             kernel.split(best, best_rows);
             for ((class, row), best) in classes.iter().zip(rows).zip(best_rows.chunks_mut(bundles))
             {

@@ -1,6 +1,7 @@
 //! Memory that a thread reuses from task to task.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
+use morris_tb_core::instructions::LINE;
 
 use crate::table::Span;
 
@@ -14,20 +15,17 @@ pub(super) struct Buffers {
     pub spans: Vec<Span>,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Line([u8; 64]);
-
 /// Aligned for any vector.
 #[derive(Default)]
-pub(super) struct Scratch(Vec<Line>);
+pub(super) struct Scratch(Vec<u8>);
 
 impl Scratch {
     /// Room for `len` items, holding whatever was there before.
     #[inline]
     pub fn get<T: Pod>(&mut self, len: usize) -> &mut [T] {
         let bytes = len * size_of::<T>();
-        self.0.resize(self.0.len().max(bytes / size_of::<Line>() + 1), Line::zeroed());
-        bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<_, u8>(&mut self.0)[..bytes])
+        self.0.resize(self.0.len().max(bytes + LINE), 0);
+        let start = self.0.as_ptr().addr().wrapping_neg() % LINE;
+        bytemuck::cast_slice_mut(&mut self.0[start..][..bytes])
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use morris_tb_core::instructions::prefetch;
+
 use super::cell::Cell;
 use super::grid::{Grid, Spot};
-use super::kernels::prefetch;
 use super::pages::{self, Shareable};
 use super::sheet::Plane;
 use super::word::Word;

@@ -338,9 +338,11 @@ impl<'a> Solver<'a> {
         visit: &Visit<C::Word>,
     ) -> Result<()> {
         let grid = plane.grid.clone();
-        let strips = self.row_order.strips::<C, _>(&grid, plane.rows_mut(), wanted);
+        let strips = self.row_order.strips::<C, _>(&grid, pass.action, plane.rows_mut(), wanted);
         self.workers.map(stage, strips, |mut strip, buffers| {
-            pass.each_row(&mut strip, buffers, &mut |number, row, best| visit(number, row, best));
+            pass.each_row(&mut strip, &[], buffers, &mut |number, row, best| {
+                visit(number, row, best)
+            });
             Ok(())
         })?;
         Ok(())

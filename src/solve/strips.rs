@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::cell::Cell;
 use super::grid::{Band, Grid};
 use super::kernels::MOST_GROUPS;
+use super::steps::Action;
 use crate::game::PointSet;
 use crate::index::{Index, Shape};
 use crate::memo::Memo;
@@ -44,7 +45,7 @@ type Family = (usize, usize);
 /// The order in which passes work through rows.
 pub(super) struct RowOrder<'a> {
     index: &'a Index,
-    /// By shape, and by whether words are sliced: the classes, with their families.
+    /// By shape, and by whether families are large: the classes, with their families.
     sorted: Memo<(Shape, bool), SortedClasses>,
 }
 
@@ -59,13 +60,15 @@ impl<'a> RowOrder<'a> {
     pub fn strips<C: Cell, R: Default>(
         &self,
         grid: &Grid,
+        action: Action,
         mut rows: Vec<R>,
         wanted: Option<&[PointSet]>,
     ) -> Vec<Strip<R>> {
+        let large = C::SLICED && action == Action::Slide;
         let mut strips = Vec::new();
         for band in &grid.bands {
             let shape = band.row_shape;
-            let mut sorted = self.sorted.get((shape, C::SLICED), || self.sort(shape, C::SLICED));
+            let mut sorted = self.sorted.get((shape, large), || self.sort(shape, large));
             if let Some(wanted) = wanted {
                 let classes = &self.index.rows.classes(shape).list;
                 let is_wanted = |&(_, class): &(_, usize)| {
@@ -87,8 +90,9 @@ impl<'a> RowOrder<'a> {
     }
 
     /// A batch takes as long as its row with the most links, so within a family the rows with like
-    /// links come together. Sliced rows are short and their batches tall, so they have larger families.
-    fn sort(&self, shape: Shape, sliced: bool) -> Arc<[(Family, usize)]> {
+    /// links come together. Rows differ most in their slides, and sliced batches are tall, so those
+    /// want `large` families.
+    fn sort(&self, shape: Shape, large: bool) -> Arc<[(Family, usize)]> {
         let Index { rows: half, group, .. } = self.index;
         let board = self.index.game().board();
         let by_orbit = |men: PointSet| {
@@ -99,7 +103,7 @@ impl<'a> RowOrder<'a> {
             let least_image = images.min().unwrap_or(0) as usize;
             let empty = half.points - mover - other;
             let slides: usize = mover.map(|man| (board.neighbours(man) & empty).len()).sum();
-            let family = (other.len(), if sliced { by_orbit(other) } else { least_image });
+            let family = (other.len(), if large { by_orbit(other) } else { least_image });
             (family, by_orbit(mover), slides, least_image)
         };
         let classes = half.classes(shape).list.iter();

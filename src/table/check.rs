@@ -19,6 +19,8 @@ pub(super) fn content_hash(counts: &[u64], chunks: &[blake3::Hash]) -> ContentHa
 pub(crate) trait Check {
     /// Checks every block's checksum and the content hash.
     fn check(&self) -> Result<()>;
+    /// Checks the content hash, given the hashes of the uncompressed chunks.
+    fn check_hash(&self, chunks: &[blake3::Hash]) -> Result<()>;
 }
 
 impl Check for TableFile {
@@ -32,6 +34,7 @@ impl Check for TableFile {
             let mut length = 0;
             for block in first..blocks.min(first + per_chunk) {
                 content.resize(content.len().max(length + most_bytes), 0);
+                self.touch_block(block + 1);
                 let out = &mut content[length..length + most_bytes];
                 length += match label.detail {
                     Detail::Outcomes => self.read_outcomes(block, out)?,
@@ -40,8 +43,11 @@ impl Check for TableFile {
             }
             Ok(blake3::hash(&content[..length]))
         };
-        let chunks = parallel::map((0..blocks).step_by(per_chunk), hash_chunk)?;
-        if content_hash(self.counts(), &chunks) != self.hash() {
+        self.check_hash(&parallel::map((0..blocks).step_by(per_chunk), hash_chunk)?)
+    }
+
+    fn check_hash(&self, chunks: &[blake3::Hash]) -> Result<()> {
+        if content_hash(self.counts(), chunks) != self.hash() {
             return Err(Error::corrupt(self.path(), "its values do not match its content hash"));
         }
         Ok(())

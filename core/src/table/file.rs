@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::{ContentHash, Header, Label, codec, zstd_frame};
+use crate::instructions::{LINE, prefetch};
 use crate::source::{ReadAt, Source};
 use crate::{Error, Result};
 
@@ -88,16 +89,17 @@ impl TableFile {
         read(&*self.bytes, place, &self.path)
     }
 
-    /// Reads through the start of an entry's block, if that is in memory, so that the waits for
-    /// several blocks can overlap.
+    /// Starts to fetch an entry's block, if that is in memory, so that the wait can overlap other work.
     #[inline]
     pub fn touch(&self, rank: u64) {
-        const LINE: usize = 64;
-        let block = (rank / self.label.block_entries() as u64) as usize;
+        self.touch_block((rank / self.label.block_entries() as u64) as usize);
+    }
+
+    /// The same by the block's number. One past the end does no harm.
+    #[inline]
+    pub fn touch_block(&self, block: usize) {
         if let Some(Ok(bytes)) = self.bytes.as_slice().map(|_| self.stored_block(block)) {
-            std::hint::black_box(
-                bytes.iter().step_by(LINE).take(32).fold(0, |all, byte| all | byte),
-            );
+            bytes.iter().step_by(LINE).take(64).for_each(|byte| prefetch(byte));
         }
     }
 

@@ -46,6 +46,7 @@ impl Span {
         self.outcomes.resize(SPAN / 4, 0);
         let mut length = 0;
         for (block, out) in blocks.zip(self.outcomes.chunks_mut(OUTCOME_BLOCK / 4)) {
+            table.outcomes.touch_block(block + 1);
             length += table.outcomes.read_outcomes(block, out)?;
         }
         self.outcomes.truncate(length);
@@ -65,6 +66,7 @@ impl Span {
             if length != usize::from(self.decided[first / STRIDE]) {
                 return Err(file.damaged(block - 1, MISFIT));
             }
+            file.touch_block(block + 1);
             length += file.read_distances(block, &mut self.distances[length..])?;
         }
         self.distances.truncate(length);

@@ -7,8 +7,9 @@
 use std::marker::PhantomData;
 
 use bytemuck::Zeroable;
+use morris_tb_core::instructions::prefetch;
 
-use super::prefetch::prefetch;
+use super::prefetch::Backlog;
 use super::simd::{MOST_GROUPS, Shuffle, Simd, transpose};
 use super::step_list::StepList;
 use crate::index::LANES;
@@ -51,6 +52,7 @@ struct Tile<V> {
 pub struct MoveKernel<W: Word, S: Simd<W>, const SLICED: bool> {
     simd: S,
     tiles: [Tile<S::Vector>; MOST_LINKS],
+    pub backlog: Backlog,
     word: PhantomData<W>,
 }
 
@@ -62,7 +64,7 @@ impl<W: Word, S: Simd<W>, const SLICED: bool> MoveKernel<W, S, SLICED> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let tile = Tile { shuffles: Zeroable::zeroed(), columns: Zeroable::zeroed() };
-        Self { simd, tiles: [tile; MOST_LINKS], word: PhantomData }
+        Self { simd, tiles: [tile; MOST_LINKS], backlog: Backlog::default(), word: PhantomData }
     }
 
     /// Raises each column of `best` to the best of its `moves`.
@@ -114,6 +116,7 @@ impl<W: Word, S: Simd<W>, const SLICED: bool> MoveKernel<W, S, SLICED> {
         let mut tile_end = 0;
         for (number, &[target, end]) in list.runs.iter().enumerate() {
             let target = target as usize;
+            self.backlog.fetch_line();
             if SLICED && target >= tile_end {
                 self.fill_tiles(links, target / TILE);
                 tile_end = (target / TILE + 1) * TILE;

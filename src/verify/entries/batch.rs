@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use morris_tb_core::Cpu;
+use morris_tb_core::instructions::{LINE, prefetch};
 
 use super::cell::Cell;
 use super::columns::{ColumnMove, Columns, PIECE, Pair, Pairs};
@@ -156,6 +157,7 @@ impl Batch<'_> {
 #[inline(never)]
 fn raise<C: Cell>(best: &mut [Block<C>], pairs: &[Pair], piece: &[Block<C>; PIECE]) {
     for pair in pairs {
+        prefetch(std::ptr::from_ref(pair).wrapping_byte_add(4 * LINE));
         let [before, after] = pair.slots();
         let (mut block, cells) = (best[before], piece[after]);
         for lane in 0..LANES {

@@ -34,7 +34,7 @@ pub(super) struct SheetCache<C> {
     budget: u64,
     /// The check of one table is a job. This is the number of the present one.
     pub job: usize,
-    pub spares: Spares<C>,
+    pub spares: Spares,
 }
 
 impl<C: Cell> SheetCache<C> {
@@ -47,7 +47,7 @@ impl<C: Cell> SheetCache<C> {
                 uses.entry(key).or_default().push_back(job);
             }
         }
-        Self { sheets: HashMap::new(), uses, budget, job: 0, spares: Spares::new() }
+        Self { sheets: HashMap::new(), uses, budget, job: 0, spares: Spares::default() }
     }
 
     /// Counts this job's use of a sheet, and gives it if it is here.
@@ -59,7 +59,7 @@ impl<C: Cell> SheetCache<C> {
     pub fn keep(&mut self, key: Key, sheet: Sheet<C>) -> Arc<Sheet<C>> {
         match self.sheets.get(&key) {
             Some(known) => {
-                self.spares.recycle(sheet.strips);
+                self.spares.recycle(sheet);
                 known.clone()
             }
             None => self.sheets.entry(key).or_insert(Arc::new(sheet)).clone(),
@@ -79,7 +79,7 @@ impl<C: Cell> SheetCache<C> {
         while let Some((_, key)) = idle.pop_if(|next| next.0 == usize::MAX || held > self.budget) {
             if let Some(sheet) = self.sheets.remove(&key).and_then(Arc::into_inner) {
                 held -= sheet.reserved_bytes();
-                self.spares.recycle(sheet.strips);
+                self.spares.recycle(sheet);
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::table::{Detail, Span, code};
 ///
 /// From the bottom: no move at all, the mover's wins from the quickest up, the draw in the middle,
 /// and the mover's losses from the slowest up. Without distances, all count as the quickest.
-pub(super) trait Cell: Copy + Ord + Send + Sync + Into<usize> + 'static {
+pub(super) trait Cell: bytemuck::Pod + Ord + Send + Sync + Into<usize> + 'static {
     const NO_MOVE: Self;
     const DRAW: Self;
     /// The mover has already lost.

@@ -47,21 +47,19 @@ pub(super) fn keys(
 }
 
 impl<C: Cell> Checker<'_, C> {
-    /// Gives the table's first wrong entry. Wrong counts in a header are an error.
+    /// Gives the table's first wrong entry. Wrong counts in a header are an error, and so is a
+    /// wrong content hash of a file whose entries it compares.
     pub fn check(&mut self, subspace: Subspace, detail: Detail) -> Result<Option<Wrong>> {
         let mut sheet = self.implied(subspace, detail)?;
         let table = self.catalogue.read(subspace)?;
         if let Some(stored) = detail.files().filter(|&file| table.stored(file)).last() {
             // A sheet of a stored table that is here before its check has been read from the files.
-            let loaded = self.cache.get(Key { subspace, captures: 0, detail: stored });
-            let compare = |(number, strip)| {
-                let loaded = loaded.as_ref().map(|sheet| &sheet.strips[number]);
-                Error::if_set(self.stop)?;
-                self.stored(&table).compare(strip, loaded, stored, &self.cache.spares)
+            let wrong = match self.cache.get(Key { subspace, captures: 0, detail: stored }) {
+                Some(loaded) => self.stored(&table).compare_loaded(&sheet, &loaded, stored)?,
+                None => self.stored(&table).compare(&sheet, stored)?,
             };
-            let found = parallel::map(sheet.strips.iter().enumerate(), compare)?;
-            if let Some(wrong) = found.into_iter().flatten().next() {
-                return Ok(Some(wrong));
+            if wrong.is_some() {
+                return Ok(wrong);
             }
         }
         for (file, counts) in files(&table).zip(self.stored(&table).count(&sheet, detail)?) {
@@ -135,24 +133,18 @@ impl<C: Cell> Checker<'_, C> {
     fn blank(&mut self, subspace: Subspace) -> Result<Sheet<C>> {
         let mut sheet = Sheet::new(self.index, subspace);
         self.cache.make_room(sheet.reserved_bytes());
-        parallel::map(&mut sheet.strips, |strip| {
-            self.cache.spares.supply(strip);
-            Ok(())
-        })?;
+        self.cache.spares.supply(&mut sheet)?;
         Ok(sheet)
     }
 
     fn load(&mut self, table: &Table, detail: Detail) -> Result<Sheet<C>> {
         let mut sheet = self.blank(table.outcomes.label().subspace)?;
-        parallel::map(&mut sheet.strips, |strip| {
-            Error::if_set(self.stop)?;
-            self.stored(table).load(strip, detail)
-        })?;
+        self.stored(table).load(&mut sheet, detail)?;
         Ok(sheet)
     }
 
     fn stored<'a>(&'a self, table: &'a Table) -> Stored<'a> {
-        Stored { index: self.index, columns: &self.columns, table }
+        Stored { index: self.index, columns: &self.columns, table, stop: self.stop }
     }
 
     /// Makes a sheet by batches. `work` gets cells without a move.

@@ -81,8 +81,7 @@ trait Vector: bytemuck::Pod {
                 // SAFETY: the assertion keeps the read in the row. The caller vouches for the rest.
                 vectors[lane] = unsafe {
                     let source = rows[lane].as_ptr().cast::<Self>().add(step);
-                    #[cfg(target_arch = "x86_64")]
-                    x86::prefetch(source.wrapping_byte_add(256));
+                    morris_tb_core::instructions::prefetch(source.wrapping_byte_add(256));
                     source.read_unaligned().shuffle(&shuffles[lane])
                 };
             }
@@ -149,12 +148,6 @@ mod x86 {
     vector!(__m256i, |a, b|
         shuffle: _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(b)),
         zip: [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]);
-
-    #[inline(always)]
-    pub fn prefetch<T>(target: *const T) {
-        // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
-        unsafe { _mm_prefetch(target.cast(), _MM_HINT_T0) }
-    }
 }
 
 #[cfg(target_arch = "aarch64")]

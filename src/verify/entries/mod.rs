@@ -8,6 +8,7 @@ mod columns;
 mod grouping;
 mod lanes;
 mod progress;
+mod reader;
 mod sheet;
 mod stored;
 
@@ -133,9 +134,13 @@ impl Verifier {
                 report.unchecked.push(subspace);
                 continue;
             };
-            for file in files(&catalogue.read(subspace)?) {
-                file.check()?;
-                match file.label().detail {
+            let table = catalogue.read(subspace)?;
+            for (file, held) in files(&table).zip(Detail::Distances.files()) {
+                // The others are hashed while their entries are compared.
+                if due.is_none() || held > detail || !table.stored(held) {
+                    file.check()?;
+                }
+                match held {
                     more if more > detail => report.unchecked.push(subspace),
                     checked => report.manifest.insert(subspace, checked, file.hash()),
                 }

@@ -1,12 +1,16 @@
 //! A subspace's cells in memory. Every row has all its slots, even a symmetric one.
 
-use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
+
+use memmap2::MmapMut;
 
 use super::cell::Cell;
 use super::columns::width;
 use super::lanes::Block;
+use crate::Result;
 use crate::index::{Class, Index, Shape, Subspace};
+use crate::memory::map_pages;
 
 /// The cells in a strip, unless a single row has more.
 const STRIP: usize = 1 << 20;
@@ -18,7 +22,7 @@ pub(super) struct Strip<C> {
     pub columns: Shape,
     pub classes: Range<usize>,
     pub width: usize,
-    pub cells: Vec<C>,
+    pub cells: Cells<C>,
 }
 
 impl<C> Strip<C> {
@@ -37,24 +41,54 @@ pub(super) struct Sheet<C> {
     firsts: [usize; Shape::COUNT],
 }
 
+/// The first cells of some mapped memory.
+pub(super) struct Cells<C> {
+    memory: Option<MmapMut>,
+    len: usize,
+    cell: PhantomData<C>,
+}
+
+impl<C> Cells<C> {
+    fn new(memory: Option<MmapMut>, len: usize) -> Self {
+        Self { memory, len, cell: PhantomData }
+    }
+}
+
+impl<C: Cell> Deref for Cells<C> {
+    type Target = [C];
+
+    fn deref(&self) -> &[C] {
+        self.memory.as_deref().map_or(&[], |bytes| &bytemuck::cast_slice(bytes)[..self.len])
+    }
+}
+
+impl<C: Cell> DerefMut for Cells<C> {
+    fn deref_mut(&mut self) -> &mut [C] {
+        let len = self.len;
+        self.memory.as_deref_mut().map_or(&mut [], |all| &mut bytemuck::cast_slice_mut(all)[..len])
+    }
+}
+
 /// The memory of sheets that are no longer needed. Fresh memory is slow to touch.
-pub(super) struct Spares<C>(Mutex<Vec<Vec<C>>>);
+#[derive(Default)]
+pub(super) struct Spares(Vec<MmapMut>);
 
-impl<C: Cell> Spares<C> {
-    pub fn new() -> Self {
-        Self(Mutex::default())
+impl Spares {
+    /// Gives a sheet its cells, which hold whatever was there before.
+    pub fn supply<C: Cell>(&mut self, sheet: &mut Sheet<C>) -> Result<()> {
+        // A small sheet touches little of its strips, and huge pages would make it pay for all.
+        let huge = 2 * sheet.bytes() > sheet.reserved_bytes();
+        for strip in &mut sheet.strips {
+            let bytes = strip.len().max(STRIP) * size_of::<C>();
+            let spare = self.0.pop().filter(|spare| spare.len() >= bytes);
+            let memory = spare.map_or_else(|| map_pages(bytes, huge), Ok)?;
+            strip.cells = Cells::new(Some(memory), strip.len());
+        }
+        Ok(())
     }
 
-    /// Gives a strip its cells, which hold whatever was there before.
-    pub fn supply(&self, strip: &mut Strip<C>) {
-        let spare = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        strip.cells = spare.unwrap_or_else(|| Vec::with_capacity(STRIP));
-        strip.cells.resize(strip.len(), C::NO_MOVE);
-    }
-
-    pub fn recycle(&self, strips: impl IntoIterator<Item = Strip<C>>) {
-        let cells = strips.into_iter().map(|strip| strip.cells);
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(cells);
+    pub fn recycle<C>(&mut self, sheet: Sheet<C>) {
+        self.0.extend(sheet.strips.into_iter().filter_map(|strip| strip.cells.memory));
     }
 }
 
@@ -70,7 +104,7 @@ impl<C: Cell> Sheet<C> {
             sheet.firsts[rows.index()] = sheet.strips.len();
             sheet.strips.extend((0..count).step_by(height).map(|first| {
                 let classes = first..count.min(first + height);
-                Strip { section, rows, columns, classes, width, cells: Vec::new() }
+                Strip { section, rows, columns, classes, width, cells: Cells::new(None, 0) }
             }));
         }
         sheet

@@ -1,12 +1,16 @@
 //! Between a sheet and what a table's files hold: its entries, and the counts in its headers.
 
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
 use super::cell::Cell;
 use super::columns::Columns;
-use super::sheet::{Sheet, Spares, Strip};
+use super::reader::{Reader, Reading};
+use super::sheet::{Sheet, Strip};
 use crate::game::Value;
 use crate::index::Index;
 use crate::parallel;
-use crate::table::{Detail, SPAN, Span, Table, code, read_wait};
+use crate::table::{Detail, Table, code, read_wait};
 use crate::verify::Wrong;
 use crate::{Error, Result};
 
@@ -14,89 +18,126 @@ pub(super) struct Stored<'a> {
     pub index: &'a Index,
     pub columns: &'a Columns<'a>,
     pub table: &'a Table,
+    pub stop: &'a AtomicBool,
+}
+
+/// Takes a row's place in its strip, its entries, and the entry of each of its slots.
+type Visit<'a, C> = dyn FnMut(usize, &[C], &[u32]) + 'a;
+
+/// How many strips share a reader. The chunk between two readers is decoded by both.
+fn strips_a_reader(strips: usize) -> usize {
+    strips.div_ceil(8 * rayon::current_num_threads()).clamp(1, 16)
 }
 
 impl Stored<'_> {
-    /// Reads a strip's cells from the table, which stores `detail`.
-    pub fn load<C: Cell>(&self, strip: &mut Strip<C>, detail: Detail) -> Result<()> {
-        let table = self.table;
-        let layout = self.index.layout(table.outcomes.label().subspace);
-        let runs = layout.sections[strip.section].runs(self.index);
-        let (mut span, mut number) = (Span::default(), None);
-        let (mut unpacked, mut kept) = (vec![C::DRAW; SPAN], Vec::new());
-        let mut read = |mut at: u64, mut out: &mut [C]| {
-            while !out.is_empty() {
-                let (wanted, first) = ((at / SPAN as u64) as usize, (at % SPAN as u64) as usize);
-                if number.replace(wanted) != Some(wanted) {
-                    span.read(table, wanted, detail)?;
-                    C::unpack(&mut span, &mut unpacked);
-                }
-                let piece;
-                (piece, out) = out.split_at_mut(out.len().min(SPAN - first));
-                piece.copy_from_slice(&unpacked[first..][..piece.len()]);
-                at += piece.len() as u64;
+    /// Reads a sheet's cells from the table, which stores `detail`, and checks those files' hashes.
+    pub fn load<C: Cell>(&self, sheet: &mut Sheet<C>, detail: Detail) -> Result<()> {
+        let reading = Reading::new(self.table, detail);
+        let size = strips_a_reader(sheet.strips.len());
+        parallel::map(sheet.strips.chunks_mut(size), |strips| {
+            let reader = &mut reading.reader();
+            strips.iter_mut().try_for_each(|Strip { section, classes, width, cells, .. }| {
+                self.each_row(reader, *section, classes, &mut |row, entries, places| {
+                    pick(entries, places, &mut cells[row * *width..][..*width]);
+                })
+            })
+        })?;
+        reading.finish()
+    }
+
+    /// The first of a sheet's cells that the table, which stores `detail`, contradicts. It checks
+    /// those files' hashes.
+    pub fn compare<C: Cell>(&self, implied: &Sheet<C>, detail: Detail) -> Result<Option<Wrong>> {
+        let reading = Reading::new(self.table, detail);
+        let size = strips_a_reader(implied.strips.len());
+        let found = parallel::map(implied.strips.chunks(size), |strips| {
+            let reader = &mut reading.reader();
+            let mut wrong = None;
+            for strip in strips {
+                let mut stored = vec![C::DRAW; strip.width];
+                self.each_row(
+                    reader,
+                    strip.section,
+                    &strip.classes,
+                    &mut |row, entries, places| {
+                        pick(entries, places, &mut stored);
+                        if wrong.is_none() {
+                            wrong = self.first_wrong(strip, row * strip.width, &stored, detail);
+                        }
+                    },
+                )?;
             }
-            Ok::<_, Error>(())
-        };
-        let mut rows = strip.cells.chunks_mut(strip.width);
-        for run in runs {
-            let classes =
-                run.classes.start.max(strip.classes.start)..run.classes.end.min(strip.classes.end);
-            if classes.is_empty() {
+            Ok(wrong)
+        })?;
+        reading.finish()?;
+        Ok(found.into_iter().flatten().next())
+    }
+
+    /// The same for a table that has been loaded.
+    pub fn compare_loaded<C: Cell>(
+        &self,
+        implied: &Sheet<C>,
+        loaded: &Sheet<C>,
+        detail: Detail,
+    ) -> Result<Option<Wrong>> {
+        let pairs = implied.strips.iter().zip(&loaded.strips);
+        let found = parallel::map(pairs, |(implied, loaded)| {
+            Ok(self.first_wrong(implied, 0, &loaded.cells, detail))
+        })?;
+        Ok(found.into_iter().flatten().next())
+    }
+
+    fn each_row<C: Cell>(
+        &self,
+        reader: &mut Reader<C>,
+        section: usize,
+        classes: &Range<usize>,
+        visit: &mut Visit<C>,
+    ) -> Result<()> {
+        Error::if_set(self.stop)?;
+        let layout = self.index.layout(self.table.outcomes.label().subspace);
+        for run in layout.sections[section].runs(self.index) {
+            let shared = run.classes.start.max(classes.start)..run.classes.end.min(classes.end);
+            if shared.is_empty() {
                 continue;
             }
             let places = self.columns.places(run);
-            kept.resize(run.width, C::DRAW);
-            for (class, row) in classes.zip(&mut rows) {
-                read(run.row_start(class), &mut kept)?;
-                pick(&kept, &places, row);
+            let mut entries = vec![C::DRAW; run.width];
+            for class in shared {
+                reader.read(run.row_start(class), &mut entries)?;
+                visit(class - classes.start, &entries, &places);
             }
         }
         Ok(())
     }
 
-    /// The first of a strip's cells that the table, which stores `detail`, contradicts. `loaded`
-    /// has the table's cells, if they have been read.
-    pub fn compare<C: Cell>(
+    /// Compares `stored` with a strip's cells from `first` on.
+    fn first_wrong<C: Cell>(
         &self,
         implied: &Strip<C>,
-        loaded: Option<&Strip<C>>,
+        first: usize,
+        stored: &[C],
         detail: Detail,
-        spares: &Spares<C>,
-    ) -> Result<Option<Wrong>> {
-        let Some(stored) = loaded else {
-            let mut stored =
-                Strip { classes: implied.classes.clone(), cells: Vec::new(), ..*implied };
-            spares.supply(&mut stored);
-            self.load(&mut stored, detail)?;
-            let wrong = self.compare(implied, Some(&stored), detail, spares);
-            spares.recycle([stored]);
-            return wrong;
-        };
+    ) -> Option<Wrong> {
         let differs = |(&stored, &implied): (&C, &C)| {
             stored != if detail == Detail::Outcomes { implied.outcome() } else { implied }
         };
-        let pairs = || stored.cells.iter().zip(&implied.cells);
+        let pairs = || stored.iter().zip(&implied.cells[first..]);
         // A loop with no early exit is vectorised.
         let any = pairs().fold(false, |any, pair| any | differs(pair));
-        let wrong = any.then(|| pairs().position(differs)).flatten().map(|at| {
-            let row = implied.classes(self.index)[at / implied.width].men;
-            let column = self.columns.slots(implied.columns).men[at % implied.width];
-            let men = [row[0] | column[0], row[1] | column[1]];
-            let value = |cell: C| {
-                if self.index.limits().is_some() {
-                    read_wait(cell.value(detail))
-                } else {
-                    cell.value(detail)
-                }
-            };
-            Wrong {
-                position: self.table.outcomes.label().subspace.position(self.index.game(), men),
-                stored: value(stored.cells[at]),
-                implied: value(implied.cells[at]),
-            }
-        });
-        Ok(wrong)
+        let at = first + any.then(|| pairs().position(differs))??;
+        let row = implied.classes(self.index)[at / implied.width].men;
+        let column = self.columns.slots(implied.columns).men[at % implied.width];
+        let men = [row[0] | column[0], row[1] | column[1]];
+        let value = |cell: C| match self.index.limits() {
+            Some(_) => read_wait(cell.value(detail)),
+            None => cell.value(detail),
+        };
+        Some(Wrong {
+            position: self.table.outcomes.label().subspace.position(self.index.game(), men),
+            stored: value(stored[at - first]),
+            implied: value(implied.cells[at]),
+        })
     }
 
     /// The counts that the headers of a sheet's outcomes and distances should hold.

@@ -1,6 +1,7 @@
 //! Accepting connections, and closing those whose clients keep the server waiting.
 
 use std::convert::Infallible;
+use std::pin::pin;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::guard::{Guard, guard};
 use super::requests::{Server, answer};
@@ -35,9 +36,12 @@ async fn converse(stream: TcpStream, server: Arc<Server>, rules: Arc<Guard>) {
         clock.set(Some(Instant::now()));
         Ok::<_, Infallible>(response)
     });
-    tokio::select! {
-        _ = http1::Builder::new().serve_connection(TokioIo::new(stream), service) => {}
-        () = clock.runs_out() => {}
+    let mut connection =
+        pin!(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+    while let Some(left) = CLIENT_TIME.checked_sub(clock.used()) {
+        if timeout(left, &mut connection).await.is_ok() {
+            break;
+        }
     }
 }
 
@@ -52,11 +56,5 @@ impl ClientClock {
     fn used(&self) -> Duration {
         let since = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         since.map_or(Duration::ZERO, |since| since.elapsed())
-    }
-
-    async fn runs_out(&self) {
-        while let Some(left) = CLIENT_TIME.checked_sub(self.used()) {
-            sleep(left).await;
-        }
     }
 }
