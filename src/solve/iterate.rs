@@ -94,7 +94,8 @@ impl Solver<'_> {
             };
             if changes.count.into_inner() < changes.too_many {
                 let locator = self.locator.get_or_init(|| Locator::new(self.index));
-                let work = Retrograde { index: self.index, locator, workers: &self.workers };
+                let Self { index, waits, ref workers, .. } = *self;
+                let work = Retrograde { index, waits, locator, workers };
                 if work.run(circuit, next, changed, 2 * few)? {
                     break;
                 }
@@ -106,7 +107,7 @@ impl Solver<'_> {
 
     fn seed<C: Cell>(&self, plane: &mut Looping<C>) -> Result<()> {
         let draw = C::uniform(C::Word::DRAW, plane.exits.number);
-        let waits = self.index.limits().is_some();
+        let waits = self.waits;
         let exits = plane.exits.rows();
         self.each_row(Stage::Sweep, &mut plane.cells, &|number, row| {
             let start = move |_, exit| C::parent(C::better(exit, draw), waits);
@@ -170,7 +171,7 @@ impl Solver<'_> {
         changes: &Changes,
     ) -> Result<Vec<Spot>> {
         let cpu = self.workers.cpu;
-        let waits = self.index.limits().is_some();
+        let waits = self.waits;
         let beside: Vec<_> = before.into_iter().chain([exits]).collect();
         let changed = self.workers.map(Stage::Sweep, strips, |strip, buffers| {
             let width = strip.band.width;

@@ -206,6 +206,7 @@ impl<C: Cell> Follower<'_, C> {
 
 pub(super) struct Retrograde<'a> {
     pub index: &'a Index,
+    pub waits: bool,
     pub locator: &'a Locator<'a>,
     pub workers: &'a Workers<'a>,
 }
@@ -267,7 +268,7 @@ impl Retrograde<'_> {
         let locator = self.locator;
         let mut follower = Follower {
             game: self.index.game(),
-            waits: self.index.limits().is_some(),
+            waits: self.waits,
             from,
             to,
             worth,

@@ -159,7 +159,7 @@ impl Solver<'_> {
             });
         }
         let has_fixed_wait = fixed_wait(self.index.game(), unit.subspaces[0]).is_some();
-        let needs_no_waits = self.index.limits().is_some() && has_fixed_wait;
+        let needs_no_waits = self.waits && has_fixed_wait;
         let writers = if self.detail == Detail::Outcomes || needs_no_waits {
             self.solve::<Bits>(unit, place, longest)?
         } else {

@@ -37,6 +37,8 @@ pub(super) struct Solver<'a> {
     pub detail: Detail,
     /// That of the files which it reads. Where it is less, a move out of a unit ends the count.
     pub input_detail: Detail,
+    /// Whether it builds limit tables: see [`Cell::parent`].
+    pub waits: bool,
     pub workers: Workers<'a>,
     pub pool: Arc<Pool>,
     /// The bytes of pages beyond which solved sheets are dropped from the cache.
@@ -52,8 +54,8 @@ pub(super) struct Solver<'a> {
     all_in_mills: Memo<u8, Arc<[PointSet]>>,
 }
 
-/// Takes a row's number, the row, and the worth of its best moves.
-type Visit<'a, W> = dyn Fn(usize, &mut Row<W>, &mut Row<W>) + Sync + 'a;
+/// A visit of [`Pass::each_row`] that threads can share.
+type SharedVisit<'a, W> = dyn Fn(usize, &mut Row<W>, &mut Row<W>) + Sync + 'a;
 
 /// What to make of the best move that leaves the unit.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,6 +85,7 @@ impl<'a> Solver<'a> {
             folder,
             detail: plan.detail,
             input_detail: plan.input_detail(),
+            waits: index.limits().is_some(),
             workers: Workers::new(cpu, stop)?,
             pool: Pool::new(plan.page_bytes),
             budget,
@@ -221,7 +224,7 @@ impl<'a> Solver<'a> {
         finish: Finish,
     ) -> Result<()> {
         let cpu = self.workers.cpu;
-        let waits = self.index.limits().is_some();
+        let waits = self.waits;
         let target_rows = target.rows();
         let pass = self.pass(exit.action, exit.mills.clone(), &target.grid, &target_rows);
         self.run_pass(Stage::Exit, &pass, plane, None, &|_, row, best| match (finish, keep) {
@@ -335,7 +338,7 @@ impl<'a> Solver<'a> {
         pass: &Pass<C>,
         plane: &mut Plane<C>,
         wanted: Option<&[PointSet]>,
-        visit: &Visit<C::Word>,
+        visit: &SharedVisit<C::Word>,
     ) -> Result<()> {
         let grid = plane.grid.clone();
         let strips = self.row_order.strips::<C, _>(&grid, pass.action, plane.rows_mut(), wanted);

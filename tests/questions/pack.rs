@@ -85,6 +85,15 @@ fn commands_read_a_pack_and_perfect_wins_from_it() {
 }
 
 #[test]
+fn verify_compares_a_pack_with_the_tables_that_the_environment_names() {
+    let (to, _) = pack(five(), "--variant five");
+    let mut verify = assert_cmd::Command::new(env!("CARGO_BIN_EXE_morris"));
+    verify.args(["verify", "--variant", "five", "--sample", "10", "--tables"]).arg(to.path());
+    let output = verify.env("MORRIS_TABLES", five()).assert().success().get_output().clone();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("agree with the full tables"));
+}
+
+#[test]
 fn damage_gives_no_value_and_a_second_run_mends_it() {
     let (to, folder) = pack(five(), "--variant five");
     let game = Game::named("five").unwrap();

@@ -205,9 +205,8 @@ impl Tables {
             if open.outcomes.stored(Detail::Outcomes) {
                 return self.stored_outcome(open, rank).map(Some);
             }
-            let known = self.caches.derived.get().and_then(|cache| cache.get(open.key(rank)));
-            if known.is_some() {
-                return Ok(known);
+            if subspace.on_board() < self.game().board().size() {
+                return self.derived_outcome(position, open.key(rank));
             }
         }
         Ok(self.probe(position, Detail::Outcomes)?.map(Value::outcome))
@@ -226,11 +225,7 @@ impl Tables {
             Location::Absent => self.packed_value(position),
             Location::Derived(open, Detail::Outcomes) => {
                 let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
-                let key = open.key(rank);
-                match self.caches.derived.get().and_then(|cache| cache.get(key)) {
-                    Some(outcome) => Ok(Some(outcome.into())),
-                    None => self.derive_and_keep(position, key),
-                }
+                Ok(self.derived_outcome(position, open.key(rank))?.map(Value::from))
             }
             Location::Derived(open, Detail::Distances) => {
                 self.or_outcome(position, self.derive_value(open, position)?)
@@ -310,11 +305,20 @@ impl Tables {
         }
     }
 
+    /// The position has a legal move, and this key in the cache of derived outcomes.
+    #[inline(always)]
+    fn derived_outcome(&self, position: &Position, key: u64) -> Result<Option<Outcome>> {
+        match self.caches.derived.get().and_then(|cache| cache.get(key)) {
+            None => self.derive_and_keep(position, key),
+            known => Ok(known),
+        }
+    }
+
     #[inline(never)]
-    fn derive_and_keep(&self, position: &Position, key: u64) -> Result<Option<Value>> {
-        let found = self.derive_outcome(position)?;
+    fn derive_and_keep(&self, position: &Position, key: u64) -> Result<Option<Outcome>> {
+        let found = self.derive_outcome(position)?.map(Value::outcome);
         let cache = self.caches.derived.get_or_init(|| DerivedCache::new(self.cache_bytes / 32));
-        Ok(found.inspect(|value| cache.insert(key, value.outcome())))
+        Ok(found.inspect(|&outcome| cache.insert(key, outcome)))
     }
 
     #[inline(never)]

@@ -70,7 +70,7 @@ impl Common {
     }
 
     pub fn folder(&self) -> Result<PathBuf> {
-        self.tables.clone().map_or_else(|| Ok(data_folder()?.join("tables")), Ok)
+        self.tables.clone().map_or_else(data_tables, Ok)
     }
 
     /// The folder of tables, unless it is the default one.
@@ -87,6 +87,11 @@ impl Common {
 pub fn data_folder() -> Result<PathBuf> {
     let folders = directories::ProjectDirs::from("", "", "morris-tb");
     Ok(folders.context("there is no home folder; give --tables")?.data_dir().to_owned())
+}
+
+/// The folder of tables in the [`data_folder`].
+pub fn data_tables() -> Result<PathBuf> {
+    Ok(data_folder()?.join("tables"))
 }
 
 /// An error that ends the program with status 2.

@@ -1,5 +1,6 @@
 //! `morris verify`
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -12,7 +13,7 @@ use morris_tb::{Error, Game, Subspace};
 use serde::Serialize;
 
 use crate::build::{explain, parse_size};
-use crate::common::{Common, bad_input, data_folder, read_text, say, say_json};
+use crate::common::{Common, bad_input, data_tables, read_text, say, say_json};
 use crate::files;
 use crate::interrupt::interrupt_flag;
 use crate::progress::Progress;
@@ -53,7 +54,7 @@ pub struct Args {
     /// If the check passes, write the tables' content hashes to this file
     #[arg(long, value_name = "FILE")]
     write_manifest: Option<PathBuf>,
-    /// Compare a pack with the full tables in this folder [default: your data directory]
+    /// Compare a pack with the full tables in this folder [default: MORRIS_TABLES, or your data directory]
     #[arg(long, value_name = "DIR", conflicts_with_all = ["quick", "only", "limited", "write_manifest"])]
     against: Option<PathBuf>,
 }
@@ -108,10 +109,10 @@ fn pack(common: &Common, verifier: &PackVerifier, args: &Args) -> Result<()> {
     let report = if args.quick {
         verifier.quick()?
     } else {
-        let full = args
-            .against
-            .clone()
-            .map_or_else(|| data_folder().map(|data| data.join("tables")), Ok)?;
+        // The variable may name the pack itself.
+        let pack = common.folder()?;
+        let usual = env::var_os("MORRIS_TABLES").map(PathBuf::from).filter(|usual| *usual != pack);
+        let full = args.against.clone().or(usual).map_or_else(data_tables, Ok)?;
         let sample = (args.sample.unwrap_or(PackVerifier::USUAL_SAMPLE), args.seed);
         let watch = watch(verifier.entries());
         match verifier.compare(&full, args.sample.is_none(), sample, &*interrupt_flag()?, watch) {

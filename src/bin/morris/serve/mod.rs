@@ -46,6 +46,8 @@ fn parse_origin(text: &str) -> Result<HeaderValue, &'static str> {
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
+    // The page can start a build.
+    crate::allocator::return_freed_memory();
     let threads = rayon::current_num_threads();
     let server = Server::open(common, threads)?;
     let runtime =

@@ -39,7 +39,7 @@ impl Server {
     pub fn open(common: &Common, threads: usize) -> anyhow::Result<Self> {
         let game = common.game()?;
         let folder = common.folder()?;
-        let is_usual = common::data_folder().is_ok_and(|data| data.join("tables") == folder);
+        let is_usual = common::data_tables().is_ok_and(|usual| usual == folder);
         let named = (!is_usual).then(|| std::path::absolute(&folder)).transpose()?;
         let service = api::service(&game, &folder)
             .with_build_command(move |game| build_command(game, named.as_deref()));
