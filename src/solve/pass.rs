@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use morris_tb_core::Cpu;
-use morris_tb_core::instructions::{LINE, prefetch};
+use morris_tb_core::instructions::prefetch;
 
 use super::cell::Cell;
 use super::grid::{Band, Grid};
 use super::kernels::{
-    Job, Kernels, LinkedRow, MOST_LINKS, MoveKernel, Moves, Simd, prefetch_pages,
+    Job, Kernels, LinkedRow, MOST_LINKS, MoveKernel, Moves, Simd, prefetch_pages, prefetch_start,
 };
 use super::links::{Link, Links};
 use super::masks::{Geometry, LinkSet, Masks};
@@ -85,10 +85,7 @@ impl<C: Cell> Pass<'_, C> {
 
     /// Starts to fetch the links of some rows, and then the addresses of their targets.
     fn prefetch_links(&self, links: &Links, classes: &[usize]) {
-        for &class in classes {
-            prefetch(links.of(class).as_ptr());
-            prefetch(links.of(class).as_ptr().wrapping_byte_add(LINE));
-        }
+        classes.iter().for_each(|&class| prefetch_start(links.of(class)));
         let targets = &self.target_rows[self.target.row(links.target, 0)..];
         for &class in classes {
             for link in links.of(class) {
@@ -184,59 +181,62 @@ impl<C: Cell, S: Simd<C::Word>> Batch<'_, C, S> {
         let longest = self.links.iter().copied().max_by_key(|links| links.len());
         let Some(longest) = longest.filter(|links| !links.is_empty()) else { return false };
         let count = longest.len().div_ceil(longest.len().div_ceil(MOST_LINKS));
+        let targets = &target_rows[target.row(halves.links.target, 0)..];
+        let linked = |link: &Link| LinkedRow {
+            row: targets[link.class as usize],
+            shuffle: &lists.geometry.link_shuffles[link.twist.index()],
+        };
+        let height = S::GROUPS * C::SLICES;
+        // A row with fewer links than the others is given one of theirs, with an empty mask.
         self.linked_rows.clear();
-        for (number, filler) in longest[..count].iter().enumerate() {
-            for row in 0..S::GROUPS * C::SLICES {
-                // A row with fewer links than the others is given one of theirs, with an empty mask.
-                let link =
-                    self.links.get(row).and_then(|links| links.get(number)).unwrap_or(filler);
-                let row = target_rows[target.row(halves.links.target, link.class as usize)];
-                prefetch_pages(row);
-                let shuffle = &lists.geometry.link_shuffles[link.twist.index()];
-                self.linked_rows.push(LinkedRow { row, shuffle });
+        for filler in &longest[..count] {
+            self.linked_rows.extend(std::iter::repeat_n(linked(filler), height));
+        }
+        let mut sets: [LinkSet; MOST_LINKS] = Default::default();
+        let linked_rows = &mut self.linked_rows[..];
+        for (row, links) in self.links.iter_mut().enumerate() {
+            let taken;
+            (taken, *links) = links.split_at(count.min(links.len()));
+            for (number, link) in taken.iter().enumerate() {
+                let linked = linked(link);
+                linked_rows[number * height + row] = linked;
+                if C::SLICED {
+                    prefetch_start(linked.row);
+                    sets[number].insert(row / C::SLICES, row % C::SLICES, link);
+                } else {
+                    prefetch_pages(linked.row);
+                    sets[0].insert(row, number, link);
+                }
             }
         }
         self.link_masks.resize(halves.steps.kinds.len() * count, Zeroable::zeroed());
         if C::SLICED {
-            for number in 0..count {
-                self.mask_by_row(halves, count, number);
-            }
+            self.mask_by_row(halves, &sets[..count]);
         } else {
-            self.mask_by_link(halves, count);
-        }
-        for links in &mut self.links {
-            *links = links.get(count..).unwrap_or_default();
+            self.mask_by_link(halves, &sets[0], count);
         }
         true
     }
 
-    /// For one link of sliced rows: the bits of a mask are the rows, as the kernel wants them.
+    /// For sliced rows, with a set for each link: the bits of a mask are the rows, as the kernel
+    /// wants them.
     #[inline(always)]
-    fn mask_by_row(&mut self, halves: &Halves, count: usize, number: usize) {
-        let mut set = LinkSet::default();
-        for (row, links) in self.links.iter().enumerate() {
-            if let Some(link) = links.get(number) {
-                set.insert(row / C::SLICES, row % C::SLICES, link);
+    fn mask_by_row(&mut self, halves: &Halves, sets: &[LinkSet]) {
+        for (number, set) in sets.iter().enumerate() {
+            self.masks.set_links(set, halves.part.rows.has_the_man());
+            let by_kind = self.link_masks.chunks_mut(sets.len());
+            for (kind, masks) in halves.steps.kinds.iter().zip(by_kind) {
+                masks[number] = self.masks.of(kind);
             }
-        }
-        self.masks.set_links(&set, halves.part.rows.has_the_man());
-        for (kind, masks) in halves.steps.kinds.iter().zip(self.link_masks.chunks_mut(count)) {
-            masks[number] = self.masks.of(kind);
         }
     }
 
-    /// For all links of rows of whole words: the bits of a mask are the links, and each then fills
-    /// the words of a mask of its own.
+    /// For rows of whole words, with one set for all links: the bits of a mask are the links, and
+    /// each then fills the words of a mask of its own.
     #[inline(always)]
-    fn mask_by_link(&mut self, halves: &Halves, count: usize) {
+    fn mask_by_link(&mut self, halves: &Halves, set: &LinkSet, count: usize) {
         let simd = self.simd;
-        let mut set = LinkSet::default();
-        for (row, links) in self.links.iter().enumerate() {
-            for (number, link) in links.iter().take(count).enumerate() {
-                set.insert(row, number, link);
-            }
-        }
-        self.masks.set_links(&set, halves.part.rows.has_the_man());
+        self.masks.set_links(set, halves.part.rows.has_the_man());
         for (kind, masks) in halves.steps.kinds.iter().zip(self.link_masks.chunks_mut(count)) {
             let all = self.masks.of(kind);
             let mut bit = simd.splat(1.into());

@@ -18,7 +18,7 @@ use morris_tb_core::Cpu;
 use morris_tb_core::instructions::Set;
 
 pub(super) use moves::{LinkedRow, MOST_LINKS, MoveKernel, Moves};
-pub(super) use prefetch::prefetch_pages;
+pub(super) use prefetch::{prefetch_pages, prefetch_start};
 pub(super) use simd::{MOST_GROUPS, Shuffle, Simd, transpose};
 pub(super) use step_list::{Step, StepList};
 

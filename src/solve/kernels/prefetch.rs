@@ -4,6 +4,13 @@ use std::ops::Range;
 
 use morris_tb_core::instructions::{LINE, prefetch};
 
+/// Starts to fetch the first two lines of a row.
+#[inline(always)]
+pub fn prefetch_start<T>(row: &[T]) {
+    prefetch(row.as_ptr());
+    prefetch(row.as_ptr().wrapping_byte_add(LINE));
+}
+
 /// Starts to fetch the first bytes of each page of a row. Finding a page can take longer than
 /// reading it, the processor's own prefetching stops at its edge, and so these waits overlap.
 #[inline(always)]

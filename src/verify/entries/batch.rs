@@ -131,7 +131,7 @@ impl Batch<'_> {
         let after: [_; LANES] = std::array::from_fn(|lane| after(*self.others.get(lane)?));
         let mut piece = [after.map(|row| if row.is_some() { C::LOST } else { C::NO_MOVE }); PIECE];
         let Some(target) = target else {
-            return lists.iter().for_each(|pairs| raise(best, &pairs.all, &piece));
+            return lists.iter().for_each(|pairs| raise(self.cpu, best, &pairs.all, &piece));
         };
         let mut rows = [None; LANES];
         let mut shuffles = [[0; LANES]; LANES];
@@ -149,20 +149,30 @@ impl Batch<'_> {
             let rows = rows.map(|row| row.map_or(&no_moves[..], |row| &row[first / LANES..]));
             let joined = &mut piece[..PIECE.min(width - first)];
             C::join(self.cpu, Join { rows, shuffles: &shuffles, joined });
-            lists.iter().for_each(|pairs| raise(best, pairs.in_piece(number), &piece));
+            lists.iter().for_each(|pairs| raise(self.cpu, best, pairs.in_piece(number), &piece));
         }
     }
 }
 
 #[inline(never)]
-fn raise<C: Cell>(best: &mut [Block<C>], pairs: &[Pair], piece: &[Block<C>; PIECE]) {
-    for pair in pairs {
-        prefetch(std::ptr::from_ref(pair).wrapping_byte_add(4 * LINE));
-        let [before, after] = pair.slots();
-        let (mut block, cells) = (best[before], piece[after]);
-        for lane in 0..LANES {
-            block[lane] = block[lane].max(cells[lane]);
-        }
-        best[before] = block;
-    }
+fn raise<C: Cell>(cpu: Cpu, best: &mut [Block<C>], pairs: &[Pair], piece: &[Block<C>; PIECE]) {
+    cpu.run(
+        #[inline(always)]
+        move || {
+            let mut one = |pair: Pair| {
+                let [before, after] = pair.slots();
+                let (mut block, cells) = (best[before], piece[after]);
+                for lane in 0..LANES {
+                    block[lane] = block[lane].max(cells[lane]);
+                }
+                best[before] = block;
+            };
+            let (eights, rest) = pairs.as_chunks::<8>();
+            for eight in eights {
+                prefetch(eight.as_ptr().wrapping_byte_add(4 * LINE));
+                eight.iter().for_each(|&pair| one(pair));
+            }
+            rest.iter().for_each(|&pair| one(pair));
+        },
+    );
 }

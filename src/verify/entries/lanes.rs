@@ -173,8 +173,16 @@ macro_rules! dispatch {
                 )
             },
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: as above, and each processor with AVX-512 has AVX2.
-            Set::Avx2 | Set::Avx512 => unsafe {
+            // SAFETY: as above. AVX-512 brings the registers that a transposition wants.
+            Set::Avx512 => unsafe {
+                morris_tb_core::instructions::with_avx512(
+                    #[inline(always)]
+                    || x86::__m256i::$method($work),
+                )
+            },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Set::Avx2 => unsafe {
                 morris_tb_core::instructions::with_avx2(
                     #[inline(always)]
                     || x86::__m256i::$method($work),
