@@ -1,5 +1,6 @@
 //! What the tables teach a player: reviews, searches and drills.
 
+mod annotate;
 mod drill;
 mod filter;
 mod finder;
@@ -7,10 +8,11 @@ mod pattern;
 mod puzzle;
 mod review;
 
+pub use annotate::annotate;
 #[cfg(feature = "serde")]
 pub(crate) use drill::PUZZLE_PLIES;
 pub use drill::{Goal, drill};
 pub use filter::Filter;
 pub use finder::Finder;
 pub use pattern::Pattern;
-pub use review::{Pitfalls, ReviewedPly, annotate, decisive_ply, pitfalls, review};
+pub use review::{Pitfalls, ReviewedPly, decisive_ply, pitfalls, review};

@@ -1,7 +1,7 @@
 //! A played game beside the tables: what each move was worth, and what was better.
 
 use crate::game::{History, Move, Outcome, Position, Value};
-use crate::notation::{Record, Variation};
+use crate::notation::Record;
 use crate::probe::{LimitTables, follow};
 use crate::{Error, Result, Tables};
 
@@ -34,7 +34,7 @@ impl ReviewedPly {
     }
 
     /// The values before and after that it is judged by.
-    fn judged(&self) -> Option<[Value; 2]> {
+    pub(super) fn judged(&self) -> Option<[Value; 2]> {
         self.limited.or(self.before.zip(self.after).map(Into::into))
     }
 }
@@ -46,32 +46,6 @@ pub fn decisive_ply(plies: &[ReviewedPly], record: &Record) -> Option<usize> {
     let [_, after] = plies[place].judged()?;
     let result = record.outcome_for(plies[place].position.side());
     result.is_none_or(|result| result == after.outcome()).then_some(place)
-}
-
-/// The record with a mark and the values after each mistake, and the better line as a variation.
-/// What an earlier annotation added is not added again.
-pub fn annotate(tables: &Tables, record: &Record) -> Result<Record> {
-    let plies = review(tables, record.history())?;
-    let decisive = decisive_ply(&plies, record);
-    let mut notes = record.notes().clone();
-    for (place, ply) in plies.iter().enumerate().filter(|(_, ply)| ply.is_mistake()) {
-        let Some([before, after]) = ply.judged() else { continue };
-        // A wait is no distance to the end, so only the outcome of a limited value is given.
-        let words = |value: Value| match value.plies().filter(|_| ply.limited.is_none()) {
-            Some(plies) => format!("a {} in {plies}", value.outcome()),
-            None => format!("a {}", value.outcome()),
-        };
-        let weight = if Some(place) == decisive { "The deciding mistake" } else { "A mistake" };
-        let remark = format!("{weight}: {} becomes {}.", words(before), words(after));
-        if !notes.comment(place + 1).is_some_and(|comment| comment.contains(&remark)) {
-            notes.add_comment(place + 1, &remark);
-        }
-        notes.set_mark(place, if Some(place) == decisive { "??" } else { "?" });
-        if !notes.variations(place).iter().any(|known| known.moves == ply.better) {
-            notes.add_variation(place, Variation::new(&ply.better));
-        }
-    }
-    Ok(record.clone().with_notes(notes))
 }
 
 /// Judges every move of a game.
