@@ -52,6 +52,7 @@ export interface Call {
   body?: string;
 }
 
+/** Under the rules in force, which include the move limit and repetition. */
 export interface Value {
   value: Outcome;
   plies: number | null;
@@ -60,11 +61,15 @@ export interface Value {
 /** Valued for the side that makes it, counting its ply. */
 export interface Move extends Value {
   move: string;
+  /** Only under a move limit: the value in the ordinary tables. */
+  unlimited?: Value;
   limited: Value | null;
 }
 
 export interface Probe extends Value {
   position: string;
+  /** Only under a move limit: the value in the ordinary tables. */
+  unlimited?: Value;
   limited: Value | null;
   clock: number;
   limit: number | null;

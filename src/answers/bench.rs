@@ -134,9 +134,10 @@ fn sample(tables: &Tables, seed: u64) -> Result<Vec<Position>> {
         }
     }
     if total == 0 {
-        return Err(Error::Missing(
-            "there are no tables to probe; `morris build` makes them".into(),
-        ));
+        return Err(Error::Missing(format!(
+            "there are no tables to probe; `{}` makes them",
+            tables.build_command(tables.game())
+        )));
     }
     let mut random = StdRng::seed_from_u64(seed);
     let draw = |_| {

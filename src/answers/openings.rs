@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::Valuation;
 use super::pairs::as_map;
-use crate::game::Side;
+use crate::game::{History, Side};
+use crate::probe::Resolver;
 use crate::study::Tally;
 use crate::study::theory::{self, Branch, EarliestMistakes};
 use crate::{Game, Position, Result, Tables};
@@ -21,6 +22,9 @@ pub struct OpeningBook {
     /// Its value.
     #[serde(flatten)]
     pub value: Valuation,
+    /// Under a move limit, the value in the ordinary tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited: Option<Valuation>,
     /// The first moves.
     pub moves: Vec<BookMove>,
     /// From the start only: for each side that can go wrong in twelve plies.
@@ -37,12 +41,15 @@ pub struct BookMove {
     /// For the side that makes it.
     #[serde(flatten)]
     pub value: Valuation,
+    /// Under a move limit, the value in the ordinary tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited: Option<Valuation>,
     /// How many moves it stands for.
     pub twins: usize,
     /// The moves that can answer it.
     pub legal_replies: usize,
-    /// Those of them that lose value.
-    pub mistakes: usize,
+    /// Those of them that lose value, unless a draw rule leaves one in doubt.
+    pub mistakes: Option<usize>,
     /// The replies, as deep as the book goes.
     pub replies: Vec<BookMove>,
     /// The line from the book's position that leads to the same, and has the replies.
@@ -74,15 +81,18 @@ pub struct ValuedLine {
 
 impl OpeningBook {
     /// The answer for a [`theory::tree`] from this position.
-    pub fn new(tables: &Tables, root: &Position, tree: &[Branch]) -> Result<Self> {
-        let game = tables.game();
-        let earliest = match *root == game.start() {
-            true => theory::earliest_mistakes(tables, MISTAKE_PLIES)?,
-            false => Vec::new(),
-        };
+    pub fn new(resolver: &Resolver, history: &History, tree: &[Branch]) -> Result<Self> {
+        let game = history.game();
+        let root = &history.position();
+        let mut earliest = Vec::new();
+        if *root == game.start() {
+            earliest = theory::earliest_mistakes(resolver, MISTAKE_PLIES)?;
+        }
+        let verdict = resolver.verdict(&history.state())?;
         Ok(Self {
             position: game.format_position(root),
-            value: Valuation(tables.value(root)?),
+            value: Valuation(verdict.value),
+            unlimited: Valuation::under_limit(game, verdict.unlimited),
             moves: BookMove::list(game, root, root, tree),
             earliest_mistakes: earliest
                 .iter()
@@ -96,7 +106,8 @@ impl BookMove {
     fn list(game: &Game, root: &Position, position: &Position, branches: &[Branch]) -> Vec<Self> {
         let one = |Branch { opening, replies, same_as }: &Branch| Self {
             mv: game.format_move(position, opening.mv),
-            value: opening.value.into(),
+            value: Valuation(opening.verdict.value),
+            unlimited: Valuation::under_limit(game, opening.verdict.unlimited),
             twins: opening.twins,
             legal_replies: opening.replies,
             mistakes: opening.mistakes,

@@ -140,6 +140,9 @@ pub struct LongLine {
     /// For the side to move.
     #[serde(flatten)]
     pub value: Valuation,
+    /// Under a move limit, its value in the ordinary tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited: Option<Valuation>,
     /// The moves.
     pub line: Vec<String>,
 }
@@ -151,7 +154,8 @@ impl LongLines {
         let line = |deepest: &Deepest| LongLine {
             subspace: Subspace::of(&deepest.position),
             position: game.format_position(&deepest.position),
-            value: deepest.value.into(),
+            value: Valuation(deepest.value),
+            unlimited: Valuation::under_limit(game, Some(deepest.unlimited)),
             line: game.format_line(&deepest.position, &deepest.line),
         };
         Ok(Self { longest: theory::longest(tables, count)?.iter().map(line).collect() })

@@ -2,6 +2,7 @@
 
 use super::{Choice, Player, sample};
 use crate::game::History;
+use crate::probe::Resolver;
 use crate::{Game, Move, Outcome, Position, Result, Subspace, Tables};
 
 /// Positions from seeded games, in each of which some legal move loses value.
@@ -26,14 +27,17 @@ impl Exam {
     /// Draws `count` distinct positions, or fewer where the tables do not hold so many.
     pub fn new(tables: &Tables, count: usize, seed: u64) -> Result<Self> {
         let game = tables.game().clone();
+        let resolver = Resolver::new(tables);
         let questions = sample::positions(tables, count, seed, |position, outcome| {
             if outcome == Outcome::Loss {
                 return Ok(None);
             }
-            let (moves, mut sound) = (game.moves(position), Vec::new());
+            let state = tables.fresh_state(position);
+            let moves = state.moves();
+            let mut sound = Vec::new();
             for &mv in &moves {
-                match tables.outcome(&position.play(mv))? {
-                    Some(after) => sound.extend((-after == outcome).then_some(mv)),
+                match resolver.move_outcome(&state, mv)? {
+                    Some(after) => sound.extend((after == outcome).then_some(mv)),
                     None => return Ok(None),
                 }
             }

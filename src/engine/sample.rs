@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::{Generator, generator};
 use crate::parallel;
+use crate::probe::Resolver;
 use crate::{Error, Move, Outcome, Position, Result, Tables};
 
 /// The share of moves that are made at random; the rest keep the value.
@@ -18,9 +19,11 @@ const GAMES_A_ROUND: u64 = 256;
 
 /// The first of `moves` that the tables do not show to give up value.
 pub fn first_sound(tables: &Tables, position: &Position, moves: &[Move]) -> Result<Option<Move>> {
-    let before = tables.outcome(position)?;
+    let resolver = Resolver::new(tables);
+    let state = tables.fresh_state(position);
+    let before = resolver.outcome(&state)?;
     for &mv in moves {
-        let after = tables.outcome(&position.play(mv))?.map(|outcome| -outcome);
+        let after = resolver.move_outcome(&state, mv)?;
         if after.is_none_or(|after| after >= before.unwrap_or(Outcome::Draw)) {
             return Ok(Some(mv));
         }
@@ -47,8 +50,9 @@ pub fn positions<T: Send>(
         }
     }
     if kept.is_empty() {
-        let message = "the tables cover no suitable position; `morris build` makes them";
-        return Err(Error::Missing(message.into()));
+        let command = tables.build_command(tables.game());
+        let message = format!("the tables cover no suitable position; `{command}` makes them");
+        return Err(Error::Missing(message));
     }
     kept.truncate(count);
     Ok(kept)

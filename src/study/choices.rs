@@ -1,7 +1,8 @@
 //! The outcomes of all moves of many positions, probed together.
 
-use crate::game::{Move, Outcome, Position, Value};
-use crate::{Error, Result, Subspace, Tables};
+use crate::game::{Move, Outcome, Position};
+use crate::probe::{Detail, Resolver, Verdict};
+use crate::{Error, Result, Tables};
 
 /// Positions in one batch of probes, which bounds its memory.
 pub(super) const BATCH: usize = 1 << 17;
@@ -14,16 +15,17 @@ pub(super) struct Choices {
 }
 
 impl Choices {
-    /// `None` for a position with a move that no table covers.
+    /// `None` for a position with a move whose outcome is unknown.
     pub fn probe(tables: &Tables, positions: &[Position]) -> Result<Vec<Option<Self>>> {
         let game = tables.game();
         let moves: Vec<Vec<Move>> = positions.iter().map(|p| game.moves(p)).collect();
-        let after: Vec<Position> = (positions.iter().zip(&moves))
-            .flat_map(|(position, moves)| moves.iter().map(|&mv| position.play(mv)))
+        let asked: Vec<(Position, Move)> = (positions.iter().zip(&moves))
+            .flat_map(|(&position, moves)| moves.iter().map(move |&mv| (position, mv)))
             .collect();
-        let mut outcomes = Vec::with_capacity(after.len());
-        for batch in after.chunks(BATCH) {
-            outcomes.extend(tables.outcomes(batch)?);
+        let mut outcomes = Vec::with_capacity(asked.len());
+        for batch in asked.chunks(BATCH) {
+            let verdicts = Resolver::new(tables).move_verdicts(batch, Detail::Outcomes)?;
+            outcomes.extend(verdicts.into_iter().map(Verdict::outcome));
         }
         let mut rest = outcomes.as_slice();
         let join = |(&position, moves): (&Position, Vec<Move>)| {
@@ -31,7 +33,7 @@ impl Choices {
             let moves: Vec<(Move, Outcome)> = moves
                 .into_iter()
                 .zip(own)
-                .map(|(mv, o)| Some((mv, -(*o)?)))
+                .map(|(mv, o)| Some((mv, (*o)?)))
                 .collect::<Option<_>>()?;
             let best = moves.iter().map(|&(_, outcome)| outcome).max();
             Some(Self { position, outcome: best.or_else(|| game.verdict(&position))?, moves })
@@ -42,7 +44,9 @@ impl Choices {
     /// The same, where a missing table is an error.
     pub fn require(tables: &Tables, positions: &[Position]) -> Result<Vec<Self>> {
         let probed = Self::probe(tables, positions)?.into_iter().zip(positions);
-        probed.map(|(choices, position)| choices.ok_or_else(|| unsolved(position))).collect()
+        probed
+            .map(|(choices, position)| choices.ok_or_else(|| unsolved(tables, position)))
+            .collect()
     }
 
     /// The moves that keep the outcome.
@@ -56,19 +60,8 @@ impl Choices {
     }
 }
 
-/// A position's value, where a missing table is an error.
-pub(super) fn value(tables: &Tables, position: &Position) -> Result<Value> {
-    tables.value(position)?.ok_or_else(|| unsolved(position))
-}
-
-/// A position's outcome, where a missing table is an error.
-pub(super) fn outcome(tables: &Tables, position: &Position) -> Result<Outcome> {
-    tables.outcome(position)?.ok_or_else(|| unsolved(position))
-}
-
-pub(super) fn unsolved(position: &Position) -> Error {
-    Error::Missing(format!(
-        "the tables do not cover play from {}; `morris build` makes them",
-        Subspace::of(position)
-    ))
+/// The error for a position that the work needs the values of, and those of its moves.
+pub(super) fn unsolved(tables: &Tables, position: &Position) -> Error {
+    let after = tables.game().moves(position).into_iter().map(|mv| position.play(mv));
+    tables.missing("that", [*position].into_iter().chain(after))
 }

@@ -1,6 +1,7 @@
 //! A page of positions to print.
 
 use crate::game::Outcome;
+use crate::probe::Resolver;
 use crate::{Position, Result, Tables, Value};
 
 /// Six diagrams fit on a page of A4 or of Letter.
@@ -49,11 +50,16 @@ fn task(value: Option<Value>) -> String {
 /// Best play to the end, or else the moves that keep the outcome.
 fn solution(tables: &Tables, position: &Position, value: Option<Value>) -> Result<String> {
     let game = tables.game();
-    let line = game.format_line(position, &tables.best_line(position, usize::MAX)?);
+    let line = Resolver::new(tables).line(&tables.fresh_state(position), usize::MAX)?;
+    let rest = if line.is_cut_short { " …" } else { "" };
+    let line = game.format_line(position, &line.moves);
     if !line.is_empty() {
         let turn =
             |(number, plies): (usize, &[String])| format!("{number}.&nbsp;{}", plies.join(" "));
-        return Ok(Vec::from_iter((1..).zip(line.chunks(2)).map(turn)).join(" "));
+        return Ok(Vec::from_iter((1..).zip(line.chunks(2)).map(turn)).join(" ") + rest);
+    }
+    if value.is_none() {
+        return Ok("The value is unknown.".to_owned());
     }
     let mut moves = tables.moves(position)?;
     moves.retain(|ranked| ranked.value.map(Value::outcome) == value.map(Value::outcome));

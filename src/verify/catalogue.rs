@@ -34,7 +34,7 @@ impl Probes {
         position: &Position,
     ) -> Result<(Option<Value>, Option<Outcome>)> {
         Ok(match &self.limited {
-            Some(limited) => (limited.value(position, 0)?, limited.fresh_outcome(position)?),
+            Some(limited) => (limited.value(position, 0)?, limited.outcome(position, 0)?),
             None => (self.tables.value(position)?, self.tables.outcome(position)?),
         })
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use morris_tb::engine::{Engine, Limits, Perfect, Score};
 use morris_tb::game::History;
-use morris_tb::probe::Detail;
+use morris_tb::probe::{Detail, Resolver};
 use morris_tb::solve::{Build, Cpu, Plan, Scope};
 use morris_tb::verify::Verifier;
 use morris_tb::{Game, Outcome, Position, Subspace, Tables, Value, study};
@@ -65,7 +65,9 @@ fn compare_with_the_clocked_model(game: &Game) {
             assert_eq!(value.outcome(), clocked.outcome(state, clock), "{state:?} at {clock}");
         }
         let value = limited.value(&position, 0).unwrap();
-        let best = limited.moves(&position, 0).unwrap().first().map(|ranked| ranked.value);
+        let fresh = tables.fresh_state(&position);
+        let ranked = Resolver::new(&tables).rank(&fresh, &fresh.moves()).unwrap();
+        let best = ranked.iter().map(|judged| judged.verdict.limited).max();
         assert!(best.is_none_or(|best| best == value), "{state:?}: {best:?}, not {value:?}");
     }
     let verifier = Verifier::limited(game, folder.path()).unwrap();
@@ -184,21 +186,23 @@ fn the_perfect_player_wins_in_time_and_draws_when_it_is_too_late() {
 }
 
 #[test]
-fn without_limit_tables_a_score_is_its_moves_and_not_exact() {
-    let plain = game("five");
+fn without_limit_tables_no_score_is_one_that_the_limit_overturns() {
+    let game = game("five no-progress=4");
     let folder = folder();
     let mut scope = Scope::default();
     scope.moving_only = true;
-    let tables = Arc::new(build(&plain, scope, Detail::Distances, folder.path()));
-    let game = plain.with_rule("no-progress=4").unwrap();
+    let tables = Arc::new(build(&game, scope, Detail::Distances, folder.path()));
+    let apart = crate::support::folder();
+    let limited = build_limited(&game, scope, apart.path());
     let mut engine = Engine::new(&game).with_tables(tables.clone());
-    let mut slower = 0;
+    let mut outcomes = Vec::new();
     for position in tables.find(Subspace::new(5, 5, 0, 0), Value::win(15), 200).unwrap() {
-        let report =
-            engine.search(&History::new(&game, position), &Limits::default().depth(2)).unwrap();
-        let own = tables.value(&position.play(report.best.unwrap())).unwrap().unwrap().before();
-        assert_eq!(report.score, Score::Unlimited(own));
-        slower += usize::from(own != Value::win(15));
+        let history = History::new(&game, position);
+        let report = engine.search(&history, &Limits::default().depth(2)).unwrap();
+        let truth = limited.outcome(&position).unwrap();
+        assert_eq!(report.score.value().map(Value::outcome), truth, "{position:?}");
+        assert_eq!(report.unlimited, Some(Value::win(15)));
+        outcomes.extend(truth);
     }
-    assert!(slower > 0);
+    assert!(outcomes.contains(&Outcome::Win) && outcomes.contains(&Outcome::Draw));
 }

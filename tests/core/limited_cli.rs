@@ -27,15 +27,8 @@ fn limits_share_a_folder_and_probes_follow_the_clock() {
     let temporary = folder();
     let folder = temporary.path();
     let build = ["build", "--phase", "moving", "--limited"];
-    json(folder, 12, &build[..3]);
+    json(folder, 0, &build[..3]);
     assert_eq!(json(folder, 12, &["probe", SLOW])["limited"], Json::Null);
-    let (_, out, err) = under(folder, 2, &["search", SLOW], "");
-    assert!(
-        !out.contains("exact")
-            && err.contains("build --limited --variant five --rule no-progress=2"),
-        "{err}"
-    );
-
     assert_eq!(json(folder, 12, &[&build[..], &["--dry-run"]].concat())["units"], 6);
     json(folder, 12, &build);
     json(folder, 2, &build);
@@ -43,8 +36,11 @@ fn limits_share_a_folder_and_probes_follow_the_clock() {
     assert_eq!(probe["limited"], json!({ "value": "win", "plies": 3 }));
     assert!(probe["moves"].as_array().unwrap().iter().any(|mv| mv["limited"] == probe["limited"]));
     let late = json(folder, 12, &["probe", SLOW, "--clock", "10"]);
-    assert_eq!((&late["value"], &late["limited"]["value"]), (&json!("win"), &json!("draw")));
-    assert!(under(folder, 2, &["probe", SLOW], "").1.contains(", but the 2-ply rule draws it"));
+    assert_eq!((&late["value"], &late["limited"]["value"]), (&json!("draw"), &json!("draw")));
+    assert_eq!(late["unlimited"]["value"], "win");
+    assert!(
+        under(folder, 2, &["probe", SLOW], "").1.contains("draw - (the 2-ply rule draws a win)")
+    );
 
     let lines = format!("{SLOW} 9\r\n{SLOW},10\n{SLOW} soon\n{SLOW} 99999999\n{SLOW}\n");
     let (status, out, err) = under(folder, 12, &["probe", "--batch", "-", "--limited"], &lines);

@@ -2,12 +2,17 @@
 
 use std::collections::HashSet;
 
-use morris_tb::game::Side;
+use morris_tb::game::{History, Side};
 use morris_tb::notation::Notes;
-use morris_tb::study::theory::{self, Branch};
-use morris_tb::{Game, Move, Position, Subspace};
+use morris_tb::probe::Resolver;
+use morris_tb::study::theory::{self, Branch, Shape};
+use morris_tb::{Game, Move, Position, Subspace, Tables};
 
 use crate::{five, five_tables, json, text};
+
+fn tree(tables: &Tables, root: Position, shape: Shape) -> Vec<Branch> {
+    theory::tree(&Resolver::new(tables), &History::new(tables.game(), root), shape).unwrap()
+}
 
 fn leaves(position: &Position, branches: &[Branch], depth: usize, found: &mut Vec<Position>) {
     for branch in branches.iter().filter(|branch| branch.same_as.is_none()) {
@@ -33,7 +38,7 @@ fn a_tree_has_each_reachable_class_once() {
     }
     let class = |position: &Position| (Subspace::of(position), tables.index().rank(position));
     let mut found = Vec::new();
-    leaves(&root, &theory::tree(&tables, &root, 3, None).unwrap(), 3, &mut found);
+    leaves(&root, &tree(&tables, root, Shape::new(3, None)), 3, &mut found);
     let classes: HashSet<_> = plain.iter().map(class).collect();
     assert_eq!(found.len(), classes.len());
     assert_eq!(HashSet::from_iter(found.iter().map(class)), classes);
@@ -55,12 +60,12 @@ fn size(branches: &[Branch]) -> usize {
 fn a_repertoire_answers_every_move_and_survives_as_a_record() {
     let tables = five_tables();
     let start = tables.game().start();
-    let tree = theory::tree(&tables, &start, 4, Some(Side::Black)).unwrap();
+    let tree = tree(&tables, start, Shape::new(4, Some(Side::Black)));
     assert_eq!(tree.iter().map(|branch| branch.opening.twins).sum::<usize>(), 16);
     for branch in &tree {
         let [ours] = &branch.replies[..] else { panic!("{branch:?}") };
         let after = start.play(branch.opening.mv);
-        assert_eq!(Some(ours.opening.value), tables.value(&after).unwrap());
+        assert_eq!(ours.opening.verdict.value, tables.value(&after).unwrap());
         assert_eq!(ours.replies.iter().map(|reply| reply.opening.twins).sum::<usize>(), 14);
     }
     let saved = text(five(), "openings --variant five --repertoire black --out -", "");

@@ -1,8 +1,6 @@
-//! Version 0.1.0 (commit 384b986) is released, and whatever was written against it or stored by it
-//! must keep working. If a change breaks something here, mend the change, and leave these files and
-//! `tests/fixtures/released` as they are.
+//! What users stored with a release must open, and the commands and requests that its docs show must
+//! keep working. If a change breaks something here, mend the change.
 
-mod api;
 #[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "serve")]

@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use morris_tb::game::{History, Side};
+use morris_tb::probe::Resolver;
 use morris_tb::study::theory::{earliest_mistakes, fairness, longest, openings, reachable, survey};
 use morris_tb::{Game, Outcome, Position, Subspace, Tables};
 
@@ -49,7 +50,10 @@ fn openings_stand_for_every_move() {
     let second = start.play(game.parse_move(&start, "c5").unwrap());
     let third = second.play(game.parse_move(&second, "a1").unwrap());
     for position in [start, second, third] {
-        let (found, all) = (openings(&tables, &position).unwrap(), successors(&tables, &position));
+        let (found, all) = (
+            openings(&Resolver::new(&tables), &tables.fresh_state(&position)).unwrap(),
+            successors(&tables, &position),
+        );
         assert_eq!(
             found.len(),
             all.iter().map(|(p, _)| class(game, p)).collect::<HashSet<_>>().len()
@@ -58,7 +62,10 @@ fn openings_stand_for_every_move() {
         for opening in found {
             let replies = successors(&tables, &position.play(opening.mv));
             assert_eq!(opening.replies, replies.len());
-            assert_eq!(opening.mistakes, replies.iter().filter(|(_, keeps)| !keeps).count());
+            assert_eq!(
+                opening.mistakes.unwrap(),
+                replies.iter().filter(|(_, keeps)| !keeps).count()
+            );
         }
     }
 }
@@ -96,7 +103,7 @@ fn earliest_mistakes_equal_a_plain_search() {
         }
         layer = moves.iter().filter(|m| m.2).map(|m| m.1).collect();
     }
-    let found = earliest_mistakes(&tables, 5).unwrap();
+    let found = earliest_mistakes(&Resolver::new(&tables), 5).unwrap();
     assert!(!found.is_empty());
     assert_eq!(
         found.iter().map(|f| (f.side, (f.ply, f.lines.len()))).collect::<BTreeMap<Side, _>>(),
@@ -161,14 +168,14 @@ fn the_deepest_lines_are_as_long_as_their_values() {
     let deepest = longest(&tables, 3).unwrap();
     let most = |s| tables.stats(s).unwrap().map(|s| s.longest_win.max(s.longest_loss));
     assert_eq!(
-        deepest[0].value.plies(),
+        deepest[0].value.unwrap().plies(),
         Subspace::all(tables.game()).into_iter().filter_map(most).max().unwrap()
     );
     assert_eq!(deepest.len(), 3);
     for found in deepest {
         let mut history = History::new(tables.game(), found.position);
         found.line.iter().for_each(|&mv| history.play(mv).unwrap());
-        assert_eq!(Some(found.line.len() as u16), found.value.plies());
+        assert_eq!(Some(found.line.len() as u16), found.value.unwrap().plies());
         assert_eq!(tables.game().verdict(&history.position()), Some(Outcome::Loss));
     }
 }

@@ -35,7 +35,10 @@ fn mistakes_are_the_moves_that_change_the_outcome_and_their_lines_keep_it() {
             assert_eq!(ply.is_mistake(), played.outcome() != best.outcome());
             assert_eq!(ply.is_mistake(), !ply.better.is_empty());
             let worse = ranked.iter().filter(|m| m.value.unwrap().outcome() != best.outcome());
-            let pitfalls = study::pitfalls(&tables, &ply.position).unwrap().unwrap();
+            let pitfalls = morris_tb::probe::Resolver::new(&tables)
+                .pitfalls(&tables.fresh_state(&ply.position))
+                .unwrap()
+                .unwrap();
             assert_eq!((pitfalls.moves, pitfalls.mistakes), (ranked.len(), worse.count()));
             slower += usize::from(played != best && !ply.is_mistake());
             if !ply.is_mistake() {

@@ -7,14 +7,14 @@ use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use morris_tb_core::probe::LimitTables;
-use morris_tb_core::{Error, Game, Position, Result, Tables};
+use morris_tb_core::game::GameState;
+use morris_tb_core::probe::{Resolver, Verdict};
+use morris_tb_core::{Error, Game, Position, Result, Tables, Value};
 pub use types::*;
 
 /// What a handle points to.
 pub struct MorrisOpenTables {
     tables: Tables,
-    limited: Option<LimitTables>,
 }
 
 /// A handle, which the caller owns. It is closed when it is all zero. Do not copy an open one.
@@ -54,16 +54,22 @@ fn asked<'a>(
 }
 
 impl MorrisOpenTables {
-    fn under_limit(&self, clock: i32) -> Result<Option<(&LimitTables, usize)>> {
-        match (usize::try_from(clock), &self.limited) {
-            _ if clock == MORRIS_NO_CLOCK => Ok(None),
-            (Ok(clock), Some(limited)) => Ok(Some((limited, clock))),
-            (Ok(_), None) => {
+    fn state(&self, position: Position, clock: i32) -> Result<GameState> {
+        let game = self.tables.game();
+        match usize::try_from(clock) {
+            _ if clock == MORRIS_NO_CLOCK => Ok(GameState::new(game, position, 0)),
+            Ok(_) if game.rules().move_limits().is_none() => {
                 Err(Error::Input("a clock needs a move limit, as in no-progress=100".into()))
             }
-            (Err(_), _) => Err(Error::Input(format!("a clock cannot be {clock}"))),
+            Ok(clock) => Ok(GameState::new(game, position, clock)),
+            Err(_) => Err(Error::Input(format!("a clock cannot be {clock}"))),
         }
     }
+}
+
+/// A call with a clock gets waits, and one without gets distances.
+fn value_for(clock: i32, verdict: Verdict) -> Option<Value> {
+    if clock == MORRIS_NO_CLOCK { verdict.value } else { verdict.with_wait() }
 }
 
 /// # Safety
@@ -116,7 +122,7 @@ fn open(variant: &str, rules: &str, folder: Option<&str>) -> Result<MorrisOpenTa
     let game = rules.split_whitespace().try_fold(game, |game, rule| game.with_rule(rule))?;
     let tables =
         folder.map_or_else(|| Ok(Tables::embedded(&game)), |folder| Tables::open(&game, folder))?;
-    Ok(MorrisOpenTables { limited: tables.limited(game.rules()), tables })
+    Ok(MorrisOpenTables { tables })
 }
 
 /// Closes a handle, which no other thread may be using. Closing it again is an error, and no more.
@@ -129,7 +135,7 @@ pub extern "C" fn morris_close(
     guarded(error, || given(tables, "tables")?.open.take().map(drop).ok_or_else(closed))
 }
 
-/// The outcome alone, without any move limit. It is the quick call, for the leaves of a search.
+/// The outcome alone, with the clock at 0. It is the quick call, for the leaves of a search.
 #[unsafe(no_mangle)]
 pub extern "C" fn morris_outcome(
     tables: Option<&MorrisTables>,
@@ -144,8 +150,8 @@ pub extern "C" fn morris_outcome(
     })
 }
 
-/// The value with its distance. `clock` is `MORRIS_NO_CLOCK`, or the plies since the last placement or
-/// capture, for the value under the rules' move limit.
+/// The value with its distance. `clock` is `MORRIS_NO_CLOCK`, or under a move limit the plies since the
+/// last placement or capture.
 #[unsafe(no_mangle)]
 pub extern "C" fn morris_probe(
     tables: Option<&MorrisTables>,
@@ -156,11 +162,8 @@ pub extern "C" fn morris_probe(
 ) -> MorrisStatus {
     guarded(error, || {
         let (open, position) = asked(tables, position)?;
-        let found = match open.under_limit(clock)? {
-            Some((limited, clock)) => limited.value(&position, clock)?,
-            None => open.tables.value(&position)?,
-        };
-        given(value, "value")?.write(MorrisValue::new(found));
+        let verdict = Resolver::new(&open.tables).verdict(&open.state(position, clock)?)?;
+        given(value, "value")?.write(MorrisValue::new(value_for(clock, verdict)));
         Ok(())
     })
 }
@@ -182,12 +185,11 @@ pub unsafe extern "C" fn morris_rank_moves(
 ) -> MorrisStatus {
     guarded(error, || {
         let (open, position) = asked(tables, position)?;
-        let ranked = match open.under_limit(clock)? {
-            Some((limited, clock)) => limited.moves(&position, clock)?,
-            None => open.tables.moves(&position)?,
-        };
-        let listed =
-            ranked.iter().map(|ranked| MorrisMove::new(&position, ranked.mv, ranked.value));
+        let state = open.state(position, clock)?;
+        let ranked = Resolver::new(&open.tables).rank(&state, &state.moves())?;
+        let listed = ranked
+            .iter()
+            .map(|judged| MorrisMove::new(&position, judged.mv, value_for(clock, judged.verdict)));
         // SAFETY: the caller promises the room.
         unsafe { write_moves(listed, moves, capacity, count) }
     })

@@ -9,7 +9,7 @@ use morris_tb_core::{Error, Game, Move, Outcome, Position, Result, Value};
 pub const MORRIS_MESSAGE_SIZE: usize = 512;
 /// The origin of a placement.
 pub const MORRIS_HAND: i8 = -1;
-/// In place of a clock: the value ignores any move limit.
+/// In place of a clock: it is taken to be 0, and the value's plies are those to the end.
 pub const MORRIS_NO_CLOCK: i32 = -1;
 
 /// How a call ended.
@@ -54,7 +54,7 @@ pub struct MorrisPosition {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub enum MorrisOutcome {
-    /// No table covers the position.
+    /// The tables do not decide it.
     Unknown = -2,
     /// It loses.
     Loss = -1,

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 
 use morris_tb_core::answers::Valuation;
 use morris_tb_core::api::{Query, Reply, Request, Service, Topic};
+use morris_tb_core::probe::Resolver;
 use morris_tb_core::{Error, Game, Result, Tables};
 use serde::Deserialize;
 use serde_json::json;
@@ -52,7 +53,8 @@ fn answer(call: Call) -> Result<String> {
             ("variants", _) => Reply::json(&service.variants())?,
             ("value", _) => {
                 let tables = service.tables(call.variant.as_deref(), &mut query)?;
-                Reply::json(&Valuation(tables.turn_value(&query.transcript(tables.game())?)?))?
+                let transcript = query.transcript(tables.game())?;
+                Reply::json(&Valuation(Resolver::new(&tables).turn_verdict(&transcript)?.value))?
             }
             (name, None) => return Err(Error::Missing(format!("there is no request {name:?}"))),
             (_, Some(topic)) => {

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use morris_tb::game::PointSet;
+use morris_tb::probe::{Detail, Resolver};
 use morris_tb::study::dataset::{Sampler, Source};
 use morris_tb::{Error, Game, Outcome, Position, Result, Tables, Value};
 use rayon::prelude::*;
@@ -68,11 +69,13 @@ pub fn values(tables: &Tables, boards: &[u8], hands: &[u8], plies: bool) -> Resu
 
 pub fn limited(tables: &Tables, boards: &[u8], hands: &[u8], clocks: &[u8]) -> Result<Vec<u8>> {
     let game = tables.game();
-    let none = || Error::Input("the game has no move limit, such as no_progress=100".into());
-    let limited = tables.limited(game.rules()).ok_or_else(none)?;
+    if game.rules().move_limits().is_none() {
+        return Err(Error::Input("the game has no move limit, such as no_progress=100".into()));
+    }
     let clocks = clocks.as_chunks().0.iter().map(|&clock| u16::from_le_bytes(clock).into());
     let asked = Vec::from_iter(positions(game, boards, hands)?.into_iter().zip(clocks));
-    Ok(limited.values(&asked)?.into_iter().flat_map(value_bytes).collect())
+    let verdicts = Resolver::new(tables).verdicts(&asked, Detail::Outcomes)?;
+    Ok(verdicts.into_iter().flat_map(|verdict| value_bytes(verdict.with_wait())).collect())
 }
 
 /// For each legal move: its row in four bytes, its origin, its target, its captures in four, and its value.
@@ -90,15 +93,21 @@ pub fn moves(
     for round in numbered.chunks(ROUND) {
         Error::if_set(stop)?;
         let each = |&(row, position): &(u32, Position)| {
-            game.moves(&position).into_iter().map(move |mv| ((row, mv), position.play(mv)))
+            game.moves(&position).into_iter().map(move |mv| (row, (position, mv)))
         };
-        let (moves, after): (Vec<_>, Vec<_>) = round.iter().flat_map(each).unzip();
-        for ((row, mv), value) in moves.into_iter().zip(probe(tables, &after, plies)?) {
+        let (rows, asked): (Vec<_>, Vec<_>) = round.iter().flat_map(each).unzip();
+        let most = if plies { Detail::Distances } else { Detail::Outcomes };
+        let verdicts = Resolver::new(tables).move_verdicts(&asked, most)?;
+        for ((row, (_, mv)), verdict) in rows.into_iter().zip(asked).zip(verdicts) {
             bytes.extend(row.to_le_bytes());
             bytes.push(mv.from().map_or(hand, |point| point.index()) as u8);
             bytes.push(mv.to().index() as u8);
             bytes.extend(mv.captures().bits().to_le_bytes());
-            bytes.extend(value_bytes(value.map(Value::before)));
+            bytes.extend(value_bytes(if plies {
+                verdict.value
+            } else {
+                verdict.outcome().map(Value::from)
+            }));
         }
     }
     Ok(bytes)

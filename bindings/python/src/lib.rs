@@ -63,7 +63,9 @@ impl Session {
         run(py, None, |stop, _| {
             let query = Query::from_iter(query);
             let reply = match Topic::named(topic) {
-                None if topic == "openings" => api::openings(&*self.tables()?, query, false)?,
+                None if topic == "openings" => {
+                    api::openings(&self.service, None, query, stop.clone())?
+                }
                 None => return Err(Error::Input(format!("there is no request {topic:?}"))),
                 Some(topic) => {
                     let mut request = Request::new(topic, query);

@@ -1,16 +1,12 @@
 //! All that a board shows of a game's current position.
 
-use std::cmp::Reverse;
-
 use serde::Serialize;
 
 use super::{BySide, Valuation, ValuedMove};
 use crate::engine::Engine;
-use crate::game::{Board, History, PointSet, Side};
-use crate::probe::LimitTables;
-use crate::sorting::Arrange;
-use crate::study::{self, Pitfalls};
-use crate::{Move, Result, Subspace, Tables, Value};
+use crate::game::{Board, Ending, History, PointSet, Side};
+use crate::probe::{JudgedMove, Pitfalls, Resolver, Verdict};
+use crate::{Move, Result, Subspace, Tables};
 
 /// The plies that the engine looks ahead to order unknown moves, and a margin that all are within.
 const GLANCE: u8 = 4;
@@ -24,10 +20,13 @@ pub struct Analysis {
     pub position: String,
     /// The same as Sanmill's FEN, on the boards that it has.
     pub fen: Option<String>,
-    /// For the side to move.
+    /// For the side to move, under the rules in force.
     #[serde(flatten)]
     pub value: Valuation,
-    /// Its value under the move limit, with the plies to the next placement, capture or end. `None`
+    /// Under a move limit, its value in the ordinary tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited: Option<Valuation>,
+    /// Its value in the limit tables, with the plies to the next placement, capture or end. `None`
     /// without a limit or its tables.
     pub limited: Option<Valuation>,
     /// The plies since the last placement or capture.
@@ -46,10 +45,10 @@ pub struct Analysis {
     pub played: Vec<String>,
     /// The last of them.
     pub last: Option<MoveParts>,
-    /// How the game has ended, if it has.
+    /// How the game has ended, if it has. It then has no moves.
     pub ending: Option<End>,
-    /// Best first, under the move limit where that is known. Among equals, the one that leaves the
-    /// opponent most room to err is first, and among unknown moves the one that the engine prefers.
+    /// Best first. Among equals, the one that leaves the opponent most room to err is first, and among
+    /// moves that no table covers the one that the engine prefers.
     pub moves: Vec<AnalysedMove>,
     /// The command that builds a missing table, for a front end to fill in.
     pub build: Option<String>,
@@ -77,6 +76,12 @@ pub struct End {
     pub winner: Option<Side>,
 }
 
+impl From<Ending> for End {
+    fn from(ending: Ending) -> Self {
+        Self { text: ending.to_string(), winner: ending.winner() }
+    }
+}
+
 /// A legal move, and what follows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -87,7 +92,7 @@ pub struct AnalysedMove {
     /// Its points.
     #[serde(flatten)]
     pub parts: MoveParts,
-    /// `None` where a table is missing.
+    /// `None` where the outcome of a reply is unknown.
     pub replies: Option<Replies>,
 }
 
@@ -104,13 +109,16 @@ pub struct Replies {
 impl Analysis {
     /// The analysis of a game's current position.
     pub fn new(tables: &Tables, history: &History) -> Result<Self> {
-        let position = history.position();
-        let limited = tables.limited(history.game().rules());
-        let under_limit = limited.as_ref().map(|tables| tables.value(&position, history.clock()));
+        Self::resolved(&Resolver::of_game(tables, history)?, history)
+    }
+
+    pub(crate) fn resolved(resolver: &Resolver, history: &History) -> Result<Self> {
+        let (verdict, ranked) = resolver.turn(&history.clone().into())?;
         Ok(Self {
-            value: Valuation(tables.value(&position)?),
-            limited: Valuation::known(under_limit)?,
-            moves: moves(tables, limited.as_ref(), history)?,
+            value: Valuation(verdict.value),
+            unlimited: Valuation::under_limit(history.game(), verdict.unlimited),
+            limited: verdict.limited.map(Valuation::from),
+            moves: moves(resolver, history, ranked)?,
             ..Self::without_values(history)
         })
     }
@@ -122,11 +130,7 @@ impl Analysis {
         let position = history.position();
         let first = &history.positions()[0];
         let unvalued = |mv| AnalysedMove {
-            valued: ValuedMove {
-                mv: game.format_move(&position, mv),
-                value: Valuation(None),
-                limited: None,
-            },
+            valued: ValuedMove::new(history, &JudgedMove { mv, verdict: Verdict::default() }),
             parts: MoveParts::new(board, mv),
             replies: None,
         };
@@ -135,6 +139,7 @@ impl Analysis {
             fen: game
                 .format_fen_with_clock(&position, history.clock().try_into().unwrap_or(u16::MAX)),
             value: Valuation(None),
+            unlimited: Valuation::under_limit(game, None),
             limited: None,
             clock: history.clock(),
             limit: Subspace::of(&position).move_limit(game),
@@ -144,50 +149,41 @@ impl Analysis {
             first: game.format_position(first),
             played: game.format_line(first, history.moves()),
             last: history.moves().last().map(|&mv| MoveParts::new(board, mv)),
-            ending: history.ending().map(|end| End { text: end.to_string(), winner: end.winner() }),
-            moves: game.moves(&position).into_iter().map(unvalued).collect(),
+            ending: history.ending().map(End::from),
+            moves: history.state().moves().into_iter().map(unvalued).collect(),
             build: None,
         }
     }
 }
 
 fn moves(
-    tables: &Tables,
-    limited: Option<&LimitTables>,
+    resolver: &Resolver,
     history: &History,
+    ranked: Vec<JudgedMove>,
 ) -> Result<Vec<AnalysedMove>> {
-    let position = history.position();
+    let state = history.state();
     let mut moves = Vec::new();
-    for ranked in tables.moves(&position)? {
-        let pitfalls = study::pitfalls(tables, &position.play(ranked.mv))?;
-        let analysed = AnalysedMove {
-            valued: ValuedMove::new(history, limited, &ranked)?,
-            parts: MoveParts::new(tables.game().board(), ranked.mv),
-            replies: pitfalls.map(|found| Replies { total: found.moves, mistakes: found.mistakes }),
-        };
-        moves.push((analysed, pitfalls.map_or(0.0, Pitfalls::share)));
+    for judged in ranked {
+        moves.push((judged, resolver.pitfalls(&state.after(judged.mv))?));
     }
-    for equals in moves.chunk_by_mut(|a, b| a.0.valued.value == b.0.valued.value) {
-        if equals[0].0.valued.value.0.is_none() {
-            let scores = Engine::new(tables.game())
-                .with_hash_bytes(1 << 18)
-                .contenders(&position, GLANCE, ANY_MARGIN)?;
-            let ranked = Vec::from_iter(
-                scores.iter().map(|&(mv, _)| tables.game().format_move(&position, mv)),
-            );
-            equals.arrange_by_key(|(mv, _)| {
-                ranked.iter().position(|text| *text == mv.valued.mv).unwrap_or(usize::MAX)
+    for equals in moves.chunk_by_mut(|a, b| a.0.verdict.standing() == b.0.verdict.standing()) {
+        if equals[0].0.verdict == Verdict::default() {
+            let mut engine = Engine::new(history.game()).with_hash_bytes(1 << 18);
+            let scores = engine.contenders(&history.position(), GLANCE, ANY_MARGIN)?;
+            equals.sort_by_key(|(judged, _)| {
+                scores.iter().position(|&(mv, _)| mv == judged.mv).unwrap_or(usize::MAX)
             });
         } else {
-            equals.arrange_by(|a, b| b.1.total_cmp(&a.1));
+            let share = |pitfalls: Option<Pitfalls>| pitfalls.map_or(0.0, Pitfalls::share);
+            equals.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)));
         }
     }
-    if moves.iter().all(|(mv, _)| mv.valued.limited.is_some()) {
-        moves.arrange_by_key(|(mv, _)| {
-            Reverse(mv.valued.limited.and_then(|v| v.0).map(Value::outcome))
-        });
-    }
-    Ok(moves.into_iter().map(|(mv, _)| mv).collect())
+    let analysed = |(judged, pitfalls): (JudgedMove, Option<Pitfalls>)| AnalysedMove {
+        valued: ValuedMove::new(history, &judged),
+        parts: MoveParts::new(history.game().board(), judged.mv),
+        replies: pitfalls.map(|found| Replies { total: found.moves, mistakes: found.mistakes }),
+    };
+    Ok(moves.into_iter().map(analysed).collect())
 }
 
 impl MoveParts {

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::Valuation;
+use super::{End, Valuation};
 use crate::game::History;
 use crate::notation::Transcript;
-use crate::probe::{LimitTables, RankedMove};
+use crate::probe::{JudgedMove, Resolver};
 use crate::{Result, Subspace, Tables};
 
 /// The value of a position, and of every move that can be made in it.
@@ -17,22 +17,30 @@ pub struct Probe {
     /// The parts so far of a move that still owes a capture. All else is then about that move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unfinished: Option<String>,
-    /// For the side to move.
+    /// For the side to move, under the rules in force.
     #[serde(flatten)]
     pub value: Valuation,
-    /// Its value under the move limit, with the plies to the next placement, capture or end. `None`
+    /// Under a move limit, its value in the ordinary tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited: Option<Valuation>,
+    /// Its value in the limit tables, with the plies to the next placement, capture or end. `None`
     /// without a limit or its tables.
     pub limited: Option<Valuation>,
     /// The plies since the last placement or capture.
     pub clock: usize,
     /// The clock that draws the game in this position, if there is a limit.
     pub limit: Option<usize>,
-    /// Best first, by the values that ignore any move limit.
+    /// How the game has ended, if it has. It then has no moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ending: Option<End>,
+    /// Best first.
     pub moves: Vec<ValuedMove>,
-    /// Best play to the end, after [`Probe::with_line`]. It is empty for a draw, and stops where
-    /// distances do.
+    /// Best play to the end, after [`Probe::with_line`]. It is empty for a draw.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<Vec<String>>,
+    /// Whether that line stops before the end, as the tables do not show how it goes on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_short: Option<bool>,
 }
 
 /// A move, and what it is worth.
@@ -42,49 +50,50 @@ pub struct ValuedMove {
     /// The move.
     #[serde(rename = "move")]
     pub mv: String,
-    /// For the side that makes it, counting its ply.
+    /// For the side that makes it, counting its ply, under the rules in force.
     #[serde(flatten)]
     pub value: Valuation,
-    /// Its value under the move limit, with the plies to the next placement, capture or end. `None`
-    /// without a limit or its tables.
+    /// As [`Probe::unlimited`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited: Option<Valuation>,
+    /// As [`Probe::limited`].
     pub limited: Option<Valuation>,
 }
 
 impl Probe {
     /// The answer for the position where a transcript stops.
     pub fn new(tables: &Tables, transcript: &Transcript) -> Result<Self> {
-        let game = tables.game();
-        let history = transcript.history();
-        let position = history.position();
-        let limited = tables.limited(history.game().rules());
-        let moves = tables.turn_moves(transcript)?;
-        let valued = |ranked| ValuedMove::new(history, limited.as_ref(), ranked);
-        Ok(Self {
-            position: game.format_position(&position),
-            unfinished: transcript.unfinished().map(str::to_owned),
-            value: Valuation(tables.turn_value(transcript)?),
-            limited: Valuation::known(
-                limited.as_ref().map(|tables| tables.turn_value(transcript)),
-            )?,
-            clock: history.clock(),
-            limit: Subspace::of(&position).move_limit(history.game()),
-            moves: moves.iter().map(valued).collect::<Result<_>>()?,
-            line: None,
-        })
+        Self::resolved(&Resolver::of_game(tables, transcript.history())?, transcript, false)
     }
 
     /// The same with its `line`.
     pub fn with_line(tables: &Tables, transcript: &Transcript) -> Result<Self> {
-        let probe = Self::new(tables, transcript)?;
-        let position = transcript.history().position();
-        let mut line = Vec::new();
-        if probe.value.plies().is_some()
-            && let Some(best) = tables.turn_moves(transcript)?.first()
-        {
-            line.push(best.mv);
-            line.extend(tables.best_line(&position.play(best.mv), usize::MAX)?);
-        }
-        Ok(Self { line: Some(tables.game().format_line(&position, &line)), ..probe })
+        Self::resolved(&Resolver::of_game(tables, transcript.history())?, transcript, true)
+    }
+
+    pub(crate) fn resolved(
+        resolver: &Resolver,
+        transcript: &Transcript,
+        has_line: bool,
+    ) -> Result<Self> {
+        let history = transcript.history();
+        let game = history.game();
+        let position = history.position();
+        let (verdict, moves) = resolver.turn(transcript)?;
+        let line = has_line.then(|| resolver.turn_line(transcript, verdict, &moves)).transpose()?;
+        Ok(Self {
+            position: game.format_position(&position),
+            unfinished: transcript.unfinished().map(str::to_owned),
+            value: Valuation(verdict.value),
+            unlimited: Valuation::under_limit(game, verdict.unlimited),
+            limited: verdict.limited.map(Valuation::from),
+            clock: history.clock(),
+            limit: Subspace::of(&position).move_limit(game),
+            ending: history.ending().map(End::from),
+            moves: moves.iter().map(|judged| ValuedMove::new(history, judged)).collect(),
+            line: line.as_ref().map(|line| game.format_line(&position, &line.moves)),
+            cut_short: line.map(|line| line.is_cut_short),
+        })
     }
 
     /// Whether more tables could add nothing to it.
@@ -94,18 +103,12 @@ impl Probe {
 }
 
 impl ValuedMove {
-    pub(super) fn new(
-        history: &History,
-        limited: Option<&LimitTables>,
-        ranked: &RankedMove,
-    ) -> Result<Self> {
-        let position = history.position();
-        let under_limit =
-            |tables: &LimitTables| tables.move_value(&position, history.clock(), ranked.mv);
-        Ok(Self {
-            mv: history.game().format_move(&position, ranked.mv),
-            value: Valuation(ranked.value),
-            limited: Valuation::known(limited.map(under_limit))?,
-        })
+    pub(super) fn new(history: &History, &JudgedMove { mv, verdict }: &JudgedMove) -> Self {
+        Self {
+            mv: history.game().format_move(&history.position(), mv),
+            value: Valuation(verdict.value),
+            unlimited: Valuation::under_limit(history.game(), verdict.unlimited),
+            limited: verdict.limited.map(Valuation::from),
+        }
     }
 }

@@ -6,7 +6,8 @@ use serde::{Serialize, Serializer};
 
 use super::{Probe, Valuation};
 use crate::game::{Phase, Side};
-use crate::notation::{Record, Records};
+use crate::notation::Record;
+use crate::probe::Resolver;
 use crate::study::{self, ReviewedPly};
 use crate::{Outcome, Result, Tables};
 
@@ -26,6 +27,8 @@ pub struct Review {
     pub comment: Option<String>,
     /// Its moves.
     pub plies: Vec<JudgedPly>,
+    /// How many of its moves could not be judged.
+    pub unjudged: usize,
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
     pub result: &'static str,
     /// Why reading stopped early.
@@ -36,7 +39,7 @@ pub struct Review {
     pub unfinished: Option<Probe>,
 }
 
-/// One move of a game. Values are for the side that moved.
+/// One move of a game. Values are for the side that moved, under the rules in force.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct JudgedPly {
@@ -53,11 +56,17 @@ pub struct JudgedPly {
     /// The value of the move, counting its ply.
     #[serde(flatten, serialize_with = "after")]
     pub after: Valuation,
-    /// The same two under the move limit, given its tables.
+    /// Under a move limit, the value of the position in the ordinary tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited_before: Option<Valuation>,
+    /// The same for the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited_after: Option<Valuation>,
+    /// The value of the position in the limit tables.
     pub limited_before: Option<Valuation>,
-    /// See `limited_before`.
+    /// The same for the move.
     pub limited_after: Option<Valuation>,
-    /// Whether the outcome got worse, under the move limit where both values are known.
+    /// Whether the outcome is known to have got worse.
     pub mistake: bool,
     /// Whether it is the mistake that decided the game: the last, unless the result belies it.
     pub decisive: bool,
@@ -72,9 +81,7 @@ pub struct JudgedPly {
 impl JudgedPly {
     /// The outcomes before and after, by which it is judged.
     pub fn outcomes(&self) -> Option<[Outcome; 2]> {
-        let (before, after) =
-            self.limited_before.zip(self.limited_after).unwrap_or((self.before, self.after));
-        Some([before.0?.outcome(), after.0?.outcome()])
+        Some([self.before.0?.outcome(), self.after.0?.outcome()])
     }
 }
 
@@ -89,10 +96,14 @@ fn after<S: Serializer>(value: &Valuation, serializer: S) -> Result<S::Ok, S::Er
 impl Review {
     /// The review of the game that has this number in its file.
     pub fn new(tables: &Tables, number: usize, record: &Record) -> Result<Self> {
+        Self::resolved(&Resolver::of_game(tables, record.history())?, number, record)
+    }
+
+    pub(crate) fn resolved(resolver: &Resolver, number: usize, record: &Record) -> Result<Self> {
         let history = record.history();
         let game = history.game();
         let comment = |plies| record.comment(plies).map(str::to_owned);
-        let plies = study::review(tables, history)?;
+        let plies = study::judge_plies(resolver, history)?;
         let decisive = study::decisive_ply(&plies, record);
         let judged = |(index, ply): (usize, &ReviewedPly)| JudgedPly {
             number: history.move_number(index),
@@ -100,6 +111,8 @@ impl Review {
             mv: game.format_move(&ply.position, ply.mv),
             before: Valuation(ply.before),
             after: Valuation(ply.after),
+            unlimited_before: Valuation::under_limit(game, ply.unlimited[0]),
+            unlimited_after: Valuation::under_limit(game, ply.unlimited[1]),
             limited_before: ply.limited.map(|[before, _]| before.into()),
             limited_after: ply.limited.map(|[_, after]| after.into()),
             mistake: ply.is_mistake(),
@@ -116,12 +129,13 @@ impl Review {
             position: game.format_position(&history.positions()[0]),
             comment: comment(0),
             plies: plies.iter().enumerate().map(judged).collect(),
+            unjudged: plies.iter().filter(|ply| ply.before.and(ply.after).is_none()).count(),
             result: record.result(),
             error: record.fault().map(str::to_owned),
             warnings: record.warnings().to_vec(),
             unfinished: transcript
                 .unfinished()
-                .map(|_| Probe::new(tables, transcript))
+                .map(|_| Probe::resolved(resolver, transcript, false))
                 .transpose()?,
         })
     }
@@ -129,11 +143,6 @@ impl Review {
     /// How many mistakes a side made.
     pub fn mistakes(&self, side: Side) -> usize {
         self.plies.iter().filter(|ply| ply.mistake && ply.side == side).count()
-    }
-
-    /// How many moves no table judges.
-    pub fn unjudged(&self) -> usize {
-        self.plies.iter().filter(|ply| ply.outcomes().is_none()).count()
     }
 }
 
@@ -148,15 +157,4 @@ pub struct FileReview {
     pub record: String,
     /// The title of each game.
     pub games: Vec<String>,
-}
-
-impl FileReview {
-    /// The review of `record`, which has this number among `records`.
-    pub fn new(tables: &Tables, number: usize, record: &Record, records: Records) -> Result<Self> {
-        Ok(Self {
-            review: Review::new(tables, number, record)?,
-            record: record.to_string(),
-            games: records.map(|record| record.title()).collect(),
-        })
-    }
 }

@@ -11,7 +11,7 @@ use crate::game::History;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Search {
-    /// `None` if there is no legal move.
+    /// `None` if the game is over.
     #[serde(rename = "move")]
     pub mv: Option<String>,
     /// [`Score::number`].
@@ -19,6 +19,9 @@ pub struct Search {
     /// Unknown, unless it is proved.
     #[serde(flatten)]
     pub value: Valuation,
+    /// Under a move limit, the value in the ordinary tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited: Option<Valuation>,
     /// How the score is known.
     pub source: Evidence,
     /// Whether that is [`Evidence::Exact`].
@@ -46,7 +49,7 @@ pub enum Evidence {
     Forced,
     /// The tables, or the end of the game.
     Exact,
-    /// Tables that ignore the game's move limit, which may turn the result into a draw.
+    /// A win or loss in the tables that a draw rule may overturn. The value is unknown.
     Unlimited,
 }
 
@@ -64,6 +67,7 @@ impl Search {
             mv: pv.first().cloned(),
             score: report.score.number(),
             value: Valuation(report.score.value()),
+            unlimited: Valuation::under_limit(history.game(), report.unlimited),
             source,
             exact: source == Evidence::Exact,
             depth: report.depth,

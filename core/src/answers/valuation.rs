@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::{Outcome, Value};
+use crate::{Game, Outcome, Value};
 
-/// A value, or `None` where no table gives one.
+/// A value, or `None` where it is unknown.
 ///
 /// As text it is `win 9` or `unknown -`. It serialises to the fields `value` and `plies`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,11 +33,10 @@ impl Valuation {
         self.0 == Some(Value::DRAW) || self.plies().is_some()
     }
 
-    /// What a probe gave, if one was made and a table covered it.
-    pub(super) fn known(
-        probed: Option<crate::Result<Option<Value>>>,
-    ) -> crate::Result<Option<Self>> {
-        Ok(probed.transpose()?.flatten().map(Self::from))
+    /// The `unlimited` of an answer, which it has only under a move limit.
+    #[doc(hidden)]
+    pub fn under_limit(game: &Game, unlimited: Option<Value>) -> Option<Self> {
+        game.rules().move_limits().map(|_| Self(unlimited))
     }
 
     /// Serialises it to two fields of these names.

@@ -6,9 +6,15 @@ use super::Reply;
 use super::served::short_name;
 use super::service::Asked;
 use crate::answers::{Document, FileReview, Review, Summary};
-use crate::engine::Budget;
-use crate::notation::Record;
-use crate::{Error, Result, Tables, study};
+use crate::notation::{Record, Records};
+use crate::probe::Resolver;
+use crate::{Error, Result, study};
+
+/// The most games whose documents are given at once.
+const MOST_DOCUMENTS: usize = 1000;
+/// The most tags of a game, and the most moves with those of its variations.
+const MOST_TAGS: usize = 200;
+const MOST_MOVES: usize = 20_000;
 
 impl Asked<'_> {
     fn body(&mut self) -> String {
@@ -20,7 +26,9 @@ impl Asked<'_> {
             None => Record::from(self.transcript()?),
             Some(text) => {
                 let wrong = |error| Error::input(format!("the body is no document: {error}"));
-                serde_json::from_str::<Document>(&text).map_err(wrong)?.record(self.game())?
+                let document: Document = serde_json::from_str(&text).map_err(wrong)?;
+                self.check_size(&document)?;
+                document.record(self.game())?
             }
         };
         for (parameter, tag) in [("white", "White"), ("black", "Black")] {
@@ -40,18 +48,35 @@ impl Asked<'_> {
         let records = self.game().records(&text)?;
         if self.query().clone().text("game")?.is_some_and(|game| game == "all") {
             self.query().all("game");
-            let documents =
-                records.map(|record| self.document_of(&record)).collect::<Result<Vec<_>>>()?;
+            let mut documents = Vec::new();
+            for record in records {
+                self.check_count(documents.len() + 1, MOST_DOCUMENTS, "games at once")?;
+                self.resolver().go_on()?;
+                documents.push(self.document_of(&record)?);
+            }
             return Reply::json(&BTreeMap::from([("documents", documents)]));
         }
         let record = records.numbered(self.query().parse("game")?.unwrap_or(1))?;
-        let games = records.map(|record| record.title()).collect();
+        let games = self.titles(records)?;
         Reply::json(&Document { games, ..self.document_of(&record)? })
     }
 
     fn document_of(&self, record: &Record) -> Result<Document> {
         self.check_length(record.history().moves().len())?;
-        Ok(Document { variant: short_name(record.history().game()), ..Document::new(record) })
+        let document = Document::new(record);
+        self.check_size(&document)?;
+        Ok(Document { variant: short_name(record.history().game()), ..document })
+    }
+
+    fn check_size(&self, document: &Document) -> Result<()> {
+        self.check_count(document.tags.len(), MOST_TAGS, "tags in a game")?;
+        self.check_count(document.moves.len(), MOST_MOVES, "moves in a game and its variations")?;
+        self.check_length(document.moves.iter().map(|mv| mv.ply).max().unwrap_or(0))
+    }
+
+    fn titles(&self, records: Records) -> Result<Vec<String>> {
+        let resolver = self.resolver();
+        records.map(|record| resolver.go_on().map(|()| record.title())).collect()
     }
 
     pub fn review(&mut self) -> Result<Reply> {
@@ -61,15 +86,18 @@ impl Asked<'_> {
         let record = records.numbered(number)?;
         self.check_length(record.history().moves().len())?;
         let tables = self.service.served.tables(record.history().game())?;
-        let mut answer = FileReview::new(&tables, number, &record, records)?;
-        answer.review.variant = short_name(tables.game());
+        let resolver = Resolver::new(&tables).with_stop(self.is_late);
+        let mut review = Review::resolved(&resolver, number, &record)?;
+        review.variant = short_name(tables.game());
+        let answer =
+            FileReview { review, record: record.to_string(), games: self.titles(records)? };
         Reply::json(&answer)
     }
 
     pub fn summary(&mut self) -> Result<Reply> {
         let mut summary = Summary::default();
-        self.each_game(|tables, number, record| {
-            summary.add(record, &Review::new(tables, number, record)?);
+        self.each_game(|resolver, number, record| {
+            summary.add(record, &Review::resolved(resolver, number, record)?);
             Ok(())
         })?;
         Reply::json(&summary)
@@ -77,8 +105,8 @@ impl Asked<'_> {
 
     pub fn annotate(&mut self) -> Result<Reply> {
         let mut annotated = String::new();
-        self.each_game(|tables, _, record| {
-            annotated += &format!("{}\n", study::annotate(tables, record)?);
+        self.each_game(|resolver, _, record| {
+            annotated += &format!("{}\n", study::annotate(resolver.tables(), record)?);
             Ok(())
         })?;
         Ok(Reply::plain(annotated))
@@ -87,20 +115,25 @@ impl Asked<'_> {
     /// Visits the games of the body, each with its tables and number. A fault in any is an error.
     fn each_game(
         &mut self,
-        mut visit: impl FnMut(&Tables, usize, &Record) -> Result<()>,
+        mut visit: impl FnMut(&Resolver, usize, &Record) -> Result<()>,
     ) -> Result<()> {
         let text = self.body();
-        let limits = self.patience();
-        let budget = Budget::start(&limits);
         for (number, record) in (1..).zip(self.game().records(&text)?) {
             if let Some(fault) = record.fault() {
                 return Err(Error::input(format!("game {number}, {fault}")));
-            } else if budget.expired() {
-                let advice = "`morris review` takes any number";
-                return Err(Error::input(format!("the time ran out at game {number}; {advice}")));
             }
             self.check_length(record.history().moves().len())?;
-            visit(&*self.service.served.tables(record.history().game())?, number, &record)?;
+            let tables = self.service.served.tables(record.history().game())?;
+            let resolver = Resolver::new(&tables).with_stop(self.is_late);
+            match resolver.go_on().and_then(|()| visit(&resolver, number, &record)) {
+                Err(Error::Stopped) if self.service.is_bounded => {
+                    let advice = "`morris review` takes any number";
+                    return Err(Error::input(format!(
+                        "the time ran out at game {number}; {advice}"
+                    )));
+                }
+                visited => visited?,
+            }
         }
         Ok(())
     }

@@ -16,19 +16,19 @@ impl Asked<'_> {
     pub fn board(&self) -> Result<Reply> {
         let mut board = Board::new(self.game());
         board.variant = short_name(self.game());
-        board.build = self.service.build_command.as_ref().map(|command| command(self.game()));
+        board.build = self.build_command();
         Reply::json(&board)
     }
 
     pub fn probe(&mut self) -> Result<Reply> {
         let transcript = self.transcript()?;
-        let probe = Probe::new(&self.tables, &transcript)?;
+        let probe = Probe::resolved(&self.resolver(), &transcript, false)?;
         Ok(Reply { is_complete: probe.is_complete(), ..Reply::json(&probe)? })
     }
 
     pub fn mainline(&mut self) -> Result<Reply> {
         let transcript = self.transcript()?;
-        Reply::json(&Probe::with_line(&self.tables, &transcript)?)
+        Reply::json(&Probe::resolved(&self.resolver(), &transcript, true)?)
     }
 
     pub fn svg(&mut self) -> Result<Reply> {
@@ -41,18 +41,28 @@ impl Asked<'_> {
         if self.query().parse("values")? == Some(false) {
             return Reply::json(&Analysis::without_values(&history));
         }
-        let mut analysis = Analysis::new(&self.tables, &history)?;
-        if analysis.value.0.is_none() {
+        let mut analysis = Analysis::resolved(&self.resolver(), &history)?;
+        // No table can help where only a repetition leaves the value in doubt.
+        let lacks_table = match analysis.unlimited {
+            Some(_) => analysis.limited.is_none(),
+            None => self.tables.read_outcome(&history.position())?.is_none(),
+        };
+        if analysis.value.0.is_none() && lacks_table {
             analysis.build = self.smallest_build(&history.position());
         }
         Reply::json(&analysis)
+    }
+
+    /// The command that builds the game's tables, if they are in a folder.
+    fn build_command(&self) -> Option<String> {
+        self.tables.folder().map(|_| self.tables.build_command(self.game()))
     }
 
     /// The command whose tables cover a position, or `None` if play never reaches its subspace.
     fn smallest_build(&self, position: &Position) -> Option<String> {
         let game = self.game();
         let subspace = Subspace::of(position);
-        let mut command = self.service.build_command.as_ref()?(game);
+        let mut command = self.build_command()?;
         if subspace.in_hand() == 0 {
             command += " --phase moving";
         }
@@ -93,6 +103,7 @@ impl Asked<'_> {
         let limits = nodes.into_iter().fold(limits, Limits::nodes);
         let time = self.query().parse("time_ms")?.map(Duration::from_millis);
         let time = time.map(|time| if is_bounded { time.min(MOST_TIME) } else { time });
-        Ok(self.stoppable(time.into_iter().fold(limits, Limits::time)))
+        let limits = time.into_iter().fold(limits, Limits::time);
+        Ok(self.service.timed(limits.stop(self.request.stop.clone())))
     }
 }

@@ -2,25 +2,27 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::served::Served;
 use super::{Query, Reply, Request, Topic};
 use crate::answers::Variants;
-use crate::engine::{Limits, ProgressSolver};
+use crate::engine::{Budget, Limits, ProgressSolver};
 use crate::notation::Transcript;
+use crate::probe::{Resolver, Stop};
 use crate::{Error, Game, Result, Tables};
 
-/// The most plies in a game, and the most time for a search of a table or a report on many games.
+/// The most plies in a game.
 const MOST_PLIES: usize = 2000;
-const MOST_TIME: Duration = Duration::from_secs(5);
-
-type BuildCommand = Box<dyn Fn(&Game) -> String + Send + Sync>;
+/// The time for a search of a table or a report on many games.
+pub(super) const STUDY_TIME: Duration = Duration::from_secs(5);
+/// The time for any other request.
+const REQUEST_TIME: Duration = Duration::from_secs(20);
 
 /// Answers requests about its own game and the built-in ones, under any rules, from any thread.
 pub struct Service {
     pub(super) served: Served,
-    pub(super) build_command: Option<BuildCommand>,
     pub(super) solver: Option<Arc<dyn ProgressSolver>>,
     pub(super) is_bounded: bool,
     timer: Option<fn() -> Duration>,
@@ -31,13 +33,15 @@ pub(super) struct Asked<'a> {
     pub service: &'a Service,
     pub tables: Arc<Tables>,
     pub request: Request,
+    /// Whether its time has run out, or its client has left.
+    pub is_late: Stop<'a>,
 }
 
 impl Service {
     /// `open` gives the tables of a game when a request first needs them.
     pub fn new(own: &Game, open: impl Fn(&Game) -> Result<Tables> + Send + Sync + 'static) -> Self {
         let served = Served::new(own, Box::new(open));
-        Self { served, build_command: None, solver: None, is_bounded: true, timer: None }
+        Self { served, solver: None, is_bounded: true, timer: None }
     }
 
     /// Lifts the limits of time and size, which protect a server from its clients.
@@ -58,15 +62,6 @@ impl Service {
         Self { solver: Some(solver), ..self }
     }
 
-    /// Has answers name the command that builds a game's tables.
-    #[must_use]
-    pub fn with_build_command(
-        self,
-        command: impl Fn(&Game) -> String + Send + Sync + 'static,
-    ) -> Self {
-        Self { build_command: Some(Box::new(command)), ..self }
-    }
-
     /// What it offers.
     pub fn variants(&self) -> Variants {
         Variants::new(self.served.names())
@@ -80,7 +75,8 @@ impl Service {
     }
 
     /// A bad request is [`Error::Input`]. An unknown variant, or the lack of a table that a drill or
-    /// the perfect player needs, is [`Error::Missing`].
+    /// the perfect player needs, is [`Error::Missing`]. A request whose time runs out, or whose stop
+    /// flag is set, ends with [`Error::Stopped`] unless it has a part of an answer to give.
     pub fn answer(&self, mut request: Request) -> Result<Reply> {
         let topic = request.topic;
         if !topic.allows(request.body.is_some()) {
@@ -88,7 +84,13 @@ impl Service {
             return Err(Error::input(format!("that request {lack} body")));
         }
         let tables = self.tables(request.variant.as_deref(), &mut request.query)?;
-        let mut asked = Asked { service: self, tables, request };
+        let time = match topic {
+            Topic::Find | Topic::Summary | Topic::Annotate => STUDY_TIME,
+            _ => REQUEST_TIME,
+        };
+        let limits = self.patience(request.stop.clone(), time);
+        let budget = Budget::start(&limits);
+        let mut asked = Asked { service: self, tables, request, is_late: &|| budget.expired() };
         let reply = match topic {
             Topic::Probe => asked.probe(),
             Topic::Mainline => asked.mainline(),
@@ -106,6 +108,38 @@ impl Service {
             Topic::Drill => asked.drill(),
         };
         Ok(reply?.warning_of(&asked.request.query))
+    }
+
+    /// Does other work with these tables under the deadline of a request, and its stop flag.
+    #[doc(hidden)]
+    pub fn in_time<T>(
+        &self,
+        tables: &Tables,
+        stop: Arc<AtomicBool>,
+        work: impl FnOnce(&Resolver) -> Result<T>,
+    ) -> Result<T> {
+        let limits = self.patience(stop, REQUEST_TIME);
+        let budget = Budget::start(&limits);
+        work(&Resolver::new(tables).with_stop(&|| budget.expired()))
+    }
+
+    /// Whether it has limits of time and size.
+    #[doc(hidden)]
+    pub fn is_bounded(&self) -> bool {
+        self.is_bounded
+    }
+
+    fn patience(&self, stop: Arc<AtomicBool>, time: Duration) -> Limits {
+        let limits = self.timed(Limits::default().stop(stop));
+        if self.is_bounded { limits.time(time) } else { limits }
+    }
+
+    /// These limits, with its timer.
+    pub(super) fn timed(&self, limits: Limits) -> Limits {
+        match self.timer {
+            Some(timer) => limits.timer(timer),
+            None => limits,
+        }
     }
 }
 
@@ -125,21 +159,19 @@ impl Asked<'_> {
     }
 
     pub fn check_length(&self, plies: usize) -> Result<()> {
-        match self.service.is_bounded && plies > MOST_PLIES {
-            true => Err(Error::input(format!("the API takes games of up to {MOST_PLIES} plies"))),
-            false => Ok(()),
+        self.check_count(plies, MOST_PLIES, "plies in a game")
+    }
+
+    /// Refuses more than `most` of `things`, if the service is bounded.
+    pub fn check_count(&self, count: usize, most: usize, things: &str) -> Result<()> {
+        if self.service.is_bounded && count > most {
+            return Err(Error::input(format!("the API takes up to {most} {things}")));
         }
+        Ok(())
     }
 
-    /// These limits, with the request's stop flag and the service's timer.
-    pub fn stoppable(&self, limits: Limits) -> Limits {
-        self.service.timer.into_iter().fold(limits.stop(self.request.stop.clone()), Limits::timer)
-    }
-
-    /// The limits of work that has no end of its own.
-    pub fn patience(&self) -> Limits {
-        let time = self.service.is_bounded.then_some(MOST_TIME);
-        self.stoppable(time.into_iter().fold(Limits::default(), Limits::time))
+    pub fn resolver(&self) -> Resolver<'_> {
+        Resolver::new(&self.tables).with_stop(self.is_late)
     }
 }
 

@@ -1,13 +1,10 @@
 //! Answers that search a table.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use serde::Serialize;
 
 use super::Reply;
 use super::service::Asked;
 use crate::answers::{Drill, Drills, Found};
-use crate::engine::Budget;
 use crate::study::{Filter, Finder, Goal, Pattern};
 use crate::words::quoted;
 use crate::{Error, Result, Subspace};
@@ -35,7 +32,6 @@ impl Asked<'_> {
             pattern.map(|text| Pattern::parse(self.tables.game(), &text)).transpose()?;
         filter.zugzwang = query.parse("zugzwang")?.unwrap_or(false);
         filter.unique = query.parse("unique")?.unwrap_or(false);
-        filter.within_limit = filter.unique;
         Ok(filter)
     }
 
@@ -47,11 +43,10 @@ impl Asked<'_> {
         let only_counts = !self.service.is_bounded && self.query().parse("count")? == Some(true);
         let filter = self.filter()?;
         let seed = self.query().parse("seed")?;
-        let limits = self.patience();
-        let budget = Budget::start(&limits);
-        let finder = seed.into_iter().fold(Finder::new(&self.tables, filter)?, Finder::with_seed);
-        let finder =
-            finder.with_progress(|_| if budget.expired() { Break(()) } else { Continue(()) });
+        let mut finder = Finder::with_resolver(self.resolver(), filter)?;
+        if let Some(seed) = seed {
+            finder = finder.with_seed(seed);
+        }
         if only_counts {
             return Reply::json(&Found::counted(finder.count()?));
         }
@@ -64,12 +59,13 @@ impl Asked<'_> {
             Err(Error::Stopped) => true,
             ended => ended.map(|()| false)?,
         };
-        Reply::json(&TimedSearch { found: Found::new(&self.tables, &positions)?, timed_out })
+        let found = Found::new(&self.tables, &positions, finder.undecided())?;
+        Reply::json(&TimedSearch { found, timed_out })
     }
 
     pub fn drills(&mut self) -> Result<Reply> {
         let only: Option<Subspace> = self.query().parse("subspace")?;
-        Reply::json(&Drills::searching(&self.tables, |subspace| {
+        Reply::json(&Drills::searching(&self.resolver(), |subspace| {
             only.is_none_or(|only| only == subspace)
         })?)
     }
@@ -89,6 +85,6 @@ impl Asked<'_> {
             }
         };
         let seed = self.query().parse("seed")?.unwrap_or(0);
-        Reply::json(&Drill::new(&self.tables, subspace, goal, seed)?)
+        Reply::json(&Drill::resolved(&self.resolver(), subspace, goal, seed)?)
     }
 }

@@ -14,9 +14,9 @@ pub enum Score {
     Estimate(i32),
     /// A win or loss that is proved. The game may end sooner than its distance says.
     Forced(Value),
-    /// The tables' value, or that of a finished game.
+    /// The value under the rules in force, from the tables or from the end of the game.
     Exact(Value),
-    /// A win or loss in tables that ignore the game's move limit. It is not known to survive it.
+    /// The value is unknown. This is a win or loss in the tables, which a draw rule may overturn.
     Unlimited(Value),
 }
 
@@ -33,37 +33,36 @@ impl Score {
         }
     }
 
-    /// The value, unless this is only an estimate.
+    /// The value, if it is known.
     pub fn value(self) -> Option<Value> {
         match self {
-            Self::Estimate(_) => None,
-            Self::Forced(value) | Self::Exact(value) | Self::Unlimited(value) => Some(value),
+            Self::Estimate(_) | Self::Unlimited(_) => None,
+            Self::Forced(value) | Self::Exact(value) => Some(value),
         }
     }
 
     /// One number, of which more is better: an estimate as it is, 0 for a draw, 30,000 less the
-    /// distance for a win, 25,000 for a win of unknown distance, and their negatives for losses.
+    /// distance for a win, 25,000 for a win of unknown distance, 20,000 for one that is in doubt,
+    /// and their negatives for losses.
     pub fn number(self) -> i32 {
-        let win = |value: Value| value.plies().map_or(scale::TABLE_WIN, |n| scale::WIN - n as i32);
-        match self {
-            Self::Estimate(hundredths) => hundredths,
-            Self::Forced(value) | Self::Exact(value) | Self::Unlimited(value) => {
-                match value.outcome() {
-                    Outcome::Win => win(value),
-                    Outcome::Draw => 0,
-                    Outcome::Loss => -win(value),
-                }
+        let (value, size) = match self {
+            Self::Estimate(hundredths) => return hundredths,
+            Self::Unlimited(value) => (value, scale::DOUBTED_WIN),
+            Self::Forced(value) | Self::Exact(value) => {
+                (value, value.plies().map_or(scale::TABLE_WIN, |n| scale::WIN - i32::from(n)))
             }
-        }
+        };
+        scale::of(value.outcome(), size, 0)
     }
 }
 
 impl fmt::Display for Score {
-    /// `+0.35` in men, or a value as in `win 9`.
+    /// `+0.35` in men, or a value as in `win 9` or `unknown -`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match self.value() {
-            Some(value) => value.to_string(),
-            None => format!("{:+.2}", f64::from(self.number()) / 100.0),
+        f.pad(&match self {
+            Self::Estimate(hundredths) => format!("{:+.2}", f64::from(*hundredths) / 100.0),
+            Self::Forced(value) | Self::Exact(value) => value.to_string(),
+            Self::Unlimited(_) => "unknown -".to_owned(),
         })
     }
 }
@@ -76,6 +75,8 @@ pub struct Report {
     pub best: Option<Move>,
     /// What the position is worth to the side to move.
     pub score: Score,
+    /// Under a move limit, the position's value in the ordinary tables.
+    pub unlimited: Option<Value>,
     /// The plies searched in full.
     pub depth: u8,
     /// The positions visited.
@@ -92,6 +93,15 @@ impl Report {
     /// A result that took no search.
     pub(super) fn of(best: Option<Move>, score: Score) -> Self {
         let (depth, pv) = (best.is_some().into(), best.into_iter().collect());
-        Self { best, score, depth, nodes: 0, table_hits: 0, elapsed: Duration::ZERO, pv }
+        Self {
+            best,
+            score,
+            unlimited: None,
+            depth,
+            nodes: 0,
+            table_hits: 0,
+            elapsed: Duration::ZERO,
+            pv,
+        }
     }
 }

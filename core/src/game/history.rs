@@ -123,19 +123,25 @@ impl History {
     /// How the game has ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
         let position = self.position();
-        let rules = self.game.rules();
         let recent = self.positions.iter().rev().take(self.quiet_plies() + 1);
-        let seen = recent.filter(|&&earlier| earlier == position).count();
-        let repeated = rules.repetition != 0 && seen >= usize::from(rules.repetition);
-        let stale = rules.move_limit(position.on_board()).is_some_and(|most| self.clock() >= most);
-        match self.game.verdict(&position) {
+        let count = recent.filter(|&&earlier| earlier == position).count();
+        self.game.ending(&position, count, self.clock())
+    }
+}
+
+impl Game {
+    /// How a game ends in a position that has occurred `count` times, and has this clock.
+    pub(super) fn ending(&self, position: &Position, count: usize, clock: usize) -> Option<Ending> {
+        let rules = self.rules();
+        let is_repeated = rules.repetition != 0 && count >= usize::from(rules.repetition);
+        match self.verdict(position) {
             Some(Outcome::Draw) => Some(Ending::FullBoard),
             Some(_) if rules.too_few(position.mover_total()) => {
                 Some(Ending::TooFewMen(position.side()))
             }
             Some(_) => Some(Ending::Blocked(position.side())),
-            None if repeated => Some(Ending::Repetition),
-            None if stale => Some(Ending::NoProgress),
+            None if is_repeated => Some(Ending::Repetition),
+            None if rules.plies_left(position.on_board(), clock) == 0 => Some(Ending::NoProgress),
             None => None,
         }
     }

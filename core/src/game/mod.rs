@@ -10,6 +10,7 @@ mod ply;
 mod point;
 mod position;
 mod rules;
+mod state;
 mod symmetry;
 mod symmetry_search;
 mod value;
@@ -26,6 +27,8 @@ pub use ply::Move;
 pub use point::{MAX_POINTS, Point, PointSet};
 pub use position::{Position, Setup, Side};
 pub use rules::{FullBoard, Rules};
+#[doc(hidden)]
+pub use state::GameState;
 pub use symmetry::Symmetry;
 pub use value::{Outcome, Value};
 

@@ -166,6 +166,12 @@ impl Rules {
         [self.no_progress, endgame].into_iter().filter(|&limit| limit != 0).min().map(usize::from)
     }
 
+    /// The plies from this clock to the move limit, or `usize::MAX` if there is none.
+    #[inline]
+    pub(crate) fn plies_left(&self, on_board: [usize; 2], clock: usize) -> usize {
+        self.move_limit(on_board).map_or(usize::MAX, |limit| limit.saturating_sub(clock))
+    }
+
     /// The usual move limit and that of the endgame, with 0 for none. `None` if there is neither.
     #[doc(hidden)]
     pub fn move_limits(&self) -> Option<[u16; 2]> {

@@ -5,7 +5,7 @@ use super::cache::BLOCK_BYTES;
 use super::derive::Best;
 use super::tables::Location;
 use crate::Result;
-use crate::game::{Outcome, Position, Value};
+use crate::game::{Position, Value};
 use crate::index::Subspace;
 use crate::parallel::{self, for_each_sorted_run};
 use crate::table::{Detail, Entry, OUTCOME_BLOCK, SPAN, Span};
@@ -40,20 +40,9 @@ impl Pending {
 }
 
 impl Tables {
-    /// Many outcomes, in parallel. Four million entries at a time are sorted, so that they decompress no
-    /// block twice.
-    pub fn outcomes(&self, positions: &[Position]) -> Result<Vec<Option<Outcome>>> {
-        let values = self.batch(positions, Detail::Outcomes)?;
-        Ok(values.into_iter().map(|value| value.map(Value::outcome)).collect())
-    }
-
-    /// Many values, in parallel. Four million entries at a time are sorted, so that those of one
-    /// span share the work of decompressing it.
-    pub fn values(&self, positions: &[Position]) -> Result<Vec<Option<Value>>> {
-        self.batch(positions, Detail::Distances)
-    }
-
-    fn batch(&self, positions: &[Position], most: Detail) -> Result<Vec<Option<Value>>> {
+    /// What the files say of many positions, with at most this detail.
+    #[doc(hidden)]
+    pub fn read_all(&self, positions: &[Position], most: Detail) -> Result<Vec<Option<Value>>> {
         let mut values = Vec::with_capacity(positions.len());
         while values.len() < positions.len() {
             self.answer_a_round(&positions[values.len()..], most, &mut values)?;

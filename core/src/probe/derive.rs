@@ -17,7 +17,8 @@ impl Tables {
         open: &OpenTable,
         position: &Position,
     ) -> Result<Option<Value>> {
-        if open.outcomes.stored(Detail::Outcomes) && self.outcome(position)? == Some(Outcome::Draw)
+        if open.outcomes.stored(Detail::Outcomes)
+            && self.read_outcome(position)? == Some(Outcome::Draw)
         {
             return Ok(Some(Value::DRAW));
         }
@@ -34,7 +35,7 @@ impl Tables {
             };
             match files.zip(self.index.rank_in(subspace, &after)) {
                 Some(leaf) => quick.push(leaf),
-                None => slow.push((after, self.outcome(&after)?)),
+                None => slow.push((after, self.read_outcome(&after)?)),
             }
         }
         quick.iter().for_each(|&([outcomes, _], rank)| outcomes.touch(rank));
@@ -53,7 +54,7 @@ impl Tables {
         }
         for (after, outcome) in slow {
             best.add(if outcome == wanted {
-                self.value(&after)?
+                self.read_value(&after)?
             } else {
                 outcome.map(Value::from)
             });

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::moves::{RankedMove, best_first, follow};
 use super::{Detail, Stats, Tables};
 use crate::Result;
-use crate::game::{History, Move, Outcome, Position, Rules, Value};
+use crate::game::{Outcome, Position, Rules, Value};
 use crate::index::Subspace;
-use crate::notation::Transcript;
 use crate::table::{Label, fixed_wait, read_wait};
 
 /// The tables of *limited* values, which observe the rules `no-progress` and `endgame-no-progress`.
@@ -36,16 +34,9 @@ impl Tables {
         self.limit_files(rules).map(LimitTables)
     }
 
-    /// The outcome of a game's current position: under its move limit where limit tables tell it,
-    /// and otherwise as [`Tables::outcome`].
-    pub fn outcome_of(&self, history: &History) -> Result<Option<Outcome>> {
-        let position = history.position();
-        let limited = self.limited(history.game().rules());
-        match limited.map(|tables| tables.value(&position, history.clock())).transpose()?.flatten()
-        {
-            Some(value) => Ok(Some(value.outcome())),
-            None => self.outcome(&position),
-        }
+    /// Those for the limits of [`Tables::game`].
+    pub(super) fn own_limit_tables(&self) -> Option<&LimitTables> {
+        self.caches.own_limited.get_or_init(|| self.limited(self.game().rules())).as_ref()
     }
 }
 
@@ -53,8 +44,8 @@ impl LimitTables {
     /// The value for the side to move. A clock at the limit is a draw, unless the game has ended.
     pub fn value(&self, position: &Position, clock: usize) -> Result<Option<Value>> {
         let stored = match self.stores_wait(position) {
-            true => self.0.value(position)?,
-            false => self.0.outcome(position)?.map(Value::from),
+            true => self.0.read_value(position)?,
+            false => self.0.read_outcome(position)?.map(Value::from),
         };
         Ok(self.at_clock(position, stored, clock))
     }
@@ -63,8 +54,8 @@ impl LimitTables {
     pub fn values(&self, asked: &[(Position, usize)]) -> Result<Vec<Option<Value>>> {
         let positions = asked.iter().map(|(position, _)| *position);
         let (moving, placing): (Vec<_>, Vec<_>) = positions.partition(|p| self.stores_wait(p));
-        let mut values = self.0.values(&moving)?.into_iter();
-        let mut outcomes = self.0.outcomes(&placing)?.into_iter().map(|o| o.map(Value::from));
+        let mut values = self.0.read_all(&moving, Detail::Distances)?.into_iter();
+        let mut outcomes = self.0.read_all(&placing, Detail::Outcomes)?.into_iter();
         let answer = |(position, clock): &(Position, usize)| {
             let stored = if self.stores_wait(position) { values.next() } else { outcomes.next() };
             self.at_clock(position, stored.flatten(), *clock)
@@ -72,58 +63,19 @@ impl LimitTables {
         Ok(asked.iter().map(answer).collect())
     }
 
-    /// The value of a legal move, for the side that makes it and counting its ply.
-    pub fn move_value(&self, position: &Position, clock: usize, mv: Move) -> Result<Option<Value>> {
-        if self.plies_left(position, clock) == 0 {
-            return Ok(Some(Value::DRAW));
+    /// The outcome of [`LimitTables::value`]. With the clock at 0 it reads no waits, so it is as quick
+    /// as a probe of the ordinary tables.
+    #[inline]
+    pub fn outcome(&self, position: &Position, clock: usize) -> Result<Option<Outcome>> {
+        if clock == 0 {
+            return self.0.read_outcome(position);
         }
-        let after = position.play(mv);
-        Ok(match mv.is_progress() {
-            true => self.fresh_outcome(&after)?.map(|outcome| (-outcome).in_plies(1)),
-            false => self.value(&after, clock + 1)?.map(Value::before),
-        })
+        Ok(self.value(position, clock)?.map(Value::outcome))
     }
 
-    /// The outcome with the clock at 0. It reads no waits, so it is as quick as [`Tables::outcome`].
-    pub fn fresh_outcome(&self, position: &Position) -> Result<Option<Outcome>> {
-        self.0.outcome(position)
-    }
-
-    /// Every legal move with its value, in the order of [`Tables::moves`].
-    pub fn moves(&self, position: &Position, clock: usize) -> Result<Vec<RankedMove>> {
-        best_first(self.0.game().moves(position), |mv| self.move_value(position, clock, mv))
-    }
-
-    /// [`LimitTables::value`] where a transcript stops. In an unfinished turn, that of the best capture.
-    pub fn turn_value(&self, transcript: &Transcript) -> Result<Option<Value>> {
-        let position = transcript.history().position();
-        let clock = transcript.history().clock();
-        if transcript.unfinished().is_none() {
-            return self.value(&position, clock);
-        }
-        let choices = best_first(transcript.choices(), |mv| self.move_value(&position, clock, mv))?;
-        let all_known = choices.iter().all(|choice| choice.value.is_some());
-        let best = choices.first().and_then(|choice| choice.value);
-        Ok(best.filter(|best| all_known || best.outcome() == Outcome::Win))
-    }
-
-    /// Play in which the winner makes each placement or capture soonest and the loser delays it: to
-    /// the end of the game, or for `most` plies. It is empty for a draw.
-    pub fn best_line(
-        &self,
-        position: &Position,
-        mut clock: usize,
-        most: usize,
-    ) -> Result<Vec<Move>> {
-        follow(position, most, |position| {
-            let decided = self.value(position, clock)?.filter(|value| value.plies().is_some());
-            let Some(value) = decided else { return Ok(None) };
-            let moves = self.moves(position, clock)?.into_iter();
-            let best = moves.filter(|ranked| ranked.value == Some(value)).map(|ranked| ranked.mv);
-            let mv = best.max_by_key(|mv| mv.captures().len());
-            clock = if mv.is_some_and(Move::is_progress) { 0 } else { clock + 1 };
-            Ok(mv)
-        })
+    /// The files, whose outcomes are those with the clock at 0.
+    pub(crate) fn files(&self) -> &Tables {
+        &self.0
     }
 
     /// A subspace's counts with the clock at 0, or `None` if it has no limit table. The longest
@@ -151,17 +103,12 @@ impl LimitTables {
         fixed_wait(self.0.game(), subspace).is_none() && !subspace.is_decided(self.0.game())
     }
 
-    fn plies_left(&self, position: &Position, clock: usize) -> usize {
-        let limit = Subspace::of(position).move_limit(self.0.game());
-        limit.map_or(usize::MAX, |limit| limit.saturating_sub(clock))
-    }
-
     /// What the files' value, which is for the clock at 0, comes to.
     fn at_clock(&self, position: &Position, stored: Option<Value>, clock: usize) -> Option<Value> {
         if let Some(outcome) = self.0.game().verdict(position) {
             return Some(Value::ended(outcome));
         }
-        let left = self.plies_left(position, clock);
+        let left = self.0.game().rules().plies_left(position.on_board(), clock);
         if left == 0 {
             return Some(Value::DRAW);
         }

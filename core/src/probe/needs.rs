@@ -1,9 +1,10 @@
 //! Which tables a position's value comes from.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::Tables;
-use crate::game::Position;
+use crate::game::{Game, Position};
 use crate::index::Subspace;
 use crate::table::{Detail, Label, derivable};
 use crate::{Error, Result};
@@ -25,7 +26,7 @@ impl Tables {
     /// The first table whose absence leaves a position's outcome unknown. For a position of a
     /// derived table, that may be one that its moves lead to.
     pub fn missing_table(&self, position: &Position) -> Result<Option<Subspace>> {
-        if self.outcome(position)?.is_none() {
+        if self.read_outcome(position)?.is_none() {
             for subspace in self.subspaces_needed(position) {
                 if self.open.get(&self.index, subspace)?.is_none() {
                     return Ok(Some(subspace));
@@ -39,13 +40,31 @@ impl Tables {
     #[doc(hidden)]
     pub fn missing(&self, who: &str, positions: impl IntoIterator<Item = Position>) -> Error {
         let missing = positions.into_iter().find_map(|p| self.missing_table(&p).transpose());
-        match missing {
-            Some(Ok(subspace)) => {
-                Error::Missing(format!("{who} needs the table {subspace}; `morris build` makes it"))
+        let command = self.build_command(self.game());
+        Error::Missing(match missing {
+            Some(Ok(subspace)) => format!("{who} needs the table {subspace}; `{command}` makes it"),
+            Some(Err(error)) => return error,
+            None if self.game().rules().move_limits().is_some() => {
+                format!("{who} needs the tables of the move limit; `{command}` makes them")
             }
-            Some(Err(error)) => error,
-            None => Error::Missing(format!("{who} needs more tables; `morris build` makes them")),
+            None => format!("{who} needs more tables; `{command}` makes them"),
+        })
+    }
+
+    /// `morris build`, with the options that put the tables of `game` into the folder of these.
+    #[doc(hidden)]
+    pub fn build_command(&self, game: &Game) -> String {
+        let mut words = vec!["morris".to_owned(), "build".to_owned()];
+        if game.name() != "standard" {
+            words.extend(["--variant".to_owned(), game.name().to_owned()]);
         }
+        for rule in game.changed_rules() {
+            words.extend(["--rule".to_owned(), rule]);
+        }
+        if let Some(root) = self.folder().and_then(Path::parent).filter(|_| !self.is_usual_folder) {
+            words.extend(["--tables".to_owned(), root.display().to_string()]);
+        }
+        Vec::from_iter(words.iter().map(|word| for_a_shell(word))).join(" ")
     }
 
     /// The position's own subspace, and if that can be derived, those of its moves.
@@ -60,4 +79,13 @@ impl Tables {
         let has_table = |subspace: &Subspace| !subspace.is_decided(self.game());
         [own].into_iter().chain(after).filter(has_table).collect()
     }
+}
+
+/// A word as a shell reads it back. Unlike most libraries, this leaves `men=5,3` without quotes.
+fn for_a_shell(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=,./".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
 }

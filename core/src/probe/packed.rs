@@ -62,7 +62,7 @@ impl Tables {
         {
             return Ok(Some(answer));
         }
-        Ok(self.outcome(position)?.map(|outcome| outcome >= goal))
+        Ok(self.read_outcome(position)?.map(|outcome| outcome >= goal))
     }
 
     /// The value of a position that has no table.

@@ -26,6 +26,8 @@ pub struct Stats {
     pub longest_loss: Option<u16>,
 }
 
+/// Is called now and then during a scan, which ends with its error.
+type GoOn<'a> = &'a (dyn Fn() -> Result<()> + Sync);
 type Visit<'a> = &'a mut dyn FnMut(Position) -> Result<ControlFlow<()>>;
 
 impl Tables {
@@ -59,12 +61,23 @@ impl Tables {
         Ok(self.table(subspace)?.and_then(Table::histogram).map(<[u64]>::to_vec))
     }
 
-    /// Up to `most` positions of a subspace, distinct under symmetry, that have this value.
-    /// A value without a distance stands for every distance. A rare value takes a scan of the table.
+    /// Up to `most` positions of a subspace, distinct under symmetry, that have this value in the
+    /// files. A value without a distance stands for every distance. A rare value takes a scan.
+    #[doc(hidden)]
     pub fn find(&self, subspace: Subspace, value: Value, most: usize) -> Result<Vec<Position>> {
+        self.find_while(subspace, value, most, &|| Ok(()))
+    }
+
+    pub(crate) fn find_while(
+        &self,
+        subspace: Subspace,
+        value: Value,
+        most: usize,
+        go_on: GoOn,
+    ) -> Result<Vec<Position>> {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         if most > 0 {
-            let _ = self.scan(subspace, value, &mut |position| {
+            let _ = self.scan(subspace, value, go_on, &mut |position| {
                 if seen.insert(self.index.rank(&position)) {
                     found.push(position);
                 }
@@ -92,6 +105,7 @@ impl Tables {
         number: usize,
         outcomes: &[Outcome],
         plies: Option<&RangeInclusive<u16>>,
+        go_on: GoOn,
     ) -> Result<Vec<u64>> {
         let first = (number * SPAN) as u64;
         let ranks = first..self.index.len(subspace).min(first + SPAN as u64);
@@ -113,16 +127,18 @@ impl Tables {
         for (rank, position) in
             ranks.filter_map(|rank| Some((rank, self.index.unrank(subspace, rank)?)))
         {
+            go_on()?;
             let unknown = || self.missing("the search", [position]);
-            if !outcomes.contains(&self.outcome(&position)?.ok_or_else(unknown)?) {
+            if !outcomes.contains(&self.read_outcome(&position)?.ok_or_else(unknown)?) {
                 continue;
             }
             let undated = || {
                 Error::Missing(format!("the moves of {subspace} lead to tables with no distances"))
             };
             let is_wanted = match plies {
-                Some(plies) => plies
-                    .contains(&self.value(&position)?.and_then(Value::plies).ok_or_else(undated)?),
+                Some(plies) => plies.contains(
+                    &self.read_value(&position)?.and_then(Value::plies).ok_or_else(undated)?,
+                ),
                 None => true,
             };
             found.extend(is_wanted.then_some(rank));
@@ -131,9 +147,15 @@ impl Tables {
     }
 
     /// Visits every position with the wanted value, some perhaps more than once.
-    fn scan(&self, subspace: Subspace, wanted: Value, visit: Visit) -> Result<ControlFlow<()>> {
+    fn scan(
+        &self,
+        subspace: Subspace,
+        wanted: Value,
+        go_on: GoOn,
+        visit: Visit,
+    ) -> Result<ControlFlow<()>> {
         if wanted.plies().is_none() && self.is_packed(subspace)? {
-            return self.scan_derived(subspace, wanted, visit);
+            return self.scan_derived(subspace, wanted, go_on, visit);
         }
         let Some(table) = self.table(subspace)? else { return Ok(Continue(())) };
         let (detail, count) = match wanted.plies() {
@@ -147,11 +169,13 @@ impl Tables {
             return Ok(Continue(()));
         }
         if !table.stored(detail) {
-            return self.scan_derived(subspace, wanted, visit);
+            return self.scan_derived(subspace, wanted, go_on, visit);
         }
         let plies = wanted.plies().map(|plies| plies..=plies);
         for span in 0..self.spans(subspace) {
-            let ranks = self.ranks_in_span(subspace, span, &[wanted.outcome()], plies.as_ref())?;
+            go_on()?;
+            let ranks =
+                self.ranks_in_span(subspace, span, &[wanted.outcome()], plies.as_ref(), go_on)?;
             for position in ranks.into_iter().filter_map(|rank| self.index.unrank(subspace, rank)) {
                 if visit(position)?.is_break() {
                     return Ok(Break(()));
@@ -165,12 +189,14 @@ impl Tables {
         &self,
         subspace: Subspace,
         wanted: Value,
+        go_on: GoOn,
         visit: Visit,
     ) -> Result<ControlFlow<()>> {
         let mut try_one = |position: Position| {
+            go_on()?;
             let value = match wanted.plies() {
-                Some(_) => self.value(&position)?,
-                None => self.outcome(&position)?.map(Value::from),
+                Some(_) => self.read_value(&position)?,
+                None => self.read_outcome(&position)?.map(Value::from),
             };
             if value == Some(wanted) { visit(position) } else { Ok(Continue(())) }
         };
@@ -187,7 +213,7 @@ impl Tables {
         for taken in 0..=game.rules().captures(usize::MAX, subspace.other.into()) {
             let Subspace { mover, other, mover_hand, other_hand } = subspace;
             let next = Subspace::new(other - taken as u8, mover + 1, other_hand, mover_hand - 1);
-            let flow = self.scan(next, after, &mut |position| {
+            let flow = self.scan(next, after, go_on, &mut |position| {
                 let mut victims = vec![position.mover()];
                 for _ in 0..taken {
                     let restore =

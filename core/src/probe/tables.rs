@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
+use super::LimitTables;
 use super::cache::{BLOCK_BYTES, BlockCache};
 use super::derived_cache::DerivedCache;
 use super::open::{OpenTable, OpenTables};
@@ -25,9 +26,11 @@ const OPEN_LIMITS: usize = 4;
 
 /// A game's tables. Cheap to open, and shared between threads by reference or in an `Arc`.
 ///
-/// A probe gives `None` where no table covers the position, and [`crate::Error::Corrupt`] where
-/// a table is damaged. Finished games need no table. Where there is none, a pack in the same place
-/// gives the outcome.
+/// A probe answers under the game's rules. It gives `None` where the tables do not decide that, and
+/// [`crate::Error::Corrupt`] where one is damaged. Finished games need no table. Where there is none,
+/// a pack in the same place gives the outcome.
+///
+/// A position that is given alone has its clock at 0. [`Tables::verdict`] takes a game's history.
 ///
 /// ```
 /// use morris_tb_core::{Game, Tables, Value};
@@ -43,6 +46,8 @@ pub struct Tables {
     pub(super) index: Index,
     pub(super) open: OpenTables,
     folder: Option<PathBuf>,
+    /// Whether `morris` finds the folder without being told.
+    pub(super) is_usual_folder: bool,
     pub(super) cache_bytes: usize,
     pub(super) caches: Caches,
 }
@@ -56,6 +61,8 @@ pub(super) struct Caches {
     spans: OnceLock<Cache<u64, Arc<Span>, Bytes>>,
     /// The files of limit tables, by their move limits.
     limited: Mutex<HashMap<[u16; 2], Arc<Tables>>>,
+    /// Those for the game's own limits, which a probe finds without a lock.
+    pub own_limited: OnceLock<Option<LimitTables>>,
 }
 
 #[derive(Clone)]
@@ -106,6 +113,7 @@ impl Tables {
             open: OpenTables::new(&index, sources),
             index,
             folder: None,
+            is_usual_folder: false,
             cache_bytes: DEFAULT_CACHE_BYTES,
             caches: Caches::default(),
         }
@@ -117,6 +125,13 @@ impl Tables {
         let mut sources = self.open.sources;
         sources.truncate(1);
         Self { open: OpenTables::new(&self.index, sources), caches: Caches::default(), ..self }
+    }
+
+    /// Says that the folder is the one that `morris` uses by default, so that no message names it.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn in_usual_folder(self) -> Self {
+        Self { is_usual_folder: true, ..self }
     }
 
     /// Bounds the caches: half for outcomes and half for distances.
@@ -151,7 +166,7 @@ impl Tables {
         let index = Index::of_limit_tables(&self.game().with_rules(rules).ok()?).ok()?;
         let files = Self::new(index, self.open.sources.clone()).with_cache_bytes(self.cache_bytes);
         if open.len() == OPEN_LIMITS {
-            open.clear();
+            open.retain(|&kept, _| Some(kept) == self.game().rules().move_limits());
         }
         Some(open.entry(limits).or_insert(Arc::new(files)).clone())
     }
@@ -194,8 +209,9 @@ impl Tables {
         open.map(|open| self.open.detailed(&self.index, open, Detail::Distances)).transpose()
     }
 
-    /// The outcome for the side to move.
-    pub fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
+    /// The outcome as the files have it, whatever the draw rules make of it.
+    #[doc(hidden)]
+    pub fn read_outcome(&self, position: &Position) -> Result<Option<Outcome>> {
         // An engine asks this at every leaf, so a stored outcome takes the shortest way.
         let subspace = Subspace::of(position);
         if !subspace.is_decided(self.game())
@@ -212,8 +228,9 @@ impl Tables {
         Ok(self.probe(position, Detail::Outcomes)?.map(Value::outcome))
     }
 
-    /// The outcome with its distance, where distances are built.
-    pub fn value(&self, position: &Position) -> Result<Option<Value>> {
+    /// The same with its distance, where distances are built.
+    #[doc(hidden)]
+    pub fn read_value(&self, position: &Position) -> Result<Option<Value>> {
         self.probe(position, Detail::Distances)
     }
 
@@ -248,7 +265,7 @@ impl Tables {
         derived: Option<Value>,
     ) -> Result<Option<Value>> {
         match derived {
-            None => Ok(self.outcome(position)?.map(Value::from)),
+            None => Ok(self.read_outcome(position)?.map(Value::from)),
             known => Ok(known),
         }
     }

@@ -5,6 +5,7 @@ use rand::seq::IndexedRandom;
 use super::{Filter, Finder};
 use crate::engine::random::generator;
 use crate::game::{Outcome, Position};
+use crate::probe::Resolver;
 use crate::{Error, Result, Subspace, Tables};
 
 pub(crate) const PUZZLE_PLIES: std::ops::RangeInclusive<u16> = 5..=15;
@@ -25,8 +26,7 @@ pub enum Goal {
 
 impl Goal {
     pub(crate) fn filter(self, subspace: Subspace) -> Filter {
-        let filter =
-            Filter { within_limit: true, outcome: Some(Outcome::Win), ..Filter::new(subspace) };
+        let filter = Filter { outcome: Some(Outcome::Win), ..Filter::new(subspace) };
         match self {
             Self::Win => filter,
             Self::WinIn(plies) => Filter { plies: Some(plies..=plies), ..filter },
@@ -36,18 +36,29 @@ impl Goal {
     }
 }
 
-/// A position of a subspace that fits a goal, chosen by `seed`, or `None` if there is none. Under a
-/// move limit whose tables are built, it fits under that limit too.
+/// A position of a subspace that fits a goal, chosen by `seed`, or `None` if there is none.
 pub fn drill(
     tables: &Tables,
     subspace: Subspace,
     goal: Goal,
     seed: u64,
 ) -> Result<Option<Position>> {
-    let finder = Finder::new(tables, goal.filter(subspace)).map_err(|error| match error {
-        Error::Input(lack) => Error::Missing(lack),
-        error => error,
-    })?;
+    find_drill(&Resolver::new(tables), subspace, goal, seed)
+}
+
+pub(crate) fn find_drill(
+    resolver: &Resolver,
+    subspace: Subspace,
+    goal: Goal,
+    seed: u64,
+) -> Result<Option<Position>> {
+    let tables = resolver.tables();
+    let finder = Finder::with_resolver(resolver.clone(), goal.filter(subspace)).map_err(
+        |error| match error {
+            Error::Input(lack) => Error::Missing(lack),
+            error => error,
+        },
+    )?;
     let symmetry = tables.game().board().symmetries().choose(&mut generator(seed, 0));
     Ok(finder
         .with_seed(seed)

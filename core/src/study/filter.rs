@@ -6,7 +6,8 @@ use super::Pattern;
 use crate::words::quoted;
 use crate::{Error, Outcome, Result, Subspace};
 
-/// Conditions on the positions of one subspace. All that are set must hold.
+/// Conditions on the positions of one subspace. All that are set must hold, under the game's
+/// rules and with the clock at 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Filter {
@@ -25,8 +26,6 @@ pub struct Filter {
     pub unique: bool,
     /// A draw that one move of several holds.
     pub only_move: bool,
-    /// The game's move limit does not change the outcome, as far as limit tables tell.
-    pub within_limit: bool,
 }
 
 impl Filter {
@@ -40,7 +39,6 @@ impl Filter {
             zugzwang: false,
             unique: false,
             only_move: false,
-            within_limit: false,
         }
     }
 

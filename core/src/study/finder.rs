@@ -3,12 +3,16 @@
 use std::collections::HashSet;
 use std::fmt;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rand::seq::SliceRandom;
 
 use super::{Filter, Pattern, puzzle};
 use crate::engine::random::generator;
-use crate::probe::{Detail, LimitTables};
+use crate::probe::{Detail, LimitTables, Resolver};
 use crate::table::SPAN;
 use crate::{Error, Outcome, Position, Result, Subspace, Tables, parallel};
 
@@ -34,24 +38,81 @@ const RARE: u64 = 100_000;
 /// ```
 pub struct Finder<'a> {
     tables: &'a Tables,
+    resolver: Resolver<'a>,
     filter: Filter,
-    outcomes: Vec<Outcome>,
+    scan: Scan,
     /// By symmetry: see [`Pattern::origins`].
     patterns: Vec<Pattern>,
     subspaces: HashSet<Subspace>,
-    limited: Option<LimitTables>,
-    /// The sorted ranks that have the wanted value, where they are known without a scan.
-    listed: Option<Vec<u64>>,
+    /// The sorted ranks that the scan would give, where they are known without it.
+    listed: OnceLock<Option<Vec<u64>>>,
+    undecided: AtomicU64,
     /// Whether each outcome takes a search, and so is looked at last.
     is_packed: bool,
     seed: Option<u64>,
     progress: Box<dyn Fn(u64) -> ControlFlow<()> + Sync + 'a>,
 }
 
+/// The entries that are read from the files.
+struct Scan {
+    /// If given, these are read instead of the ordinary tables.
+    limited: Option<LimitTables>,
+    outcomes: Vec<Outcome>,
+    plies: Option<RangeInclusive<u16>>,
+    /// Whether a move limit may change what is read, so that each entry needs a verdict.
+    is_doubted: bool,
+}
+
+impl Scan {
+    fn new(tables: &Tables, filter: &Filter) -> Result<Self> {
+        let rules = tables.game().rules();
+        let mut scan = Self {
+            limited: None,
+            outcomes: filter.outcomes(),
+            plies: filter.plies.clone(),
+            is_doubted: false,
+        };
+        let Some([_, least_limit]) = rules.move_limits() else { return Ok(scan) };
+        let longest =
+            tables.histogram(filter.subspace)?.map(|counts| counts.iter().rposition(|&n| n > 0));
+        let longest_wanted = filter.plies.as_ref().map(|plies| Some(usize::from(*plies.end())));
+        let fits = |longest| longest <= Some(usize::from(least_limit));
+        if longest.is_some_and(fits) || longest_wanted.is_some_and(fits) {
+            return Ok(scan);
+        }
+        if let Some(limited) = tables.limited(rules)
+            && filter.plies.is_none()
+            && !filter.unique
+            && limited.stats(filter.subspace)?.is_some()
+        {
+            return Ok(Self { limited: Some(limited), ..scan });
+        }
+        if longest.is_none() {
+            let command = tables.build_command(tables.game());
+            return Err(Error::input(format!(
+                "under a move limit, {} needs its limit table; `{command}` makes it",
+                filter.subspace
+            )));
+        }
+        // The limit may draw a long win, or make it longer.
+        if scan.outcomes.contains(&Outcome::Draw) {
+            scan.outcomes = vec![Outcome::Win, Outcome::Draw, Outcome::Loss];
+        }
+        scan.plies = scan.plies.map(|plies| least_limit.min(*plies.start())..=*plies.end());
+        Ok(Self { is_doubted: true, ..scan })
+    }
+}
+
 impl<'a> Finder<'a> {
     /// A subspace that lacks a table that the filter needs, or that the pattern cannot fit, is
     /// [`Error::Input`].
     pub fn new(tables: &'a Tables, filter: Filter) -> Result<Self> {
+        Self::with_resolver(Resolver::new(tables), filter)
+    }
+
+    /// The same, which ends when the resolver is told to stop.
+    pub(crate) fn with_resolver(resolver: Resolver<'a>, filter: Filter) -> Result<Self> {
+        let tables = resolver.tables();
         let game = tables.game();
         let subspace = filter.subspace;
         let subspaces: HashSet<_> = Subspace::all(game).into_iter().collect();
@@ -59,7 +120,8 @@ impl<'a> Finder<'a> {
             Some(there) if there >= detail => Ok(()),
             Some(_) => Err(Error::input(format!("the table {subspace} has no distances"))),
             None if subspaces.contains(&subspace) => {
-                Err(Error::input(format!("there is no table {subspace}; `morris build` makes it")))
+                let command = tables.build_command(game);
+                Err(Error::input(format!("there is no table {subspace}; `{command}` makes it")))
             }
             None => {
                 Err(Error::input(format!("there is no table {subspace}, as play never reaches it")))
@@ -71,20 +133,20 @@ impl<'a> Finder<'a> {
             require(subspace.turned(), Detail::Outcomes)?;
         }
         filter.pattern.iter().try_for_each(|pattern| pattern.check_fits(game, subspace))?;
-        let mut finder = Self {
+        let scan = Scan::new(tables, &filter)?;
+        Ok(Self {
             tables,
-            outcomes: filter.outcomes(),
+            resolver,
             patterns: filter.pattern.map(|pattern| pattern.origins(game)).unwrap_or_default(),
             subspaces,
-            limited: tables.limited(game.rules()).filter(|_| filter.within_limit),
-            listed: None,
-            is_packed: tables.is_packed(subspace)?,
+            listed: OnceLock::new(),
+            undecided: AtomicU64::new(0),
+            is_packed: scan.limited.is_none() && tables.is_packed(subspace)?,
             seed: None,
             progress: Box::new(|_| Continue(())),
+            scan,
             filter,
-        };
-        finder.listed = finder.list_if_rare()?;
-        Ok(finder)
+        })
     }
 
     /// Gives the positions in a random order, from all over the table, and not in the table's own.
@@ -100,12 +162,19 @@ impl<'a> Finder<'a> {
         Self { progress: Box::new(progress), ..self }
     }
 
-    /// The number of positions that pass.
+    /// How many positions have been left out so far because nothing at hand tells whether they pass
+    /// under the move limit.
+    pub fn undecided(&self) -> u64 {
+        self.undecided.load(Relaxed)
+    }
+
+    /// The number of positions that pass. If any is [undecided](Self::undecided), that is an error.
     pub fn count(&self) -> Result<u64> {
+        self.list()?;
         let Filter { subspace, pattern, zugzwang, unique, only_move, .. } = self.filter;
         let by_value = pattern.is_none()
             && !(zugzwang || unique || only_move || self.is_packed)
-            && self.limited.is_none()
+            && !self.scan.is_doubted
             && self.index_has_all_symmetries();
         let count = |span| {
             Ok(if by_value {
@@ -114,7 +183,11 @@ impl<'a> Finder<'a> {
                 self.matches(span, usize::MAX)?.len()
             } as u64)
         };
-        Ok(parallel::map(0..self.tables.spans(subspace), count)?.into_iter().sum())
+        let counts = parallel::map(0..self.tables.spans(subspace), count)?;
+        if self.undecided() > 0 {
+            return Err(self.tables.missing("the count", []));
+        }
+        Ok(counts.into_iter().sum())
     }
 
     /// Up to `most` positions.
@@ -133,6 +206,7 @@ impl<'a> Finder<'a> {
         mut most: usize,
         mut visit: impl FnMut(&[Position]) -> Result<(), E>,
     ) -> Result<(), E> {
+        self.list()?;
         let mut spans = Vec::from_iter(0..self.tables.spans(self.filter.subspace));
         // A random choice takes one position from each span before it takes a second from any.
         let mut passes = vec![(0, usize::MAX)];
@@ -167,21 +241,29 @@ impl<'a> Finder<'a> {
     }
 
     fn go_on(&self, entries: u64) -> Result<()> {
+        self.resolver.go_on()?;
         match (self.progress)(entries) {
             Continue(()) => Ok(()),
             Break(()) => Err(Error::Stopped),
         }
     }
 
+    fn list(&self) -> Result<()> {
+        if self.listed.get().is_none() {
+            let _ = self.listed.set(self.list_if_rare()?);
+        }
+        Ok(())
+    }
+
     /// The headers' counts can show that there is nothing to scan for, or little.
     fn list_if_rare(&self) -> Result<Option<Vec<u64>>> {
         let subspace = self.filter.subspace;
-        let Some(plies) = &self.filter.plies else { return Ok(None) };
+        let Some(plies) = &self.scan.plies else { return Ok(None) };
         let histogram = (0..).zip(self.tables.histogram(subspace)?.unwrap_or_default());
         let outcome = |plies: u16| if plies % 2 == 1 { Outcome::Win } else { Outcome::Loss };
         let wanted: Vec<_> = histogram
             .filter(|&(n, count)| {
-                count > 0 && plies.contains(&n) && self.outcomes.contains(&outcome(n))
+                count > 0 && plies.contains(&n) && self.scan.outcomes.contains(&outcome(n))
             })
             .collect();
         let count: u64 = wanted.iter().map(|(_, count)| count).sum();
@@ -190,7 +272,12 @@ impl<'a> Finder<'a> {
         }
         let mut ranks = Vec::new();
         for (plies, _) in wanted {
-            let found = self.tables.find(subspace, outcome(plies).in_plies(plies), usize::MAX)?;
+            let found = self.tables.find_while(
+                subspace,
+                outcome(plies).in_plies(plies),
+                usize::MAX,
+                &|| self.resolver.go_on(),
+            )?;
             if found.is_empty() {
                 // The tables of its moves are missing, which a scan will report.
                 return Ok(None);
@@ -203,16 +290,20 @@ impl<'a> Finder<'a> {
 
     /// The entries of a span that have the wanted value; in a pack, all.
     fn ranks(&self, span: usize) -> Result<Vec<u64>> {
-        let Filter { subspace, plies, .. } = &self.filter;
+        let subspace = &self.filter.subspace;
+        let Scan { limited, outcomes, plies, .. } = &self.scan;
+        let files = limited.as_ref().map_or(self.tables, LimitTables::files);
         let [start, end] = [span, span + 1]
             .map(|span| self.tables.index().len(*subspace).min((span * SPAN) as u64));
         self.go_on(end - start)?;
-        match &self.listed {
+        match self.listed.get().and_then(Option::as_ref) {
             Some(ranks) => Ok(ranks[ranks.partition_point(|&rank| rank < start)
                 ..ranks.partition_point(|&rank| rank < end)]
                 .to_vec()),
             None if self.is_packed => Ok((start..end).collect()),
-            None => self.tables.ranks_in_span(*subspace, span, &self.outcomes, plies.as_ref()),
+            None => files.ranks_in_span(*subspace, span, outcomes, plies.as_ref(), &|| {
+                self.resolver.go_on()
+            }),
         }
     }
 
@@ -264,25 +355,24 @@ impl<'a> Finder<'a> {
         }
         if self.is_packed {
             let unknown = || tables.missing("the search", [*position]);
-            if !self.outcomes.contains(&tables.outcome(position)?.ok_or_else(unknown)?) {
+            if !self.scan.outcomes.contains(&tables.outcome(position)?.ok_or_else(unknown)?) {
                 return Ok(false);
             }
+        }
+        if self.scan.is_doubted && !self.has_wanted_value(position)? {
+            return Ok(false);
         }
         if filter.zugzwang {
             let hands = [position.other_hand(), position.mover_hand()];
             let passed =
                 Position::from_parts([position.other(), position.mover()], hands, !position.side());
-            if tables.outcome(&passed)?.ok_or_else(|| tables.missing("the search", [passed]))?
-                != Outcome::Loss
-            {
+            let outcome = tables.outcome(&passed)?;
+            if outcome.is_none() && tables.read_outcome(&passed)?.is_none() {
+                return Err(tables.missing("the search", [passed]));
+            }
+            if !self.decide(outcome.map(|outcome| outcome == Outcome::Loss)) {
                 return Ok(false);
             }
-        }
-        if let Some(limited) = &self.limited
-            && let Some(outcome) = limited.fresh_outcome(position)?
-            && Some(outcome) != tables.outcome(position)?
-        {
-            return Ok(false);
         }
         if filter.unique
             && !(puzzle::has_unique_win(tables, position)?
@@ -290,8 +380,32 @@ impl<'a> Finder<'a> {
         {
             return Ok(false);
         }
-        Ok(!filter.only_move
-            || puzzle::has_one_saving_move(tables, self.limited.as_ref(), position)?)
+        Ok(!filter.only_move || puzzle::has_one_saving_move(&self.resolver, position)?)
+    }
+
+    /// Whether an entry's value under the move limit is the one that the filter asks for.
+    fn has_wanted_value(&self, position: &Position) -> Result<bool> {
+        let verdict = self.resolver.verdict(&self.tables.fresh_state(position))?;
+        let Some(value) = verdict.value else { return Ok(self.decide(None)) };
+        if !self.filter.outcomes().contains(&value.outcome()) {
+            return Ok(false);
+        }
+        if self.filter.plies.is_none() && !self.filter.unique {
+            return Ok(true);
+        }
+        let is_wanted = |plies: u16| {
+            self.filter.plies.as_ref().is_none_or(|wanted| wanted.contains(&plies))
+                && (!self.filter.unique || verdict.unlimited == Some(value))
+        };
+        Ok(self.decide(value.plies().map(is_wanted)))
+    }
+
+    /// Whether a position passes a test. One for which that is unknown does not, and is counted.
+    fn decide(&self, passes: Option<bool>) -> bool {
+        if passes.is_none() {
+            self.undecided.fetch_add(1, Relaxed);
+        }
+        passes == Some(true)
     }
 }
 

@@ -9,10 +9,12 @@ mod puzzle;
 mod review;
 
 pub use annotate::annotate;
-#[cfg(feature = "serde")]
-pub(crate) use drill::PUZZLE_PLIES;
 pub use drill::{Goal, drill};
+#[cfg(feature = "serde")]
+pub(crate) use drill::{PUZZLE_PLIES, find_drill};
 pub use filter::Filter;
 pub use finder::Finder;
 pub use pattern::Pattern;
-pub use review::{Pitfalls, ReviewedPly, decisive_ply, pitfalls, review};
+#[cfg(feature = "serde")]
+pub(crate) use review::judge_plies;
+pub use review::{ReviewedPly, decisive_ply, review};

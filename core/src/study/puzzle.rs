@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::review::pitfalls;
 use crate::game::{Game, Move, Outcome, PointSet, Position, Value};
-use crate::probe::{LimitTables, RankedMove};
+use crate::probe::Resolver;
 use crate::{Error, Result, Subspace, Tables};
 
 /// Whether a position is won, and at each of the winner's turns but the last one move is fastest,
-/// whichever of the longest defences the loser takes.
+/// whichever of the longest defences the loser takes. Its distance must hold under the move limit.
 pub(super) fn has_unique_win(tables: &Tables, position: &Position) -> Result<bool> {
     let value = dated(tables, position)?;
     let Some(mut plies) = value.plies().filter(|_| value.outcome() == Outcome::Win) else {
@@ -30,8 +29,9 @@ pub(super) fn has_unique_win(tables: &Tables, position: &Position) -> Result<boo
 }
 
 fn dated(tables: &Tables, position: &Position) -> Result<Value> {
-    let value =
-        tables.value(position)?.filter(|&value| value == Value::DRAW || value.plies().is_some());
+    let value = tables
+        .read_value(position)?
+        .filter(|&value| value == Value::DRAW || value.plies().is_some());
     value.ok_or_else(|| {
         Error::Missing(format!("a puzzle needs the distances of {}", Subspace::of(position)))
     })
@@ -41,7 +41,7 @@ fn dated(tables: &Tables, position: &Position) -> Result<Value> {
 fn successors(tables: &Tables, position: &Position, wanted: Value) -> Result<Vec<Position>> {
     let mut found = Vec::new();
     for after in tables.game().moves(position).into_iter().map(|mv| position.play(mv)) {
-        if tables.outcome(&after)?.is_none_or(|outcome| outcome == wanted.outcome())
+        if tables.read_outcome(&after)?.is_none_or(|outcome| outcome == wanted.outcome())
             && dated(tables, &after)? == wanted
         {
             found.push(after);
@@ -50,22 +50,10 @@ fn successors(tables: &Tables, position: &Position, wanted: Value) -> Result<Vec
     Ok(found)
 }
 
-/// Whether one move of several holds a drawn position, under the move limit where that is known.
-pub(super) fn has_one_saving_move(
-    tables: &Tables,
-    limited: Option<&LimitTables>,
-    position: &Position,
-) -> Result<bool> {
-    if let Some(limited) = limited
-        && limited.fresh_outcome(position)?.is_some()
-    {
-        let moves = limited.moves(position, 0)?;
-        let loses = |ranked: &&RankedMove| {
-            ranked.value.is_some_and(|value| value.outcome() == Outcome::Loss)
-        };
-        return Ok(moves.len() > 1 && moves.iter().filter(loses).count() + 1 == moves.len());
-    }
-    Ok(pitfalls(tables, position)?.is_some_and(|p| p.mistakes > 0 && p.mistakes + 1 == p.moves))
+/// Whether one move of several holds a drawn position.
+pub(super) fn has_one_saving_move(resolver: &Resolver, position: &Position) -> Result<bool> {
+    let pitfalls = resolver.pitfalls(&resolver.tables().fresh_state(position))?;
+    Ok(pitfalls.is_some_and(|found| found.mistakes > 0 && found.mistakes + 1 == found.moves))
 }
 
 /// Whether a legal move leads here from a position of one of the game's `subspaces`.

@@ -1,14 +1,15 @@
 //! A played game beside the tables: what each move was worth, and what was better.
 
-use crate::game::{History, Move, Outcome, Position, Value};
+use crate::game::{GameState, History, Move, Outcome, Position, Value};
 use crate::notation::Record;
-use crate::probe::{LimitTables, follow};
-use crate::{Error, Result, Tables};
+use crate::probe::{Pitfalls, Resolver, Verdict};
+use crate::{Result, Tables};
 
 /// The plies shown of a line that holds a draw, which has no end.
 const DRAWN_PLIES: usize = 6;
 
-/// One move of a reviewed game. Values are for the side that moved, and `None` without a table.
+/// One move of a reviewed game. Values are for the side that moved, under the rules in force,
+/// and `None` where they are unknown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReviewedPly {
@@ -20,6 +21,8 @@ pub struct ReviewedPly {
     pub before: Option<Value>,
     /// The value of the move, counting its ply. After a best move it equals `before`.
     pub after: Option<Value>,
+    /// The same two in the ordinary tables.
+    pub unlimited: [Option<Value>; 2],
     /// The same two under the game's move limit, if limit tables give both.
     pub limited: Option<[Value; 2]>,
     /// For a mistake, a best move and the play after it; otherwise empty.
@@ -27,15 +30,14 @@ pub struct ReviewedPly {
 }
 
 impl ReviewedPly {
-    /// Whether the outcome got worse, under the move limit if that is known. A slower win is no
-    /// mistake.
+    /// Whether the outcome is known to have got worse. A slower win is no mistake.
     pub fn is_mistake(&self) -> bool {
         self.judged().is_some_and(|[before, after]| after.outcome() < before.outcome())
     }
 
     /// The values before and after that it is judged by.
     pub(super) fn judged(&self) -> Option<[Value; 2]> {
-        self.limited.or(self.before.zip(self.after).map(Into::into))
+        Some([self.before?, self.after?])
     }
 }
 
@@ -60,97 +62,74 @@ pub fn decisive_ply(plies: &[ReviewedPly], record: &Record) -> Option<usize> {
 /// # Ok::<(), morris_tb_core::Error>(())
 /// ```
 pub fn review(tables: &Tables, history: &History) -> Result<Vec<ReviewedPly>> {
-    if history.game().identity() != tables.game().identity() {
-        return Err(Error::input("the game and the tables differ in their rules"));
-    }
-    let limit_tables = tables.limited(history.game().rules());
-    let judge = |((&position, &mv), clock): ((&Position, &Move), usize)| {
-        let before = tables.value(&position)?;
-        let after = tables.value(&position.play(mv))?.map(Value::before);
-        let mut ply =
-            ReviewedPly { position, mv, before, after, limited: None, better: Vec::new() };
-        if let Some(limited) = &limit_tables {
-            let values =
-                limited.value(&position, clock)?.zip(limited.move_value(&position, clock, mv)?);
-            ply.limited = values.map(Into::into);
-        }
-        if ply.is_mistake() {
-            ply.better = match limit_tables.as_ref().filter(|_| ply.limited.is_some()) {
-                Some(limited) => better_limited_line(limited, &position, clock)?,
-                None => better_line(tables, &position)?,
-            };
-        }
-        Ok(ply)
-    };
-    history.positions().iter().zip(history.moves()).zip(history.clocks()).map(judge).collect()
+    judge_plies(&Resolver::of_game(tables, history)?, history)
 }
 
-/// A win to its end, or the move that holds a draw.
-fn better_limited_line(
-    tables: &LimitTables,
-    position: &Position,
-    clock: usize,
-) -> Result<Vec<Move>> {
-    let line = tables.best_line(position, clock, usize::MAX)?;
-    if !line.is_empty() {
-        return Ok(line);
+pub(crate) fn judge_plies(resolver: &Resolver, history: &History) -> Result<Vec<ReviewedPly>> {
+    let first = history.positions()[0];
+    let mut state = GameState::new(history.game(), first, history.first_clock().into());
+    let mut verdict = resolver.verdict(&state)?;
+    let mut plies = Vec::new();
+    // The state before each move. To copy it for each would take quadratic time.
+    let mut earlier = state.clone();
+    for &mv in history.moves() {
+        resolver.go_on()?;
+        let before = verdict;
+        state.play(mv);
+        verdict = resolver.verdict(&state)?;
+        let mut after = verdict.before(mv);
+        if earlier.ending().is_some() {
+            // A record may go on after a draw. That move changes nothing.
+            after = Verdict { unlimited: after.unlimited, ..before };
+        }
+        let mut ply = ReviewedPly {
+            position: earlier.position(),
+            mv,
+            before: before.value,
+            after: after.value,
+            unlimited: [before.unlimited, after.unlimited],
+            limited: before.limited.zip(after.limited).map(Into::into),
+            better: Vec::new(),
+        };
+        if ply.is_mistake() {
+            ply.better = better_line(resolver, &earlier, before)?;
+        }
+        plies.push(ply);
+        earlier.play(mv);
     }
-    let best = tables.moves(position, clock)?.into_iter().take(1);
-    Ok(best.filter(|ranked| ranked.value.is_some()).map(|ranked| ranked.mv).collect())
+    Ok(plies)
 }
 
 /// A win to its end, a draw for a few plies, and one move where there are no distances to follow.
-fn better_line(tables: &Tables, position: &Position) -> Result<Vec<Move>> {
-    let most = match tables.value(position)? {
-        Some(value) if value.plies().is_some() => return tables.best_line(position, usize::MAX),
-        Some(Value::DRAW) => DRAWN_PLIES,
-        _ => 1,
-    };
-    follow(position, most, |position| best_move(tables, position))
+fn better_line(resolver: &Resolver, state: &GameState, verdict: Verdict) -> Result<Vec<Move>> {
+    if verdict.value == Some(Value::DRAW) {
+        return drawing_line(resolver, state.clone());
+    }
+    let line = resolver.line(state, usize::MAX)?.moves;
+    if !line.is_empty() {
+        return Ok(line);
+    }
+    Ok(Vec::from_iter(resolver.first_best(state, verdict, &state.moves())?))
 }
 
-/// Of the moves that hold a draw, the one that leaves the opponent most room to err.
-fn best_move(tables: &Tables, position: &Position) -> Result<Option<Move>> {
-    let (outcome, mut moves) = (tables.outcome(position)?, tables.moves(position)?);
-    moves.retain(|ranked| outcome.is_some() && ranked.value.map(Value::outcome) == outcome);
-    if outcome != Some(Outcome::Draw) {
-        return Ok(moves.first().map(|ranked| ranked.mv));
-    }
-    let mut best = (None, -1.0);
-    for ranked in moves {
-        let share = pitfalls(tables, &position.play(ranked.mv))?.map_or(0.0, Pitfalls::share);
-        if share > best.1 {
-            best = (Some(ranked.mv), share);
+/// Moves that hold a draw, each the one that leaves the opponent most room to err.
+fn drawing_line(resolver: &Resolver, mut state: GameState) -> Result<Vec<Move>> {
+    let mut line = Vec::new();
+    while line.len() < DRAWN_PLIES {
+        let mut best = None;
+        let mut best_share = -1.0;
+        for mv in state.moves() {
+            if resolver.move_outcome(&state, mv)? == Some(Outcome::Draw) {
+                let share = resolver.pitfalls(&state.after(mv))?.map_or(0.0, Pitfalls::share);
+                if share > best_share {
+                    best = Some(mv);
+                    best_share = share;
+                }
+            }
         }
+        let Some(mv) = best else { break };
+        line.push(mv);
+        state.play(mv);
     }
-    Ok(best.0)
-}
-
-/// How many of a position's moves go wrong.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Pitfalls {
-    /// The legal moves.
-    pub moves: usize,
-    /// Those that make the mover's outcome worse.
-    pub mistakes: usize,
-}
-
-impl Pitfalls {
-    /// The share of mistakes, from 0 to 1.
-    pub fn share(self) -> f64 {
-        self.mistakes as f64 / self.moves.max(1) as f64
-    }
-}
-
-/// Counts the mover's mistakes, or gives `None` if a table that would tell is missing.
-pub fn pitfalls(tables: &Tables, position: &Position) -> Result<Option<Pitfalls>> {
-    let Some(before) = tables.outcome(position)? else { return Ok(None) };
-    let moves = tables.game().moves(position);
-    let mut counts = Pitfalls { moves: moves.len(), mistakes: 0 };
-    for mv in moves.into_iter().filter(|_| before != Outcome::Loss) {
-        let Some(reply) = tables.outcome(&position.play(mv))? else { return Ok(None) };
-        counts.mistakes += usize::from(-reply < before);
-    }
-    Ok(Some(counts))
+    Ok(line)
 }

@@ -12,6 +12,7 @@ use morris_tb::{Outcome, Subspace};
 use crate::common::{Common, bad_input, note, say, say_json};
 use crate::files;
 use crate::progress::Progress;
+use crate::report::advise_limit_tables;
 
 /// A search for zugzwangs probes all over a table, so the cache must be able to hold the largest.
 const CACHE_BYTES: usize = 512 << 20;
@@ -77,7 +78,6 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     filter.pattern = args.pattern.map(|text| Pattern::parse(&game, &text)).transpose()?;
     filter.zugzwang = args.zugzwang;
     filter.unique = args.unique;
-    filter.within_limit = args.unique;
     let finder = args.seed.into_iter().fold(Finder::new(&tables, filter)?, Finder::with_seed);
     let progress = Progress::new(tables.index().len(args.subspace), "positions");
     let finder = finder.with_progress(move |entries| {
@@ -113,11 +113,16 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         }
         Ok(out.flush()?)
     })?;
+    let undecided = finder.undecided();
     drop(finder);
+    if undecided > 0 {
+        note(format_args!("Left out, as the move limit may change their values: {undecided}."));
+        advise_limit_tables(&tables, &game);
+    }
     if !any {
         note(format_args!("No position of {} matches.", args.subspace));
     } else if let Some(sheet) = sheet {
         sheet.write(study::sheet(&tables, &kept)?)?;
     }
-    if common.json { say_json(&Found::new(&tables, &kept)?) } else { Ok(()) }
+    if common.json { say_json(&Found::new(&tables, &kept, undecided)?) } else { Ok(()) }
 }

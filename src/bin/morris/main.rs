@@ -87,6 +87,30 @@ enum Command {
     },
 }
 
+impl Command {
+    /// Whether it would go on with estimates or the embedded endgames, and its answer not show that.
+    fn hides_missing_tables(&self) -> bool {
+        match self {
+            Self::Search(args) => !args.engine.no_tables,
+            Self::Play(args) => !args.engine.no_tables,
+            Self::Uci(args) => !args.engine.no_tables,
+            Self::Dataset(args) => args.is_export(),
+            Self::Match(_) | Self::Exam(_) | Self::Fit(_) => true,
+            _ => false,
+        }
+    }
+}
+
+/// A folder of tables that the user has named must exist.
+fn require_folder(common: &Common) -> anyhow::Result<()> {
+    match common.chosen_folder() {
+        Some(folder) if !folder.exists() => {
+            Err(common::bad_input(format!("there is no folder {}", folder.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Reads the command line, or ends the program with its help or its fault.
 fn parse() -> Cli {
     let matches = help::grouped(Cli::command()).try_get_matches();
@@ -98,6 +122,9 @@ fn run(Cli { common, command }: Cli) -> anyhow::Result<()> {
     interrupt::survive_file_size_limit();
     files::output(files::STANDARD)?;
     common.start_threads(matches!(command, Command::Plan(_)))?;
+    if command.hides_missing_tables() {
+        require_folder(&common)?;
+    }
     match command {
         Command::Build(args) => build::run(&common, args),
         Command::Probe(args) => probe::run(&common, args),

@@ -6,8 +6,9 @@ use anyhow::Result;
 use morris_tb::Tables;
 use morris_tb::answers::{BookMove, FairnessStudy, FirstMistakes, OpeningBook};
 use morris_tb::game::Side;
+use morris_tb::probe::Resolver;
 use morris_tb::study::Tally;
-use morris_tb::study::theory::{self, Kept};
+use morris_tb::study::theory::{self, Kept, Shape};
 use morris_tb::words::counted;
 
 use crate::common::{Common, Line, say, say_json};
@@ -74,7 +75,7 @@ fn add_rows(moves: &[BookMove], indent: usize, rows: &mut Vec<[String; 4]>) {
             format!("{:indent$}{mv}{same}", ""),
             twins.to_string(),
             value.to_string(),
-            format!("{mistakes} of {legal_replies}"),
+            format!("{} of {legal_replies}", mistakes.map_or("?".to_owned(), |n| n.to_string())),
         ]);
         add_rows(replies, indent + 2, rows);
     }
@@ -87,7 +88,8 @@ fn book(tables: &Tables, args: &Args, json: bool) -> Result<()> {
     let chooser =
         args.repertoire.map(|side| if side == Chooser::White { Side::White } else { Side::Black });
     let depth = args.depth.unwrap_or(if chooser.is_some() { 4 } else { 2 });
-    let tree = theory::tree(tables, &root, depth.into(), chooser)?;
+    let resolver = Resolver::new(tables);
+    let tree = theory::tree(&resolver, &history, Shape::new(depth.into(), chooser))?;
     if let Some(output) = output {
         let event = chooser
             .map_or_else(|| "Openings".to_owned(), |side| format!("A repertoire for {side}"));
@@ -96,7 +98,7 @@ fn book(tables: &Tables, args: &Args, json: bool) -> Result<()> {
             return Ok(());
         }
     }
-    let book = OpeningBook::new(tables, &root, &tree)?;
+    let book = OpeningBook::new(&resolver, &history, &tree)?;
     if json {
         return say_json(&book);
     }

@@ -26,7 +26,8 @@ pub struct Args {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
-    let position = common::position(&game, &args.position)?;
+    let history = common::transcript(&game, &args.position, None)?.into_history()?;
+    let position = history.position();
     // Half of the cache is for distances, which the search never reads.
     let cache = usize::try_from(args.cache.saturating_mul(2)).unwrap_or(usize::MAX);
     let (tables, started) = (common.tables(&game)?.with_cache_bytes(cache), Instant::now());
@@ -39,9 +40,10 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             note(format_args!("{} so far", counted(nodes, "node")));
         }
     };
-    let proof = prove_observed(&tables, &position, observe).map_err(|error| match error {
+    let proof = prove_observed(&tables, &history, observe).map_err(|error| match error {
+        // The tables with men in hand are not needed.
         Error::Missing(lack) => {
-            Error::Missing(lack + "; `morris build --phase moving` makes it").into()
+            Error::Missing(lack.replacen("`morris build", "`morris build --phase moving", 1)).into()
         }
         error => explain(error),
     })?;

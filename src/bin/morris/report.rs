@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use morris_tb::answers::Valuation;
-use morris_tb::game::Rules;
-use morris_tb::{Game, Subspace, Tables, Value};
+use morris_tb::{Game, Outcome, Subspace, Tables, Value};
 
 use crate::common::{Common, note, say};
 
@@ -37,7 +36,8 @@ pub fn table<const N: usize>(
 
 /// Warns where positions that are drawn from the tables cannot stand for the whole game.
 pub fn warn_of_partial_tables(common: &Common, game: &Game) -> Result<()> {
-    if common.tables(game)?.outcome(&game.start())?.is_some() {
+    let tables = common.tables(game)?;
+    if tables.read_outcome(&game.start())?.is_some() {
         return Ok(());
     }
     let has_any = |tables: Tables| {
@@ -51,7 +51,8 @@ pub fn warn_of_partial_tables(common: &Common, game: &Game) -> Result<()> {
         return Ok(());
     };
     note(format_args!(
-        "warning: {cover}, so only such positions count; `morris build` makes the rest"
+        "warning: {cover}, so only such positions count; `{}` makes the rest",
+        tables.build_command(game)
     ));
     Ok(())
 }
@@ -64,39 +65,34 @@ pub fn left_out(feature: &str) -> anyhow::Error {
     ))
 }
 
-/// Says that limit tables are lacking, and how to build them.
-pub fn note_ignored_limit(common: &Common, game: &Game) {
-    let mut words = vec!["morris".to_owned(), "build".to_owned(), "--limited".to_owned()];
-    if game.name() != "standard" {
-        words.extend(["--variant".to_owned(), quoted_for_shell(game.name())]);
-    }
-    let usual = Game::named(game.name()).map_or_else(|_| Rules::default(), |game| *game.rules());
-    for (key, value) in game.rules().pairs().filter(|pair| !usual.pairs().any(|same| same == *pair))
-    {
-        words.extend(["--rule".to_owned(), format!("{key}={value}")]);
-    }
-    if let Some(folder) = common.chosen_folder() {
-        words.extend(["--tables".to_owned(), quoted_for_shell(&folder.to_string_lossy())]);
-    }
-    note(format_args!(
-        "These values ignore the move limit. `{}` makes tables that observe it.",
-        words.join(" ")
-    ));
+/// Says how to build the tables that decide what a move limit leaves in doubt.
+pub fn advise_limit_tables(tables: &Tables, game: &Game) {
+    let command = tables.build_command(game);
+    note(format_args!("`{command}` makes the tables that tell what the move limit draws."));
 }
 
-/// What a move limit makes of a value, where that is another outcome.
-pub fn limit_remark(value: Valuation, limited: Option<Valuation>, limit: Option<usize>) -> String {
-    let rule =
-        limit.map_or_else(|| "the move limit".to_owned(), |limit| format!("the {limit}-ply rule"));
-    match (value.0, limited.and_then(|limited| limited.0)) {
-        (Some(value), Some(Value::DRAW)) if value != Value::DRAW => {
-            format!(", but {rule} draws it")
-        }
-        (None, Some(limited)) => format!(", and a {} under {rule}", limited.outcome()),
-        _ => String::new(),
+/// A value, and what the draw rules have made of the tables' value where that is another.
+///
+/// The others are an answer's fields of the same names.
+pub fn explained(
+    value: Valuation,
+    unlimited: Option<Valuation>,
+    limited: Option<Valuation>,
+    limit: Option<usize>,
+) -> String {
+    let Some(unlimited) = unlimited.and_then(|unlimited| unlimited.0) else {
+        return value.to_string();
+    };
+    let rule = match (limited.and_then(|limited| limited.0).map(Value::outcome), limit) {
+        (Some(Outcome::Win | Outcome::Loss), _) => "a repetition".to_owned(),
+        (None, _) if value.0.is_some() => "a draw rule".to_owned(),
+        (_, Some(limit)) => format!("the {limit}-ply rule"),
+        (_, None) => "the move limit".to_owned(),
+    };
+    let outcome = unlimited.outcome();
+    match value.0 {
+        None => format!("{value} (a {outcome}, unless {rule} draws it)"),
+        Some(value) if value.outcome() != outcome => format!("{value} ({rule} draws a {outcome})"),
+        Some(_) => value.to_string(),
     }
-}
-
-fn quoted_for_shell(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or_default().into_owned()
 }

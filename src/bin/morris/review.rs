@@ -1,7 +1,7 @@
 //! `morris review`
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -11,17 +11,20 @@ use morris_tb::answers::{Accuracy, JudgedPly, PlayerReport, Probe, Review, Summa
 use morris_tb::game::{Phase, Side};
 use morris_tb::notation::Record;
 use morris_tb::output::Writer;
-use morris_tb::study;
+use morris_tb::words::counted;
+use morris_tb::{Tables, study};
 
 use crate::common::{self, Common, bad_input, note, say, say_json};
 use crate::files;
 use crate::probe::move_rows;
-use crate::report::{limit_remark, note_ignored_limit, percent, table};
+use crate::report::{explained, percent, table};
 
 /// The most bytes in a file of games.
 const FILE_BYTES: u64 = 16 << 20;
 /// The most rule sets whose tables stay open.
 const OPEN_RULE_SETS: usize = 8;
+/// The most commands that are advised for the tables that are missing.
+const MOST_ADVICE: usize = 5;
 
 /// Find the moves of recorded games that changed the outcome
 #[derive(clap::Args)]
@@ -58,7 +61,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let mut opened = HashMap::new();
     let mut faults = 0;
     let mut unjudged = 0;
-    let mut ignored_limit = None;
+    let mut advice = BTreeSet::new();
     for (number, record) in chosen {
         let game = record.history().game();
         if opened.len() > OPEN_RULE_SETS {
@@ -69,11 +72,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             Entry::Vacant(entry) => entry.insert(common.tables(game)?),
         };
         let mut review = Review::new(tables, number, &record)?;
-        unjudged += review.unjudged();
-        let lacks_limit =
-            |ply: &JudgedPly| ply.limited_before.is_none() && ply.outcomes().is_some();
-        if game.rules().move_limits().is_some() && review.plies.iter().any(lacks_limit) {
-            ignored_limit.get_or_insert_with(|| game.clone());
+        unjudged += review.unjudged;
+        if review.unjudged > 0 && advice.len() < MOST_ADVICE && lacks_tables(tables, &record)? {
+            advice.insert(tables.build_command(game));
         }
         if args.mistakes {
             review.plies.retain(|ply| ply.mistake);
@@ -102,13 +103,29 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if args.summary {
         if common.json { say_json(&summary) } else { show_summary(&summary) }?;
     }
-    ignored_limit.inspect(|game| note_ignored_limit(common, game));
     if unjudged > 0 {
-        note(format_args!(
-            "Moves that no table judges: {unjudged}. `morris build` makes the tables."
-        ));
+        note(format_args!("Moves that no table judges: {unjudged}."));
+    }
+    for command in advice {
+        note(format_args!("`{command}` makes the tables."));
     }
     if faults > 0 { Err(bad_input(format!("games read only in part: {faults}"))) } else { Ok(()) }
+}
+
+/// Whether a build would add to the tables of a game's positions.
+fn lacks_tables(tables: &Tables, record: &Record) -> Result<bool> {
+    let history = record.history();
+    let limited = tables.limited(history.game().rules());
+    for position in history.positions() {
+        let outcome = match &limited {
+            Some(limited) => limited.outcome(position, 0)?,
+            None => tables.read_outcome(position)?,
+        };
+        if outcome.is_none() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn show_summary(summary: &Summary) -> Result<()> {
@@ -126,6 +143,7 @@ fn show_summary(summary: &Summary) -> Result<()> {
             player.games.to_string(),
             player.score.to_string(),
             player.all.moves.to_string(),
+            player.all.judged.to_string(),
             player.wins_thrown_away.to_string(),
             player.draws_thrown_away.to_string(),
             placing,
@@ -138,6 +156,7 @@ fn show_summary(summary: &Summary) -> Result<()> {
         "games",
         "score",
         "moves",
+        "judged",
         "wins thrown",
         "draws thrown",
         "placing",
@@ -152,22 +171,10 @@ fn show_summary(summary: &Summary) -> Result<()> {
 pub fn rows(review: &Review, record: &Record) -> Vec<String> {
     let history = record.history();
     let mut rows = vec![format!("Game {} ({}): {}", review.game, review.variant, record.title())];
-    for JudgedPly {
-        number,
-        side,
-        mv,
-        before,
-        after,
-        limited_before,
-        limited_after,
-        mistake,
-        decisive,
-        better,
-        ..
-    } in &review.plies
-    {
-        let before = format!("{before}{}", limit_remark(*before, *limited_before, None));
-        let after = format!("{after}{}", limit_remark(*after, *limited_after, None));
+    for ply in &review.plies {
+        let JudgedPly { number, side, mv, mistake, decisive, better, .. } = ply;
+        let before = explained(ply.before, ply.unlimited_before, ply.limited_before, None);
+        let after = explained(ply.after, ply.unlimited_after, ply.limited_after, None);
         let weight = if *decisive { "; this decided the game" } else { "" };
         let verdict =
             if *mistake { format!("mistake: it was {before}{weight}") } else { String::new() };
@@ -182,10 +189,19 @@ pub fn rows(review: &Review, record: &Record) -> Vec<String> {
         rows.extend(move_rows(choices));
     }
     rows.extend(history.ending().map(|ending| ending.to_string()));
-    let [white, black] = [Side::White, Side::Black].map(|side| review.mistakes(side));
-    rows.push(match history.moves().is_empty() && review.error.is_some() {
-        true => "No move was read.\n".to_owned(),
-        false => format!("Mistakes: White {white}, Black {black}\n"),
-    });
+    rows.push(format!("{}\n", closing_line(review, history.moves().len())));
     rows
+}
+
+fn closing_line(review: &Review, plies: usize) -> String {
+    let [white, black] = [Side::White, Side::Black].map(|side| review.mistakes(side));
+    let mistakes = format!("Mistakes: White {white}, Black {black}");
+    match review.unjudged {
+        0 if plies == 0 && review.error.is_some() => "No move was read.".to_owned(),
+        0 => mistakes,
+        unjudged if unjudged == plies => "No move could be judged.".to_owned(),
+        unjudged => {
+            format!("{mistakes}; {unjudged} of {} could not be judged", counted(plies, "move"))
+        }
+    }
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use morris_tb::answers::{Evidence, Search};
-use morris_tb::engine::{Experience, Report};
+use morris_tb::engine::{Experience, Report, Score};
 
 use crate::common::{Common, Line, note, say, say_json};
 use crate::interrupt::interrupt_flag;
 use crate::players::{EngineArgs, LimitArgs};
-use crate::report::note_ignored_limit;
+use crate::report::advise_limit_tables;
 
 /// Give the engine's move; with no limit it thinks for a second
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
-    engine: EngineArgs,
+    pub engine: EngineArgs,
     /// Turn selective pruning off, so that the score is that of plain minimax
     #[arg(long)]
     no_pruning: bool,
@@ -50,21 +50,31 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     })?;
     let answer = Search::new(history, &report);
     if answer.source == Evidence::Unlimited {
-        note_ignored_limit(common, &game);
+        let tables = common.tables(&game)?;
+        if let Some(limited) = tables.limited(game.rules())
+            && limited.outcome(&position, 0)?.is_none()
+        {
+            advise_limit_tables(&tables, &game);
+        }
     }
     if common.json {
         return say_json(&answer);
     }
-    let remark = match answer.source {
-        Evidence::Exact => "exact",
-        Evidence::Forced => "proved by search",
-        Evidence::Unlimited => "if there were no move limit",
-        _ => "an estimate, in men",
-    };
+    let remark = remark(report.score);
     let Search { depth, nodes, table_hits, time_ms, pv, .. } = answer;
     say(format!("move   {}", pv.first().map_or("none: the game is over", String::as_str)))?;
     say(format!("score  {} for {} ({remark})", report.score, position.side()))?;
     say(format!("depth  {depth}"))?;
     say(format!("nodes  {nodes} in {time_ms} ms, {table_hits} from tables"))?;
     say(format!("line   {}", pv.join(" ")).trim_end())
+}
+
+/// How a score is known.
+pub fn remark(score: Score) -> String {
+    match score {
+        Score::Exact(_) => "exact".to_owned(),
+        Score::Forced(_) => "proved by search".to_owned(),
+        Score::Unlimited(value) => format!("a {}, unless a draw rule draws it", value.outcome()),
+        _ => "an estimate, in men".to_owned(),
+    }
 }

@@ -60,20 +60,29 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             statistics.subspaces.iter().map(|row| 3 * row.entries).sum(),
             "positions",
         );
-        statistics.count_classes(&tables, |entries| progress.advance(entries))?;
+        // Like the counts beside them, the classes are those of the ordinary tables.
+        let unlimited = game.with_rule("no-progress=0")?.with_rule("endgame-no-progress=0")?;
+        statistics
+            .count_classes(&common.tables(&unlimited)?, |entries| progress.advance(entries))?;
     }
     let rows = &statistics.subspaces;
     if rows.is_empty() {
         note(format_args!(
-            "{} has no tables of these rules; `morris build` makes them.",
-            common.folder()?.display()
+            "{} has no tables of these rules; `{}` makes them.",
+            common.folder()?.display(),
+            tables.build_command(&game)
         ));
     }
-    if args.tsv {
+    if args.tsv && game.rules().move_limits().is_some() {
+        Err(bad_input("--tsv has no columns for a move limit; drop the rule, or use --json"))
+    } else if args.tsv {
         tsv(rows, args.classes)
     } else if common.json {
         say_json(&statistics)
     } else {
+        if game.rules().move_limits().is_some() {
+            say("These are the counts of the ordinary tables, before the move limit.")?;
+        }
         if args.classes { class_table(rows) } else { table(rows) }
     }
 }

@@ -8,6 +8,7 @@ use morris_tb::answers::{LongLine, LongLines};
 use morris_tb::study::theory;
 
 use crate::common::{Common, say, say_json};
+use crate::report::explained;
 
 #[derive(clap::Args)]
 #[group(id = "study", multiple = false)]
@@ -62,7 +63,11 @@ fn plot(common: &Common, tables: &Tables, folder: &Path) -> Result<()> {
             None => note(format_args!("No {name}: {lack}.")),
         }
     }
-    anyhow::ensure!(!written.is_empty(), "nothing to plot; `morris build` makes the tables");
+    anyhow::ensure!(
+        !written.is_empty(),
+        "nothing to plot; `{}` makes the tables",
+        tables.build_command(tables.game())
+    );
     if common.json { say(serde_json::json!({ "plots": written })) } else { say(written.join("\n")) }
 }
 
@@ -71,9 +76,12 @@ fn longest(common: &Common, tables: &Tables, count: usize) -> Result<()> {
     if common.json {
         return say_json(&found);
     }
-    found.longest.iter().try_for_each(|LongLine { subspace, position, value, line, .. }| {
-        say(format!("{value} in {subspace}: {position}\n  {}", line.join(" ")))
-    })
+    found.longest.iter().try_for_each(
+        |LongLine { subspace, position, value, unlimited, line, .. }| {
+            let value = explained(*value, *unlimited, None, None);
+            say(format!("{value} in {subspace}: {position}\n  {}", line.join(" ")))
+        },
+    )
 }
 
 fn count_reachable(common: &Common, tables: &Tables) -> Result<()> {

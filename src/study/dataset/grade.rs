@@ -6,7 +6,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Example, Phase};
-use crate::game::{Game, Outcome, Position, Value};
+use crate::game::{Game, Move, Outcome, Value};
+use crate::probe::{Detail, Resolver};
 use crate::study::Tally;
 use crate::{Result, Tables};
 
@@ -16,7 +17,7 @@ use crate::{Result, Tables};
 pub enum Verdict {
     /// The move is illegal, or the game is already over.
     Illegal,
-    /// No table covers it.
+    /// The tables do not decide it.
     Unknown,
     /// The move gives up the outcome.
     Loses,
@@ -55,10 +56,7 @@ pub struct Graded {
     pub verdict: Verdict,
 }
 
-/// Grades examples in one batch of probes.
-///
-/// Where the tables' game has a move limit, and limit tables cover an example, it is judged by its
-/// limited values with the clock at 0.
+/// Grades examples in one batch of probes, under the rules of the tables' game and with the clock at 0.
 ///
 /// ```
 /// use morris_tb::study::dataset::{Example, Verdict, grade};
@@ -71,33 +69,15 @@ pub struct Graded {
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
 pub fn grade(tables: &Tables, examples: &[Example]) -> Result<Vec<Graded>> {
+    let legal = Vec::from_iter(examples.iter().map(|example| example.legal_move(tables.game())));
+    let positions = Vec::from_iter(examples.iter().map(|example| example.position));
+    let befores = tables.values(&positions)?;
     let played =
-        |example: &Example| example.legal_move(tables.game()).map(|mv| example.position.play(mv));
-    let played: Vec<Option<Position>> = examples.iter().map(played).collect();
-    let positions = examples.iter().map(|example| example.position);
-    let values =
-        tables.values(&positions.chain(played.iter().flatten().copied()).collect::<Vec<_>>())?;
-    let (befores, afters) = values.split_at(examples.len());
-    let mut afters = afters.iter();
-    let limited = tables.limited(tables.game().rules());
-    let fresh = || Vec::from_iter(examples.iter().map(|example| (example.position, 0)));
-    let mut limited_befores =
-        limited.as_ref().map(|tables| tables.values(&fresh())).transpose()?.into_iter().flatten();
-    let judge = |((&example, played), &before): ((&Example, Option<Position>), &Option<Value>)| {
-        let after = played.and_then(|_| *afters.next()?).map(Value::before);
-        let (before, after) = match limited.as_ref().zip(limited_befores.next().flatten()) {
-            Some((tables, value)) => {
-                let legal = example.mv.filter(|_| played.is_some());
-                (
-                    Some(value),
-                    legal
-                        .map(|mv| tables.move_value(&example.position, 0, mv))
-                        .transpose()?
-                        .flatten(),
-                )
-            }
-            None => (before, after),
-        };
+        positions.iter().zip(&legal).filter_map(|(&position, mv)| Some((position, (*mv)?)));
+    let afters = Resolver::new(tables).move_verdicts(&Vec::from_iter(played), Detail::Distances)?;
+    let mut afters = afters.into_iter();
+    let judge = |((&example, played), before): ((&Example, Option<Move>), Option<Value>)| {
+        let after = played.and_then(|_| afters.next()?.value);
         let verdict = match (before, after) {
             _ if example.mv.is_some() && played.is_none() => Verdict::Illegal,
             (Some(_), _) if example.mv.is_none() => Verdict::State,
@@ -106,9 +86,9 @@ pub fn grade(tables: &Tables, examples: &[Example]) -> Result<Vec<Graded>> {
             (Some(best), _) if after == before && is_exact(best) => Verdict::Fastest,
             _ => Verdict::Keeps,
         };
-        Ok(Graded { example, before, after, verdict })
+        Graded { example, before, after, verdict }
     };
-    examples.iter().zip(played).zip(befores).map(judge).collect()
+    Ok(examples.iter().zip(legal).zip(befores).map(judge).collect())
 }
 
 fn is_exact(value: Value) -> bool {

@@ -8,6 +8,7 @@ use rand::seq::IndexedRandom;
 use super::{Example, Part, Split};
 use crate::engine::{Generator, generator};
 use crate::game::{Move, Outcome, PointSet, Position, Value};
+use crate::probe::{Detail, JudgedMove, Resolver, Verdict};
 use crate::study::chance;
 use crate::study::choices::{self, Choices};
 use crate::study::classes::{Class, Classes, FastSet};
@@ -34,7 +35,7 @@ pub enum Source {
 pub struct Labelled {
     /// The position, with one of the best moves drawn at random.
     pub example: Example,
-    /// Its value.
+    /// Its value under the game's rules, with the clock at 0.
     pub value: Value,
     /// All moves of that value. Without distances, all that keep the outcome.
     pub best: Vec<Move>,
@@ -79,7 +80,7 @@ impl<'a> Sampler<'a> {
             }
         }
         if total == 0 {
-            return Err(choices::unsolved(&game.start()));
+            return Err(choices::unsolved(tables, &game.start()));
         }
         Ok(Self {
             tables,
@@ -118,22 +119,23 @@ impl<'a> Sampler<'a> {
         let all = Choices::require(self.tables, &positions)?;
         // Only won and lost positions need distances.
         let decided = all.iter().filter(|choices| choices.outcome != Outcome::Draw);
-        let after: Vec<Position> = decided
-            .flat_map(|choices| choices.keeping().map(|mv| choices.position.play(mv)))
+        let asked: Vec<(Position, Move)> = decided
+            .flat_map(|choices| choices.keeping().map(|mv| (choices.position, mv)))
             .collect();
-        let mut distances = self.tables.values(&after)?.into_iter();
+        let mut verdicts =
+            Resolver::new(self.tables).move_verdicts(&asked, Detail::Distances)?.into_iter();
         let mut label = |choices: &Choices| {
-            let worth = |mv| match choices.outcome {
-                Outcome::Draw => Some((mv, Value::DRAW)),
-                _ => Some((mv, distances.next()??.before())),
-            };
-            let moves: Vec<(Move, Value)> = choices.keeping().map(worth).collect::<Option<_>>()?;
-            let mut value = moves.iter().map(|&(_, value)| value).max()?;
-            if value != Value::win(1) && moves.iter().any(|(_, value)| value.plies().is_none()) {
-                value = choices.outcome.into();
+            let mut value = Value::DRAW;
+            let mut best = Vec::from_iter(choices.keeping());
+            if choices.outcome != Outcome::Draw {
+                let judged = best.iter().zip(&mut verdicts);
+                let moves = Vec::from_iter(judged.map(|(&mv, verdict)| JudgedMove { mv, verdict }));
+                value = Verdict::best_of(&moves).value?;
+                if value.plies().is_some() {
+                    let fastest = moves.iter().filter(|judged| judged.verdict.value == Some(value));
+                    best = fastest.map(|judged| judged.mv).collect();
+                }
             }
-            let is_best = |&&(_, own): &&(Move, Value)| own == value || value.plies().is_none();
-            let best: Vec<Move> = moves.iter().filter(is_best).map(|&(mv, _)| mv).collect();
             let example = Example::new(choices.position, best.choose(&mut self.rng).copied());
             Some(Labelled { example, value, best, part: self.split.part(&choices.position) })
         };

@@ -84,7 +84,7 @@ impl Matchbox {
 
     fn judge_opening(&self, tables: &Tables, position: &Position) -> Result<Outcome> {
         if self.goal == Goal::OpeningValue {
-            return choices::outcome(tables, position);
+            return tables.outcome(position)?.ok_or_else(|| choices::unsolved(tables, position));
         }
         Ok(match position.mover_total().cmp(&position.other_total()) {
             std::cmp::Ordering::Less => Outcome::Loss,

@@ -15,11 +15,16 @@ const PANELS_ACROSS: usize = 5;
 const ORDER: [Outcome; 3] = [Outcome::Win, Outcome::Draw, Outcome::Loss];
 
 /// A panel for each pair of hands, with a cell for each subspace that shows its shares of wins,
-/// draws and losses. `None` if there are no tables.
+/// draws and losses. `None` if there are no tables, or under a move limit no limit tables.
 pub fn outcomes(tables: &Tables) -> Result<Option<String>> {
     let mut panels: BTreeMap<_, Vec<(Subspace, Stats)>> = BTreeMap::new();
+    let limited = tables.limited(tables.game().rules());
     for subspace in Subspace::all(tables.game()) {
-        if let Some(stats) = tables.stats(subspace)? {
+        let stats = match &limited {
+            Some(limited) => limited.stats(subspace)?,
+            None => tables.stats(subspace)?,
+        };
+        if let Some(stats) = stats {
             let hands = (subspace.in_hand(), subspace.other_hand);
             panels.entry(hands).or_default().push((subspace, stats));
         }

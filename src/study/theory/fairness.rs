@@ -4,8 +4,9 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use crate::engine::{Generator, generator};
-use crate::game::{History, Move, Outcome, Position, Side};
+use crate::game::{GameState, Move, Outcome, Side};
 use crate::parallel;
+use crate::probe::Resolver;
 use crate::study::chance;
 use crate::study::classes::Classes;
 use crate::study::{Tally, choices};
@@ -42,11 +43,12 @@ pub fn fairness(
     let (game, mut fairness) = (tables.game(), Fairness::default());
     let classes = Classes::new(game.board());
     let class = |mv| classes.of(&game.start().play(mv));
-    let firsts = super::openings(tables, &game.start())?;
+    let resolver = Resolver::new(tables);
+    let firsts = super::openings(&resolver, &tables.fresh_state(&game.start()))?;
     fairness.by_first_move = firsts.iter().map(|first| (first.mv, Tally::default())).collect();
     for first in (0..games).step_by(BATCH as usize) {
         let play =
-            |number| play(tables, error_rate, generator(seed, number)).inspect(|_| progress());
+            |number| play(&resolver, error_rate, generator(seed, number)).inspect(|_| progress());
         let played = parallel::map(first..games.min(first.saturating_add(BATCH)), play)?;
         for game in played {
             fairness.results.add(game.result);
@@ -67,44 +69,40 @@ struct Played {
     result: Outcome,
 }
 
-fn play(tables: &Tables, error_rate: f64, mut rng: Generator) -> Result<Played> {
+fn play(resolver: &Resolver, error_rate: f64, mut rng: Generator) -> Result<Played> {
+    let tables = resolver.tables();
     let game = tables.game();
-    let mut history = History::new(game, game.start());
-    while history.ending().is_none()
-        && history.quiet_plies() < chance::patience(game, &history.position())
-    {
-        let position = history.position();
-        let mut moves = game.moves(&position);
+    let for_white = |side, outcome: Outcome| if side == Side::White { outcome } else { -outcome };
+    let mut state = tables.fresh_state(&game.start());
+    let mut first = None;
+    let mut after_placing = None;
+    while state.ending().is_none() && state.clock() < chance::patience(game, &state.position()) {
+        let position = state.position();
+        if after_placing.is_none() && position.mover_hand() + position.other_hand() == 0 {
+            let outcome = resolver.outcome(&state)?;
+            let outcome = outcome.ok_or_else(|| choices::unsolved(tables, &position))?;
+            after_placing = Some(for_white(position.side(), outcome));
+        }
+        let mut moves = state.moves();
         moves.shuffle(&mut rng);
         let slips = rng.random_bool(error_rate);
-        history.play(if slips { moves[0] } else { first_best(tables, &position, &moves)? })?;
+        let mv = if slips { moves[0] } else { first_best(resolver, &state, &moves)? };
+        first.get_or_insert(mv);
+        state.play(mv);
     }
-    let for_white = |side, outcome: Outcome| if side == Side::White { outcome } else { -outcome };
-    let winner = history.ending().and_then(|ending| ending.winner());
+    let winner = state.ending().and_then(|ending| ending.winner());
     let result = winner.map_or(Outcome::Draw, |side| for_white(side, Outcome::Win));
-    let after_placing =
-        match history.positions().iter().find(|p| p.mover_hand() + p.other_hand() == 0) {
-            Some(position) => for_white(position.side(), choices::outcome(tables, position)?),
-            None => result,
-        };
-    Ok(Played { first: history.moves().first().copied(), after_placing, result })
+    Ok(Played { first, after_placing: after_placing.unwrap_or(result), result })
 }
 
-/// Probes as little as it can: most moves tried are best, or fail on their outcome alone.
-fn first_best(tables: &Tables, position: &Position, moves: &[Move]) -> Result<Move> {
-    let best = choices::value(tables, position)?;
-    for &mv in moves {
-        let after = position.play(mv);
-        if -choices::outcome(tables, &after)? != best.outcome() {
-            continue;
-        }
-        let Some(plies) = best.plies() else { return Ok(mv) };
-        if choices::value(tables, &after)?.before().plies().is_none_or(|own| own == plies) {
-            return Ok(mv);
-        }
+fn first_best(resolver: &Resolver, state: &GameState, moves: &[Move]) -> Result<Move> {
+    let verdict = resolver.verdict(state)?;
+    if let Some(mv) = resolver.first_best(state, verdict, moves)? {
+        return Ok(mv);
     }
-    Err(Error::Missing(format!(
-        "no move of {} has its value; `morris verify` finds the faulty table",
-        tables.game().format_position(position)
-    )))
+    if verdict.value.or(verdict.doubted()).is_none() {
+        return Err(choices::unsolved(resolver.tables(), &state.position()));
+    }
+    // A draw rule leaves the value in doubt, so this is the likeliest move.
+    Ok(resolver.rank(state, moves)?[0].mv)
 }

@@ -12,9 +12,11 @@ use crate::{Error, Result, Subspace, Tables};
 pub struct Deepest {
     /// The position. Play need not be able to reach it.
     pub position: Position,
-    /// Its value.
-    pub value: Value,
-    /// Best play to the end, or as far as the tables have distances.
+    /// Its value in the ordinary tables, by which it is the deepest.
+    pub unlimited: Value,
+    /// Its value under the game's rules.
+    pub value: Option<Value>,
+    /// Best play to the end, or as far as the tables show it.
     pub line: Vec<Move>,
 }
 
@@ -28,14 +30,22 @@ pub fn longest(tables: &Tables, count: usize) -> Result<Vec<Deepest>> {
         depths.extend(deepest.map(|value| (subspace, value)));
     }
     if depths.is_empty() {
-        return Err(Error::Missing("no table has distances; `morris build` makes them".into()));
+        return Err(Error::Missing(format!(
+            "no table has distances; `{}` makes them",
+            tables.build_command(tables.game())
+        )));
     }
     depths.arrange_by_key(|&(_, value)| Reverse(value.plies()));
     let mut deepest = Vec::new();
     for (subspace, value) in depths.into_iter().take(count) {
         for position in tables.find(subspace, value, 1)? {
             let line = tables.best_line(&position, usize::MAX)?;
-            deepest.push(Deepest { position, value, line });
+            deepest.push(Deepest {
+                position,
+                unlimited: value,
+                value: tables.value(&position)?,
+                line,
+            });
         }
     }
     Ok(deepest)

@@ -12,4 +12,4 @@ pub use longest::{Deepest, longest};
 pub use openings::{EarliestMistakes, Opening, earliest_mistakes, openings};
 pub use reachable::{Reachable, reachable};
 pub use survey::{Kept, Survey, survey};
-pub use tree::{Branch, record, tree};
+pub use tree::{Branch, Shape, record, tree};

@@ -1,10 +1,10 @@
 //! The moves of a position up to symmetry, and the first ways to go wrong.
 
-use crate::game::{Move, Outcome, Position, Side, Value};
-use crate::sorting::Arrange;
-use crate::study::choices::{self, BATCH, Choices};
+use crate::Result;
+use crate::game::{GameState, Move, Outcome, Side, Value};
+use crate::probe::{Pitfalls, Resolver, Verdict};
+use crate::study::choices::{self, BATCH};
 use crate::study::classes::{Classes, FastSet};
-use crate::{Result, Tables};
 
 /// The search for mistakes ends when a ply has more sound positions than this.
 const MOST_POSITIONS: usize = BATCH * 8;
@@ -17,45 +17,62 @@ pub struct Opening {
     pub mv: Move,
     /// How many legal moves it stands for.
     pub twins: usize,
-    /// Its value for the side that makes it.
-    pub value: Value,
+    /// For the side that makes it.
+    pub verdict: Verdict,
     /// The opponent's legal replies.
     pub replies: usize,
-    /// Those replies that give up the opponent's outcome.
-    pub mistakes: usize,
+    /// Those replies that give up the opponent's outcome, unless a draw rule leaves one in doubt.
+    pub mistakes: Option<usize>,
 }
 
-/// The moves of a position up to symmetry: best first, and then by the share of replies that
-/// are mistakes.
-///
-/// ```
-/// use morris_tb::{Game, Tables, study::theory::openings};
-///
-/// let game = Game::standard();
-/// let position = game.parse_position("WW./W../.../....../.../.B./BB. w 0 0")?;
-/// let moves = openings(&Tables::embedded(&game), &position)?;
-/// assert_eq!(moves[0].value.to_string(), "win 1");
-/// # Ok::<(), morris_tb::Error>(())
-/// ```
-pub fn openings(tables: &Tables, position: &Position) -> Result<Vec<Opening>> {
+/// The moves of a state up to symmetry: best first, and then by the share of replies that are
+/// mistakes. It is an error if a table that they need is missing.
+pub fn openings(resolver: &Resolver, state: &GameState) -> Result<Vec<Opening>> {
+    let tables = resolver.tables();
     let classes = Classes::new(tables.game().board());
+    let class = |mv| classes.of(&state.position().play(mv));
+    // Barred positions may set a move apart from its mirror image.
+    let has_twins = state.barred().next().is_none();
     let mut found: Vec<Opening> = Vec::new();
-    for mv in tables.game().moves(position) {
-        let after = position.play(mv);
-        let is_twin = |o: &&mut Opening| classes.of(&position.play(o.mv)) == classes.of(&after);
-        if let Some(twin) = found.iter_mut().find(is_twin) {
+    for mv in state.moves() {
+        let after = state.after(mv);
+        let is_twin = |other: &&mut Opening| {
+            class(other.mv) == class(mv)
+                && state.count(&state.position().play(other.mv)) == state.count(&after.position())
+        };
+        if let Some(twin) = found.iter_mut().find(is_twin).filter(|_| has_twins) {
             twin.twins += 1;
             continue;
         }
-        let value = choices::value(tables, &after)?.before();
-        let replies = Choices::require(tables, &[after])?.remove(0);
-        let (replies, mistakes) = (replies.moves.len(), replies.mistakes());
-        found.push(Opening { mv, twins: 1, value, replies, mistakes });
+        let pitfalls = resolver.pitfalls(&after)?;
+        if pitfalls.is_none() {
+            require_tables(resolver, &after)?;
+        }
+        found.push(Opening {
+            mv,
+            twins: 1,
+            verdict: resolver.move_verdict(state, mv)?,
+            replies: after.moves().len(),
+            mistakes: pitfalls.map(|Pitfalls { mistakes, .. }| mistakes),
+        });
     }
-    found.arrange_by(|a, b| {
-        b.value.cmp(&a.value).then((b.mistakes * a.replies).cmp(&(a.mistakes * b.replies)))
+    found.sort_by(|a, b| {
+        let [wrong_a, wrong_b] = [a, b].map(|opening| opening.mistakes.unwrap_or(0));
+        let by_traps = (wrong_b * a.replies.max(1)).cmp(&(wrong_a * b.replies.max(1)));
+        a.verdict.standing().cmp(&b.verdict.standing()).then(by_traps)
     });
     Ok(found)
+}
+
+/// Fails if the tables lack a state's position, or one that its moves lead to.
+fn require_tables(resolver: &Resolver, state: &GameState) -> Result<()> {
+    let position = state.position();
+    for next in state.moves().into_iter().map(|mv| position.play(mv)).chain([position]) {
+        if resolver.tables().read_outcome(&next)?.is_none() {
+            return Err(choices::unsolved(resolver.tables(), &position));
+        }
+    }
+    Ok(())
 }
 
 /// The first moves with which a side can give up its outcome, after faultless play by both.
@@ -71,42 +88,55 @@ pub struct EarliestMistakes {
     pub lines: Vec<(Vec<Move>, Value)>,
 }
 
-/// Each side's earliest mistakes within `plies`. A side that is lost from the start has none.
-pub fn earliest_mistakes(tables: &Tables, plies: usize) -> Result<Vec<EarliestMistakes>> {
-    let (start, classes) = (tables.game().start(), Classes::new(tables.game().board()));
-    let mut waiting = match choices::value(tables, &start)?.outcome() {
+/// Each side's earliest mistakes within `plies`. A side that is lost from the start has none. The
+/// search ends where the outcome of a move is unknown.
+pub fn earliest_mistakes(resolver: &Resolver, plies: usize) -> Result<Vec<EarliestMistakes>> {
+    let tables = resolver.tables();
+    let start = tables.fresh_state(&tables.game().start());
+    let classes = Classes::new(tables.game().board());
+    let Some(mut outcome) = resolver.outcome(&start)? else { return Ok(Vec::new()) };
+    let mut waiting = match outcome {
         Outcome::Win => vec![Side::White],
         Outcome::Draw => vec![Side::White, Side::Black],
         Outcome::Loss => vec![Side::Black],
     };
-    let (mut found, mut positions, mut lines) = (Vec::new(), vec![start], vec![Vec::new()]);
+    let mut found = Vec::new();
+    let mut side = Side::White;
+    let mut sound_lines: Vec<Vec<Move>> = vec![Vec::new()];
     for ply in 1..=plies {
-        if waiting.is_empty() || positions.is_empty() || positions.len() > MOST_POSITIONS {
+        if waiting.is_empty() || sound_lines.len() > MOST_POSITIONS {
             break;
         }
-        let side = positions[0].side();
-        let (mut sound, mut wrong, mut seen) = (Vec::new(), Vec::new(), FastSet::default());
-        for (choices, line) in Choices::require(tables, &positions)?.iter().zip(&lines) {
-            for &(mv, outcome) in &choices.moves {
-                let after = choices.position.play(mv);
-                let keeps = outcome == choices.outcome;
+        let mut wrong = Vec::new();
+        let mut seen = FastSet::default();
+        for line in std::mem::take(&mut sound_lines) {
+            resolver.go_on()?;
+            let mut state = start.clone();
+            line.iter().for_each(|&mv| state.play(mv));
+            for mv in state.moves() {
+                let Some(own) = resolver.move_outcome(&state, mv)? else { return Ok(found) };
+                let keeps = own == outcome;
                 // A mistake is a move, so two that lead to one position both count.
-                let before = (!keeps).then(|| classes.of(&choices.position));
-                if (keeps || waiting.contains(&side)) && seen.insert((before, classes.of(&after))) {
-                    let line: Vec<Move> = line.iter().copied().chain([mv]).collect();
-                    match keeps {
-                        true => sound.push((after, line)),
-                        false => wrong.push((line, choices::value(tables, &after)?.before())),
+                let before = (!keeps).then(|| classes.of(&state.position()));
+                let after = classes.of(&state.position().play(mv));
+                if (keeps || waiting.contains(&side)) && seen.insert((before, after)) {
+                    let line = [&line[..], &[mv]].concat();
+                    if keeps {
+                        sound_lines.push(line);
+                    } else {
+                        let value = resolver.move_verdict(&state, mv)?.value;
+                        wrong.push((line, value.unwrap_or(own.into())));
                     }
                 }
             }
         }
         if !wrong.is_empty() {
-            wrong.arrange_by_key(|&(_, value)| value);
+            wrong.sort_by_key(|&(_, value)| value);
             found.push(EarliestMistakes { side, ply, lines: wrong });
             waiting.retain(|&other| other != side);
         }
-        (positions, lines) = sound.into_iter().unzip();
+        side = !side;
+        outcome = -outcome;
     }
     Ok(found)
 }

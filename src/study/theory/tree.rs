@@ -3,14 +3,33 @@
 use std::collections::HashMap;
 
 use super::{Opening, openings};
-use crate::game::{History, Side};
+use crate::answers::Valuation;
+use crate::game::{GameState, History, Side};
 use crate::notation::{Notes, Record, Variation};
+use crate::probe::Resolver;
 use crate::study::classes::{Class, Classes};
 use crate::words::grouped;
-use crate::{Error, Move, Position, Result, Tables};
+use crate::{Error, Move, Result};
 
-/// The most moves in a tree.
-const MOST_MOVES: usize = 200_000;
+/// What a tree is to hold.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Shape {
+    /// Its plies.
+    pub depth: usize,
+    /// At the turns of this side it has only one move: of the best, the one that leaves the largest
+    /// share of mistakes. That is a repertoire.
+    pub chooser: Option<Side>,
+    /// A tree of more moves is an error.
+    pub most_moves: usize,
+}
+
+impl Shape {
+    /// A tree of up to 200,000 moves.
+    pub fn new(depth: usize, chooser: Option<Side>) -> Self {
+        Self { depth, chooser, most_moves: 200_000 }
+    }
+}
 
 /// A move of an opening tree, and what follows it.
 #[derive(Clone, Debug)]
@@ -25,63 +44,49 @@ pub struct Branch {
 }
 
 struct Grower<'a> {
-    tables: &'a Tables,
+    resolver: &'a Resolver<'a>,
     classes: Classes,
-    chooser: Option<Side>,
-    /// The first of the shortest lines to each position.
-    lines: HashMap<(Class, usize), Vec<Move>>,
+    shape: Shape,
+    /// The first of the shortest lines to each position, by its side and the clock that counts.
+    lines: HashMap<(Class, Side, Option<usize>), Vec<Move>>,
     moves: usize,
 }
 
-/// The moves from a position for `depth` plies, with symmetry and transpositions merged.
-///
-/// At the turns of `chooser` it has only one move: of the best, the one that leaves the largest
-/// share of mistakes. That is a repertoire. A tree of over 200,000 moves is an error.
-pub fn tree(
-    tables: &Tables,
-    position: &Position,
-    depth: usize,
-    chooser: Option<Side>,
-) -> Result<Vec<Branch>> {
-    let classes = Classes::new(tables.game().board());
-    Grower { tables, classes, chooser, lines: HashMap::new(), moves: 0 }.grow(
-        position,
-        &mut Vec::new(),
-        depth,
-    )
+/// The moves from a game's current position, with symmetry and transpositions merged.
+pub fn tree(resolver: &Resolver, history: &History, shape: Shape) -> Result<Vec<Branch>> {
+    let classes = Classes::new(history.game().board());
+    let mut grower = Grower { resolver, classes, shape, lines: HashMap::new(), moves: 0 };
+    grower.grow(&history.state(), &mut Vec::new())
 }
 
 impl Grower<'_> {
-    fn grow(
-        &mut self,
-        position: &Position,
-        line: &mut Vec<Move>,
-        depth: usize,
-    ) -> Result<Vec<Branch>> {
-        if depth == line.len() {
+    fn grow(&mut self, state: &GameState, line: &mut Vec<Move>) -> Result<Vec<Branch>> {
+        if self.shape.depth == line.len() {
             return Ok(Vec::new());
         }
-        let mut moves = openings(self.tables, position)?;
-        if self.chooser == Some(position.side()) {
+        let mut moves = openings(self.resolver, state)?;
+        if self.shape.chooser == Some(state.position().side()) {
             moves.truncate(1);
         }
         self.moves += moves.len();
-        if self.moves > MOST_MOVES {
+        if self.moves > self.shape.most_moves {
             return Err(Error::input(format!(
                 "the tree has over {} moves; take a smaller depth",
-                grouped(MOST_MOVES as u64)
+                grouped(self.shape.most_moves as u64)
             )));
         }
         let mut branches = Vec::new();
         for opening in moves {
-            let after = position.play(opening.mv);
+            let after = state.after(opening.mv);
+            let position = after.position();
             line.push(opening.mv);
-            let key = (self.classes.of(&after), after.side().index());
+            let clock = state.game().rules().move_limit(position.on_board()).map(|_| after.clock());
+            let key = (self.classes.of(&position), position.side(), clock);
             let same_as = self.lines.get(&key).filter(|known| known.len() <= line.len()).cloned();
             let mut replies = Vec::new();
             if same_as.is_none() {
                 self.lines.insert(key, line.clone());
-                replies = self.grow(&after, line, depth)?;
+                replies = self.grow(&after, line)?;
             }
             line.pop();
             branches.push(Branch { opening, replies, same_as });
@@ -114,9 +119,9 @@ fn extend(root: &History, line: &mut Variation, branches: &[Branch]) {
 }
 
 fn describe(root: &History, branch: &Branch, place: usize, notes: &mut Notes) {
-    let Opening { value, replies, mistakes, .. } = branch.opening;
-    let mut comment = value.to_string().replace(" -", "");
-    if mistakes > 0 {
+    let Opening { verdict, replies, mistakes, .. } = branch.opening;
+    let mut comment = Valuation(verdict.value).to_string().replace(" -", "");
+    if let Some(mistakes @ 1..) = mistakes {
         comment += &format!("; {mistakes} of {replies} replies go wrong");
     }
     if let Some(line) = &branch.same_as {

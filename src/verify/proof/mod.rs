@@ -13,7 +13,7 @@ use morris_tb_core::engine::eval::{Evaluator, Weights};
 use rayon::prelude::*;
 
 use super::referee::{Referee, beaten};
-use crate::game::{Outcome, Position};
+use crate::game::{History, Outcome, Position};
 use crate::index::Subspace;
 use crate::{Error, Result, Tables};
 use bounds::{Bounds, Key};
@@ -34,7 +34,8 @@ pub struct Proof {
     pub probes: u64,
 }
 
-/// Finds a position's outcome by search, reading only the tables with empty hands.
+/// Finds a position's outcome under the game's rules by search, reading only the tables with empty
+/// hands.
 ///
 /// The standard game's start wants a cache of 1 GiB: see [`Tables::with_cache_bytes`].
 ///
@@ -46,16 +47,18 @@ pub struct Proof {
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
 pub fn prove(tables: &Tables, position: &Position) -> Result<Proof> {
-    prove_observed(tables, position, |_| {})
+    prove_observed(tables, &History::new(tables.game(), *position), |_| {})
 }
 
-/// Like [`prove`], but now and then tells, from any thread, how many nodes it has searched.
+/// Like [`prove`], for a game's current position. Now and then it tells, from any thread, how many nodes it has searched.
 pub fn prove_observed(
     tables: &Tables,
-    position: &Position,
+    history: &History,
     observe: impl Fn(u64) + Sync,
 ) -> Result<Proof> {
-    let (game, subspace) = (tables.game(), Subspace::of(position));
+    let game = tables.game();
+    let position = &history.position();
+    let subspace = Subspace::of(position);
     game.position(position.setup())?;
     if game.rules().lasker && subspace.in_hand() > 0 {
         return Err(Error::input(
@@ -63,8 +66,35 @@ pub fn prove_observed(
              `morris verify` proves such a game",
         ));
     }
+    if subspace.in_hand() == 0 || history.ending().is_some() {
+        let outcome = tables.outcome_of(history)?;
+        let outcome = outcome.ok_or_else(|| tables.missing("the search", [*position]))?;
+        return Ok(Proof { outcome, nodes: 0, probes: 1 });
+    }
+    // A draw needs no limit tables, as no move limit can change it.
+    let proof = search(tables, position, false, &observe)?;
+    if proof.outcome == Outcome::Draw || game.rules().move_limits().is_none() {
+        return Ok(proof);
+    }
+    let limited = search(tables, position, true, &observe)?;
+    Ok(Proof {
+        nodes: proof.nodes + limited.nodes,
+        probes: proof.probes + limited.probes,
+        ..limited
+    })
+}
+
+fn search(
+    tables: &Tables,
+    position: &Position,
+    observes_limit: bool,
+    observe: &(dyn Fn(u64) + Sync),
+) -> Result<Proof> {
+    let game = tables.game();
+    let subspace = Subspace::of(position);
     let search = Search {
         tables,
+        observes_limit,
         referee: Referee::new(game, false),
         bounds: Bounds::new(tables.index(), subspace)?,
         powers: Powers::new(&tables.index().group, game.board().points()),
@@ -72,7 +102,7 @@ pub fn prove_observed(
         cpu: Cpu::detect()?,
         nodes: 0.into(),
         probes: 0.into(),
-        observe: &observe,
+        observe,
     };
     let reaches = |goal| search.task(position, 0, goal);
     let outcome = match reaches(Outcome::Win)? {
@@ -85,6 +115,7 @@ pub fn prove_observed(
 
 struct Search<'a> {
     tables: &'a Tables,
+    observes_limit: bool,
     referee: Referee,
     bounds: Bounds,
     powers: Powers,
@@ -145,8 +176,14 @@ impl Search<'_> {
         }
         if subspace.in_hand() == 0 {
             worker.probes += 1;
-            let missing = || Error::Missing(format!("the search needs the table {subspace}"));
-            return Ok(self.tables.outcome(position)?.ok_or_else(missing)? >= goal);
+            let outcome = if self.observes_limit {
+                self.tables.outcome(position)?
+            } else {
+                self.tables.read_outcome(position)?
+            };
+            return Ok(
+                outcome.ok_or_else(|| self.tables.missing("the search", [*position]))? >= goal
+            );
         }
         let key = Key::new(images, ply);
         if let Some(reached) = self.bounds.reaches(key, goal) {
@@ -190,6 +227,13 @@ impl Search<'_> {
             let key = Key::new(&self.powers.after(position, images, next), ply);
             stack.push(Successor { position: *next, key, prospects: 0 });
         }
+        if self.observes_limit
+            && subspace.mover_hand == 0
+            && self.slides_draw(stack, first, position)
+            && goal == Outcome::Draw
+        {
+            return Some(true);
+        }
         if subspace.in_hand() > 1 {
             self.bounds.touch(stack[first..].iter().map(|next| next.key));
             let mut end = first;
@@ -209,6 +253,18 @@ impl Search<'_> {
         }
         stack[first..].sort_by_key(|next| next.prospects);
         None
+    }
+
+    /// Takes the successors from `first` up off the stack where a slide has drawn the game, and says
+    /// whether there were any. While the other side places, only a limit of one ply does that.
+    fn slides_draw(&self, stack: &mut Vec<Successor>, first: usize, position: &Position) -> bool {
+        let game = self.tables.game();
+        let is_drawn = |next: &mut Successor| {
+            next.position.mover().len() == position.other().len()
+                && game.rules().move_limit(position.on_board()) == Some(1)
+                && game.verdict(&next.position).is_none()
+        };
+        stack.extract_if(first.., is_drawn).count() > 0
     }
 
     /// Whether a move to one of the stack's positions from `first` up gets `goal`.

@@ -29,6 +29,8 @@ class Move(Value):
     """A move, valued for the side that makes it and counting its ply."""
 
     move: str
+    #: Only under a move limit: the value in the ordinary tables.
+    unlimited: Value
     limited: Value | None
 
 
@@ -36,9 +38,12 @@ class Probe(Value):
     """A position's value for the side to move, and its moves, best first."""
 
     position: str
+    #: Only under a move limit: the value in the ordinary tables.
+    unlimited: Value
     limited: Value | None
     moves: list[Move]
     line: list[str]
+    cut_short: bool
 
 
 class Search(Value):

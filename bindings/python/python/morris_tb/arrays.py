@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-#: The outcome of a position that no table covers.
+#: The outcome of a position that the tables do not decide.
 UNKNOWN = -2
 #: In a policy, a move that cannot be made.
 ILLEGAL = -3

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import arrays
 from ._native import Session
-from .answers import Answer, Moves, pairs, parse
+from .answers import Answer, Moves, pairs, parse, spell
 
 Folder = str | PathLike[str]
 
@@ -64,7 +64,7 @@ class Game:
     def position(self, position: str = "start", moves: Moves = ()) -> "Position":
         """A position in any notation, after any moves."""
         analysis = self._ask("analysis", position=position, moves=moves, values=False)
-        return Position(self, analysis.position, analysis.clock)
+        return Position(self, analysis.position, analysis.clock, _past(analysis))
 
     def to_arrays(self, positions: Iterable["Position | str"]) -> tuple[arrays.Small, arrays.Small]:
         """The boards and hands of some positions, as the batches of `Tables` take them."""
@@ -89,14 +89,27 @@ class Game:
         return Record(self, document)
 
 
+def _past(analysis: Any) -> tuple[str, int, tuple[str, ...]] | None:
+    """A position with its clock, and the moves from there that may count for a repetition."""
+    if not (analysis.played and analysis.clock):
+        return None
+    return analysis.first, max(analysis.clock - len(analysis.played), 0), tuple(analysis.played)
+
+
 @dataclass(frozen=True)
 class Position:
-    """A position, from `Game.position`. It draws itself in Jupyter."""
+    """A position, from `Game.position`. It remembers its moves, and draws itself in Jupyter."""
 
     game: Game
     text: str
     #: The plies since the last placement or capture.
     clock: int = 0
+    _past: tuple[str, int, tuple[str, ...]] | None = field(default=None, repr=False, compare=False)
+
+    def _line(self, moves: Moves = ()) -> dict[str, Any]:
+        """The parameters of a request about the position after these moves."""
+        first, clock, played = self._past or (self.text, self.clock, ())
+        return {"position": first, "clock": clock, "moves": " ".join([*played, spell(moves)])}
 
     def __str__(self) -> str:
         return self.text
@@ -106,7 +119,7 @@ class Position:
 
     @cached_property
     def _facts(self) -> Any:
-        return self.game._ask("analysis", position=self.text, clock=self.clock, values=False)
+        return self.game._ask("analysis", **self._line(), values=False)
 
     @property
     def side(self) -> str:
@@ -124,7 +137,7 @@ class Position:
 
     @property
     def moves(self) -> list[str]:
-        """The legal moves."""
+        """The legal moves. A game that has ended has none."""
         return [move.move for move in self._facts.moves]
 
     @property
@@ -135,10 +148,8 @@ class Position:
 
     def play(self, moves: Moves) -> "Position":
         """The position after one move or several."""
-        after = self.game._ask(
-            "analysis", position=self.text, clock=self.clock, moves=moves, values=False
-        )
-        return Position(self.game, after.position, after.clock)
+        after = self.game._ask("analysis", **self._line(moves), values=False)
+        return Position(self.game, after.position, after.clock, _past(after))
 
 
 class Record:

@@ -1,7 +1,7 @@
 """A game's tables, and all that they answer."""
 
 from collections.abc import Iterable
-from os.path import abspath
+from os.path import abspath, exists
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,8 @@ def _line(game: Game, position: Position | str, moves: Moves, clock: int | None)
     if isinstance(position, Position):
         if position.game.points != game.points:
             raise ValueError(f"that position is of another game: {position.game!r}")
-        clock = position.clock if clock is None else clock
+        if clock is None:
+            return position._line(moves)
     return {"position": str(position), "moves": moves, "clock": clock}
 
 
@@ -46,6 +47,11 @@ class Tables:
 
     def __repr__(self) -> str:
         return f"Tables({self.game!r}, {self.folder!r})"
+
+    def _require_folder(self) -> None:
+        """For work that would go on without tables, and not show that in its answer."""
+        if self.folder is not None and not exists(self.folder):
+            raise FileNotFoundError(f"there is no folder {self.folder}")
 
     def _ask(self, topic: str, body: str | None = None, **parameters: object) -> Any:
         return parse(self._session.ask(topic, pairs(**parameters), body))
@@ -75,6 +81,7 @@ class Tables:
         seed: int = 0,
     ) -> Search:
         """The engine's move. With no limit it takes half a second."""
+        self._require_folder()
         limits = {"depth": depth, "nodes": nodes, "time_ms": time_ms, "level": level, "seed": seed}
         return Search(
             self._ask("search", None, **_line(self.game, position, moves, None), **limits)
@@ -95,7 +102,7 @@ class Tables:
     def outcomes(
         self, boards: ArrayLike, hands: ArrayLike, clocks: ArrayLike | None = None
     ) -> Small:
-        """1 for a win, 0 for a draw, -1 for a loss, or `UNKNOWN`. With `clocks`, under the move limit."""
+        """1 for a win, 0 for a draw, -1 for a loss, or `UNKNOWN`. The `clocks` are 0 unless given."""
         return self._values(boards, hands, clocks, False)["outcome"].copy()
 
     def plies(
@@ -133,6 +140,7 @@ class Tables:
         They are drawn evenly from all arrangements, or with `reachable` from random games. There are
         fewer than `count` only if they run out.
         """
+        self._require_folder()
         return arrays.decode(len(self.game.points), self._session.sample(count, seed, reachable))
 
     def find(self, subspace: str, *, limit: int = 20, **filters: object) -> list[Position]:

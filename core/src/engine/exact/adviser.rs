@@ -2,16 +2,22 @@
 
 use std::sync::Arc;
 
-use super::advice::{Advice, best, is_safe};
+use super::advice::Advice;
 use super::convert::Converter;
-use super::limited;
-use super::past::Past;
 use super::task::Task;
 use super::{Oracle, ProgressSolver, TableUse};
+use crate::engine::Score;
 use crate::engine::limits::Budget;
-use crate::game::History;
-use crate::probe::Detail;
-use crate::{Error, Game, Move, Outcome, Position, Result, Tables, Value};
+use crate::game::{GameState, History};
+use crate::probe::{JudgedMove, Resolver, Verdict};
+use crate::{Error, Game, Move, Outcome, Result, Tables, Value};
+
+/// Of the time that is left for a move, the searches for verdicts may take half.
+struct Ranker<'a> {
+    resolver: Resolver<'a>,
+    state: &'a GameState,
+    budget: Budget<'a>,
+}
 
 #[derive(Debug)]
 pub struct Adviser {
@@ -66,101 +72,176 @@ impl Adviser {
             && self.tables.as_ref().is_none_or(|tables| tables.game().identity() == identity)
     }
 
-    /// Narrows the legal moves that the limits allow.
+    /// Narrows the legal moves that the limits allow. The game has not ended.
     pub fn advise(&mut self, history: &History, budget: Budget<'_>) -> Result<Advice> {
         self.follow_refresh();
-        let game = history.game();
-        let position = history.position();
-        let past = Past::new(history);
-        let mut moves = game.moves(&position);
+        let state = history.state();
+        let mut moves = state.moves();
         moves.retain(|mv| budget.limits.among.as_ref().is_none_or(|among| among.contains(mv)));
         if moves.is_empty() {
             return Err(Error::input("there is no legal move to choose"));
         }
-        let mut draws: Vec<_> =
-            moves.iter().copied().filter(|&mv| past.ends(game, &position, mv)).collect();
+        let ends_in_a_draw =
+            |mv: Move| state.after(mv).ending().is_some_and(|ending| ending.winner().is_none());
+        let mut advice = Advice { doubts_tables: !state.is_free(), ..Advice::default() };
         let Some(oracle) = &mut self.oracle else {
-            return Ok(Advice {
-                moves,
-                value: None,
-                bound: false,
-                settled: false,
-                draws,
-                ignores_limit: false,
-                hits: 0,
-            });
+            advice.draws = moves.iter().copied().filter(|&mv| ends_in_a_draw(mv)).collect();
+            return Ok(Advice { moves, ..advice });
         };
-        oracle.observe(game.rules());
-        if let Some(advice) = limited::advise(oracle, history, &past, &moves)? {
+        oracle.observe(history.game().rules());
+        let resolver = oracle.resolver(history)?;
+        if history.game().rules().move_limits().is_some() {
+            advice.unlimited = resolver.clone().with_steps(0).verdict(&state)?.unlimited;
+        }
+
+        // The outcomes sort the moves, and only those that may be best need a whole verdict.
+        let mut wins = Vec::new();
+        let mut losses = Vec::new();
+        let mut has_unknown = false;
+        for &mv in &moves {
+            let after = state.after(mv);
+            let outcome = resolver.apparent_outcome(&after.position(), after.clock())?;
+            advice.hits += u64::from(outcome.is_some());
+            match outcome.map(|outcome| -outcome) {
+                _ if ends_in_a_draw(mv) => advice.draws.push(mv),
+                Some(Outcome::Win) => wins.push(mv),
+                Some(Outcome::Draw) => advice.draws.push(mv),
+                Some(Outcome::Loss) => losses.push(mv),
+                None => has_unknown = true,
+            }
+        }
+        let ranker = Ranker { resolver, state: &state, budget };
+        let wins = ranker.rank(&wins, &mut advice.draws)?;
+        if !wins.is_empty() {
+            advice.score = Some(winning_score(&wins, has_unknown, &state));
+            let converter = &mut self.converter;
+            choose_a_win(converter, oracle, &ranker, &wins, &mut advice)?;
             return Ok(advice);
         }
-        let (mut wins, mut losses, mut escapes, mut hits) = (Vec::new(), Vec::new(), Vec::new(), 0);
-        let ending = std::mem::take(&mut draws);
-        for &mv in &moves {
-            let outcome = oracle.outcome(&position.play(mv))?.map(|outcome| -outcome);
-            hits += u64::from(outcome.is_some());
-            match (outcome, ending.contains(&mv)) {
-                (Some(Outcome::Loss), true) => escapes.push(mv),
-                (Some(Outcome::Draw), _) | (_, true) => draws.push(mv),
-                (Some(Outcome::Win), _) => wins.push(mv),
-                (Some(Outcome::Loss), _) => losses.push(mv),
-                (None, _) => {}
+        if has_unknown {
+            return Ok(Advice { moves, ..advice });
+        }
+        if advice.draws.is_empty() {
+            let losses = ranker.rank(&losses, &mut advice.draws)?;
+            if let Some(best) = losses.first().filter(|_| advice.draws.is_empty()) {
+                advice.score = score_of(best.verdict);
+                advice.is_settled = has_plies_to_follow(best.verdict);
+                advice.moves = equals_of_the_first(&losses);
+                return Ok(advice);
             }
         }
-        let (all_known, mut bound) =
-            (wins.len() + draws.len() + escapes.len() + losses.len() == moves.len(), false);
-        if draws.is_empty() {
-            draws = escapes;
-        }
-        let (moves, value, settled) = if !wins.is_empty() {
-            let (quickest, value) = best(oracle, &position, &wins)?;
-            let undated = |mv: &Move| {
-                !matches!(oracle.detail(&position.play(*mv)), Ok(Some(Detail::Distances)))
-            };
-            bound = value.plies() > Some(1) && (!all_known || wins.iter().any(undated));
-            if is_safe(oracle, &past, value)? {
-                (quickest, Some(value), true)
-            } else {
-                let task = Task { oracle, position, wins: &wins, past: &past, budget };
-                match self.converter.convert(&task, &mut hits)? {
-                    Some(mv) => {
-                        let (only, own_value) = best(oracle, &position, &[mv])?;
-                        bound |= own_value != value;
-                        (only, Some(own_value), true)
-                    }
-                    None if value.plies().is_some() => (quickest, Some(value), true),
-                    None => (freshest(game, &position, wins, &past), Some(value), false),
-                }
-            }
-        } else if !all_known {
-            (moves, None, false)
-        } else if !draws.is_empty() {
-            (draws.clone(), Some(Value::DRAW), false)
-        } else {
-            let (longest, value) = best(oracle, &position, &losses)?;
-            (longest, Some(value), value.plies().is_some())
-        };
-        let is_certain = |value| value == Value::DRAW || past.outruns_limit(value);
-        let ignores_limit = game.rules().move_limits().is_some() && !value.is_some_and(is_certain);
-        Ok(Advice { moves, value, bound, settled, draws, ignores_limit, hits })
+        advice.score = Some(Score::Exact(Value::DRAW));
+        advice.moves = most_promising(oracle, &state, &advice.draws)?;
+        Ok(advice)
     }
 
-    /// `first`, and the best play after it as far as distances go, up to `most` plies.
-    pub fn line(&self, position: &Position, first: Move, most: usize) -> Result<Vec<Move>> {
+    /// `first`, and the best play after it as far as the tables show it, up to `most` plies.
+    pub fn line(&self, history: &History, first: Move, most: usize) -> Result<Vec<Move>> {
         let mut line = vec![first];
         if let Some(oracle) = &self.oracle {
-            line.extend(oracle.tables().best_line(&position.play(first), most - 1)?);
+            let resolver = oracle.resolver(history)?.with_steps(0);
+            line.extend(resolver.line(&history.state().after(first), most - 1)?.moves);
         }
         Ok(line)
     }
 }
 
+impl Ranker<'_> {
+    /// These moves, best first. Those that turn out to draw go to `draws` instead.
+    fn rank(&self, moves: &[Move], draws: &mut Vec<Move>) -> Result<Vec<JudgedMove>> {
+        let is_late = || self.budget.half_expired();
+        let mut ranked = match self.resolver.clone().with_stop(&is_late).rank(self.state, moves) {
+            Err(Error::Stopped) => self.resolver.clone().with_steps(0).rank(self.state, moves)?,
+            ranked => ranked?,
+        };
+        let drawn = ranked.extract_if(.., |judged| judged.verdict.value == Some(Value::DRAW));
+        draws.extend(drawn.map(|judged| judged.mv));
+        Ok(ranked)
+    }
+}
+
+fn score_of(verdict: Verdict) -> Option<Score> {
+    verdict.value.map(Score::Exact).or(verdict.doubted().map(Score::Unlimited))
+}
+
+/// The score of a position with these wins, which are ranked, and perhaps with moves of unknown value.
+fn winning_score(wins: &[JudgedMove], has_unknown: bool, state: &GameState) -> Score {
+    let best = wins[0].verdict;
+    let Some(value) = best.value else {
+        return Score::Unlimited(best.doubted().unwrap_or(Outcome::Win.into()));
+    };
+    let may_be_quicker = has_unknown || Verdict::best_of(wins).value != Some(value);
+    if value.plies() <= Some(1) || !may_be_quicker {
+        Score::Exact(value)
+    } else if state.is_free() {
+        Score::Forced(value)
+    } else {
+        Score::Exact(Outcome::Win.into())
+    }
+}
+
+/// Advises those of the ranked `wins` that make progress.
+fn choose_a_win(
+    converter: &mut Converter,
+    oracle: &Oracle,
+    ranker: &Ranker<'_>,
+    wins: &[JudgedMove],
+    advice: &mut Advice,
+) -> Result<()> {
+    let best = wins[0].verdict;
+    advice.moves = equals_of_the_first(wins);
+    advice.is_settled = true;
+    if best.value.is_some() && has_plies_to_follow(best) {
+        return Ok(());
+    }
+    // No win that is in doubt is taken where another is certain.
+    let is_as_certain = |judged: &&JudgedMove| judged.verdict.outcome() == best.outcome();
+    let wins = Vec::from_iter(wins.iter().filter(is_as_certain).map(|judged| judged.mv));
+    let task = Task { oracle, state: ranker.state, wins: &wins, budget: ranker.budget };
+    if let Some(mv) = converter.convert(&task, &mut advice.hits)? {
+        advice.moves = vec![mv];
+    } else if !has_plies_to_follow(best) {
+        advice.moves = freshest(ranker.state, wins);
+        advice.is_settled = false;
+    }
+    Ok(())
+}
+
+/// Whether the distance or the wait of a win or loss is known, or else that which is in doubt.
+fn has_plies_to_follow(verdict: Verdict) -> bool {
+    let value = verdict.value.or(verdict.doubted());
+    [value, verdict.limited].into_iter().flatten().any(|value| value.plies().is_some())
+}
+
+fn equals_of_the_first(ranked: &[JudgedMove]) -> Vec<Move> {
+    let best = ranked[0].verdict;
+    let is_equal = |judged: &&JudgedMove| match best.value.and_then(Value::plies) {
+        Some(_) => judged.verdict.value == best.value,
+        None => judged.verdict == best,
+    };
+    ranked.iter().take_while(is_equal).map(|judged| judged.mv).collect()
+}
+
+/// Of moves that all draw, those where the opponent needs a draw rule, and last those where we do.
+fn most_promising(oracle: &Oracle, state: &GameState, draws: &[Move]) -> Result<Vec<Move>> {
+    let mut promises = Vec::new();
+    for &mv in draws {
+        let after = state.after(mv);
+        let outcome = oracle.outcome(&after.position())?.map_or(Outcome::Draw, |outcome| -outcome);
+        let is_over = after.ending().is_some();
+        promises.push(if is_over { outcome.min(Outcome::Draw) } else { outcome });
+    }
+    let best = promises.iter().max();
+    let moves = draws.iter().zip(&promises).filter(|(_, promise)| Some(*promise) == best);
+    Ok(moves.map(|(&mv, _)| mv).collect())
+}
+
 /// Those of `moves` that come least near a repetition, counting the opponent's reply.
-fn freshest(game: &Game, position: &Position, mut moves: Vec<Move>, past: &Past) -> Vec<Move> {
+fn freshest(state: &GameState, mut moves: Vec<Move>) -> Vec<Move> {
     let staleness = |mv: &Move| {
-        let after = position.play(*mv);
-        let replies = game.moves(&after).into_iter().map(|reply| past.count(&after.play(reply)));
-        replies.fold(past.count(&after), u16::max)
+        let after = state.position().play(*mv);
+        let replies = state.game().moves(&after).into_iter();
+        replies.map(|reply| state.count(&after.play(reply))).fold(state.count(&after), usize::max)
     };
     let least = moves.iter().map(staleness).min();
     moves.retain(|mv| Some(staleness(mv)) == least);

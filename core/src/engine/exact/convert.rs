@@ -71,7 +71,7 @@ impl Converter {
 
     /// The winning move that forces progress soonest, if it can be found.
     pub fn convert(&mut self, task: &Task<'_>, hits: &mut u64) -> Result<Option<Move>> {
-        let (game, position) = (task.oracle.tables().game(), &task.position);
+        let (game, position) = (task.oracle.tables().game(), &task.state.position());
         let ends = |mv: &&Move| game.verdict(&position.play(**mv)).is_some();
         let progress = task.wins.iter().filter(|mv| mv.is_progress());
         if let Some(&mv) =
@@ -119,7 +119,7 @@ impl Converter {
                 false => plies(barred).is_some_and(|plies| plies <= left),
             }
         };
-        if task.past.barred().any(lies_ahead) {
+        if task.state.barred().any(lies_ahead) {
             return Ok(self.prover.prove(task, 10 * QUICK_STEPS, hits)?.or(Some(mv)));
         }
         Ok(Some(mv))

@@ -3,9 +3,7 @@
 mod advice;
 mod adviser;
 mod convert;
-mod limited;
 mod oracle;
-mod past;
 mod progress;
 mod proof;
 mod task;

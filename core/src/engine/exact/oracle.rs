@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::game::Rules;
-use crate::probe::{Detail, LimitTables};
-use crate::{Outcome, Position, Result, Subspace, Tables, Value};
+use crate::game::{History, Rules};
+use crate::probe::{Detail, LimitTables, Resolver};
+use crate::{Outcome, Position, Result, Subspace, Tables};
 
 /// How much of its tables an engine reads. Less than all is a handicap, or an experiment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -92,19 +92,19 @@ impl Oracle {
         self.limited = self.tables.limited(rules);
     }
 
-    /// The limit tables, if they may be read for this position.
-    #[inline]
-    pub fn limit_tables(&self, position: &Position) -> Option<&LimitTables> {
-        let is_barred = || self.usage == TableUse::Moving && Subspace::of(position).in_hand() > 0;
-        self.limited.as_ref().filter(|_| !is_barred())
+    /// The resolver that reads as much as this does.
+    pub fn resolver(&self, history: &History) -> Result<Resolver<'_>> {
+        let most =
+            if self.usage == TableUse::Outcomes { Detail::Outcomes } else { Detail::Distances };
+        Ok(Resolver::of_game(&self.tables, history)?.reading(most, self.usage == TableUse::Moving))
     }
 
+    /// The outcome in the limit tables of a position that [is quick](Self::is_quick).
     #[inline]
     pub fn limited_outcome(&self, position: &Position, clock: usize) -> Result<Option<Outcome>> {
-        match self.limit_tables(position) {
+        match &self.limited {
             None => Ok(None),
-            Some(tables) if clock == 0 => tables.fresh_outcome(position),
-            Some(tables) => Ok(tables.value(position, clock)?.map(Value::outcome)),
+            Some(tables) => tables.outcome(position, clock),
         }
     }
 
@@ -112,9 +112,10 @@ impl Oracle {
         &self.tables
     }
 
+    /// The outcome in the ordinary tables.
     pub fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
         match self.tables.game().verdict(position) {
-            None if self.detail(position)?.is_some() => self.tables.outcome(position),
+            None if self.detail(position)?.is_some() => self.tables.read_outcome(position),
             verdict => Ok(verdict),
         }
     }
@@ -125,16 +126,6 @@ impl Oracle {
                 Ok(self.tables.reaches(position, Outcome::Draw)?.map(|holds| !holds))
             }
             verdict => Ok(verdict.map(|outcome| outcome == Outcome::Loss)),
-        }
-    }
-
-    pub fn value(&self, position: &Position) -> Result<Option<Value>> {
-        if let Some(outcome) = self.tables.game().verdict(position) {
-            return Ok(Some(Value::ended(outcome)));
-        }
-        match self.detail(position)? {
-            Some(Detail::Distances) => self.tables.value(position),
-            _ => Ok(self.outcome(position)?.map(Value::from)),
         }
     }
 }

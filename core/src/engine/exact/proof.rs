@@ -83,15 +83,19 @@ fn key(oracle: &Oracle, position: &Position) -> u64 {
 impl Prover {
     /// The winning move that forces progress soonest, if so many look-ups are enough to find it.
     pub fn prove(&mut self, task: &Task<'_>, most: u64, hits: &mut u64) -> Result<Option<Move>> {
-        let Task { oracle, ref position, wins, past, budget } = *task;
-        let (game, barred) = (oracle.tables().game(), past.barred().map(|seen| key(oracle, seen)));
+        let Task { oracle, state, wins, budget } = *task;
+        let game = oracle.tables().game();
+        let position = &state.position();
+        let own = Some(position).filter(|position| state.bars(position));
+        let barred = state.barred().chain(own).map(|barred| key(oracle, barred));
         self.prepare((Subspace::of(position), position.side()), barred.collect());
         let most = budget.nodes.map_or(most, |nodes| most.min(nodes / 2));
         let spent = |steps| steps >= most || budget.half_expired();
         let (prover, spent) = (self, &spent);
         let mut proof = Proof { prover, game, oracle, spent, steps: 0, findings: 0, hits };
         // The move that makes progress is ply 2 × `moves` + 1, and must come before the draw.
-        let allowed = (past.plies_left.saturating_sub(1) / 2).min(usize::from(NEVER) - 2) as u8;
+        let left = state.game().rules().plies_left(position.on_board(), state.clock());
+        let allowed = (left.saturating_sub(1) / 2).min(usize::from(NEVER) - 2) as u8;
         let mut idle = 0;
         for moves in 0..=allowed {
             let (steps, findings) = (proof.steps, proof.findings);

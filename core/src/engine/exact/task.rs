@@ -1,16 +1,15 @@
 //! A win to convert.
 
 use super::Oracle;
-use super::past::Past;
+use crate::Move;
 use crate::engine::limits::Budget;
-use crate::{Move, Position};
+use crate::game::GameState;
 
 /// A won position in which to choose.
 pub struct Task<'a> {
     pub oracle: &'a Oracle,
-    pub position: Position,
+    pub state: &'a GameState,
     pub wins: &'a [Move],
-    pub past: &'a Past,
     /// Of the time and nodes, half are for finding progress.
     pub budget: Budget<'a>,
 }

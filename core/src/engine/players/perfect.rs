@@ -10,7 +10,7 @@ use super::{Choice, Player, no_move};
 use crate::engine::exact::{Adviser, ProgressSolver};
 use crate::engine::limits::Budget;
 use crate::engine::random::{Generator, generator};
-use crate::engine::{Engine, Limits};
+use crate::engine::{Engine, Limits, Score};
 use crate::game::History;
 use crate::{Error, Move, Outcome, Result, Tables};
 
@@ -64,19 +64,22 @@ impl Perfect {
         if !self.adviser.suits(game) {
             return Err(Error::input("the game and the tables differ in their rules"));
         }
-        if game.verdict(&position).is_some() {
+        if history.ending().is_some() {
             return Err(no_move());
         }
         let budget = Budget::start(&self.limits);
         let mut advice = self.adviser.advise(history, budget)?;
-        let Some(outcome) = advice.value.map(|value| value.outcome()) else {
+        let Some(Score::Exact(value) | Score::Forced(value) | Score::Unlimited(value)) =
+            advice.score
+        else {
             let after = advice.moves.iter().map(|&mv| position.play(mv));
             return Err(self.tables.missing("the perfect player", after));
         };
+        let outcome = value.outcome();
         advice.moves.shuffle(&mut self.rng);
         match (outcome, &mut self.trapper) {
             _ if advice.moves.len() == 1 => Ok(advice.moves[0]),
-            (Outcome::Win, _) if !advice.settled => {
+            (Outcome::Win, _) if !advice.is_settled => {
                 let limits = budget.rest().nodes(PROGRESS_NODES).among(advice.moves);
                 Engine::new(game).search(history, &limits)?.best.ok_or_else(no_move)
             }

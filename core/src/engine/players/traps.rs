@@ -14,6 +14,7 @@ use crate::engine::Engine;
 use crate::engine::limits::Budget;
 use crate::engine::random::Generator;
 use crate::game::History;
+use crate::probe::LimitTables;
 use crate::sorting::Arrange;
 use crate::{Move, Outcome, Position, Result, Tables};
 
@@ -53,6 +54,8 @@ struct Forecast {
 #[derive(Debug)]
 pub struct Trapper {
     tables: Arc<Tables>,
+    /// Those for the move limit of the game in hand.
+    limited: Option<LimitTables>,
     model: Engine,
     forecasts: HashMap<Position, Forecast>,
     /// The tables' epoch when the forecasts were made.
@@ -61,7 +64,13 @@ pub struct Trapper {
 
 impl Trapper {
     pub fn new(tables: Arc<Tables>) -> Self {
-        Self { model: Engine::new(tables.game()), tables, forecasts: HashMap::new(), epoch: 0 }
+        Self {
+            model: Engine::new(tables.game()),
+            tables,
+            limited: None,
+            forecasts: HashMap::new(),
+            epoch: 0,
+        }
     }
 
     pub fn forget(&mut self) -> Result<()> {
@@ -82,6 +91,7 @@ impl Trapper {
             self.forecasts.clear();
             self.epoch = self.tables.epoch();
         }
+        self.limited = self.tables.limited(history.game().rules());
         let (position, mut best) = (history.position(), (-1.0, moves[0]));
         let mut line =
             history.positions()[history.moves().len() - history.quiet_plies()..].to_vec();
@@ -113,7 +123,7 @@ impl Trapper {
             let after = position.play(mv);
             if weighed.len() == WIDTHS[level.min(1)] || budget.expired() {
                 break;
-            } else if level > 0 && self.tables.outcome(&after)? != Some(-outcome) {
+            } else if level > 0 && self.likely_outcome(&after)? != Some(-outcome) {
                 continue;
             }
             let Forecast { errs, later, .. } = *self.forecast(&after, outcome)?;
@@ -142,10 +152,25 @@ impl Trapper {
         Ok(weighed)
     }
 
+    /// The outcome in the limit tables. The model is a guess, so it takes every clock to be 0.
+    fn limited_outcome(&self, position: &Position) -> Result<Option<Outcome>> {
+        self.limited.as_ref().map_or(Ok(None), |limited| limited.outcome(position, 0))
+    }
+
+    fn likely_outcome(&self, position: &Position) -> Result<Option<Outcome>> {
+        match self.limited_outcome(position)? {
+            None => self.tables.read_outcome(position),
+            limited => Ok(limited),
+        }
+    }
+
     /// Whether a position, with us to move, is better for us than `outcome`.
     fn is_gift(&self, position: &Position, outcome: Outcome) -> Result<bool> {
         let better = if outcome == Outcome::Loss { Outcome::Draw } else { Outcome::Win };
-        Ok(self.tables.reaches(position, better)? == Some(true))
+        match self.limited_outcome(position)? {
+            Some(limited) => Ok(limited >= better),
+            None => Ok(self.tables.reaches(position, better)? == Some(true)),
+        }
     }
 
     fn share_of_errors(&self, position: &Position, outcome: Outcome) -> Result<f64> {

@@ -17,7 +17,7 @@ use crate::engine::players::no_move;
 use crate::engine::random::{Generator, generator};
 use crate::engine::{Choice, Experience, Level, Limits, Player, Report, Score, TableUse, Weights};
 use crate::game::{History, Side};
-use crate::{Cpu, Error, Game, Move, Position, Result, Tables, Value};
+use crate::{Cpu, Error, Game, Move, Outcome, Position, Result, Tables, Value};
 
 /// The plies of the tables' best line that a report gives.
 const LINE_PLIES: usize = 12;
@@ -173,11 +173,10 @@ impl Engine {
         mut progress: impl FnMut(&Report),
     ) -> Result<Report> {
         let mut report = self.think(history, limits, &mut progress)?;
-        if let (Score::Exact(value) | Score::Unlimited(value), Some(best)) =
-            (report.score, report.best)
+        if let (Score::Exact(value), Some(best)) = (report.score, report.best)
             && value.plies().is_some()
         {
-            report.pv = self.adviser.line(&history.position(), best, LINE_PLIES)?;
+            report.pv = self.adviser.line(history, best, LINE_PLIES)?;
         }
         Ok(report)
     }
@@ -193,18 +192,20 @@ impl Engine {
         if history.game().rules() != self.game.rules() || !self.adviser.suits(history.game()) {
             return Err(Error::input("the game, the engine and the tables differ in their rules"));
         }
-        if let Some(outcome) = self.game.verdict(&position) {
+        if let Some(ending) = history.ending() {
+            let outcome = ending.winner().map_or(Outcome::Draw, |_| Outcome::Loss);
             return Ok(Report::of(None, Score::Exact(Value::ended(outcome))));
         }
         let advice = self.adviser.advise(history, budget)?;
         let finish = |report: Report| Report {
             score: advice.score(report.score),
+            unlimited: advice.unlimited,
             table_hits: report.table_hits + advice.hits,
             elapsed: budget.elapsed(),
             ..report
         };
         let candidates = self.candidates(&position, &advice);
-        if advice.value.is_some() && (advice.settled || candidates.len() == 1) {
+        if advice.score.is_some() && (advice.is_settled || candidates.len() == 1) {
             let best = candidates.iter().min_by_key(|candidate| -candidate.bonus).map(|c| c.mv);
             return Ok(finish(Report {
                 nodes: advice.hits,
@@ -214,7 +215,8 @@ impl Engine {
         self.transpositions.prepare(self.hash_bytes.min(useful_bytes(limits)))?;
         let mut shared = self.shared(budget)?;
         // Among moves of one outcome, only the evaluation can tell which makes headway.
-        shared.oracle = self.adviser.oracle().filter(|_| advice.value.is_none());
+        shared.oracle = self.adviser.oracle().filter(|_| advice.score.is_none());
+        shared.salt = Shared::salt(history, shared.oracle.is_some());
         let mut progress = |report: &Report| progress(&finish(report.clone()));
         deepen::run(&shared, history, &candidates, self.threads, &mut progress).map(finish)
     }
@@ -226,6 +228,7 @@ impl Engine {
             evaluator: &self.evaluator,
             transpositions: &self.transpositions,
             oracle: None,
+            salt: 0,
             selective: self.selective,
             budget,
             nodes: 0.into(),
@@ -240,7 +243,7 @@ impl Engine {
             let learned = (f64::from(tally) * self.experience_weight * 100.0) as i32;
             let bonus = learned + self.rng.random_range(-self.noise..=self.noise);
             // A known draw stays at 0 when it is weighed against estimates.
-            let known = advice.value.is_none() && advice.draws.contains(&mv);
+            let known = advice.score.is_none() && advice.draws.contains(&mv);
             Candidate {
                 mv,
                 bonus: if known { 0 } else { bonus.clamp(-ESTIMATE / 2, ESTIMATE / 2) },

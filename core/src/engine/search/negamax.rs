@@ -12,6 +12,7 @@ use super::transpositions::{self, Entry, Transpositions};
 use crate::engine::eval::{Evaluator, Survey};
 use crate::engine::exact::Oracle;
 use crate::engine::limits::Budget;
+use crate::game::History;
 use crate::{Cpu, Error, Game, Move, Position};
 
 /// Nodes between looks at the clock.
@@ -33,11 +34,22 @@ pub struct Shared<'a> {
     pub evaluator: &'a Evaluator,
     pub transpositions: &'a Transpositions,
     pub oracle: Option<&'a Oracle>,
+    /// Changes the keys of the transposition table. See [`Shared::salt`].
+    pub salt: u64,
     pub selective: bool,
     pub budget: Budget<'a>,
     pub nodes: AtomicU64,
     pub hits: AtomicU64,
     pub done: AtomicBool,
+}
+
+impl Shared<'_> {
+    /// Keeps a search apart from the findings of those with other tables or other barred positions.
+    pub fn salt(history: &History, has_tables: bool) -> u64 {
+        let state = history.state();
+        let barred = state.barred().map(transpositions::key).fold(0, u64::wrapping_add);
+        if has_tables { barred ^ WITH_TABLES } else { barred }
+    }
 }
 
 /// A position with its place in the search.
@@ -220,7 +232,7 @@ impl<'a> Worker<'a> {
         mut alpha: i32,
         beta: i32,
     ) -> i32 {
-        let Shared { game, transpositions, selective, oracle, .. } = *self.shared;
+        let Shared { game, transpositions, selective, salt, .. } = *self.shared;
         let (position, ply, principal) = (&node.position, node.ply, beta - alpha > 1);
         if alpha >= WIN - ply as i32 {
             return alpha;
@@ -230,7 +242,7 @@ impl<'a> Worker<'a> {
         let portable = node.quiet == 0
             || (selective && !self.path.is_stale(&node.position, node.quiet + 2 * depth as usize));
         let key = transpositions::key(position);
-        let slot = if oracle.is_some() { key ^ WITH_TABLES } else { key };
+        let slot = key ^ salt;
         let stored = transpositions.get(slot, depth as u8);
         if let Some(entry) = stored.filter(|_| portable && !principal) {
             let (score, known) = (scale::nearer(entry.score, -(ply as i32)), entry.depth.into());
@@ -238,7 +250,8 @@ impl<'a> Worker<'a> {
                 && self
                     .path
                     .is_stale(&node.position, node.quiet + (WIN - entry.score.abs()) as usize);
-            if (depth == known || (selective && depth < known && !too_far))
+            if (depth == known || (selective && depth < known))
+                && !(selective && too_far)
                 && if score >= beta { entry.at_least } else { entry.at_most }
             {
                 return score;

@@ -6,6 +6,8 @@ use crate::Outcome;
 pub const MAX_PLY: usize = 160;
 /// The largest evaluation. The bonus of a root move is at most half of it.
 pub const ESTIMATE: i32 = 10_000;
+/// What a report gives for a table's win that a draw rule may overturn.
+pub const DOUBTED_WIN: i32 = 2 * ESTIMATE;
 /// A table's win at the root. Each ply before it takes one away.
 pub const TABLE_WIN: i32 = 25_000;
 /// A game won at the root. Each ply before it takes one away.

@@ -58,15 +58,11 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     } else {
         show(&report, malformed)?;
     }
-    let limited =
-        tables.limited(game.rules()).map(|limited| limited.value(&game.start(), 0)).transpose()?;
-    if limited == Some(None) {
-        crate::report::note_ignored_limit(common, &game);
-    }
     let Counts { unknown, without_distance, .. } = report.all;
     if unknown > 0 {
         note(format_args!(
-            "Lines that no table covers: {unknown}. `morris build` makes the tables."
+            "Lines that the tables do not decide: {unknown}. `{}` makes the tables.",
+            tables.build_command(&game)
         ));
     }
     if without_distance > 0 {

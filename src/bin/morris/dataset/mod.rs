@@ -26,6 +26,12 @@ enum Command {
     Export(export::Args),
 }
 
+impl Args {
+    pub fn is_export(&self) -> bool {
+        matches!(self.command, Command::Export(_))
+    }
+}
+
 pub fn run(common: &Common, args: Args) -> Result<()> {
     match args.command {
         Command::Grade(args) => grade::run(common, args),

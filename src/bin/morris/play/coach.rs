@@ -27,7 +27,7 @@ pub fn warning(tables: &Tables, history: &History) -> Result<Option<String>> {
 /// Lists the mistakes so far, and says whether any move could be judged.
 pub fn review(tables: &Tables, record: &Record) -> Result<bool> {
     let mut review = Review::new(tables, 1, record)?;
-    let (unjudged, plies) = (review.unjudged(), review.plies.len());
+    let (unjudged, plies) = (review.unjudged, review.plies.len());
     if unjudged == plies {
         return Ok(false);
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use morris_tb::Error;
 use morris_tb::engine::{Engine, Experience, Level, Perfect, Player};
 use morris_tb::game::{History, Side};
 
@@ -29,9 +28,8 @@ impl Opponent {
                 return Err(bad_input("the perfect player needs the tables; drop --no-tables"));
             }
             let tables = Arc::new(common.tables(game)?);
-            if tables.outcome(&history.position())?.is_none() {
-                let message = "the perfect player needs the tables; `morris build` makes them";
-                return Err(Error::Missing(message.into()).into());
+            if tables.read_outcome(&history.position())?.is_none() {
+                return Err(tables.missing("the perfect player", [history.position()]).into());
             }
             return Ok(Self { player: Box::new(Perfect::new(tables, seed)), experience: None });
         };

@@ -141,11 +141,10 @@ impl<'a> Session<'a> {
             "hint" => {
                 let report = self.best_choice()?;
                 let best = game.format_line(&position, report.best.as_slice()).concat();
-                let doubt = if matches!(report.score, Score::Unlimited(_)) {
-                    ", if there were no move limit"
-                } else {
-                    ""
-                };
+                let mut doubt = String::new();
+                if let Score::Unlimited(_) = report.score {
+                    doubt = format!(", {}", crate::search::remark(report.score));
+                }
                 say(format!("Hint: {best} ({}{doubt})", report.score))?;
             }
             "swap" => {

@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 use morris_tb::answers::Valuation;
 use morris_tb::notation::{Transcript, parse_clock};
-use morris_tb::probe::LimitTables;
-use morris_tb::{Game, Position, Tables, Value};
+use morris_tb::probe::{Detail, Resolver, Verdict};
+use morris_tb::{Game, Position, Tables};
+use serde::Serialize;
 use serde_json::json;
 
 use super::arrivals::{self, Arrival, LINE_BYTES};
@@ -20,24 +21,32 @@ const BATCH_LINES: usize = 1 << 22;
 enum Question {
     /// With its clock.
     Position(Position, u16),
-    /// An unfinished turn, which is valued at once.
-    Valued(Option<Value>),
+    /// A position with moves before it, which is judged at once.
+    Judged(Verdict),
     Bad,
 }
 
 struct Batch<'a> {
-    tables: &'a Tables,
-    /// Given these, the answers are limited values.
-    limited: Option<LimitTables>,
+    resolver: Resolver<'a>,
+    /// Whether the lines have clocks, and get the values of the limit tables.
+    limited: bool,
     json: bool,
     waiting: Vec<Question>,
 }
 
+#[derive(Serialize)]
+struct Answer {
+    #[serde(flatten)]
+    value: Valuation,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unlimited: Option<Valuation>,
+}
+
 pub fn run(tables: &Tables, path: &Path, limited: bool, json: bool) -> Result<()> {
-    let no_limit = || bad_input("--limited needs a move limit, as in --rule no-progress=100");
-    let limited =
-        limited.then(|| tables.limited(tables.game().rules()).ok_or_else(no_limit)).transpose()?;
-    let mut batch = Batch { tables, limited, json, waiting: Vec::new() };
+    if limited && tables.game().rules().move_limits().is_none() {
+        return Err(bad_input("--limited needs a move limit, as in --rule no-progress=100"));
+    }
+    let mut batch = Batch { resolver: Resolver::new(tables), limited, json, waiting: Vec::new() };
     let mut number = 0u64;
     let mut bad = 0u64;
     let read = arrivals::for_each(path, |arrival| {
@@ -90,22 +99,22 @@ fn with_clock(game: &Game, text: &str) -> morris_tb::Result<Transcript> {
 
 impl Batch<'_> {
     fn read(&self, text: &str) -> morris_tb::Result<Question> {
-        let game = self.tables.game();
-        let Some(limited) = &self.limited else {
-            return Ok(match game.parse_position(text) {
-                Ok(position) => Question::Position(position, 0),
-                Err(_) => Question::Valued(self.tables.turn_value(&game.parse_transcript(text)?)?),
-            });
-        };
-        let transcript = with_clock(game, text)?;
+        let game = self.resolver.tables().game();
+        let transcript =
+            if self.limited { with_clock(game, text)? } else { game.parse_transcript(text)? };
         let history = transcript.history();
-        Ok(match transcript.unfinished() {
-            None => Question::Position(
-                history.position(),
-                history.clock().try_into().unwrap_or(u16::MAX),
-            ),
-            Some(_) => Question::Valued(limited.turn_value(&transcript)?),
-        })
+        if history.quiet_plies() == 0 && transcript.unfinished().is_none() {
+            return Ok(Question::Position(history.position(), history.clock() as u16));
+        }
+        Ok(Question::Judged(self.resolver.turn_verdict(&transcript)?))
+    }
+
+    fn answer_for(&self, verdict: Verdict) -> Answer {
+        if self.limited {
+            return Answer { value: Valuation(verdict.with_wait()), unlimited: None };
+        }
+        let unlimited = Valuation::under_limit(self.resolver.tables().game(), verdict.unlimited);
+        Answer { value: Valuation(verdict.value), unlimited }
     }
 
     /// Writes a line for each question, and forgets it.
@@ -115,21 +124,18 @@ impl Batch<'_> {
             Question::Position(position, clock) => Some((position, usize::from(clock))),
             _ => None,
         });
-        let values = match &self.limited {
-            Some(limited) => limited.values(&Vec::from_iter(asked))?,
-            None => self.tables.values(&Vec::from_iter(asked.map(|(position, _)| position)))?,
-        };
-        let mut values = values.into_iter();
+        let most = if self.limited { Detail::Outcomes } else { Detail::Distances };
+        let mut verdicts = self.resolver.verdicts(&Vec::from_iter(asked), most)?.into_iter();
         let mut out = BufWriter::new(io::stdout().lock());
         for question in questions {
-            let value = match question {
-                Question::Position(..) => values.next(),
-                Question::Valued(value) => Some(value),
+            let verdict = match question {
+                Question::Position(..) => verdicts.next(),
+                Question::Judged(verdict) => Some(verdict),
                 Question::Bad => None,
             };
-            match (value.map(Valuation), self.json) {
-                (Some(value), false) => writeln!(out, "{value}")?,
-                (Some(value), true) => writeln!(out, "{}", serde_json::to_string(&value)?)?,
+            match (verdict.map(|verdict| self.answer_for(verdict)), self.json) {
+                (Some(answer), false) => writeln!(out, "{}", answer.value)?,
+                (Some(answer), true) => writeln!(out, "{}", serde_json::to_string(&answer)?)?,
                 (None, false) => writeln!(out, "error -")?,
                 (None, true) => writeln!(out, "{}", json!({ "value": "error", "plies": null }))?,
             }

@@ -9,11 +9,12 @@ use anyhow::Result;
 use morris_tb::answers::{AnalysedMove, Analysis, Probe, Replies, ValuedMove};
 use morris_tb::game::Side;
 use morris_tb::notation::Transcript;
-use morris_tb::{Subspace, Tables};
+use morris_tb::words::counted;
+use morris_tb::{Position, Subspace, Tables};
 
 use crate::common::{Common, Line, note, say, say_json};
 use crate::files;
-use crate::report::{limit_remark, note_ignored_limit};
+use crate::report::{advise_limit_tables, explained};
 
 /// One position reads few blocks twice, and fresh memory is slow to touch.
 const CACHE_BYTES: usize = 1 << 20;
@@ -41,7 +42,7 @@ pub struct Args {
     /// Read one position a line, and write one value a line; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves", "clock"])]
     batch: Option<PathBuf>,
-    /// Each line of the batch ends with a clock, and gets its value under the move limit
+    /// Each line of the batch ends with a clock, and gets its value in the limit tables, with the wait
     #[arg(long, requires = "batch")]
     limited: bool,
 }
@@ -71,41 +72,58 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     say(format!("In hand: White {}, Black {}", hands[0], hands[1]))?;
     let turn =
         transcript.unfinished().map_or("move".to_owned(), |begun| format!("capture after {begun}"));
-    let remark = limit_remark(answer.value, answer.limited, answer.limit);
-    say(format!("{} to {turn}: {}{remark}", position.side(), answer.value))?;
-    if let Some(wait) = answer.limited.and_then(|limited| limited.plies()).filter(|&wait| wait > 0)
-    {
-        let wait = morris_tb::words::counted(wait, "ply");
+    let value = explained(answer.value, answer.unlimited, answer.limited, answer.limit);
+    say(format!("{} to {turn}: {value}", position.side()))?;
+    if let Some(ending) = &answer.ending {
+        say(format!("{}.", ending.text))?;
+    }
+    let limited = answer.limited.filter(|limited| limited.word() == answer.value.word());
+    if let Some(wait @ 1..) = limited.and_then(|limited| limited.plies()) {
+        let wait = counted(wait, "ply");
         say(format!(
             "The clock is at {}. The next placement, capture or end is {wait} away.",
             answer.clock
         ))?;
     }
     ranked_rows(&tables, &transcript)?.iter().try_for_each(say)?;
-    match answer.line.as_deref() {
-        Some([]) if !answer.value.is_complete() => {
-            note("There is no line to give, as that needs the distances.")
+    match (answer.line.as_deref(), answer.cut_short == Some(true)) {
+        (Some([]), true) => say("Line: none, as the tables do not show how the game goes on.")?,
+        (Some([]), false) => say("Line: none, as the game is drawn or over.")?,
+        (Some(line), true) => {
+            let plies = counted(line.len(), "ply");
+            say(format!("Line: {}", line.join(" ")))?;
+            say(format!("It is cut short after {plies}, as the tables do not show the rest."))?;
         }
-        Some([]) => say("Line: none, as the game is drawn or over.")?,
-        Some(line) => say(format!("Line: {}", line.join(" ")))?,
-        None => {}
-    }
-    if game.rules().move_limits().is_some()
-        && answer.limited.is_none()
-        && answer.value.0.is_some_and(|value| value != morris_tb::Value::DRAW)
-    {
-        note_ignored_limit(common, &game);
+        (Some(line), false) => say(format!("Line: {}", line.join(" ")))?,
+        (None, _) => {}
     }
     if answer.value.0.is_none() {
-        let subspace = tables.missing_table(&position)?.unwrap_or(Subspace::of(&position));
-        let folder = common.folder()?;
-        note(match Subspace::all(&game).contains(&subspace) {
-            true => format!(
-                "{} has no table for {subspace} under these rules; `morris build` makes it.",
-                folder.display()
-            ),
-            false => format!("Play never reaches {subspace}, so no table covers it."),
-        });
+        explain_unknown(common, &tables, &position, &answer)?;
+    }
+    Ok(())
+}
+
+fn explain_unknown(
+    common: &Common,
+    tables: &Tables,
+    position: &Position,
+    answer: &Probe,
+) -> Result<()> {
+    let game = tables.game();
+    match tables.missing_table(position)? {
+        Some(subspace) if Subspace::all(game).contains(&subspace) => note(format_args!(
+            "{} has no table for {subspace} under these rules; `{}` makes it.",
+            common.folder()?.display(),
+            tables.build_command(game)
+        )),
+        Some(subspace) => {
+            note(format_args!("Play never reaches {subspace}, so no table covers it."));
+        }
+        None if answer.unlimited.is_some() && answer.limited.is_none() => {
+            advise_limit_tables(tables, game);
+        }
+        None if answer.unfinished.is_some() => {}
+        None => note("The tables have a win or a loss here, but a repetition may draw it."),
     }
     Ok(())
 }
@@ -134,10 +152,6 @@ pub fn move_rows(probe: &Probe) -> impl Iterator<Item = String> {
 }
 
 fn move_row(valued: &ValuedMove, limit: Option<usize>) -> String {
-    format!(
-        "  {:<12} {}{}",
-        valued.mv,
-        valued.value,
-        limit_remark(valued.value, valued.limited, limit)
-    )
+    let value = explained(valued.value, valued.unlimited, valued.limited, limit);
+    format!("  {:<12} {value}", valued.mv)
 }

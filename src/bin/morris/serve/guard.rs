@@ -4,15 +4,19 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::body::Incoming;
 use hyper::header::{self, HeaderValue};
 use hyper::http::uri::Authority;
 use hyper::{Method, StatusCode};
+use tokio::time::{Instant, timeout};
 
 use super::failure::{Answer, Failure, Request, Response};
 
 const BODY_BYTES: usize = 1_000_000;
 /// How long a body may take to arrive.
 const BODY_TIME: Duration = Duration::from_secs(10);
+/// How long a refusal waits for the next piece of a body.
+const DISCARD_PATIENCE: Duration = Duration::from_millis(500);
 const PATIENCE: Duration = Duration::from_secs(60);
 
 const HEADERS: [(header::HeaderName, &str); 4] = [
@@ -55,7 +59,13 @@ pub async fn guard<F: Future<Output = Answer<Response>>>(
         }
         _ => match admit(guard, &request) {
             Ok(()) => in_time(next(request)).await.unwrap_or_else(Failure::into_response),
-            Err(refusal) => refusal.into_response(),
+            Err(refusal) => {
+                // A client that waits for leave to send its body is not given it.
+                if !request.headers().contains_key(header::EXPECT) {
+                    discard(request.into_body()).await;
+                }
+                refusal.into_response()
+            }
         },
     };
     let headers = response.headers_mut();
@@ -80,22 +90,39 @@ fn admit(guard: &Guard, request: &Request) -> Answer<()> {
 
 async fn in_time(work: impl Future<Output = Answer<Response>>) -> Answer<Response> {
     let late = |_| Failure::new(StatusCode::REQUEST_TIMEOUT, "the request took over a minute");
-    tokio::time::timeout(PATIENCE, work).await.map_err(late)?
+    timeout(PATIENCE, work).await.map_err(late)?
 }
 
 /// A request's body, which must be UTF-8 and come in time.
 pub async fn text(request: Request) -> Answer<String> {
-    let body = Limited::new(request.into_body(), BODY_BYTES).collect();
-    let Ok(body) = tokio::time::timeout(BODY_TIME, body).await else {
+    let mut body = request.into_body();
+    let Ok(read) = timeout(BODY_TIME, Limited::new(&mut body, BODY_BYTES).collect()).await else {
         let reason = format!("the text took over {} seconds to arrive", BODY_TIME.as_secs());
         return Err(Failure::new(StatusCode::REQUEST_TIMEOUT, reason));
     };
-    let body = body.map_err(|cause| match cause.is::<LengthLimitError>() {
-        true => too_large(),
-        false => Failure::new(StatusCode::BAD_REQUEST, format!("the text broke off: {cause}")),
-    })?;
+    let body = match read {
+        Ok(body) => body,
+        Err(cause) if cause.is::<LengthLimitError>() => {
+            discard(body).await;
+            return Err(too_large());
+        }
+        Err(cause) => {
+            return Err(Failure::new(
+                StatusCode::BAD_REQUEST,
+                format!("the text broke off: {cause}"),
+            ));
+        }
+    };
     String::from_utf8(body.to_bytes().into())
         .map_err(|_| Failure::new(StatusCode::BAD_REQUEST, "the text is not UTF-8"))
+}
+
+/// Takes the rest of a body that is refused. Many clients read no answer before they have sent it all.
+async fn discard(mut body: Incoming) {
+    let deadline = Instant::now() + BODY_TIME;
+    while Instant::now() < deadline
+        && let Ok(Some(Ok(_))) = timeout(DISCARD_PATIENCE, body.frame()).await
+    {}
 }
 
 fn too_large() -> Failure {
@@ -103,9 +130,11 @@ fn too_large() -> Failure {
 }
 
 fn is_local(host: &str) -> bool {
-    host.parse::<Authority>().is_ok_and(|authority| {
-        let name = authority.host().trim_matches(['[', ']']);
-        name.eq_ignore_ascii_case("localhost")
-            || name.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().is_loopback())
-    })
+    // An address may have a user's name before the host, but this header may not.
+    !host.contains('@')
+        && host.parse::<Authority>().is_ok_and(|authority| {
+            let name = authority.host().trim_matches(['[', ']']);
+            name.eq_ignore_ascii_case("localhost")
+                || name.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().is_loopback())
+        })
 }

@@ -2,7 +2,7 @@
 
 use hyper::Method;
 
-use super::failure::{Answer, Failure, Response, response};
+use super::failure::{Answer, Failure, READING, Response, response};
 
 macro_rules! files {
     ($kind:literal: $($name:literal),* $(,)?) => {
@@ -25,9 +25,8 @@ const FILES: [&[(&str, &str, &str)]; 4] = [
 ];
 
 pub fn file(method: &Method, path: &str) -> Answer<Response> {
-    match FILES.into_iter().flatten().find(|file| file.0 == path) {
-        None => Err(Failure::nothing_here()),
-        Some(_) if !matches!(*method, Method::GET | Method::HEAD) => Err(Failure::wrong_method()),
-        Some(&(_, kind, content)) => Ok(response(kind, content.to_owned())),
-    }
+    let found = FILES.into_iter().flatten().find(|file| file.0 == path);
+    let &(_, kind, content) = found.ok_or_else(Failure::nothing_here)?;
+    Failure::unless_allowed(method, READING)?;
+    Ok(response(kind, content.to_owned()))
 }

@@ -31,7 +31,7 @@ impl Pool {
             let reason = format!("the server is busy with other {}; try again", self.name);
             return Err(Failure::new(StatusCode::SERVICE_UNAVAILABLE, reason));
         };
-        // The work holds the turn, for it goes on when the client has gone.
+        // The work holds the turn, for it takes a moment to stop when the client has gone.
         let done = tokio::task::spawn_blocking(move || (work(), turn).0).await;
         Ok(done.map_err(|error| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error))??)
     }

@@ -1,19 +1,18 @@
 //! From a request of the API to the library, and back.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use hyper::header::HeaderValue;
 use hyper::{Method, Uri};
-use morris_tb::Game;
+use morris_tb::Tables;
 use morris_tb::api::{self, Query, Reply, Request, Service, Topic};
 use percent_encoding::percent_decode_str;
 use quick_cache::sync::Cache;
 
 use super::builder::Builder;
-use super::failure::{self, Answer, Failure, Response, response};
+use super::failure::{self, Answer, Failure, READING, Response, response};
 use super::offers::Offers;
 use super::pool::Pool;
 use super::{guard, page};
@@ -40,9 +39,13 @@ impl Server {
         let game = common.game()?;
         let folder = common.folder()?;
         let is_usual = common::data_tables().is_ok_and(|usual| usual == folder);
-        let named = (!is_usual).then(|| std::path::absolute(&folder)).transpose()?;
-        let service = api::service(&game, &folder)
-            .with_build_command(move |game| build_command(game, named.as_deref()));
+        // An answer's command must work from any folder.
+        let root = std::path::absolute(&folder)?;
+        let open = move |game: &_| {
+            let tables = Tables::open(game, &root)?;
+            Ok(if is_usual { tables.in_usual_folder() } else { tables })
+        };
+        let service = api::service_opening(&game, open);
         service.tables(None, &mut Query::default())?;
         Ok(Self {
             service,
@@ -66,19 +69,6 @@ impl Server {
     }
 }
 
-/// `morris build`, with the options that choose these tables.
-fn build_command(game: &Game, folder: Option<&Path>) -> String {
-    let mut words = vec!["morris".to_owned(), "build".to_owned()];
-    if game.name() != "standard" {
-        words.extend(["--variant".to_owned(), game.name().to_owned()]);
-    }
-    words.extend(game.changed_rules().into_iter().flat_map(|rule| ["--rule".to_owned(), rule]));
-    words.extend(
-        folder.into_iter().flat_map(|path| ["--tables".to_owned(), path.display().to_string()]),
-    );
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
-}
-
 /// Answers `/api`, `/api/VARIANT` and `/api/VARIANT/TOPIC`. Any other address is one of the page's.
 pub async fn answer(server: Arc<Server>, http: failure::Request) -> Answer<Response> {
     let uri = http.uri().clone();
@@ -90,10 +80,10 @@ pub async fn answer(server: Arc<Server>, http: failure::Request) -> Answer<Respo
     }
     let decoded = |word: &str| percent_decode_str(word).decode_utf8_lossy().into_owned();
     let (variant, name) = match Vec::from_iter(uri.path().split('/').skip(1))[..] {
-        ["api"] if is_read => {
+        ["api"] => {
+            Failure::unless_allowed(http.method(), READING)?;
             return Ok(respond(Reply::json(&server.service.variants())?.warning_of(&query(&uri))));
         }
-        ["api"] => return Err(Failure::wrong_method()),
         [.., ""] | [_, "", _] => return page::file(http.method(), uri.path()),
         ["api", variant] => (Some(decoded(variant)), "probe".to_owned()),
         ["api", variant, topic] => (Some(decoded(variant)), decoded(topic)),
@@ -102,9 +92,12 @@ pub async fn answer(server: Arc<Server>, http: failure::Request) -> Answer<Respo
     let Some(topic) = Topic::named(&name) else {
         return Ok(respond(beyond_the_service(server, variant, name, http).await?));
     };
-    if !(topic.allows(!is_read) && (is_read || http.method() == Method::POST)) {
-        return Err(Failure::wrong_method());
-    }
+    let allowed = match (topic.allows(false), topic.allows(true)) {
+        (true, true) => "GET, HEAD, POST",
+        (true, false) => READING,
+        (false, _) => "POST",
+    };
+    Failure::unless_allowed(http.method(), allowed)?;
     let mut request = Request::new(topic, query(&uri));
     request.variant = variant;
     if !is_read {
@@ -127,20 +120,27 @@ async fn beyond_the_service(
     http: failure::Request,
 ) -> Answer<Reply> {
     let method = http.method().clone();
-    match (&*name, &method) {
-        ("openings" | "tables" | "build", &Method::GET) => {}
-        ("build", &Method::POST | &Method::DELETE) => server.builder.authorise(http.headers())?,
-        ("openings" | "tables" | "build", _) => return Err(Failure::wrong_method()),
+    let allowed = match &*name {
+        "openings" | "tables" => READING,
+        "build" => "GET, HEAD, POST, DELETE",
         _ => return Err(Failure::nothing_here()),
+    };
+    Failure::unless_allowed(&method, allowed)?;
+    if !method.is_safe() {
+        server.builder.authorise(http.headers())?;
     }
+    let stop = Arc::new(AtomicBool::new(false));
+    let _leash = Leash(stop.clone());
     let mut query = query(http.uri());
     let pool = if name == "build" { &server.probes } else { &server.studies };
     let shared = server.clone();
     let work = move || {
+        if name == "openings" {
+            return api::openings(&shared.service, variant.as_deref(), query, stop);
+        }
         let tables = shared.service.tables(variant.as_deref(), &mut query)?;
         let builder = &shared.builder;
         match (&*name, method) {
-            ("openings", _) => return api::openings(&tables, query, true),
             ("tables", _) => return Reply::json(&Offers::new(&tables, builder.folder())?),
             (_, Method::POST) => {
                 builder.start(tables.game(), &query.text("part")?.unwrap_or_default())?
@@ -165,7 +165,7 @@ fn respond(reply: Reply) -> Response {
     response
 }
 
-/// Stops a search when its request is dropped, as it is when the client goes away.
+/// Stops the work when its request is dropped, as it is when the client goes away.
 struct Leash(Arc<AtomicBool>);
 
 impl Drop for Leash {

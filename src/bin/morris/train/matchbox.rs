@@ -113,7 +113,10 @@ fn exam(tables: &Tables, goal: Goal) -> Result<HeldOut> {
     let mut examples = Vec::new();
     match tables.outcome(&tables.game().start())? {
         Some(_) => examples = sample(tables, Part::Test, HELD_OUT, 0)?,
-        None => note("Scoring the learner needs the game's tables; `morris build` makes them."),
+        None => note(format_args!(
+            "Scoring the learner needs the game's tables; `{}` makes them.",
+            tables.build_command(tables.game())
+        )),
     }
     examples.retain(|example| goal == Goal::Game || example.position.mover_hand() > 0);
     Ok(HeldOut::new(tables, examples)?)

@@ -25,7 +25,7 @@ const SHUFFLE_NOISE: u16 = 2;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    engine: EngineArgs,
+    pub engine: EngineArgs,
 }
 
 struct Session<'a> {

@@ -4,7 +4,7 @@
  * @typedef {"white" | "black"} Side
  * @typedef {"win" | "draw" | "loss" | "unknown"} Outcome
  * @typedef {{value: Outcome, plies: number | null}} Value
- * @typedef {Value & {limited: Value | null}} Values
+ * @typedef {Value & {unlimited?: Value, limited: Value | null}} Values
  * @typedef {Record<string, string>} Rules
  * @typedef {{variant: string, rules: Rules}} Game
  * @typedef {{from: string | null, to: string, captures: string[]}} Path
@@ -15,13 +15,13 @@
  *   moves: Move[]}} Analysis
  * @typedef {Game & {title: string, house_rules: string[], usual_rules: Rules, lines: [string, string][],
  *   points: {name: string, x: number, y: number}[], men: Record<Side, number>, build: string | null}} Layout
- * @typedef {Value & {move: string | null, score: number, depth: number, pv: string[]}} Search
+ * @typedef {Value & {move: string | null, score: number, source: string, depth: number, pv: string[]}} Search
  * @typedef {{ply: number, move: string, mark: string, comment: string, preface: string}} Written
  * @typedef {Game & {position: string, clock: number, tags: [string, string][], result: string,
  *   comment: string, moves: Written[]}} Content
  * @typedef {Content & {error: string | null, warnings: string[], games: string[]}} Reading
  * @typedef {{number: number, side: Side, move: string, before: Outcome, before_plies: number | null,
- *   after: Outcome, after_plies: number | null, limited_before: Value | null, limited_after: Value | null,
+ *   after: Outcome, after_plies: number | null,
  *   mistake: boolean, decisive: boolean, better: string[]}} Ply
  * @typedef {{judged: number, mistakes: number, accuracy: number | null}} Accuracy
  * @typedef {Accuracy & {name: string, games: number, score: number, wins_thrown_away: number,

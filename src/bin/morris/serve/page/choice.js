@@ -1,6 +1,6 @@
 /** @import {Analysis, Move, Path, Setup} from "./api.js" */
 /** @import {Badge, Scene} from "./board.js" */
-import { labelOf, opponent } from "./words.js";
+import { opponent } from "./words.js";
 
 /**
  * The men as a move leaves them, to be shown before the server has answered.
@@ -25,7 +25,7 @@ export function after({ men, hands, side }, { from, to, captures }) {
  * @returns {Badge[]}
  */
 function bestOn(moves, pointsOf) {
-  const badges = moves.flatMap((value) => pointsOf(value).map((point) => ({ point, value: labelOf(value) })));
+  const badges = moves.flatMap((value) => pointsOf(value).map((point) => ({ point, value })));
   return badges.filter((badge, index) => badges.findIndex(({ point }) => point === badge.point) === index);
 }
 

@@ -4,7 +4,7 @@ import { ask } from "./api.js";
 import { hint, reply } from "./computer.js";
 import { Doc } from "./doc.js";
 import { button, enable, offer, part, select, tell } from "./dom.js";
-import { capital, labelOf, opponent } from "./words.js";
+import { capital, opponent } from "./words.js";
 
 const USUAL_LEVEL = "3";
 /** Without tables, the computer takes a draw unless it leads by more hundredths of a man than this. */
@@ -132,7 +132,7 @@ export class Play {
     const query = doc.query(doc.root.end);
     const analysis = await ask(game, "analysis", query, signal);
     const isItsTurn = analysis.side !== this.#match.side;
-    const { value } = labelOf(analysis);
+    const { value } = analysis;
     const guess = async () => (await ask(game, "search", query, signal)).score * (isItsTurn ? 1 : -1) > SLIGHT_LEAD;
     const playsOn = value === "unknown" ? await guess() : value === (isItsTurn ? "win" : "loss");
     if (playsOn) tell("notice", "the computer declines, and plays on");

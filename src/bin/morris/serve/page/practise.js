@@ -6,7 +6,7 @@ import { ask, newSeed } from "./api.js";
 import { hint, reply } from "./computer.js";
 import { Doc } from "./doc.js";
 import { button, enable, offer, part, select, tell } from "./dom.js";
-import { brief, capital, counted, labelOf } from "./words.js";
+import { brief, capital, counted } from "./words.js";
 
 /** A draw counts as held after this many of the user's moves. */
 const HOLD_MOVES = 5;
@@ -74,7 +74,8 @@ export class Practise {
    */
   async retry([first, ...retries], signal) {
     if (!first) return;
-    const value = labelOf(await ask(this.app.game, "analysis", { ...first }, signal));
+    const found = await ask(this.app.game, "analysis", { ...first }, signal);
+    const value = { value: found.value, plies: found.plies };
     await this.#open(first, { men: "", goal: "retry", value, retries }, signal);
   }
 
@@ -151,17 +152,15 @@ export class Practise {
    * @param {Move} move
    * @param {Analysis} analysis
    */
-  accept(move, { moves: [first = move] }) {
+  accept(move, { moves: [best = move] }) {
     const drill = this.#drill;
     if (!drill) return false;
-    const own = labelOf(move);
-    const best = labelOf(first);
-    const isSlower = own.plies !== best.plies && drill.goal !== "retry";
-    if (own.value === best.value && !(isSlower && drill.goal === "puzzle")) {
+    const isSlower = move.plies !== best.plies && drill.goal !== "retry";
+    if (move.value === best.value && !(isSlower && drill.goal === "puzzle")) {
       drill.remark = isSlower ? `${move.move} still wins, but there was a ${brief(best)}` : `${move.move} is right`;
       return true;
     }
-    const fault = { win: "wins, but more slowly", draw: "only draws", loss: "loses", unknown: "leaves the tables" }[own.value];
+    const fault = { win: "wins, but more slowly", draw: "only draws", loss: "loses", unknown: "is not known to keep it" }[move.value];
     drill.slips += 1;
     this.app.save();
     tell("notice", `${move.move} ${fault}. Try another move`);
@@ -188,7 +187,7 @@ export class Practise {
     const { ply } = this.app.doc.here;
     const left = counted(HOLD_MOVES - ply / 2, "more move", "more moves");
     const hold = ply === 0 ? "hold the draw: one move does" : `hold the draw for ${left}`;
-    const task = { retry: `keep the ${value.value}`, draw: hold }[goal] ?? brief(labelOf(analysis));
+    const task = { retry: `keep the ${value.value}`, draw: hold }[goal] ?? brief(analysis);
     return `${capital(analysis.side)} to move and ${task}`;
   }
 

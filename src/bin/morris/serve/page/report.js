@@ -2,12 +2,12 @@
 
 /** @import {Player, Ply} from "./api.js" */
 import { html, part } from "./dom.js";
-import { SIDES, brief, capital, counted, labelOf } from "./words.js";
+import { SIDES, brief, capital, counted } from "./words.js";
 
 /** @param {Ply} ply */
-export const before = (ply) => labelOf({ value: ply.before, plies: ply.before_plies, limited: ply.limited_before });
+export const before = (ply) => ({ value: ply.before, plies: ply.before_plies });
 /** @param {Ply} ply */
-export const after = (ply) => labelOf({ value: ply.after, plies: ply.after_plies, limited: ply.limited_after });
+export const after = (ply) => ({ value: ply.after, plies: ply.after_plies });
 /** @param {Ply} ply */
 export const isJudged = (ply) => before(ply).value !== "unknown" && after(ply).value !== "unknown";
 
@@ -19,7 +19,7 @@ export function overall(plies) {
   const unjudged = plies.filter((ply) => !isJudged(ply)).length;
   const counts = SIDES.map((side) => `${capital(side)} ${plies.filter((ply) => ply.mistake && ply.side === side).length}`);
   if (unjudged === 0) return `mistakes: ${counts.join(", ")}`;
-  if (unjudged === plies.length) return "no move was judged, as no table covers this game";
+  if (unjudged === plies.length) return "no move was judged, for lack of tables";
   return `${unjudged} of the ${counted(plies.length, "move", "moves")} were not judged, for lack of tables. Mistakes in the rest: ${counts.join(", ")}`;
 }
 

@@ -48,26 +48,26 @@ export function verdict({ value, plies }, side) {
 }
 
 /**
- * The value to play by: where the move limit changes the outcome, that outcome.
+ * What the ordinary tables have, where a draw rule has made a draw of it or may do so.
  * @param {Values} values
- * @returns {Value}
  */
-export function labelOf({ value, plies, limited }) {
-  return limited && limited.value !== value ? { value: limited.value, plies: null } : { value, plies };
-}
+export const overruled = ({ value, unlimited }) => (unlimited && unlimited.value !== "unknown" && unlimited.value !== value ? unlimited : null);
 
 /**
- * As in "White to move: White wins in 131 plies, but the 100-ply rule draws it".
+ * As in "White to move: White wins in 131 plies, unless the 100-ply rule draws it".
  * @param {Analysis} analysis
  * @param {boolean} withValue
  */
 export function standing(analysis, withValue) {
   const { ending, side, value, limited, limit } = analysis;
   const turn = `${capital(side)} to move`;
-  if (ending || !withValue || labelOf(analysis).value === "unknown") return ending?.text ?? turn;
-  if (value === "unknown") return `${turn}: ${verdict(labelOf(analysis), side)}`;
-  const isOverruled = limited && limited.value !== value;
-  return `${turn}: ${verdict(analysis, side)}${isOverruled ? `, but the ${limit ?? "move"}-ply rule draws it` : ""}`;
+  if (ending || !withValue) return ending?.text ?? turn;
+  const unlimited = overruled(analysis);
+  if (!unlimited) return value === "unknown" ? turn : `${turn}: ${verdict(analysis, side)}`;
+  const isByLimit = limit !== null && (limited ? limited.value === "draw" : value === "unknown");
+  const rule = isByLimit ? `the ${limit}-ply rule` : "a draw rule";
+  if (value === "unknown") return `${turn}: ${verdict({ ...unlimited, plies: null }, side)}, unless ${rule} draws it`;
+  return `${turn}: ${verdict(unlimited, side)}, but ${rule} draws it`;
 }
 
 /**
