@@ -1,4 +1,26 @@
-//! Counts, sizes and users' text as messages give them.
+//! Users' text as it is read, and counts, sizes and that text as messages give them.
+
+use crate::{Error, Result};
+
+/// The text in a file or in one of its lines, without a byte-order mark. The error is worded to
+/// follow the name of the file or line.
+pub fn decode(bytes: &[u8]) -> Result<&str> {
+    match str::from_utf8(bytes) {
+        // ASCII letters in UTF-16 are valid UTF-8, with a NUL beside each.
+        Ok(text) if !text.contains('\0') => Ok(text.trim_start_matches('\u{feff}')),
+        _ => Err(Error::input("is not UTF-8 text; if it is UTF-16 or Latin-1, save it as UTF-8")),
+    }
+}
+
+/// Whether a character shows nothing: white space, or one of the marks of no width that come
+/// with text copied from a page or a chat.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(
+            c,
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}'
+        )
+}
 
 /// Users' text for a message: quoted, escaped, and cut if it is long.
 pub fn quoted(text: &str) -> String {

@@ -19,7 +19,7 @@ pub fn game(words: &str) -> Game {
     words.fold(named, |game, rule| game.with_rule(rule).unwrap())
 }
 
-fn assert_rules(record: &Record, words: &str) {
+pub fn assert_rules(record: &Record, words: &str) {
     let found = record.history().game();
     let wanted = game(words);
     assert_eq!((found.identity(), found.rules()), (wanted.identity(), wanted.rules()), "{words}");
@@ -63,9 +63,17 @@ fn option_lines_set_the_rules() {
     ] {
         assert_rules(&only(&format!("{header}\n1. d6 f4")), words);
     }
-    assert!(only("MayJump = true\nd6").warnings()[0].contains("MayJump"));
+    for (header, words) in [
+        ("flying = false\nno-progress: 50", "standard flying=false no-progress=50"),
+        ("Variant: Lasker Morris", "lasker"),
+        ("Shuffling = true\nSkillLevel = 3", "standard"),
+    ] {
+        assert_rules(&only(&format!("{header}\n1. d6 f4")), words);
+    }
+    let unknown = only("MayJump = true\nd6");
+    assert!(unknown.lacks_rules() && unknown.fault().unwrap().contains("MayJump"));
     let records = read("MayFly = false\n1. d6 f4 *\n1. a1 a4\nMayFly = false\n");
-    assert!(records[1].warnings()[0].contains("earlier game's options"));
+    assert!(records[1].lacks_rules() && records[1].fault().unwrap().contains("earlier game's"));
     assert!(records[2].fault().unwrap().contains("no moves follow"));
 }
 
@@ -166,7 +174,7 @@ fn titles_and_comments_between_games_stay_with_their_own() {
     assert_eq!(comments, [[None, Some("well played")], [None, Some("resigned")]]);
     let records = read("1. d6 f4 1-0\nAl vs Bo\n{opening}\n1. a1 a4\nQuick Jump\nb2\n1. g1 *");
     assert_eq!(Vec::from_iter(records.iter().map(moves)), ["d6 f4", "a1 a4", "g1"]);
-    assert_eq!(records[1].comment(0), Some("opening"));
+    assert_eq!(records[1].comment(0), Some("Al vs Bo opening"));
     assert_eq!(read("1. d6 1-0 White wins on time, after a long think 0-1 1. a1 *").len(), 2);
     assert!(records.iter().all(|record| record.fault().is_none()));
 }

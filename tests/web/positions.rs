@@ -2,6 +2,9 @@ use morris_tb::Game;
 use morris_tb::game::Side;
 use rand::prelude::*;
 
+use crate::pasted::pasted;
+use crate::records::only;
+
 fn refusal(game: &Game, text: &str) -> String {
     game.parse_position(text).unwrap_err().to_string()
 }
@@ -116,4 +119,51 @@ fn svg_puts_each_man_on_its_point() {
     assert!(svg.contains(r##"id="g1" cx="410" cy="410" r="20" fill="#222""##));
     assert_eq!(svg.matches(r#"r="5""#).count(), 22);
     assert!(svg.contains("Black to move") && svg.contains("White 7, Black 8"));
+}
+
+#[test]
+fn a_slash_stands_only_at_the_end_of_a_row() {
+    let game = Game::standard();
+    assert!(refusal(&game, &pasted("ring-board-misread")).contains("a / after 8 points"));
+    assert!(refusal(&game, "/........................ w 9 9").contains("no row ends"));
+    for board in ["........................", "........./....../........./"] {
+        assert_eq!(game.parse_position(&format!("{board} w 9 9")).unwrap(), game.start());
+    }
+    assert!(refusal(&Game::named("six").unwrap(), "......../........ w 6 6").contains("no row"));
+}
+
+#[test]
+fn reads_mfens() {
+    let game = Game::standard();
+    let read = |rest: &str| game.parse_transcript(&format!("MFEN/1.0 mill24-state-v1 {rest}"));
+    let names = "a7 d7 g7 g4 g1 d1 a1 a4 / b6 d6 f6 f4 f2 d2 b2 b4 / c5 d5 e5 e4 e3 d3 c3 c4";
+    for point in names.split(' ').filter(|&name| name != "/") {
+        let mark = |name| match name {
+            "/" => '/',
+            _ if name == point => 'W',
+            _ => '.',
+        };
+        let board: String = names.split(' ').map(mark).collect();
+        let position = read(&format!("{board} b p p 8,9 - 0 1 -")).unwrap().history().position();
+        assert_eq!(position, game.parse_position(&format!("start moves {point}")).unwrap());
+    }
+    let moving = read("WW..W.../BB..B.../........ w m m 0,0 - 7 30 - moves g1-d1").unwrap();
+    assert_eq!(moving.history().clock(), 8);
+    let owing = read("BBB...../......../W....... b p r 8,6 b:mill:b:w:1:010000:w 0 4 -").unwrap();
+    assert_eq!(owing.choices()[0].captures(), game.board().point("c5").into());
+    let won = read("WWW..B../...B..../........ - o o 0,0 - 0 24 w:fewer-than-minimum").unwrap();
+    assert_eq!(won.history().ending().unwrap().winner(), Some(Side::White));
+    for (rest, reason) in [
+        ("w......./......../........ b p p 8,9 - 0 1 -", "'w'"),
+        ("W......./......../........ b p p 8,9 - 0 1 - lm=a7", "extensions"),
+        ("W......./......../........ b p p 8,9 - 0 1", "needs BOARD"),
+        ("BBB...../......../W....... b p r 8,6 b:mill:h:w:1:-:w 0 4 -", "no capture for a mill"),
+    ] {
+        assert!(read(rest).unwrap_err().to_string().contains(reason), "{rest}");
+    }
+
+    let record = only(&pasted("mfen-line-dropped"));
+    let wanted = game.parse_position("start moves d6 d2 f4 b4 g1 f6").unwrap();
+    assert_eq!((record.history().position(), record.fault()), (wanted, None));
+    assert!(only("MFEN/2.0 other\n1. d6").fault().unwrap().contains("must begin with"));
 }

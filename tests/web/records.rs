@@ -27,6 +27,9 @@ fn every_form_gives_the_same_game() {
     for text in [
         "1. d6 a1 2. d5 g1 3. d7xa1 *",
         "d6 a1 d5 g1 d7xa1",
+        "* d6\n* a1\n* d5\n* g1\n* d7xa1",
+        "2024-05-01\n1 . d6 1. ... a1 2． d5 2 … g1 3.) d7xa1#",
+        "1;d6;a1;quiet start\n2;d5;g1;too slow\n3;d7xa1;;",
         "1. d6 2. a1 3. d5 4. g1 5. d7xa1",
         "1.D6 A1 2.D5 G1 3.D7XA1 resign",
         "d6 a1 d5 g1 d7 xa1",
@@ -103,6 +106,13 @@ fn a_fault_names_its_move_and_keeps_the_game_before_it() {
         ("1. d6 f4 2. d2 3. a1 b4", "d6 f4 d2", "a ply is missing"),
         ("1,d6,f4\n2,,b4\n3,a1,g1", "d6 f4 b4", "a ply is missing"),
         ("1. f4 2. d2 b4 3. a1", "f4 d2 b4", "a ply is missing"),
+        ("1. d6 2. d2 f4", "d6", "a ply is missing"),
+        ("1. d6 f4 2. d2 b4 b6 3. a1", "d6 f4 d2 b4", "one too many"),
+        ("1. d6 f4 3. d2 b4", "d6 f4", "does not follow 1"),
+        ("3. g1 f6", "", "does not fit the position"),
+        ("1... d6", "", "it is White's turn"),
+        ("start moves d6 f4 d2 b4\n4. g1", "d6 f4 d2 b4", "does not fit the position"),
+        ("Puzzle: WW./.../BB./.....W/BB./.../..W w 0 0\n1. d6", "", "a position is"),
         ("d6 f4x", "d6 f4", "no man follows"),
         ("d6 h9", "d6", "no point \"h9\""),
         ("1. 5 25", "d6", "no point number \"25\""),
@@ -174,12 +184,13 @@ proptest! {
 
     #[test]
     fn whatever_is_read_can_be_written_and_read_again(
-        text in r#"(d6|a1|d5|f4|x|1\.|22|1-0|é|½|place|\[FEN |\[A "|OOOOOOOO|[-\[\]{}();"\\*$/ \r\n]){0,24}"#
+        text in r#"(d6|a1|d5|f4|x|1\.|22|1-0|é|½|place|was|White|（|）|【|#|\+|\[FEN |\[A "|OOOOOOOO|[-\[\]{}();"\\*$/ \r\n]){0,24}"#
     ) {
         let _ = Game::standard().parse_position(&text);
         for record in Game::standard().parse_records(&text).into_iter().flatten() {
             let back = only(&record.to_string());
             prop_assert_eq!((moves(&back), back.fault()), (moves(&record), None));
+            prop_assert_eq!(back.to_string(), record.to_string());
         }
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{History, Side};
-use crate::notation::{DEEPEST_VARIATION, Notes, Record, Variation};
+use crate::notation::{DEEPEST_VARIATION, MOST_TAGS, Notes, Record, Variation};
+use crate::words::quoted;
 use crate::{Error, Game, Move, Position, Result};
 
 /// A record's content. It can be changed, and made into a record again.
@@ -32,7 +33,7 @@ pub struct Document {
     pub moves: Vec<DocumentMove>,
     /// Why reading stopped early.
     pub error: Option<String>,
-    /// What the reader passed over.
+    /// Where the record's rules were overruled, or its last turn is unfinished.
     pub warnings: Vec<String>,
     /// The title of each game in its file.
     pub games: Vec<String>,
@@ -87,6 +88,9 @@ impl Document {
 
     /// Its record, on the board of `game` and under its own rules. An illegal move is an error.
     pub fn record(&self, game: &Game) -> Result<Record> {
+        if self.tags.len() > MOST_TAGS {
+            return Err(Error::input(format!("a game has at most {MOST_TAGS} tags")));
+        }
         let mut rules = *game.rules();
         self.rules.iter().try_for_each(|(key, value)| rules.set(key, value))?;
         let game = game.with_rules(rules)?;
@@ -108,7 +112,13 @@ impl Document {
             "1-0" => record.with_result(Some(Side::White)),
             "0-1" => record.with_result(Some(Side::Black)),
             "1/2-1/2" => record.with_result(None),
-            _ => record,
+            "*" | "" => record,
+            other => {
+                let result = quoted(other);
+                return Err(Error::input(format!(
+                    "a result is 1-0, 0-1, 1/2-1/2 or *, not {result}"
+                )));
+            }
         })
     }
 }
@@ -122,7 +132,10 @@ fn add_line(
     notes: &Notes,
     out: &mut Vec<DocumentMove>,
 ) {
-    let comment = |plies| notes.comment(plies).unwrap_or_default().to_owned();
+    // A document has no other place for glyphs.
+    let comment = |plies| {
+        Vec::from_iter(notes.glyphs(plies).into_iter().chain(notes.comment(plies))).join(" ")
+    };
     let mut positions = Vec::new();
     for (place, &mv) in moves.iter().enumerate() {
         out.push(DocumentMove {
@@ -164,7 +177,7 @@ fn read_line(
         let mv = game.parse_move(&position, &next.mv)?;
         line.moves.push(mv);
         line.notes.add_comment(place, &next.preface);
-        line.notes.set_mark(place, &next.mark);
+        line.notes.add_mark(place, &next.mark);
         line.notes.add_comment(place + 1, &next.comment);
         positions.push(position);
         position = position.play(mv);

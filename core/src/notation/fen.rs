@@ -30,7 +30,7 @@ pub(super) fn ring_point(ring: usize, seat: usize) -> Option<&'static str> {
 
 /// The fields after the counts of men.
 #[derive(Default)]
-struct Past {
+pub(super) struct Past {
     /// The captures that White and Black owe. The oldest form has one count, the mover's.
     owed: [i128; 2],
     /// From and to of White's and of Black's last move that closed a mill.
@@ -39,6 +39,13 @@ struct Past {
 }
 
 impl Past {
+    /// A past of which it is known only that the mover owes so many captures.
+    pub fn owing(mover: Side, captures: u8) -> Self {
+        let mut past = Self::default();
+        past.owed[mover.index()] = captures.into();
+        past
+    }
+
     fn read(fields: &[&str], mover: Side) -> Result<Self> {
         let (extras, numbers): (Vec<&str>, Vec<&str>) =
             fields.iter().partition(|field| is_extra(field));
@@ -151,24 +158,32 @@ impl Game {
         let mut position = self.position(Setup { men, hands, side })?;
         if phase.eq_ignore_ascii_case("o") {
             // A finished game has `w` to move whoever lost, and any action.
-            let turned = self.position(Setup { men, hands, side: !side })?;
-            let beaten = |position: &Position| self.rules().too_few(position.mover_total());
-            if beaten(&turned) && !beaten(&position)
-                || self.verdict(&position).is_none() && self.verdict(&turned).is_some()
-            {
-                position = turned;
-            }
+            position = self.with_loser_to_move(position)?;
         } else if action.eq_ignore_ascii_case("r") || past.owed != [0, 0] {
             return self.unfinished_turn(&position, &past, phase.eq_ignore_ascii_case("m"));
         }
         Ok(History::new(self, position).with_clock(past.clock).into())
     }
 
+    /// A finished game's position, with the other side to move if it is that side that has lost.
+    pub(super) fn with_loser_to_move(&self, position: Position) -> Result<Position> {
+        let turned = self.position(Setup { side: !position.side(), ..position.setup() })?;
+        let beaten = |position: &Position| self.rules().too_few(position.mover_total());
+        let other_lost = beaten(&turned) && !beaten(&position)
+            || self.verdict(&position).is_none() && self.verdict(&turned).is_some();
+        Ok(if other_lost { turned } else { position })
+    }
+
     /// The turn that has brought about `now`, and owes the mover's captures.
     ///
     /// A FEN need not say which man came last. Any way to close the mill will then do, as the
     /// positions after the capture are the same.
-    fn unfinished_turn(&self, now: &Position, past: &Past, moving: bool) -> Result<Transcript> {
+    pub(super) fn unfinished_turn(
+        &self,
+        now: &Position,
+        past: &Past,
+        moving: bool,
+    ) -> Result<Transcript> {
         let side = now.side().index();
         let owed = if past.owed == [0, 0] { 1 } else { past.owed[side] };
         let mills = self.board().in_mills(now.mover());

@@ -2,7 +2,7 @@
 
 use super::position::{fields, read_side};
 use super::transcript::Transcript;
-use super::{fen, nnmm, quoted};
+use super::{fen, mfen, nnmm, quoted};
 use crate::game::{Game, History, Position};
 use crate::words::counted;
 use crate::{Error, Result};
@@ -19,6 +19,9 @@ impl First {
         let position = match [(); 5].map(|()| rest.next()) {
             [Some(word), None, ..] if is_start(word) => game.start(),
             [Some(word), None, ..] if nnmm::is_state(word) => game.read_nnmm_line(word)?,
+            [Some(word), ..] if mfen::is_signature(word) => {
+                return game.read_mfen(&Vec::from_iter(own_fields(text))).map(Self::Fen);
+            }
             [Some(board), .., Some(_)] if fen::is_board(board) => {
                 return game.read_fen(&Vec::from_iter(own_fields(text))).map(Self::Fen);
             }
@@ -47,10 +50,11 @@ impl First {
 
 /// The fields of a position, without the words that UCI puts before them.
 fn own_fields(text: &str) -> impl Iterator<Item = &str> {
-    fields(text).skip_while(|field| is_any(field.trim_end_matches(':'), ["position", "fen"]))
+    fields(text)
+        .skip_while(|field| is_any(field.trim_end_matches(':'), ["position", "fen", "mfen"]))
 }
 
-fn is_any(word: &str, known: [&str; 2]) -> bool {
+fn is_any<const N: usize>(word: &str, known: [&str; N]) -> bool {
     known.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
@@ -76,7 +80,19 @@ pub(super) fn is_position(line: &str) -> bool {
     let next = words.next().unwrap_or_default();
     let ours = board.len() >= 6 && board.bytes().all(|mark| b"WBwb./".contains(&mark));
     nnmm::is_state(board)
+        || mfen::is_signature(board)
         || board.eq_ignore_ascii_case("startpos")
         || is_start(board) && next.eq_ignore_ascii_case("moves")
         || (ours || fen::is_board(board)) && read_side(next).is_ok()
+}
+
+/// Whether any word of a line looks like a board, in rows or in rings.
+pub(super) fn holds_board(line: &str) -> bool {
+    let is_board = |word: &str| {
+        word.len() >= 9
+            && word.matches('/').count() >= 2
+            && word.contains(['.', '*'])
+            && word.bytes().all(|mark| b"WBwb.OoXx@*/".contains(&mark))
+    };
+    fields(line).any(is_board)
 }

@@ -4,11 +4,14 @@ mod clock;
 mod diagram;
 mod fen;
 mod forms;
+mod mfen;
 mod moves;
 mod nnmm;
+mod numbering;
 mod plies;
 mod position;
 mod record;
+mod replay;
 mod rules;
 mod sanmill;
 mod scan;
@@ -18,7 +21,7 @@ mod value;
 
 pub use clock::parse_clock;
 #[cfg(feature = "serde")]
-pub(crate) use record::DEEPEST_VARIATION;
+pub(crate) use record::{DEEPEST_VARIATION, MOST_TAGS};
 pub use record::{Notes, Record, Records, Variation};
 pub use sanmill::SanmillOptions;
 pub use transcript::Transcript;

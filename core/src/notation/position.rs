@@ -2,6 +2,7 @@
 
 use super::quoted;
 use crate::game::{Game, Point, PointSet, Position, Setup, Side};
+use crate::words::{counted, is_blank};
 use crate::{Error, Result};
 
 impl Game {
@@ -12,15 +13,25 @@ impl Game {
         hands: [&str; 2],
     ) -> Result<Position> {
         let men = self.read_board(board, *b"WB.")?;
-        let (side, hands) = (read_side(side)?, [read_hand(hands[0])?, read_hand(hands[1])?]);
+        let side = read_side(side)?;
+        let hands = [read_hand(hands[0])?, read_hand(hands[1])?];
         self.position(Setup { men, hands, side })
     }
 
     /// Two sides' men, from a mark a point in reading order. `marks` ends with the empty one.
     pub(super) fn read_board(&self, board: &str, marks: [u8; 3]) -> Result<[PointSet; 2]> {
         // No branch depends on a mark: in a batch of positions it could not be predicted.
-        let (mut bits, mut found, mut strange) = ([0u32; 2], 0u32, false);
-        for mark in board.bytes().filter(|&mark| mark != b'/') {
+        let mut bits = [0u32; 2];
+        let mut found = 0u32;
+        let mut strange = false;
+        let mut stray_slash = None;
+        for mark in board.bytes() {
+            if mark == b'/' {
+                if !self.is_row_end(found as usize) {
+                    stray_slash.get_or_insert(found);
+                }
+                continue;
+            }
             let is = marks.map(|wanted| mark.to_ascii_uppercase() == wanted);
             bits = [0, 1].map(|side| bits[side] | u32::from(is[side]).wrapping_shl(found));
             strange |= !(is[0] | is[1] | is[2]);
@@ -43,15 +54,30 @@ impl Game {
                 self.name()
             )));
         }
+        if let Some(points) = stray_slash {
+            let start = self.format_position(&self.start());
+            return Err(Error::input(format!(
+                "the board {} has a / after {}, where no row ends; points go row by row from the \
+                 top, not ring by ring, as in {start:?}",
+                quoted(board),
+                counted(points, "point")
+            )));
+        }
         Ok(bits.map(PointSet::from_bits))
+    }
+
+    /// Whether a row of the board ends after so many points in reading order.
+    fn is_row_end(&self, points: usize) -> bool {
+        let board = self.board();
+        let height = |index| Point::new(index).map(|point| board.coordinates(point).1);
+        points >= board.size() || points > 0 && height(points - 1) != height(points)
     }
 
     /// Writes a position, with a `/` between the board's rows.
     pub fn format_position(&self, position: &Position) -> String {
-        let (mut text, mut row) = (String::new(), None);
-        for point in self.board().points() {
-            let height = self.board().coordinates(point).1;
-            if row.replace(height).is_some_and(|above| above != height) {
+        let mut text = String::new();
+        for (index, point) in self.board().points().enumerate() {
+            if self.is_row_end(index) {
                 text.push('/');
             }
             text.push(mark(position, point));
@@ -63,7 +89,7 @@ impl Game {
 
 /// Spreadsheets put commas or semicolons between fields, and quotes around them. Links use `_`.
 pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '_' | '\u{feff}'))
+    text.split(|c: char| is_blank(c) || matches!(c, ',' | ';' | '"' | '_'))
         .filter(|field| !field.is_empty())
 }
 

@@ -1,7 +1,7 @@
 //! Sanmill's names for the rules, as its UCI options and the headers of its move lists give them.
 
 use super::quoted;
-use crate::game::{FullBoard, Game, Rules};
+use crate::game::{Ending, FullBoard, Game, History, Rules};
 use crate::{Error, Result};
 
 /// What an option stands for here.
@@ -52,6 +52,47 @@ const OPTIONS: [(&str, Meaning); 29] = [
     ("EnableLeapCapture", Meaning::Only("false")),
 ];
 
+/// Options of Sanmill's search and databases.
+const SEARCH_OPTIONS: [&str; 28] = [
+    "AiIsLazy",
+    "Algorithm",
+    "ConsiderMobility",
+    "DepthExtension",
+    "DeveloperMode",
+    "DrawOnHumanExperience",
+    "EvalWeights",
+    "FocusOnBlockingPaths",
+    "IDSEnabled",
+    "MaxQuiescenceDepth",
+    "MoveOverhead",
+    "MultiPV",
+    "NodesTime",
+    "PatchAvoidTraps",
+    "PatchMakeTraps",
+    "PatchPath",
+    "PatchTraceTag",
+    "PerfectDatabaseCacheSectors",
+    "PerfectDatabaseOrdering",
+    "PerfectDatabasePath",
+    "Ponder",
+    "Shuffling",
+    "ShufflingEnabled",
+    "SlowMover",
+    "StrictFailurePolicy",
+    "TrapPath",
+    "UseLazySmp",
+    "UsePerfectDatabase",
+];
+/// How options such as `LeapCaptureOnCrossLines` begin. They tune captures that stay off.
+const CAPTURE_DETAILS: [&str; 6] = [
+    "custodiancaptureon",
+    "custodiancapturein",
+    "interventioncaptureon",
+    "interventioncapturein",
+    "leapcaptureon",
+    "leapcapturein",
+];
+
 /// A game, as Sanmill's rule options change it and describe it.
 ///
 /// ```
@@ -81,6 +122,13 @@ impl SanmillOptions {
     /// Whether an option of this name is a rule. Letter case and spaces do not matter.
     pub fn is_rule(name: &str) -> bool {
         find(name).is_some()
+    }
+
+    /// Whether Sanmill has an option of this name that leaves our rules as they are.
+    pub fn is_beside_rules(name: &str) -> bool {
+        let name = name.replace(' ', "").to_ascii_lowercase();
+        SEARCH_OPTIONS.iter().any(|known| known.eq_ignore_ascii_case(&name))
+            || CAPTURE_DETAILS.iter().any(|start| name.starts_with(start))
     }
 
     /// Reads a switch in any of Sanmill's spellings, such as `true`, `1` or `off`.
@@ -171,6 +219,16 @@ impl SanmillOptions {
             Meaning::FullBoardLoses | Meaning::Only(_) => None,
         };
         OPTIONS.into_iter().filter_map(value).collect()
+    }
+}
+
+impl History {
+    /// Whether the last move both blocked the opponent and reached the move limit. That is a win
+    /// here, and a draw in Sanmill.
+    pub fn is_blocked_at_limit(&self) -> bool {
+        let limit = self.game().rules().move_limit(self.position().on_board());
+        matches!(self.ending(), Some(Ending::Blocked(_)))
+            && limit.is_some_and(|most| self.clock() >= most)
     }
 }
 

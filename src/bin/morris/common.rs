@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use morris_tb::notation::{Records, Transcript};
+use morris_tb::words::decode;
 use morris_tb::{Error, Game, Position, Tables};
 
 use crate::files;
@@ -52,7 +53,8 @@ impl Common {
         self.variant.as_deref().unwrap_or("standard")
     }
 
-    /// The games of a text. What the command line says of the rules overrides what they say.
+    /// The games of a text. `--rule` overrides their rules, and `--variant` is for those that name
+    /// no variant of ours.
     pub fn records<'a>(&self, text: &'a str) -> Result<Records<'a>> {
         let records = self.game()?.records(text)?;
         let records = self.rules.iter().fold(records, |records, rule| records.with_rule(rule));
@@ -135,8 +137,11 @@ pub struct Line {
 
 impl Line {
     pub fn transcript(&self, game: &Game) -> Result<Transcript> {
-        let transcript = transcript(game, &self.position, self.moves.as_deref())?;
-        Ok(self.clock.into_iter().fold(transcript, Transcript::with_clock))
+        let mut transcript = transcript(game, &self.position, self.moves.as_deref())?;
+        if let Some(clock) = self.clock {
+            transcript = transcript.with_clock(clock);
+        }
+        Ok(transcript)
     }
 }
 
@@ -175,7 +180,8 @@ pub fn read_to_update(path: &Path, most: u64) -> Result<String> {
     if bytes.len() as u64 > most {
         return Err(bad_input(format!("{name} is larger than the limit of {most} bytes")));
     }
-    String::from_utf8(bytes).map_err(|_| bad_input(format!("{name} is not UTF-8 text")))
+    let text = decode(&bytes).map_err(|error| bad_input(format!("{name} {error}")))?;
+    Ok(text.to_owned())
 }
 
 /// Writes a line of results. Unlike `println!`, it reports a closed pipe as an error.

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead};
 
 use super::Example;
+use crate::words::{decode, is_blank};
 use crate::{Error, Game, Result};
 
 /// A longer line is bad, and only this much of it is held.
@@ -18,7 +19,8 @@ pub struct Line {
     pub example: Result<Example>,
 }
 
-/// The lines of a file in the Good Moves or the States format.
+/// The lines of a file in the Good Moves or the States format. Text that is not UTF-8 is an error
+/// of the kind [`io::ErrorKind::InvalidData`].
 ///
 /// ```
 /// use morris_tb::study::dataset::Reader;
@@ -78,10 +80,20 @@ impl<R: BufRead> Reader<R> {
         let mut bytes = Vec::with_capacity(64);
         while self.read_line(&mut bytes)? {
             self.number += 1;
-            let text = String::from_utf8_lossy(&bytes);
-            let example = match bytes.len() > LINE_BYTES && !text.contains('#') {
-                true => Some(Err(Error::input(format!("it is longer than {LINE_BYTES} bytes")))),
-                false => parse(&self.game, &text),
+            // The comment of a long line has been cut, perhaps within a character.
+            if bytes.len() > LINE_BYTES
+                && let Some(comment) = bytes.iter().position(|&byte| byte == b'#')
+            {
+                bytes.truncate(comment);
+            }
+            let example = if bytes.len() > LINE_BYTES {
+                Some(Err(Error::input(format!("it is longer than {LINE_BYTES} bytes"))))
+            } else {
+                let text = decode(&bytes).map_err(|error| {
+                    let message = format!("line {} {error}", self.number);
+                    io::Error::new(io::ErrorKind::InvalidData, message)
+                })?;
+                parse(&self.game, text)
             };
             if let Some(example) = example {
                 return Ok(Some(Line { number: self.number, example }));
@@ -102,7 +114,7 @@ impl<R: BufRead> Iterator for Reader<R> {
 
 /// `None` for a line with nothing to read.
 fn parse(game: &Game, line: &str) -> Option<Result<Example>> {
-    let is_separator = |c: char| c.is_whitespace() || "-,;\"\u{feff}".contains(c);
+    let is_separator = |c: char| is_blank(c) || "-,;\"".contains(c);
     let text = line.split('#').next()?.trim_start_matches(is_separator);
     let mut fields = text.split(is_separator).filter(|field| !field.is_empty());
     let state = fields.next()?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::words::{quoted, with_line_feeds};
+use crate::words::{is_blank, quoted, with_line_feeds};
 use crate::{Error, Result};
 
 /// Defines the terms and their names, in one order.
@@ -98,8 +98,8 @@ impl Weights {
     /// These weights, changed by the lines `KEY = VALUE` of a text. `#` begins a comment.
     pub fn with_text(mut self, text: &str) -> Result<Self> {
         let text = with_line_feeds(text);
-        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
-            let line = line.split('#').next().unwrap_or_default().trim();
+        for (line, number) in text.lines().zip(1..) {
+            let line = line.split('#').next().unwrap_or_default().trim_matches(is_blank);
             match line.split_once(['=', ':', '\t']).or_else(|| line.split_once(' ')) {
                 Some((key, value)) => self.set(key, value.trim_start().trim_start_matches('=')),
                 None if line.is_empty() => Ok(()),

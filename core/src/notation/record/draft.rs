@@ -1,11 +1,13 @@
 //! Parting a text into games. Only one game's tags are held at a time, and none of its moves.
 
-use crate::notation::plies::Census;
-use crate::notation::sanmill::SanmillOptions;
+use super::is_derived;
+use crate::notation::replay::Census;
 use crate::notation::scan::{Flaw, Scanner, Token, unquoted};
 
 /// More than any real record has, and few enough to search one by one.
-pub(super) const MOST_TAGS: usize = 100;
+pub(crate) const MOST_TAGS: usize = 100;
+/// A game has each of these once, as it has the derived tags. Others, such as `Annotator`, may repeat.
+const SINGLE_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
 
 /// A tag or a setting.
 pub(super) struct Header<'a> {
@@ -19,13 +21,18 @@ pub(super) struct Draft<'a> {
     start: Scanner<'a>,
     /// The number of its tokens.
     length: usize,
+    /// Which of them is its result.
+    end: Option<usize>,
+    pub text: &'a str,
+    /// The line of its first token.
+    pub line: usize,
     pub tags: Vec<Header<'a>>,
     pub settings: Vec<Header<'a>>,
     /// The line of the first tag or setting beyond `MOST_TAGS`.
     pub overflow: Option<usize>,
     pub census: Census,
     pub result: Option<&'static str>,
-    /// It has a tag, whole or broken, or a setting that is a rule.
+    /// It has a tag, whole or broken, or a setting.
     headed: bool,
     flawed: bool,
 }
@@ -33,21 +40,12 @@ pub(super) struct Draft<'a> {
 impl<'a> Draft<'a> {
     /// Takes the next game from `scanner`.
     pub fn next(scanner: &mut Scanner<'a>) -> Option<Self> {
-        loop {
-            let draft = Self::take(scanner);
-            if draft.census.has_play() || draft.headed || draft.flawed {
-                return Some(draft);
-            }
-            if draft.length == 0 {
-                return None;
-            }
-        }
-    }
-
-    fn take(scanner: &mut Scanner<'a>) -> Self {
         let mut draft = Self {
             start: scanner.clone(),
             length: 0,
+            end: None,
+            text: "",
+            line: 0,
             tags: Vec::new(),
             settings: Vec::new(),
             overflow: None,
@@ -57,17 +55,33 @@ impl<'a> Draft<'a> {
             flawed: false,
         };
         let mut ahead = scanner.clone();
-        while let Some((line, token)) = ahead.next().filter(|next| !draft.ends_before(next.1)) {
+        let mut last_line = 0;
+        while let Some((line, token)) = ahead.next() {
+            let set_apart = matches!(token, Token::Prose { .. }) && line > last_line + 1;
+            let titles_next = || ahead.clone().next().is_some_and(|next| draft.ends_before(next.1));
+            if draft.ends_before(token) || set_apart && draft.census.has_play() && titles_next() {
+                break;
+            }
             scanner.clone_from(&ahead);
+            last_line = line;
             draft.add(line, token);
-            if let Token::End(result) = token {
+            // A result before any game is part of a title.
+            if let Token::End(result) = token
+                && draft.is_game()
+            {
                 draft.result = result;
+                draft.end = Some(draft.length - 1);
                 let closing = closing_comments(ahead, line);
                 draft.length += scanner.take(closing).count();
                 break;
             }
         }
-        draft
+        draft.text = scanner.text_since(&draft.start).trim();
+        draft.is_game().then_some(draft)
+    }
+
+    fn is_game(&self) -> bool {
+        self.census.has_play() || self.headed || self.flawed
     }
 
     /// Whether this token begins another game.
@@ -77,9 +91,9 @@ impl<'a> Draft<'a> {
         let stray = self.flawed && !self.headed;
         let over = self.census.has_play() || stray;
         match token {
-            Token::Tag(name, _) => over || self.tag(name).is_some(),
+            Token::Tag(name, _) => over || is_single(name) && self.tag(name).is_some(),
             Token::Wrong(Flaw::UnclosedTag) => self.census.has_play(),
-            Token::Setting(name, _) => over && SanmillOptions::is_rule(name),
+            Token::Setting(..) => over,
             Token::Number { digits: "1", resumed: false } => points + digits >= 2 || stray,
             Token::Digits("1") => points >= 2,
             _ => false,
@@ -87,22 +101,27 @@ impl<'a> Draft<'a> {
     }
 
     fn add(&mut self, line: usize, token: Token<'a>) {
+        if self.length == 0 {
+            self.line = line;
+        }
         self.length += 1;
         self.census.add(token);
         self.flawed |= matches!(token, Token::Wrong(_));
-        self.headed |= match token {
-            Token::Tag(..) | Token::Wrong(Flaw::UnclosedTag) => true,
-            Token::Setting(name, _) => SanmillOptions::is_rule(name),
-            _ => false,
-        };
+        self.headed |=
+            matches!(token, Token::Tag(..) | Token::Setting(..) | Token::Wrong(Flaw::UnclosedTag));
         let (headers, name, value) = match token {
+            _ if self.overflow.is_some() => return,
             Token::Tag(name, value) => (&mut self.tags, name, value),
             Token::Setting(name, value) => (&mut self.settings, name, value),
             _ => return,
         };
-        match headers.len() < MOST_TAGS {
-            true => headers.push(Header { line, name, value: unquoted(value) }),
-            false => _ = self.overflow.get_or_insert(line),
+        // Derived tags do not count, so that a record stays readable when writing adds them.
+        if matches!(token, Token::Tag(..)) && is_derived(name)
+            || headers.iter().filter(|tag| !is_derived(tag.name)).count() < MOST_TAGS
+        {
+            headers.push(Header { line, name, value: unquoted(value) });
+        } else {
+            self.overflow.get_or_insert(line);
         }
     }
 
@@ -110,14 +129,29 @@ impl<'a> Draft<'a> {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
 
-    /// The settings that are rules.
-    pub fn rule_settings(&self) -> impl Iterator<Item = &Header<'a>> {
-        self.settings.iter().filter(|setting| SanmillOptions::is_rule(setting.name))
+    pub fn is_from_playok(&self) -> bool {
+        self.tag("Site").is_some_and(|site| site.value.to_lowercase().contains("playok"))
     }
 
-    pub fn tokens(&self) -> impl Iterator<Item = (usize, Token<'a>)> + use<'a> {
-        self.start.clone().take(self.length)
+    /// The tag, unless it is empty.
+    pub fn filled_tag(&self, name: &str) -> Option<&Header<'a>> {
+        self.tag(name).filter(|tag| !tag.value.trim().is_empty())
     }
+
+    /// Any result but the game's own is given as a comment.
+    pub fn tokens(&self) -> impl Iterator<Item = (usize, Token<'a>)> + use<'a> {
+        let end = self.end;
+        let tokens = self.start.clone().take(self.length).enumerate();
+        tokens.map(move |(index, (line, token))| match token {
+            Token::End(Some(result)) if Some(index) != end => (line, Token::Comment(result)),
+            Token::End(None) if Some(index) != end => (line, Token::Comment("")),
+            _ => (line, token),
+        })
+    }
+}
+
+fn is_single(tag: &str) -> bool {
+    is_derived(tag) || SINGLE_TAGS.iter().any(|single| single.eq_ignore_ascii_case(tag))
 }
 
 /// How many of the comments after a result, on line `result_line`, are of the game that it ends:
@@ -128,7 +162,7 @@ fn closing_comments(scanner: Scanner, result_line: usize) -> usize {
     let mut all = 0;
     for (line, token) in scanner {
         match token {
-            Token::Comment(_) | Token::Mark(_) | Token::Variation(_) => {
+            _ if token.is_note() || matches!(token, Token::End(_)) => {
                 beside += usize::from(line == result_line);
                 below += usize::from(line <= result_line + 1);
                 all += 1;

@@ -2,10 +2,13 @@
 
 mod draft;
 mod read;
+mod rules;
 mod variant;
 mod variation;
 mod write;
 
+#[cfg(feature = "serde")]
+pub(crate) use draft::MOST_TAGS;
 pub use read::Records;
 pub(super) use variant::title_of;
 #[cfg(feature = "serde")]
@@ -38,10 +41,26 @@ pub struct Record {
     fault: Option<String>,
     lacks_rules: bool,
     warnings: Vec<String>,
+    /// The words of its source that the standard form would lose.
+    wording: Wording,
+    keeps_wording: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Wording {
+    Standard,
+    /// The tags and option lines that name the game's rules.
+    Rules(String),
+    /// The whole text of a game that has a fault.
+    Whole(String),
 }
 
 /// Tags that are written from the game itself.
 const DERIVED_TAGS: [&str; 6] = ["Variant", "Rules", "FEN", "SetUp", "PlyCount", "Result"];
+
+fn is_derived(tag: &str) -> bool {
+    DERIVED_TAGS.iter().any(|derived| derived.eq_ignore_ascii_case(tag))
+}
 
 impl From<Transcript> for Record {
     fn from(transcript: Transcript) -> Self {
@@ -53,6 +72,8 @@ impl From<Transcript> for Record {
             fault: None,
             lacks_rules: false,
             warnings: Vec::new(),
+            wording: Wording::Standard,
+            keeps_wording: false,
         }
     }
 }
@@ -69,7 +90,7 @@ impl Record {
     pub fn with_tag(mut self, name: &str, value: &str) -> Self {
         let name = name.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
         let name: String = name.chars().filter(|&c| scan::is_name_part(c)).collect();
-        if !name.is_empty() && !DERIVED_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(&name)) {
+        if !name.is_empty() && !is_derived(&name) {
             self.tags.retain(|(other, _)| !other.eq_ignore_ascii_case(&name));
             self.tags.push((name, value.replace(char::is_control, " ")));
         }
@@ -119,6 +140,12 @@ impl Record {
         Self { notes, ..self }
     }
 
+    /// The same record, to be written with its rules named as they were read. One that has a fault
+    /// is written exactly as it was read.
+    pub(crate) fn in_own_words(self) -> Self {
+        Self { keeps_wording: true, ..self }
+    }
+
     /// The name of a side's player, or else that of the side.
     pub fn player(&self, side: Side) -> &str {
         let tag = if side == Side::White { "White" } else { "Black" };
@@ -152,12 +179,12 @@ impl Record {
         self.fault.as_deref()
     }
 
-    /// Whether the fault is a title or option that cannot be played, as [`Records::insisting`] allows.
+    /// Whether the fault is that its rules are unknown or cannot be played, which [`Records::insisting`] allows.
     pub fn lacks_rules(&self) -> bool {
         self.lacks_rules
     }
 
-    /// What the reader passed over that could change the game's meaning, such as an unknown title.
+    /// Where the caller's variant has overruled what the record says of its rules.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

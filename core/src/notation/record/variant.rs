@@ -47,8 +47,7 @@ const FOREIGN: [&str; 9] = [
 pub(super) enum Title {
     Known(Game),
     Foreign,
-    /// Sanmill's word for any rules but those of its titles.
-    Custom,
+    /// Such as `Custom`, Sanmill's word for any rules but those of its titles.
     Unknown,
 }
 
@@ -58,9 +57,6 @@ impl Title {
         let is = |known: &str| letters(known).eq(letters(title));
         if FOREIGN.into_iter().any(is) || by_sanmill && is("Morabaraba") {
             return Self::Foreign;
-        }
-        if is("Custom") {
-            return Self::Custom;
         }
         let names = Game::variant_names().map(|name| (name, name));
         let name = TITLES.into_iter().chain(names).find(|entry| is(entry.1)).map(|entry| entry.0);
@@ -103,6 +99,7 @@ impl Shared {
                 .moves()
                 .iter()
                 .all(|&mv| replay.ending().is_none() && replay.play(mv).is_ok())
+            && !replay.is_blocked_at_limit()
             && game.verdict(&last) == history.game().verdict(&last)
     }
 }

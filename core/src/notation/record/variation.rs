@@ -4,19 +4,21 @@ use std::collections::BTreeMap;
 
 use crate::Move;
 use crate::game::History;
-use crate::notation::plies::{self, Census};
-use crate::notation::scan::{Scanner, Token};
+use crate::notation::numbering::Numbering;
+use crate::notation::replay::{Census, Replay};
+use crate::notation::scan::{Flaw, Scanner, Token};
 use crate::notation::transcript::Transcript;
 
-/// Variations within more than this many others are passed over.
+/// Variations within more than this many others are kept as comments.
 pub(crate) const DEEPEST_VARIATION: usize = 64;
 const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 /// What stands beside the moves of a line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
-    /// By the number of plies before each.
+    /// These two are by the number of plies before them.
     comments: BTreeMap<usize, String>,
+    glyphs: BTreeMap<usize, String>,
     /// These two are by the place of their move, from 0.
     marks: BTreeMap<usize, &'static str>,
     variations: BTreeMap<usize, Vec<Variation>>,
@@ -43,14 +45,20 @@ impl Variation {
         let mut census = Census::default();
         Scanner::of_moves(text).for_each(|(_, token)| census.add(token));
         let mut transcript = Transcript::from(start);
-        let mut found = Vec::new();
-        plies::play(&mut transcript, Scanner::of_moves(text), &census, |plies, token| {
-            found.push((plies, token))
-        })
-        .ok()?;
+        let numbering = Numbering::of_variation(&transcript);
+        let tokens = Scanner::of_moves(text).map(|(line, token)| match token {
+            Token::End(result) => (line, Token::Comment(result.unwrap_or("*"))),
+            Token::Tag(name, _) => (line, Token::Wrong(Flaw::Word(name))),
+            _ => (line, token),
+        });
+        let mut replay = Replay::new(&mut transcript, &census, numbering);
+        replay.play(tokens).ok()?;
+        let found = replay.notes;
         let history = transcript.history();
-        let notes = Notes::read(history, found, depth);
-        (!history.moves().is_empty()).then(|| Self { moves: history.moves().to_vec(), notes })
+        if history.moves().is_empty() || transcript.unfinished().is_some() {
+            return None;
+        }
+        Some(Self { moves: history.moves().to_vec(), notes: Notes::read(history, found, depth) })
     }
 }
 
@@ -58,6 +66,11 @@ impl Notes {
     /// The comment that follows this many plies.
     pub fn comment(&self, plies: usize) -> Option<&str> {
         self.comments.get(&plies).map(String::as_str)
+    }
+
+    /// PGN's numbered judgements, such as `$5 $14`, that follow this many plies.
+    pub fn glyphs(&self, plies: usize) -> Option<&str> {
+        self.glyphs.get(&plies).map(String::as_str)
     }
 
     /// The mark, such as `?`, of the move at this place, counting from 0.
@@ -72,10 +85,24 @@ impl Notes {
 
     /// Adds words to the comment that follows this many plies.
     pub fn add_comment(&mut self, plies: usize, text: &str) {
-        let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-        for word in words.filter(|word| !word.is_empty()) {
-            let comment = self.comments.entry(plies).or_default();
-            comment.extend([if comment.is_empty() { "" } else { " " }, word]);
+        add_words(&mut self.comments, plies, text);
+    }
+
+    /// Removes the comment that follows this many plies, and gives it.
+    pub(crate) fn take_comment(&mut self, plies: usize) -> Option<String> {
+        self.comments.remove(&plies)
+    }
+
+    pub(crate) fn remove_mark(&mut self, place: usize) {
+        self.marks.remove(&place);
+    }
+
+    /// Marks a move. A second mark, or one that PGN lacks, goes into the move's comment.
+    pub(crate) fn add_mark(&mut self, place: usize, mark: &str) {
+        if MARKS.contains(&mark) && self.mark(place).is_none() {
+            self.set_mark(place, mark);
+        } else {
+            self.add_comment(place + 1, mark);
         }
     }
 
@@ -97,18 +124,34 @@ impl Notes {
         for (plies, token) in found {
             let place = plies.checked_sub(1).filter(|&place| place < history.moves().len());
             match (token, place) {
-                (Token::Comment(text), _) => notes.add_comment(plies, text),
-                (Token::Mark(mark), Some(place)) => notes.set_mark(place, mark),
+                (Token::Mark(mark), Some(place)) => notes.add_mark(place, mark),
+                (Token::Glyph(glyph), Some(_)) => add_words(&mut notes.glyphs, plies, glyph),
                 (Token::Variation(text), Some(place)) if depth < DEEPEST_VARIATION => {
                     let start = History::new(history.game(), history.positions()[place]);
-                    notes.add_variation(
-                        place,
-                        Variation::read(start, text, depth + 1).unwrap_or_default(),
-                    );
+                    match Variation::read(start, text, depth + 1) {
+                        Some(variation) => notes.add_variation(place, variation),
+                        None => notes.add_comment(plies, text),
+                    }
                 }
+                (
+                    Token::Comment(text)
+                    | Token::Prose { text, .. }
+                    | Token::Mark(text)
+                    | Token::Glyph(text)
+                    | Token::Variation(text),
+                    _,
+                ) => notes.add_comment(plies, text),
                 _ => {}
             }
         }
         notes
+    }
+}
+
+fn add_words(texts: &mut BTreeMap<usize, String>, plies: usize, text: &str) {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    for word in words.filter(|word| !word.is_empty()) {
+        let known = texts.entry(plies).or_default();
+        known.extend([if known.is_empty() { "" } else { " " }, word]);
     }
 }

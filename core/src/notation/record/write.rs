@@ -2,30 +2,36 @@
 
 use std::fmt;
 
-use super::{Notes, Record, variant};
+use super::{Notes, Record, Wording, variant};
 use crate::game::{Game, Move, Position, Side};
 
 const LINE_WIDTH: usize = 80;
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let wording = if self.keeps_wording { &self.wording } else { &Wording::Standard };
+        if let Wording::Whole(text) = wording {
+            return writeln!(f, "{text}");
+        }
         let history = self.history();
         let game = history.game();
         let positions = history.positions();
-        let mut tag = |name: &str, value: &str| {
-            let value = value.replace('\\', "\\\\").replace('"', "\\\"");
-            writeln!(f, "[{name} \"{}\"]", value.replace(char::is_control, " "))
-        };
-        self.tags().try_for_each(|(name, value)| tag(name, value))?;
-        tag("Result", self.result())?;
-        let (title, rules) = variant::tags(history);
-        tag("Variant", title)?;
-        if !rules.is_empty() {
-            tag("Rules", &rules.join(" "))?;
+        for (name, value) in self.tags().chain([("Result", self.result())]) {
+            f.write_str(&tag_line(name, value))?;
+        }
+        if let Wording::Rules(lines) = wording {
+            f.write_str(lines)?;
+        } else {
+            let (title, rules) = variant::tags(history);
+            f.write_str(&tag_line("Variant", title))?;
+            if !rules.is_empty() {
+                f.write_str(&tag_line("Rules", &rules.join(" ")))?;
+            }
         }
         if positions[0] != game.start() || history.first_clock() != 0 {
             let fen = game.format_fen_with_clock(&positions[0], history.first_clock());
-            tag("FEN", &fen.unwrap_or_else(|| game.format_position(&positions[0])))?;
+            let fen = fen.unwrap_or_else(|| game.format_position(&positions[0]));
+            f.write_str(&tag_line("FEN", &fen))?;
         }
 
         let mut words = Vec::new();
@@ -47,6 +53,11 @@ impl fmt::Display for Record {
         }
         writeln!(f)
     }
+}
+
+pub(super) fn tag_line(name: &str, value: &str) -> String {
+    let value = value.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("[{name} \"{}\"]\n", value.replace(char::is_control, " "))
 }
 
 /// A position with its move number.
@@ -80,6 +91,7 @@ fn add_line(
             Side::Black if resumes => format!("{number}... {text}{mark}"),
             Side::Black => format!("{text}{mark}"),
         });
+        words.extend(notes.glyphs(place + 1).map(str::to_owned));
         words.extend(comment(place + 1));
         for variation in notes.variations(place) {
             let mut inner = Vec::new();
@@ -88,7 +100,9 @@ fn add_line(
             let opening = inner.drain(..1 + usize::from(variation.notes.comment(0).is_some()));
             words.push(format!("({}", Vec::from_iter(opening).join(" ")));
             words.append(&mut inner);
-            words.last_mut().into_iter().for_each(|last| last.push(')'));
+            if let Some(last) = words.last_mut() {
+                last.push(')');
+            }
         }
         resumes = !notes.variations(place).is_empty();
         let Some(&mv) = moves.get(place) else { break };

@@ -1,6 +1,6 @@
 //! Where a tag, a comment or a variation ends. One that is left open must not swallow later games.
 
-use super::words::{is_first_move, is_line_end, is_move_word, is_quoted_tag, result_at};
+use super::words::{is_first_move, is_line_end, is_move_word, is_quoted_tag, is_space, result_at};
 
 /// The place of the closing bracket, or else how far it was looked for.
 pub(super) type Closing = Result<usize, usize>;
@@ -28,16 +28,17 @@ pub(in crate::notation) fn unquoted(value: &str) -> String {
 /// Whether another game seems to begin at `at`: a tag or `1.`, first on its line or after a result.
 fn game_begins(text: &str, at: usize) -> bool {
     let (before, rest) = text.split_at(at);
+    // The space is looked for first, so that no word is searched more than once.
     let after_result = || {
-        let last = before.trim_end().rsplit(char::is_whitespace).next();
-        before.ends_with(' ') && last.and_then(result_at).is_some()
+        let last_word = || before.trim_end().rsplit(char::is_whitespace).next();
+        before.ends_with(' ') && last_word().and_then(result_at).is_some()
     };
     (is_quoted_tag(rest) || is_first_move(rest)) && (opens_line(before) || after_result())
 }
 
 /// Whether what follows `before` is the first thing on its line.
 pub(super) fn opens_line(before: &str) -> bool {
-    before.trim_end_matches([' ', '\t', '\u{feff}']).chars().next_back().is_none_or(is_line_end)
+    before.trim_end_matches(is_space).chars().next_back().is_none_or(is_line_end)
 }
 
 /// Where the comment that begins `text` ends.
@@ -69,15 +70,17 @@ pub(super) fn comment_end(text: &str) -> Closing {
 pub(super) fn variation_end(text: &str) -> Closing {
     let mut depth = 0usize;
     let mut in_comment = false;
-    for (at, mark) in text.match_indices(['(', ')', '{', '}', '[', '1']) {
+    for (at, mark) in text.match_indices(['(', ')', '（', '）', '{', '}', '[', '1']) {
         match mark {
             "{" | "}" => in_comment = mark == "{",
-            "[" if game_begins(text, at) => return Err(at),
+            "[" if is_quoted_tag(&text[at..]) && opens_line(&text[..at]) => return Err(at),
             _ if in_comment => {}
-            "(" => depth += 1,
-            ")" if depth == 1 => return Ok(at),
-            ")" => depth -= 1,
-            _ if game_begins(text, at) && !text[..at].trim_end().ends_with('(') => return Err(at),
+            "(" | "（" => depth += 1,
+            ")" | "）" if depth == 1 => return Ok(at),
+            ")" | "）" => depth -= 1,
+            _ if game_begins(text, at) && !text[..at].trim_end().ends_with(['(', '（']) => {
+                return Err(at);
+            }
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use crate::words::quoted;
 pub(in crate::notation) enum Token<'a> {
     /// A name, and a value with its quotes.
     Tag(&'a str, &'a str),
-    /// The name and value of one of Sanmill's options.
+    /// The name and value of a rule, or of an option that may be one.
     Setting(&'a str, &'a str),
     /// A move number with its dot. `resumed` is for `1...`, which comes before Black's ply.
     Number {
@@ -25,6 +25,13 @@ pub(in crate::notation) enum Token<'a> {
     /// Before a captured man.
     Take,
     Comment(&'a str),
+    /// Words outside any bracket. `joined` says that they go on from a point, as in `b6 was worse`.
+    Prose {
+        text: &'a str,
+        joined: bool,
+    },
+    /// PGN's number for a judgement, such as `$5`.
+    Glyph(&'a str),
     /// A judgement of a move, such as `?!`.
     Mark(&'a str),
     /// What stands in round brackets.
@@ -38,6 +45,18 @@ impl Token<'_> {
     /// Whether it names a point, or may do.
     pub fn is_play(self) -> bool {
         matches!(self, Self::Point(_) | Self::Ring(_) | Self::Digits(_))
+    }
+
+    /// Whether it stands beside the moves.
+    pub fn is_note(self) -> bool {
+        matches!(
+            self,
+            Self::Comment(_)
+                | Self::Prose { .. }
+                | Self::Glyph(_)
+                | Self::Mark(_)
+                | Self::Variation(_)
+        )
     }
 }
 

@@ -1,7 +1,7 @@
-//! Recognising what a piece of text begins with, or what a whole line is.
+//! Recognising what a piece of text begins with.
 
 use crate::notation::fen;
-use crate::notation::sanmill::SanmillOptions;
+use crate::words::is_blank;
 
 const RESULTS: [(&str, Option<&str>); 10] = [
     ("1-0", Some("1-0")),
@@ -16,11 +16,53 @@ const RESULTS: [(&str, Option<&str>); 10] = [
     ("*", None),
 ];
 
-/// Words that may stand among the moves, and say nothing that the moves do not.
-pub(super) const FILLERS: [&str; 12] = [
-    "white", "black", "win", "wins", "lose", "loses", "draw", "resign", "resigns", "place", "move",
-    "from",
+/// Judgements of a position. Each comes before those that it begins with.
+const EVALUATIONS: [&str; 22] = [
+    "+/-", "-/+", "+/=", "=/+", "+/−", "−/+", "+--", "--+", "+-", "-+", "+−", "−+", "+–", "–+",
+    "+=", "=+", "±", "∓", "⩲", "⩱", "∞", "=",
 ];
+
+/// Words that spell a move out, as in `White: place to d7, take a1`.
+const CONNECTIVES: [&str; 8] = ["white", "black", "place", "move", "from", "to", "take", "takes"];
+/// Words that say how a game ended, and may stand in the place of a move.
+const CLOSING_WORDS: [&str; 9] =
+    ["white", "black", "win", "wins", "lose", "loses", "draw", "resign", "resigns"];
+
+pub(super) fn is_connective(word: &str) -> bool {
+    CONNECTIVES.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+pub(in crate::notation) fn is_closing_word(word: &str) -> bool {
+    CLOSING_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Whether a point comes next, perhaps after a few connectives.
+pub(super) fn leads_to_point(mut text: &str) -> bool {
+    for _ in 0..4 {
+        text = text.trim_start_matches(|c| is_blank(c) || ":,;\"".contains(c));
+        let numbered = text.starts_with(|c: char| c.is_ascii_digit()) && result_at(text).is_none();
+        let point = point_at(text.strip_prefix(['x', 'X']).unwrap_or(text));
+        if numbered || point.is_some() || ring_at(text).is_some() {
+            return true;
+        }
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        if !is_connective(&text[..text.len() - rest.len()]) {
+            break;
+        }
+        text = rest;
+    }
+    false
+}
+
+/// The length of the judgement, like `+-`, that `text` begins with.
+pub(super) fn evaluation_at(text: &str) -> Option<usize> {
+    EVALUATIONS.iter().find(|&glyph| text.starts_with(glyph)).map(|glyph| glyph.len())
+}
+
+/// Whether a character is blank, and ends no line.
+pub(super) fn is_space(c: char) -> bool {
+    is_blank(c) && !is_line_end(c)
+}
 
 pub(in crate::notation) fn is_name_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
@@ -82,32 +124,4 @@ pub(super) fn is_quoted_tag(text: &str) -> bool {
     let name = text.strip_prefix('[').filter(|name| name.starts_with(char::is_alphabetic));
     let value = name.map(|name| name.trim_start_matches(is_name_part).trim_start_matches(' '));
     value.is_some_and(|value| value.starts_with(['"', '“', '\'']))
-}
-
-/// Whether a line is words for people, or a rule of dashes. A mistyped move must not pass for one.
-pub(super) fn is_title(line: &str) -> bool {
-    let words = || line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    // The letters that each word begins with, as in `Depth9`.
-    let stems = || words().filter_map(|word| word.split(char::is_numeric).next());
-    let long = || stems().filter(|stem| stem.len() >= 3);
-    match line.contains(char::is_numeric) {
-        false if words().next().is_none() => line.trim().len() > 2,
-        false => long().next().is_some() || stems().filter(|stem| stem.len() == 2).count() >= 2,
-        true if is_numbered(line) || words().any(is_move_word) => false,
-        true => long().map(str::to_ascii_lowercase).any(|w| w != "take" && !FILLERS.contains(&&*w)),
-    }
-}
-
-/// The name and value in a line such as `MayFly = true`, or `setoption name MayFly value true`.
-pub(super) fn setting(line: &str) -> Option<(&str, &str)> {
-    if let Some(rest) = line.strip_prefix("setoption name ") {
-        return rest.split_once(" value ");
-    }
-    let line = line.trim_end_matches([' ', '\t', ',', ';']);
-    let (name, value) = line.split_once(['=', ':', '\t', ',', ';']).or(line.split_once(' '))?;
-    let name = name.trim_matches([' ', '"']);
-    let value = value.trim_matches([' ', '\t', '"', '=', ',', ';']);
-    let is_word = name.len() >= 3 && name.chars().all(|c| c.is_ascii_alphabetic());
-    let plain = is_word && line.contains('=') && !value.contains(char::is_whitespace);
-    (plain || name.len() >= 6 && SanmillOptions::is_rule(name)).then_some((name, value))
 }

@@ -1,7 +1,7 @@
 //! An NNMM file, read in batches with progress.
 
 use std::fs;
-use std::io::BufRead;
+use std::io::{BufRead, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -37,8 +37,14 @@ impl Input {
         // The last batch has been dealt with by now.
         let read = self.reader.bytes_read();
         self.progress.advance(read - std::mem::replace(&mut self.shown, read));
-        let lines: Vec<Line> = (self.reader.by_ref().take(most).collect::<Result<_, _>>())
-            .with_context(|| self.path.display().to_string())?;
+        let name = self.path.display();
+        let lines: Vec<Line> = match self.reader.by_ref().take(most).collect() {
+            Ok(lines) => lines,
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                return Err(bad_input(format!("{name}: {error}")));
+            }
+            Err(error) => return Err(error).context(name.to_string()),
+        };
         self.lines += lines.len() as u64;
         for line in &lines {
             if let Err(error) = &line.example {

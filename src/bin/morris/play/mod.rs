@@ -10,6 +10,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Result, ensure};
 use morris_tb::Error;
+use morris_tb::words::is_blank;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
@@ -39,7 +40,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             text => text?,
         };
         editor.add_history_entry(&text)?;
-        let done = match session.obey(text.trim_start_matches('\u{feff}').trim()) {
+        let done = match session.obey(text.trim_matches(is_blank)) {
             Ok(Then::Quit) => break,
             Ok(Then::Wait) => Ok(()),
             Ok(Then::Advance) => session.advance(),

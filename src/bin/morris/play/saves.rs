@@ -35,15 +35,16 @@ impl Saves {
     /// Gives the number of other games there.
     pub fn save(&mut self, record: &Record, path: &Path) -> Result<usize> {
         let output = files::repeatable_output(path)?;
-        let old = match path.is_file() && !output.is_standard_output() {
-            true => read_to_update(path, RECORD_BYTES)?,
-            false => String::new(),
+        let old = if path.is_file() && !output.is_standard_output() {
+            read_to_update(path, RECORD_BYTES)?
+        } else {
+            String::new()
         };
         let earlier = self.0.get(path).and_then(|earlier| old.strip_suffix(earlier));
         let others = earlier.unwrap_or(&old).trim_end();
         let own = record.to_string();
         let mut count = 0;
-        if others.trim_start_matches('\u{feff}').is_empty() {
+        if others.is_empty() {
             output.write(&own)?;
         } else {
             let text = format!("{others}\n\n{own}");
@@ -63,5 +64,6 @@ fn games_before(record: &Record, text: &str) -> Option<usize> {
     let history = record.history();
     let mut games = history.game().parse_records(text).ok()?;
     let found = games.pop()?.history().positions() == history.positions();
-    (found && games.iter().any(|game| game.fault().is_none())).then_some(games.len())
+    let is_game = |game: &Record| game.fault().is_none() || game.lacks_rules();
+    (found && games.iter().any(is_game)).then_some(games.len())
 }

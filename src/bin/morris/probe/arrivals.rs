@@ -6,8 +6,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use morris_tb::words::decode;
 
-use crate::common;
+use crate::common::{self, bad_input};
 
 /// The most bytes in a line.
 pub const LINE_BYTES: usize = 1 << 16;
@@ -27,17 +28,18 @@ pub enum Arrival<'a> {
     Pause,
 }
 
-/// Calls `visit` until the input ends. `-` is standard input.
+/// Calls `visit` until the input ends, or proves not to be UTF-8. `-` is standard input.
 pub fn for_each(path: &Path, mut visit: impl FnMut(Arrival) -> Result<()>) -> Result<()> {
     let pieces = read_ahead(path);
     let mut line = Vec::new();
+    let mut number = 0u64;
     let mut after_cr = false;
     let mut patience = Duration::MAX;
     loop {
         let piece = match pieces.recv_timeout(patience) {
             Ok(piece) => piece?,
             Err(RecvTimeoutError::Disconnected) if line.is_empty() => return Ok(()),
-            Err(RecvTimeoutError::Disconnected) => return visit(Arrival::Line(&line)),
+            Err(RecvTimeoutError::Disconnected) => return visit(decoded(path, number + 1, &line)?),
             Err(RecvTimeoutError::Timeout) => {
                 visit(Arrival::Pause)?;
                 patience = Duration::MAX;
@@ -54,10 +56,18 @@ pub fn for_each(path: &Path, mut visit: impl FnMut(Arrival) -> Result<()>) -> Re
                 return visit(Arrival::TooLong);
             }
             if ended && !ends_crlf {
-                visit(Arrival::Line(&line))?;
+                number += 1;
+                visit(decoded(path, number, &line)?)?;
                 line.clear();
             }
         }
+    }
+}
+
+fn decoded<'a>(path: &Path, number: u64, line: &'a [u8]) -> Result<Arrival<'a>> {
+    match decode(line) {
+        Ok(text) => Ok(Arrival::Line(text.as_bytes())),
+        Err(error) => Err(bad_input(format!("{}: line {number} {error}", path.display()))),
     }
 }
 

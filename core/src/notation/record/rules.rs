@@ -1,0 +1,132 @@
+//! Which game a record was played in: what its headers say, and what the caller does.
+
+use super::draft::Draft;
+use super::variant::{self, Title};
+use super::write::tag_line;
+use super::{Record, Wording};
+use crate::Error;
+use crate::game::Game;
+use crate::notation::replay::Fault;
+use crate::notation::sanmill::SanmillOptions;
+use crate::words::quoted;
+
+/// What decides a game's rules, besides its own headers.
+#[derive(Clone, Debug)]
+pub(super) struct Choice {
+    pub given: Game,
+    /// The caller's `KEY=VALUE` rules, which override a record's.
+    pub rules: Vec<String>,
+    /// `given` also serves where a record's rules are unknown, or cannot be played.
+    pub insists: bool,
+    /// This game or an earlier one has option lines.
+    pub after_settings: bool,
+}
+
+impl Choice {
+    pub fn new(given: &Game) -> Self {
+        let built_in = variant::is_built_in(given);
+        Self {
+            given: given.clone(),
+            rules: if built_in { given.changed_rules() } else { Vec::new() },
+            insists: !built_in,
+            after_settings: false,
+        }
+    }
+
+    /// The game that the headers name: its title, then its options, its `Rules` and the caller's.
+    pub fn game(&self, draft: &Draft, record: &mut Record) -> Result<Game, Fault> {
+        let mut stated = match self.titled(draft).and_then(|game| with_settings(game, draft)) {
+            Ok(game) => game,
+            Err(Fault { line, error }) if self.insists => {
+                let name = self.given.name();
+                record.warnings.push(format!("line {line}: {error}; it is read as {name}"));
+                self.given.clone()
+            }
+            Err(fault) => {
+                record.lacks_rules = true;
+                return Err(fault);
+            }
+        };
+        if let Some(tag) = draft.tag("Rules") {
+            for rule in tag.value.split_whitespace() {
+                stated = stated.with_rule(rule).map_err(tag.fault())?;
+            }
+        }
+        let line = draft.tag("Variant").map_or(draft.line, |tag| tag.line);
+        let mut game = stated.clone();
+        for rule in &self.rules {
+            game = game.with_rule(rule).map_err(|error| Fault { line, error })?;
+        }
+        // Where the caller has changed the rules of a known game, the standard tags say so.
+        if game.rules() == stated.rules() || !record.warnings.is_empty() {
+            record.wording = wording(draft);
+        }
+        Ok(game)
+    }
+
+    fn titled(&self, draft: &Draft) -> Result<Game, Fault> {
+        let given = self.given.clone();
+        let spelled_out = !draft.settings.is_empty() || draft.filled_tag("Rules").is_some();
+        let Some(tag) = draft.filled_tag("Variant") else {
+            return match draft.tag("PlyCount") {
+                _ if spelled_out => Ok(given),
+                Some(tag) if !draft.is_from_playok() => Err(tag.fault()(Error::input(
+                    "there is a PlyCount and no Variant, as Sanmill writes for rules that it has no title for",
+                ))),
+                _ if self.after_settings => {
+                    let reason = "it does not say whether an earlier game's options hold for it";
+                    Err(Fault { line: draft.line, error: Error::input(reason) })
+                }
+                _ => Ok(given),
+            };
+        };
+        let is_file = tag.value.to_ascii_lowercase().ends_with(".toml");
+        let reason = match Title::read(&tag.value, draft.tag("PlyCount").is_some()) {
+            Title::Known(game) if variant::is_built_in(&given) => return Ok(game),
+            Title::Foreign => "is Sanmill's, and has rules that are not supported",
+            _ if tag.value == given.name() => return Ok(given),
+            Title::Known(_) => "gives way to the variant file",
+            // Rules do not tell the board.
+            Title::Unknown if is_file => "is a variant file, which was not given",
+            Title::Unknown if spelled_out => return Ok(given),
+            Title::Unknown => "is unknown, and the record does not say what its rules are",
+        };
+        Err(tag.fault()(Error::input(format!("the variant {} {reason}", quoted(&tag.value)))))
+    }
+}
+
+fn with_settings(game: Game, draft: &Draft) -> Result<Game, Fault> {
+    let mut options = SanmillOptions::new(&game);
+    let mut ours = Vec::new();
+    for setting in &draft.settings {
+        if !options.set(setting.name, &setting.value).map_err(setting.fault())? {
+            ours.push(setting);
+        }
+    }
+    let mut game = options.game();
+    for setting in ours {
+        if game.rules().pairs().all(|(key, _)| !key.eq_ignore_ascii_case(setting.name)) {
+            let reason =
+                format!("the option {} is unknown, and may be a rule", quoted(setting.name));
+            return Err(setting.fault()(Error::input(reason)));
+        }
+        let rule = format!("{}={}", setting.name, setting.value);
+        game = game.with_rule(&rule).map_err(setting.fault())?;
+    }
+    Ok(game)
+}
+
+/// The headers that name the rules, as the record has them.
+fn wording(draft: &Draft) -> Wording {
+    let names_game = draft.filled_tag("Variant").or(draft.tag("PlyCount")).is_some();
+    if !names_game && draft.settings.is_empty() {
+        return Wording::Standard;
+    }
+    let tags =
+        ["Variant", "Rules", "PlyCount", "SetUp"].into_iter().filter_map(|name| draft.tag(name));
+    let mut lines: String = tags.map(|tag| tag_line(tag.name, &tag.value)).collect();
+    for setting in &draft.settings {
+        lines += &format!("{} = {}\n", setting.name, setting.value);
+    }
+    Wording::Rules(lines)
+}
