@@ -62,15 +62,71 @@ fn a_bad_command_gets_a_reason_and_changes_nothing() {
         ("position fen nonsense", "a position is"),
         ("setoption name PiecesCount value 13", "do not fit"),
         ("setoption name Wings value true", "unknown option"),
+        ("setoption name UsePerfectDatabase value true", "can only be false"),
+        ("g\0o\0", "UTF-16"),
         ("dance", "unknown command"),
     ] {
         let lines = talk(&format!("position startpos moves d6 f4\n{command}\nd\n"));
         assert!(lines[0].starts_with("info string ") && lines[0].contains(cause), "{lines:?}");
         assert_eq!(lines.last().unwrap(), ".../.W./.../....B./.../.../... w 8 8");
     }
-    let strict = "setoption name StrictFailurePolicy value true\nposition startpos moves z9\ngo\n";
-    let lines = talk(strict);
-    assert!(lines[1].starts_with("info string sanmill_error {") && lines.len() == 2, "{lines:?}");
+}
+
+#[test]
+fn every_go_gets_a_move() {
+    let lines = talk(include_str!("../fixtures/pasted/uci-go-words.txt"));
+    let (ranked, answers) = lines.split_at(5);
+    let mut tokens = Vec::new();
+    for (rank, line) in (1..).zip(ranked) {
+        let rest = line.strip_prefix(&format!("info topn rank {rank} move ")).unwrap();
+        tokens.push(rest.split_once(" score cp ").unwrap().0);
+    }
+    assert_eq!(std::collections::HashSet::<_>::from_iter(&tokens).len(), 5);
+    assert_eq!((best(&answers[0]), best(&answers[1])), (tokens[0], "a1"));
+    assert_eq!((best(&answers[2]).len(), answers.len()), (2, 3));
+
+    for words in ["depth 2 sideways", "depth x nodes 9", "searchmoves z9 depth 2"] {
+        let lines = talk(&format!("go {words}\n"));
+        assert!(lines[0].starts_with("info string error: "), "{lines:?}");
+        assert_eq!((best(&lines[1]).len(), lines.len()), (2, 2));
+    }
+    let capture = "position startpos moves a7 b6 d7 d6 g7\ngo searchmoves xb6 mate 1\n";
+    assert_eq!(best(&talk(capture)[0]), "xb6");
+    assert_eq!(best(&talk("go ponder\nponderhit\n")[0]).len(), 2);
+}
+
+#[test]
+fn a_strict_client_gets_sanmills_fields() {
+    let script = include_str!("../fixtures/pasted/uci-bridge.txt").to_owned()
+        + "position startpos moves d6-d\nposition fen x\n";
+    let errors = talk(&script).into_iter().map(|line| {
+        let json = line.strip_prefix("info string sanmill_error ").expect(&line);
+        serde_json::from_str::<serde_json::Value>(json).unwrap()
+    });
+    let errors = Vec::from_iter(errors);
+    let wanted = [
+        ["unsupported_command", "statejson"],
+        ["unsupported_command", "eval"],
+        ["unsupported_command", "go logical"],
+        ["position_history_illegal_action", "position"],
+        ["position_unavailable", "go"],
+        ["position_history_truncated", "position"],
+        ["invalid_fen", "position"],
+    ];
+    assert_eq!(errors.len(), wanted.len());
+    for (error, wanted) in errors.iter().zip(wanted) {
+        assert_eq!([&error["code"], &error["command"]], wanted);
+        assert!(error["status"] == "error" && error["protocol_version"] == 1, "{error}");
+    }
+    assert!(errors[3]["action_index"] == 1 && errors[3]["token"] == "a7");
+    let shown = talk(&format!("{script}d\n"));
+    assert_eq!(shown.last().unwrap(), ".../.W./.../....B./.../.../... w 8 8");
+}
+
+#[test]
+fn a_folder_of_tables_that_does_not_exist_is_an_error() {
+    let (status, out, err) = run(&["uci", "--tables=no-such-folder"], "go depth 1\n");
+    assert!(status == 2 && out.is_empty() && err.contains("no-such-folder"), "{err}");
 }
 
 #[test]
@@ -210,7 +266,10 @@ fn new_and_repaired_tables_reach_a_running_engine() {
         bytes[half..].iter_mut().for_each(|byte| *byte ^= 0x55);
         std::fs::write(path, bytes).unwrap();
     }
-    assert_eq!(best(&go("ucinewgame")), "none");
+    let without_tables = go("ucinewgame");
+    assert!(
+        without_tables.starts_with("info depth 4 score cp") && best(&without_tables).len() == 2
+    );
     build(&["--repair"]);
     assert!(go("").contains("score mate 5"));
     drop(input);

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
+use morris_tb::words::{decode, is_blank};
 
 use crate::common::bad_input;
 
@@ -18,9 +19,25 @@ pub struct Command {
     /// The first word, in lower case.
     pub name: String,
     pub rest: String,
+    /// Why the line could not be read. It then has no name.
+    pub fault: Option<String>,
 }
 
 impl Command {
+    /// `None` for an empty line.
+    fn read(line: &[u8]) -> Option<Self> {
+        let line = match decode(line) {
+            Ok(line) => line.trim_matches(is_blank),
+            Err(error) => {
+                let fault = Some(format!("a command {error}"));
+                return Some(Self { name: String::new(), rest: String::new(), fault });
+            }
+        };
+        let (name, rest) = line.split_once(is_blank).unwrap_or((line, ""));
+        let name = name.to_ascii_lowercase();
+        (!name.is_empty()).then(|| Self { name, rest: rest.to_owned(), fault: None })
+    }
+
     fn halts(&self) -> bool {
         self.name == "stop" || self.name == "quit"
     }
@@ -114,12 +131,8 @@ fn read(sender: &SyncSender<Command>) -> Result<()> {
             return Err(bad_input(format!("a command is longer than {LINE_BYTES} bytes")));
         }
         // A carriage return ends a command too.
-        for line in String::from_utf8_lossy(&bytes).split('\r') {
-            let line = line.trim_start_matches('\u{feff}').trim();
-            let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-            if !name.is_empty() {
-                sender.send(Command { name: name.to_ascii_lowercase(), rest: rest.to_owned() })?;
-            }
+        for command in bytes.split(|&byte| byte == b'\r').filter_map(Command::read) {
+            sender.send(command)?;
         }
         bytes.clear();
     }

@@ -1,5 +1,7 @@
 //! `morris uci`
 
+mod errors;
+mod go;
 mod inbox;
 mod options;
 mod search;
@@ -10,13 +12,16 @@ use anyhow::{Result, bail};
 use morris_tb::engine::{Engine, Experience, Player};
 use morris_tb::game::{Ending, History};
 use morris_tb::notation::Transcript;
+use morris_tb::words::quoted;
 use morris_tb::{Game, Tables};
 
 use crate::common::{Common, bad_input, say};
 use crate::players::EngineArgs;
+use errors::{Refusal, complain};
+use go::Go;
 use inbox::Inbox;
 use options::Options;
-use search::{Search, complain};
+use search::Search;
 
 /// With `Shuffling`, moves within about this many hundredths of a man count as equal.
 const SHUFFLE_NOISE: u16 = 2;
@@ -48,6 +53,13 @@ struct Session<'a> {
 
 pub fn run(common: &Common, Args { engine: args }: Args) -> Result<()> {
     args.weights()?;
+    // Scores do not show that they are estimates, so a mistyped folder would go unnoticed.
+    if let Some(folder) = common.chosen_folder()
+        && !args.no_tables
+        && !folder.is_dir()
+    {
+        return Err(bad_input(format!("there is no folder {}", folder.display())));
+    }
     let game = common.game()?;
     let mut session = Session {
         common,
@@ -74,15 +86,27 @@ pub fn run(common: &Common, Args { engine: args }: Args) -> Result<()> {
             break;
         }
         let words: Vec<&str> = command.rest.split_whitespace().collect();
-        if let Err(error) = session.obey(&command.name, &words) {
-            session.failed |= !matches!(error.downcast_ref(), Some(morris_tb::Error::Input(_)));
-            complain(&format!("{error:#}"), command.name == "go", session.options.strict)?;
+        if let Some(fault) = &command.fault {
+            complain(fault)?;
+        } else if let Err(error) = session.obey(&command.name, &words) {
+            session.failed |= !is_input(&error);
+            complain(format_args!("{error:#}"))?;
         }
     }
     if session.failed {
         bail!("a command failed; its info line says why");
     }
     Ok(())
+}
+
+fn is_input(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(morris_tb::Error::Input(_)))
+}
+
+/// Whether a token is a placement, slide or capture on this board, legal or not.
+fn is_action(game: &Game, token: &str) -> bool {
+    let path = token.strip_prefix(['x', 'X']).unwrap_or(token);
+    path.splitn(2, '-').all(|name| game.board().point(name).is_some())
 }
 
 fn start(game: &Game) -> Transcript {
@@ -114,7 +138,7 @@ impl Session<'_> {
                 say("uciok")
             }
             "isready" => say("readyok"),
-            "stop" => Ok(()),
+            "stop" | "ponderhit" => Ok(()),
             "setoption" => self.set_option(words),
             "ucinewgame" => {
                 self.transcript = start(self.game());
@@ -123,10 +147,20 @@ impl Session<'_> {
                 self.engine = None;
                 Ok(())
             }
-            "position" => {
-                let result = self.set_position(words);
-                self.fault = result.as_ref().err().map(ToString::to_string);
-                result.and_then(|()| self.learn())
+            "position" => match self.set_position(words) {
+                Ok(()) => {
+                    self.fault = None;
+                    self.learn()
+                }
+                Err(refusal) => {
+                    self.fault = Some(refusal.message.clone());
+                    refusal.report(self.options.strict)
+                }
+            },
+            // Its clients wait for a line of JSON, strict or not.
+            "go" if words.first().is_some_and(|word| word.eq_ignore_ascii_case("logical")) => {
+                let message = "go logical is not supported; send a plain go for each token";
+                Refusal::new("unsupported_command", "go logical", message).report(true)
             }
             "go" => self.go(words),
             "d" => {
@@ -134,7 +168,10 @@ impl Session<'_> {
                 let position = self.transcript.history().position();
                 say(format!("{}{}", game.diagram(&position), game.format_position(&position)))
             }
-            _ => Err(bad_input(format!("unknown command {command:?}"))),
+            _ => {
+                let message = format!("unknown command {}", quoted(command));
+                Refusal::new("unsupported_command", command, message).report(self.options.strict)
+            }
         }
     }
 
@@ -150,13 +187,30 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// A bad position changes nothing; at a bad token, the moves before it stay.
-    fn set_position(&mut self, words: &[&str]) -> Result<()> {
+    /// A bad position changes nothing. At a bad token the moves before it stay, unless the client
+    /// is strict.
+    fn set_position(&mut self, words: &[&str]) -> Result<(), Box<Refusal>> {
         let mut parts = words.splitn(2, |word| word.eq_ignore_ascii_case("moves"));
         let first = parts.next().unwrap_or_default().join(" ");
-        self.transcript = self.game().parse_transcript(&format!("position {first}"))?;
-        self.dropped = false;
-        Ok(parts.flatten().try_for_each(|token| self.transcript.read(token))?)
+        let is_fen = words.first().is_some_and(|word| word.eq_ignore_ascii_case("fen"));
+        let code = if is_fen { "invalid_fen" } else { "invalid_position_command" };
+        let transcript = self.game().parse_transcript(&format!("position {first}"));
+        let mut transcript = transcript.map_err(|error| Refusal::new(code, "position", error))?;
+        let played = parts.flatten().enumerate().try_for_each(|(index, token)| {
+            transcript.read(token).map_err(|error| {
+                let code = if is_action(transcript.history().game(), token) {
+                    "position_history_illegal_action"
+                } else {
+                    "position_history_truncated"
+                };
+                Box::new(Refusal::new(code, "position", error).at_token(index, token))
+            })
+        });
+        if played.is_ok() || !self.options.strict {
+            self.transcript = transcript;
+            self.dropped = false;
+        }
+        played
     }
 
     /// Adds the game to the experience if it has been won.
@@ -191,21 +245,29 @@ impl Session<'_> {
     fn go(&mut self, words: &[&str]) -> Result<()> {
         let strict = self.options.strict;
         if let Some(fault) = self.fault.as_ref().filter(|_| strict) {
-            return Err(bad_input(fault));
+            let message = format!("the last position was refused: {fault}");
+            return Refusal::new("position_unavailable", "go", message).report(strict);
         }
         let history = self.transcript.history();
-        let limits = search::limits(words, history.position().side(), &self.options)?;
+        let go = Go::read(words, &self.transcript, &self.options);
+        go.faults.iter().try_for_each(complain)?;
         let past =
             if self.options.origin_counts { history.clone() } else { after_origin(history)? };
         if let Some(Ending::Repetition | Ending::NoProgress) = past.ending() {
             return say("info depth 0 score cp 0 nodes 0 bestmove draw");
         }
-        let engine = self.engine.take().map_or_else(|| self.new_engine(), Ok)?;
+        let engine = match self.engine.take().map_or_else(|| self.new_engine(), Ok) {
+            Ok(engine) => engine,
+            Err(error) => {
+                self.failed |= !is_input(&error);
+                return search::recover(&error, &self.transcript, &go, strict);
+            }
+        };
         // Tables may have been built or repaired since the last search.
         if let Some(tables) = &self.tables {
             tables.refresh();
         }
-        self.search = Some(Search::start(engine, self.transcript.clone(), past, limits, strict)?);
+        self.search = Some(Search::start(engine, self.transcript.clone(), past, go, strict)?);
         Ok(())
     }
 }

@@ -15,24 +15,6 @@ const FULL_SKILL: u8 = 30;
 /// Sanmill's two ways to count repetitions. Only in the second does the position after a
 /// placement, a capture or a FEN count, as it does in our rules.
 const PROFILES: [&str; 2] = ["sanmill-live-v1", "mif-stable-moving-v1"];
-/// Options that tune Sanmill's search, and have no effect on ours.
-const IGNORED: [&str; 15] = [
-    "aiislazy",
-    "algorithm",
-    "considermobility",
-    "depthextension",
-    "developermode",
-    "drawonhumanexperience",
-    "focusonblockingpaths",
-    "idsenabled",
-    "maxquiescencedepth",
-    "moveoverhead",
-    "multipv",
-    "nodestime",
-    "ponder",
-    "slowmover",
-    "uselazysmp",
-];
 
 pub struct Options {
     rules: SanmillOptions,
@@ -152,7 +134,12 @@ impl Options {
                 self.experience = (!matches!(&**value, "" | "<empty>")).then(|| value.into());
             }
             "mayflyinhand" => self.fly_in_hand = Some(switch()?),
-            other if IGNORED.contains(&other) => {}
+            "useperfectdatabase" | "patchavoidtraps" | "patchmaketraps" if switch()? => {
+                return Err(bad_input(format!(
+                    "{name} can only be false; UseTables reads our own tables"
+                )));
+            }
+            _ if SanmillOptions::is_beside_rules(name) => {}
             _ if self.rules.set(name, value)? => {}
             _ => return Err(bad_input(format!("unknown option {name:?}"))),
         }

@@ -1,4 +1,4 @@
-//! One `go`: its limits, the thread that searches, and its answer.
+//! One `go`: the thread that searches, and its answer.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,15 +11,17 @@ use morris_tb::Outcome;
 use morris_tb::engine::{Engine, Limits, Report};
 use morris_tb::game::{History, Side};
 use morris_tb::notation::Transcript;
-use serde_json::json;
 
+use super::errors::Refusal;
+use super::go::Go;
 use super::inbox::{Ahead, Inbox};
-use super::options::Options;
-use crate::common::{bad_input, say};
-use crate::players::{LimitArgs, parse};
+use crate::common::say;
+use crate::players::LimitArgs;
 
-/// On a clock, a move takes this fraction of the time left, and the increment.
-const MOVES_TO_GO: u64 = 25;
+/// The depth at which `topn` ranks the moves after the best, as Sanmill does.
+const LIST_DEPTH: u8 = 2;
+/// The depth of the search that stands in for one that failed.
+const FALLBACK_DEPTH: u8 = 4;
 /// How long a search may take once a later search is told to stop, as by a script's last `quit`.
 const OVERTAKEN_TIME: Duration = Duration::from_secs(1);
 /// How long a search with only a depth may take once the input has ended. Nobody can stop it
@@ -28,45 +30,9 @@ const ORPHAN_TIME: Duration = Duration::from_secs(5);
 /// How often the commands that wait for a search are looked at.
 const INBOX_CHECK: Duration = Duration::from_millis(5);
 
-/// The limits that a `go` and the options give. With none at all it is infinite.
-pub fn limits(words: &[&str], side: Side, options: &Options) -> Result<LimitArgs> {
-    let side = if side == Side::White { "w" } else { "b" };
-    let mut limits = LimitArgs::default();
-    let mut clock = None;
-    let mut increment = 0;
-    let mut words = words.iter().map(|word| word.to_ascii_lowercase());
-    while let Some(word) = words.next() {
-        let mut number = || {
-            let text = words.next().unwrap_or_default();
-            parse(&word, &text, "a whole number").map(|number: i64| number.max(0) as u64)
-        };
-        match (&*word, word.strip_prefix(side)) {
-            ("infinite", _) => return Ok(LimitArgs::default()),
-            // A depth of 0 leaves the choice to the engine.
-            ("depth", _) => {
-                limits.depth = Some(number()?.min(u8::MAX.into()) as u8).filter(|&depth| depth > 0);
-            }
-            ("nodes", _) => limits.nodes = Some(number()?),
-            ("movetime", _) => limits.time_ms = Some(number()?),
-            (_, Some("time")) => clock = Some(number()?),
-            (_, Some("inc")) => increment = number()?,
-            ("wtime" | "btime" | "winc" | "binc" | "movestogo", _) => _ = number()?,
-            _ => return Err(bad_input(format!("go has no limit called {word:?}"))),
-        }
-    }
-    let share = clock.map(|clock| (clock / MOVES_TO_GO + increment).min(clock / 2));
-    let set = options.move_time_ms.filter(|&time| time > 0);
-    limits.time_ms = limits.time_ms.or(share).or(set);
-    limits.depth = limits.depth.or(options.skill_depth());
-    if limits.given().is_none() {
-        limits.time_ms = Some(1000);
-    }
-    Ok(limits)
-}
-
 /// A search that is running, or has answered.
 pub struct Search {
-    /// Gives the engine back, and whether it answered with a move.
+    /// Gives the engine back, and whether the search succeeded.
     thread: JoinHandle<(Engine, Result<bool>)>,
     /// Is disconnected when the thread ends.
     running: Receiver<()>,
@@ -81,12 +47,13 @@ impl Search {
         mut engine: Engine,
         transcript: Transcript,
         past: History,
-        limits: LimitArgs,
+        mut go: Go,
         strict: bool,
     ) -> Result<Self> {
         let stop = Arc::new(AtomicBool::new(false));
+        let limits = std::mem::take(&mut go.limits);
         let infinite = limits.given().is_none();
-        let bounds = limits.over(Limits::default()).stop(stop.clone()).among(transcript.choices());
+        let bounds = limits.over(Limits::default()).stop(stop.clone()).among(go.among.clone());
         let stopped = stop.clone();
         let (alive, running) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
@@ -95,9 +62,14 @@ impl Search {
             while infinite && !stopped.load(Ordering::Relaxed) {
                 thread::park();
             }
-            let answered = match report {
-                Ok(report) => say(answer(&transcript, &report)).map(|()| true),
-                Err(error) => complain(&error.to_string(), true, strict).map(|()| false),
+            let lines = report.and_then(|report| {
+                let mut lines = ranking(&mut engine, &transcript, &past, &go, &report)?;
+                lines.push(answer(&transcript, &report));
+                Ok(lines)
+            });
+            let answered = match lines {
+                Ok(lines) => lines.into_iter().try_for_each(say).map(|()| true),
+                Err(error) => recover(&error.into(), &transcript, &go, strict).map(|()| false),
             };
             (engine, answered)
         })?;
@@ -105,7 +77,7 @@ impl Search {
     }
 
     /// Waits for the answer, and ends the search early if the commands that wait call for it.
-    /// Gives the engine back, and whether it answered with a move.
+    /// Gives the engine back, and whether the search succeeded.
     pub fn finish(self, inbox: &mut Inbox) -> Result<(Engine, bool)> {
         while self.patience(inbox.ahead()).is_none_or(|most| self.started.elapsed() < most)
             && self.running.recv_timeout(INBOX_CHECK) == Err(RecvTimeoutError::Timeout)
@@ -128,27 +100,67 @@ impl Search {
     }
 }
 
-/// Reports an error. One that stands in for a move also ends the wait for that move.
-pub fn complain(message: &str, for_move: bool, strict: bool) -> Result<()> {
-    if for_move && strict {
-        return say(format!("info string sanmill_error {}", json!({ "message": message })));
+/// Reports why a `go` has failed. Only a strict client takes that for an answer. Any other would
+/// read `bestmove none` as the end of the game, so it gets the move of a search without tables.
+pub fn recover(
+    error: &anyhow::Error,
+    transcript: &Transcript,
+    go: &Go,
+    strict: bool,
+) -> Result<()> {
+    Refusal::new("search_missing_bestmove", "go", error).report(strict)?;
+    if strict {
+        return Ok(());
     }
-    say(format!("info string error: {}", message.replace(char::is_control, " ")))?;
-    if for_move { say("info depth 0 score cp 0 nodes 0 bestmove none") } else { Ok(()) }
+    let history = transcript.history();
+    let limits = Limits::default().depth(FALLBACK_DEPTH).among(go.among.clone());
+    say(answer(transcript, &Engine::new(history.game()).search(history, &limits)?))
+}
+
+/// The lines that `topn` asks for. The first is of the move in `best`.
+fn ranking(
+    engine: &mut Engine,
+    transcript: &Transcript,
+    past: &History,
+    go: &Go,
+    best: &Report,
+) -> morris_tb::Result<Vec<String>> {
+    let mut lines = Vec::new();
+    let mut others = go.among.clone();
+    let mut report = best.clone();
+    while lines.len() < go.listed
+        && let Some(token) = report.best.and_then(|mv| transcript.next_part(mv))
+    {
+        let rank = lines.len() + 1;
+        lines.push(format!(
+            "info topn rank {rank} move {token} score {}",
+            score(transcript, &report)
+        ));
+        others.retain(|&mv| transcript.next_part(mv).as_ref() != Some(&token));
+        if others.is_empty() {
+            break;
+        }
+        report = engine.search(past, &Limits::default().depth(LIST_DEPTH).among(others.clone()))?;
+    }
+    Ok(lines)
+}
+
+fn answer(transcript: &Transcript, report: &Report) -> String {
+    let score = score(transcript, report);
+    let token = report.best.and_then(|mv| transcript.next_part(mv));
+    let token = token.as_deref().unwrap_or("none");
+    format!("info depth {} score {score} nodes {} bestmove {token}", report.depth, report.nodes)
 }
 
 /// Scores are for White, and a man is worth 5. One beyond 48 is a win, and is given in moves.
-fn answer(transcript: &Transcript, report: &Report) -> String {
+fn score(transcript: &Transcript, report: &Report) -> String {
     let for_white = if transcript.history().position().side() == Side::White { 1 } else { -1 };
     let number = report.score.number() * for_white;
-    let score = match report.score.value().filter(|value| value.outcome() != Outcome::Draw) {
+    match report.score.value().filter(|value| value.outcome() != Outcome::Draw) {
         Some(value) => match value.plies() {
             Some(plies) => format!("mate {}", number.signum() * i32::from(plies.div_ceil(2))),
             None => format!("cp {}", number.signum() * 48),
         },
         None => format!("cp {}", ((f64::from(number) / 20.0).round() as i32).clamp(-47, 47)),
-    };
-    let token = report.best.and_then(|mv| transcript.next_part(mv));
-    let token = token.as_deref().unwrap_or("none");
-    format!("info depth {} score {score} nodes {} bestmove {token}", report.depth, report.nodes)
+    }
 }
