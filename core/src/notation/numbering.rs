@@ -38,8 +38,8 @@ pub(super) struct Numbering<'a> {
     first_ply: usize,
     /// Who made the game's first ply.
     first_side: Side,
-    /// The numbers besides 1 that the first ply may have, where the position tells.
-    first_numbers: Option<[usize; 3]>,
+    /// The plies from the game's start to the first of these, where the position tells.
+    earlier_plies: Option<usize>,
     /// A number whose ply has not come yet.
     waiting: Option<Number<'a>>,
     turn: Option<Turn>,
@@ -62,11 +62,10 @@ impl<'a> Numbering<'a> {
         // Until a man can have moved, the men placed count the plies.
         let counts_plies = placed == 0 || !rules.lasker && position.mover_hand() > 0;
         let is_whole = transcript.unfinished().is_none();
-        let numbers = [placed / 2 + 1, placed + 1, history.move_number(history.moves().len())];
         Self {
             first_ply: history.moves().len() + usize::from(!is_whole),
             first_side: history.positions()[0].side(),
-            first_numbers: (counts_plies && is_whole).then_some(numbers),
+            earlier_plies: (counts_plies && is_whole).then_some(placed),
             waiting: None,
             turn: None,
             paired: false,
@@ -77,7 +76,7 @@ impl<'a> Numbering<'a> {
 
     /// For a variation, whose numbers go on from those of its game.
     pub fn of_variation(transcript: &Transcript) -> Self {
-        Self { first_numbers: None, ..Self::new(transcript) }
+        Self { earlier_plies: None, ..Self::new(transcript) }
     }
 
     pub fn first_ply(&self) -> usize {
@@ -97,26 +96,20 @@ impl<'a> Numbering<'a> {
             return Ok(());
         };
         let number = written.digits.parse().unwrap_or(usize::MAX);
-        let shown = || quoted(written.digits);
+        let shown = written.digits.chars().take(10).collect::<String>();
         let fault = |kept, reason: String| Err(Doubt { line, kept, error: Error::input(reason) });
         if written.resumed && self.side_at(plies) != Side::Black {
-            return fault(
-                plies,
-                format!("the dots after {} say that Black moves, but it is White's turn", shown()),
-            );
+            let reason =
+                format!("the dots after {shown} say that Black moves, but it is White's turn");
+            return fault(plies, reason);
         }
         let Some(last) = self.turn else {
+            if !self.can_be_first(number, plies) {
+                let reason = format!("the first move number, {shown}, does not fit the position");
+                return fault(plies, reason + "; moves or a position are missing before it");
+            }
+            // What stands before the first move is a title.
             if plies == self.first_ply {
-                if number > 1 && self.first_numbers.is_some_and(|fit| !fit.contains(&number)) {
-                    return fault(
-                        plies,
-                        format!(
-                            "the first move number, {}, does not fit the position; moves or a position are missing before it",
-                            shown()
-                        ),
-                    );
-                }
-                // What stands before the first number is a title.
                 self.doubt = None;
             }
             self.begin_turn(number, plies);
@@ -128,8 +121,7 @@ impl<'a> Numbering<'a> {
         let length = plies - last.start;
         self.paired |= length == 2;
         if self.paired && !(length == 2 && self.is_in_step(last)) {
-            let reason =
-                format!("a ply is missing, or one too many, before the number {}", shown());
+            let reason = format!("a ply is missing, or one too many, before the number {shown}");
             return fault(plies.min(last.start + 2), reason);
         }
         // A record may leave numbers out, if it does so from the start.
@@ -138,7 +130,7 @@ impl<'a> Numbering<'a> {
         if !follows && (written.dotted || self.paired) {
             return fault(
                 plies,
-                format!("the move number {} does not follow {}", shown(), last.number),
+                format!("the move number {shown} does not follow {}", last.number),
             );
         }
         if length == 2 {
@@ -192,6 +184,14 @@ impl<'a> Numbering<'a> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Records count from their own first position, or count the turns or plies from the start.
+    fn can_be_first(&self, number: usize, plies: usize) -> bool {
+        let Some(earlier) = self.earlier_plies else { return true };
+        let from_start = earlier + plies - self.first_ply;
+        let own = 1 + (plies + self.first_side.index()) / 2;
+        number <= 1 || [own, from_start / 2 + 1, from_start + 1].contains(&number)
     }
 
     fn begin_turn(&mut self, number: usize, start: usize) {
