@@ -13,7 +13,7 @@ use rand::seq::SliceRandom;
 
 use super::sample::first_sound;
 use super::{Choice, Factory, Generator, Played, Player, Tally, Termination, generator};
-use crate::game::{Ending, History, Side};
+use crate::game::{History, Side};
 use crate::{Error, Game, Outcome, Position, Result, Tables};
 
 /// Tries at an opening that the match has not had yet.
@@ -248,7 +248,11 @@ impl Match {
             let side = history.position().side();
             let decided = outcome.is_some_and(|outcome| outcome != Outcome::Draw);
             let patience = self.quiet_plies.saturating_mul(if decided { WON_PATIENCE } else { 1 });
-            if let Some(ending) = history.ending() {
+            if history.is_blocked_at_limit()
+                && (players[0].claims_draw(&history)? || players[1].claims_draw(&history)?)
+            {
+                break Termination::Adjudicated;
+            } else if let Some(ending) = history.ending() {
                 break Termination::Rules(ending);
             } else if patience > 0 && history.quiet_plies() >= patience {
                 break Termination::Adjudicated;
@@ -275,7 +279,10 @@ impl Match {
                 mistakes[player] += u64::from(-after < before);
             }
         };
-        let winner = history.ending().and_then(Ending::winner);
+        let winner = match termination {
+            Termination::Rules(ending) => ending.winner(),
+            _ => None,
+        };
         players.iter_mut().try_for_each(|player| player.end_game(&history, winner))?;
         Ok(Played { number, first, history, termination, judged, mistakes })
     }

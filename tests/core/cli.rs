@@ -88,7 +88,7 @@ fn a_batch_may_be_typed_loosely() {
 #[test]
 fn a_bad_line_keeps_its_place_in_a_batch() {
     let folder = folder();
-    let input = [WIN_1.as_bytes(), b"", b"WW w 0 0", b"\xff\xfe", WIN_1.as_bytes()].join(&b'\n');
+    let input = [WIN_1.as_bytes(), b"", b"WW w 0 0", "é".as_bytes(), WIN_1.as_bytes()].join(&b'\n');
     let (status, out, err) = call(folder.path(), &["probe", "--batch", "-"], input);
     assert_eq!((status, out.as_str()), (2, "win 1\nerror -\nerror -\nwin 1\n"));
     assert!(err.contains("line 3: ") && err.contains("line 4: "), "{err}");

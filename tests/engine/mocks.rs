@@ -96,6 +96,18 @@ fn no_capture_is_asked_for_after_the_one_that_wins() {
 }
 
 #[test]
+fn a_block_at_the_limit_wins_unless_the_program_calls_it_a_draw() {
+    let from = "BWB/.W./.../.W...W/.../.../BWB w 0 0";
+    for (answer, result) in [("draw", r#""draws":1"#), ("none", r#""wins":1"#)] {
+        let on_go = format!(
+            "case $position in *b4-a4) echo bestmove {answer};; *) echo bestmove b4-a4;; esac"
+        );
+        let (_, out, err) = play(&on_go, &["--rule=no-progress=1", "--from", from]);
+        assert!(out.contains(result) && !err.contains("forfeit"), "{out} {err}");
+    }
+}
+
+#[test]
 fn a_signal_gives_the_results_so_far_whoever_is_thinking() {
     // The mock loses the first game at once. In the second, one of the players never answers.
     let once = "if [ -e lost ]; then echo thinking >&2; else : >lost; exit; fi";

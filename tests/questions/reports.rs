@@ -103,10 +103,11 @@ fn an_annotated_file_reviews_the_same_and_is_not_annotated_twice() {
 #[test]
 fn marks_and_nested_variations_are_written_as_they_were_read() {
     let moves = "1. d6! (1. a1 {dull} d6 (1... g1?! 2. d1) 2. d1) (1. d5) 1... f4 2. b4 *\n";
-    let record = &Game::standard()
-        .parse_records(&moves.replace("2. b4", "(a remark) 2. b4 (2. d6)"))
-        .unwrap()[0];
+    let read = |text: &str| Game::standard().parse_records(text).unwrap().remove(0);
+    let record = read(moves);
     assert!(record.fault().is_none() && record.to_string().ends_with(moves), "{record}");
+    let remarked = read(&moves.replace("2. b4", "(a remark) 2. b4 (2. d6)"));
+    assert_eq!([remarked.comment(2), remarked.comment(3)], [Some("a remark"), Some("2. d6")]);
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn a_game_of_other_rules_gets_no_verdicts_unless_a_variant_is_named() {
         assert!(err.contains("warning") && err.contains(named), "{err}");
     }
     let (status, _, err) = review(&folder, "", "[Variant \"Club rules\"] 1. d6 f4");
-    assert!(status == 0 && err.contains("\"Club rules\" is unknown"), "{err}");
+    assert!(status == 2 && err.contains("\"Club rules\" is unknown"), "{err}");
     let sliding = "[Rules \"flying=false\"] [FEN \"WW./.../.../B.B.B./.../.../..W w 0 0\"] g1-d5";
     assert_eq!(review(&folder, "", sliding).0, 2);
     assert_eq!(review(&folder, "--rule flying=true", sliding).0, 0);

@@ -179,7 +179,9 @@ impl Uci {
                 word_after(line, "bestmove").map(|word| Ok(word.to_owned()))
             })??;
             if token.eq_ignore_ascii_case("draw") {
-                let claim = commands::is_past_longest_limit(history).then_some(Choice::Draw);
+                let drawn =
+                    commands::is_past_longest_limit(history) || history.is_blocked_at_limit();
+                let claim = drawn.then_some(Choice::Draw);
                 let early = "it claimed a draw that the rules do not give";
                 return claim.ok_or_else(|| Failure::Forfeit(early.to_owned()));
             }
@@ -222,6 +224,10 @@ impl Player for Uci {
             Failure::Forfeit(reason) => Ok(Choice::Forfeit(reason)),
             Failure::Fatal(error) => Err(error),
         })
+    }
+
+    fn claims_draw(&mut self, history: &History) -> Result<bool> {
+        Ok(self.choose(history)? == Choice::Draw)
     }
 }
 

@@ -49,6 +49,13 @@ pub trait Player: Send {
     /// Chooses in the game's current position, which has a legal move.
     fn choose(&mut self, history: &History) -> Result<Choice>;
 
+    /// Asked when a move has both blocked the opponent and reached the move limit. That wins,
+    /// unless a player's own rules call it a draw, as Sanmill's do.
+    fn claims_draw(&mut self, history: &History) -> Result<bool> {
+        let _ = history;
+        Ok(false)
+    }
+
     /// Called after each game, with its winner if it had one over the board.
     fn end_game(&mut self, history: &History, winner: Option<Side>) -> Result<()> {
         let _ = (history, winner);

@@ -21,7 +21,7 @@ const STREAM_PATIENCE: Duration = Duration::from_millis(50);
 
 pub enum Arrival<'a> {
     /// A line without its end, which may be LF, CRLF or CR.
-    Line(&'a [u8]),
+    Line(&'a str),
     /// A line of more than `LINE_BYTES`. Nothing follows it.
     TooLong,
     /// Every whole line so far has been given, and the writer may be waiting.
@@ -66,7 +66,7 @@ pub fn for_each(path: &Path, mut visit: impl FnMut(Arrival) -> Result<()>) -> Re
 
 fn decoded<'a>(path: &Path, number: u64, line: &'a [u8]) -> Result<Arrival<'a>> {
     match decode(line) {
-        Ok(text) => Ok(Arrival::Line(text.as_bytes())),
+        Ok(text) => Ok(Arrival::Line(text)),
         Err(error) => Err(bad_input(format!("{}: line {number} {error}", path.display()))),
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use morris_tb::answers::Valuation;
 use morris_tb::notation::{Transcript, parse_clock};
 use morris_tb::probe::{Detail, Resolver, Verdict};
+use morris_tb::words::is_blank;
 use morris_tb::{Game, Position, Tables};
 use serde::Serialize;
 use serde_json::json;
@@ -51,7 +52,7 @@ pub fn run(tables: &Tables, path: &Path, limited: bool, json: bool) -> Result<()
     let mut bad = 0u64;
     let read = arrivals::for_each(path, |arrival| {
         let line = match arrival {
-            Arrival::Line(bytes) => String::from_utf8_lossy(bytes),
+            Arrival::Line(line) => line,
             Arrival::Pause => return batch.answer(),
             Arrival::TooLong => {
                 return Err(bad_input(format!(
@@ -61,7 +62,7 @@ pub fn run(tables: &Tables, path: &Path, limited: bool, json: bool) -> Result<()
             }
         };
         number += 1;
-        let text = line.split('#').next().unwrap_or_default().trim_start_matches('\u{feff}');
+        let text = line.split('#').next().unwrap_or_default();
         if text.chars().all(is_separator) {
             return Ok(());
         }
@@ -81,7 +82,7 @@ pub fn run(tables: &Tables, path: &Path, limited: bool, json: bool) -> Result<()
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '"')
+    is_blank(c) || matches!(c, ',' | ';' | '"')
 }
 
 /// A position and then its clock, or a position that is whole without one, as a FEN is.
