@@ -4,7 +4,11 @@ mod boards;
 #[cfg(feature = "cli")]
 mod cli;
 mod compare;
+#[cfg(feature = "cli")]
+mod draw_rules;
 mod frozen;
+#[cfg(feature = "serve")]
+mod historic;
 mod limited;
 #[cfg(feature = "cli")]
 mod limited_cli;
@@ -17,5 +21,7 @@ mod same_bytes;
 mod solver;
 mod support;
 mod variants;
+#[cfg(feature = "serve")]
+mod verdicts;
 #[cfg(all(feature = "cli", unix))]
 mod workflow;

@@ -6,6 +6,8 @@ mod annotations;
 mod built;
 #[cfg(feature = "serve")]
 mod client;
+#[cfg(feature = "serve")]
+mod costs;
 #[cfg(feature = "cli")]
 mod drills;
 #[cfg(feature = "cli")]

@@ -24,7 +24,8 @@ fn reads_sanmill_fens_of_every_age() {
             ".B./.W./W../.BWBW./B../WB./.W. b 3 4",
         );
     }
-    same("X*******/O*******/******** b p p 1 8 0 9", ".../.W./.../....../.../.../... b 8 9");
+    same("X*******/OOO*****/@@@***** b m s 3 0 3 0", ".BB/.WW/.../....WB/.../.../... b 0 0");
+    assert!(game.parse_position("X*******/O*******/******** b p p 1 8 0 9").is_err());
 }
 
 #[test]

@@ -12,13 +12,18 @@ use crate::{Error, Result, study};
 
 /// The most games whose documents are given at once.
 const MOST_DOCUMENTS: usize = 1000;
-/// The most tags of a game, and the most moves with those of its variations.
-const MOST_TAGS: usize = 200;
+/// The most moves in a game and its variations.
 const MOST_MOVES: usize = 20_000;
 
 impl Asked<'_> {
     fn body(&mut self) -> String {
         self.request.body.take().unwrap_or_default()
+    }
+
+    /// The games of a text. With `insist=true`, those of unknown rules are read under the request's.
+    fn records<'a>(&mut self, text: &'a str) -> Result<Records<'a>> {
+        let records = self.game().records(text)?;
+        Ok(if self.query().parse("insist")? == Some(true) { records.insisting() } else { records })
     }
 
     pub fn record(&mut self) -> Result<Reply> {
@@ -45,7 +50,7 @@ impl Asked<'_> {
             let error = transcript.read(&moves).err().map(|error| error.to_string());
             return Reply::json(&Document { error, ..self.document_of(&transcript.into())? });
         };
-        let records = self.game().records(&text)?;
+        let records = self.records(&text)?;
         if self.query().clone().text("game")?.is_some_and(|game| game == "all") {
             self.query().all("game");
             let mut documents = Vec::new();
@@ -69,7 +74,6 @@ impl Asked<'_> {
     }
 
     fn check_size(&self, document: &Document) -> Result<()> {
-        self.check_count(document.tags.len(), MOST_TAGS, "tags in a game")?;
         self.check_count(document.moves.len(), MOST_MOVES, "moves in a game and its variations")?;
         self.check_length(document.moves.iter().map(|mv| mv.ply).max().unwrap_or(0))
     }
@@ -82,7 +86,7 @@ impl Asked<'_> {
     pub fn review(&mut self) -> Result<Reply> {
         let text = self.body();
         let number = self.query().parse("game")?.unwrap_or(1);
-        let records = self.game().records(&text)?;
+        let records = self.records(&text)?;
         let record = records.numbered(number)?;
         self.check_length(record.history().moves().len())?;
         let tables = self.service.served.tables(record.history().game())?;
@@ -106,7 +110,7 @@ impl Asked<'_> {
     pub fn annotate(&mut self) -> Result<Reply> {
         let mut annotated = String::new();
         self.each_game(|resolver, _, record| {
-            annotated += &format!("{}\n", study::annotate(resolver.tables(), record)?);
+            annotated += &format!("{}\n", study::annotate_by(resolver, record)?);
             Ok(())
         })?;
         Ok(Reply::plain(annotated))
@@ -118,7 +122,7 @@ impl Asked<'_> {
         mut visit: impl FnMut(&Resolver, usize, &Record) -> Result<()>,
     ) -> Result<()> {
         let text = self.body();
-        for (number, record) in (1..).zip(self.game().records(&text)?) {
+        for (number, record) in (1..).zip(self.records(&text)?) {
             if let Some(fault) = record.fault() {
                 return Err(Error::input(format!("game {number}, {fault}")));
             }

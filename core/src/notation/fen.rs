@@ -153,6 +153,11 @@ impl Game {
             return Err(wrong(format!("counts {count} men for {side}, but its board has {found}")));
         }
         let hands = [read_hand(counts[0][1])?, read_hand(counts[1][1])?];
+        if board.contains(['X', 'x']) && hands != [0, 0] {
+            return Err(wrong(
+                "has a point marked X, which no rule of ours bars to placing".into(),
+            ));
+        }
         let side = read_side(side)?;
         let past = Past::read(rest, side)?;
         let mut position = self.position(Setup { men, hands, side })?;

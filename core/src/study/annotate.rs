@@ -1,7 +1,9 @@
 //! Writing a review into the record that it is about.
 
-use super::{decisive_ply, review};
+use super::decisive_ply;
+use super::review::judge_plies;
 use crate::notation::{Notes, Record, Variation};
+use crate::probe::Resolver;
 use crate::{Result, Tables, Value};
 
 /// How much a mistake weighs: the words that begin its remark, and its mark.
@@ -18,7 +20,11 @@ const ORDINARY: Weight = Weight { words: "A mistake: ", mark: "?" };
 /// The record's own words and marks stay, and the remarks of an earlier annotation are replaced.
 /// A record that has a fault is written back exactly as it was read.
 pub fn annotate(tables: &Tables, record: &Record) -> Result<Record> {
-    let plies = review(tables, record.history())?;
+    annotate_by(&Resolver::of_game(tables, record.history())?, record)
+}
+
+pub(crate) fn annotate_by(resolver: &Resolver, record: &Record) -> Result<Record> {
+    let plies = judge_plies(resolver, record.history())?;
     let decisive = decisive_ply(&plies, record);
     let mut notes = record.notes().clone();
     for (place, ply) in plies.iter().enumerate() {
@@ -27,8 +33,7 @@ pub fn annotate(tables: &Tables, record: &Record) -> Result<Record> {
         if !ply.is_mistake() {
             continue;
         }
-        // A wait is no distance to the end, so only the outcome of a limited value is given.
-        let words = |value: Value| match value.plies().filter(|_| ply.limited.is_none()) {
+        let words = |value: Value| match value.plies() {
             Some(plies) => format!("a {} in {plies}", value.outcome()),
             None => format!("a {}", value.outcome()),
         };

@@ -9,6 +9,8 @@ mod puzzle;
 mod review;
 
 pub use annotate::annotate;
+#[cfg(feature = "api")]
+pub(crate) use annotate::annotate_by;
 pub use drill::{Goal, drill};
 #[cfg(feature = "serde")]
 pub(crate) use drill::{PUZZLE_PLIES, find_drill};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use morris_tb::notation::{Records, Transcript};
 use morris_tb::words::decode;
-use morris_tb::{Error, Game, Position, Tables};
+use morris_tb::{Error, Game, Tables};
 
 use crate::files;
 
@@ -81,7 +81,8 @@ impl Common {
     }
 
     pub fn tables(&self, game: &Game) -> Result<Tables> {
-        Ok(Tables::open(game, self.folder()?)?)
+        let tables = Tables::open(game, self.folder()?)?;
+        Ok(if self.tables.is_none() { tables.in_usual_folder() } else { tables })
     }
 }
 
@@ -101,12 +102,8 @@ pub fn bad_input(message: impl Display) -> anyhow::Error {
     Error::Input(message.to_string()).into()
 }
 
-/// A position typed as one argument or as several. None at all is the start.
-pub fn position(game: &Game, words: &[String]) -> Result<Position> {
-    Ok(transcript(game, words, None)?.into_history()?.position())
-}
-
-/// The same with its clock and moves, and then those of `--moves`.
+/// A position typed as one argument or as several, with its clock and moves, and then those of
+/// `--moves`. No argument at all is the start.
 pub fn transcript(game: &Game, words: &[String], moves: Option<&str>) -> Result<Transcript> {
     let text = if words.is_empty() { "start".to_owned() } else { words.join(" ") };
     let mut transcript = game.parse_transcript(&text).map_err(|error| {

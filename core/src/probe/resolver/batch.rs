@@ -5,6 +5,9 @@ use crate::game::{GameState, Move, Position, Value};
 use crate::probe::{Detail, Verdict};
 use crate::{Result, parallel};
 
+/// The probes of a search for one of a batch's positions.
+const BATCH_STEPS: usize = 10_000;
+
 impl Resolver<'_> {
     /// What is known of each position, given its clock. Without `Detail::Distances` a verdict may
     /// lack its distances, and `unlimited` altogether.
@@ -18,9 +21,10 @@ impl Resolver<'_> {
             }
         }
         let game = self.tables.game().with_rules(self.rules)?;
+        let brief = self.clone().with_steps(BATCH_STEPS);
         let searched = parallel::map(&doubted, |&number| {
             let (position, clock) = asked[number];
-            self.resolve(&GameState::new(&game, position, clock), verdicts[number])
+            brief.resolve(&GameState::new(&game, position, clock), verdicts[number])
         })?;
         for (number, verdict) in doubted.into_iter().zip(searched) {
             verdicts[number] = verdict;

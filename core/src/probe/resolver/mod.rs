@@ -21,8 +21,10 @@ use super::{Detail, LimitTables, Tables, Verdict};
 use crate::game::{GameState, History, Outcome, Position, Rules, Side, Value};
 use crate::{Error, Result, Subspace};
 
-/// The probes that one search may make.
-const USUAL_STEPS: usize = 20_000;
+/// The probes that one search may make, which take a few tenths of a second.
+const USUAL_STEPS: usize = 100_000;
+/// Those of a search for the distance of a win that is certain.
+const DISTANCE_STEPS: usize = 2000;
 /// With more barred positions than this, none is looked up, and each is taken to be in the way.
 const MOST_BARRED: usize = 100;
 
@@ -132,7 +134,17 @@ impl<'a> Resolver<'a> {
 
     /// What is known of a state, for the side to move.
     pub fn verdict(&self, state: &GameState) -> Result<Verdict> {
-        self.resolve(state, self.read(&state.position(), state.clock())?)
+        let mut verdict = self.resolve(state, self.read(&state.position(), state.clock())?)?;
+        // Where the limit tables have settled the outcome, the distance is still to be found.
+        if let Some(outcome) = verdict.outcome().filter(|_| verdict.limited.is_some())
+            && verdict.value != Some(Value::DRAW)
+            && verdict.value.and_then(Value::plies).is_none()
+            && verdict.unlimited.and_then(Value::plies).is_some()
+        {
+            let brief = self.clone().with_steps(DISTANCE_STEPS);
+            verdict.value = brief.search_distance(state, outcome)?.or(verdict.value);
+        }
+        Ok(verdict)
     }
 
     /// The outcome of [`Resolver::verdict`]. It reads no distance where it needs none.
@@ -152,7 +164,7 @@ impl<'a> Resolver<'a> {
         if is_drawn(limited) || is_drawn(self.unlimited_outcome(&position)?) {
             return Ok(Some(Outcome::Draw));
         }
-        Ok(self.verdict(state)?.outcome())
+        Ok(self.resolve(state, self.read(&position, state.clock())?)?.outcome())
     }
 
     /// The outcome in the limit tables, or else in the ordinary ones. A draw is certain, and a win or
@@ -209,8 +221,7 @@ impl<'a> Resolver<'a> {
             (_, None) => None,
             (_, Some(Outcome::Draw)) => Some(Value::DRAW),
             (_, Some(outcome)) => {
-                let is_won = outcome == Outcome::Win;
-                let winner = if is_won { position.side() } else { !position.side() };
+                let winner = winner(&position, outcome);
                 let floors = self.floors(state, winner)?;
                 match self.settle(&position, state.clock(), read, floors) {
                     None => self.search(state, read, winner, floors)?,
@@ -232,7 +243,7 @@ impl<'a> Resolver<'a> {
         let left = self.rules.plies_left(position.on_board(), clock);
         let distance = read.unlimited.and_then(Value::plies);
         let is_drawn = [read.unlimited, read.limited].contains(&Some(Value::DRAW));
-        if is_drawn || (left == 0 && distance != Some(0)) {
+        if is_drawn || (left == 0 && self.tables.game().verdict(position).is_none()) {
             return Some(Value::DRAW);
         }
         // After a capture a smaller limit may apply.
@@ -268,6 +279,11 @@ impl<'a> Resolver<'a> {
         }
         Ok(floors)
     }
+}
+
+/// The side that wins a position that is won or lost for its mover.
+fn winner(position: &Position, outcome: Outcome) -> Side {
+    if outcome == Outcome::Win { position.side() } else { !position.side() }
 }
 
 impl std::fmt::Debug for Resolver<'_> {

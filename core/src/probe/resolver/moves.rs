@@ -51,7 +51,21 @@ impl Resolver<'_> {
     pub fn rank(&self, state: &GameState, moves: &[Move]) -> Result<Vec<JudgedMove>> {
         let mut ranked = Vec::with_capacity(moves.len());
         for &mv in moves {
-            ranked.push(JudgedMove { mv, verdict: self.move_verdict(state, mv)? });
+            ranked.push(JudgedMove {
+                mv,
+                verdict: self.clone().with_steps(0).move_verdict(state, mv)?,
+            });
+        }
+        if !state.is_free() {
+            // The likeliest moves are searched first, and each search that fails halves the next.
+            ranked.sort_by_key(|judged| Reverse(judged.verdict.unlimited));
+            let mut steps = self.steps;
+            for JudgedMove { mv, verdict } in &mut ranked {
+                *verdict = self.clone().with_steps(steps).move_verdict(state, *mv)?;
+                if verdict.doubted().is_some() {
+                    steps = (steps / 2).max(REPLY_STEPS);
+                }
+            }
         }
         ranked.sort_by_key(|judged| (judged.verdict.standing(), Reverse(judged.verdict.unlimited)));
         Ok(ranked)
@@ -133,6 +147,11 @@ impl Resolver<'_> {
             let mut best = None;
             if shows_progress(verdict) {
                 best = self.first_best(&state, verdict, &state.moves())?;
+            }
+            if best.is_none() && verdict.limited.and_then(Value::plies).is_some() {
+                // The searches of the moves have not found the distance again.
+                let by_wait = Verdict { value: verdict.outcome().map(Value::from), ..verdict };
+                best = self.first_best(&state, by_wait, &state.moves())?;
             }
             let Some(mv) = best else {
                 line.is_cut_short = true;

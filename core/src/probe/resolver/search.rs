@@ -14,11 +14,14 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::{Floors, Resolver};
+use super::{Floors, Resolver, winner};
 use crate::game::{GameState, Outcome, Position, Rules, Side, Value};
 use crate::probe::Verdict;
 use crate::{Result, Subspace};
 
+const ROOT: usize = 0;
+/// The one node for all leaves that are not won.
+const SPOILT: usize = 1;
 /// The plies of a node that the winner cannot win.
 const NEVER: u32 = u32::MAX;
 /// The plies of a leaf that no search can settle, so that a way to it is the last resort.
@@ -26,7 +29,7 @@ const LAST_RESORT: u32 = 1 << 16;
 /// A probe of a pack or of a slow source counts as so many steps.
 const SLOW_PROBE: usize = 100;
 /// Going over so many nodes in a round counts as one step.
-const NODES_A_STEP: usize = 16;
+const NODES_A_STEP: usize = 32;
 /// Without distances or waits to follow, a search can see no further than this to a move limit.
 const BLIND_PLIES: usize = 12;
 
@@ -66,7 +69,8 @@ struct Search<'a> {
     root: &'a GameState,
     winner: Side,
     floors: Floors,
-    /// The root is the first.
+    /// Whether a win counts only with its distance.
+    needs_distance: bool,
     nodes: Vec<Node>,
     numbers: HashMap<(Position, usize), usize>,
     steps: usize,
@@ -96,6 +100,17 @@ impl Resolver<'_> {
         Ok(value.filter(|&value| value == Value::DRAW))
     }
 
+    /// The value with its distance of a state whose outcome is certain, if a search can tell it.
+    pub(super) fn search_distance(
+        &self,
+        state: &GameState,
+        outcome: Outcome,
+    ) -> Result<Option<Value>> {
+        let winner = winner(&state.position(), outcome);
+        let search = Search::new(self, state, winner, self.floors(state, winner)?);
+        Search { needs_distance: true, ..search }.run()
+    }
+
     /// Whether there is a move limit, and these tables cannot show any win to beat it.
     fn is_blind(&self, read: Verdict) -> bool {
         let distance = read.unlimited.and_then(Value::plies);
@@ -110,17 +125,21 @@ impl<'a> Search<'a> {
             root,
             winner,
             floors,
+            needs_distance: false,
             nodes: Vec::new(),
             numbers: HashMap::new(),
             steps: 0,
         };
         let clock = search.relevant_clock(&root.position(), root.clock());
         search.push(root.position(), clock, Status::Doubted, 0);
+        search.push(root.position(), clock, Status::Spoilt, NEVER);
+        // To come back to the root is of no use to the winner, and may draw.
+        search.numbers.insert((root.position(), clock), SPOILT);
         search
     }
 
     fn run(mut self) -> Result<Option<Value>> {
-        let mut way = Way { doubted: vec![0], ..Way::default() };
+        let mut way = Way { doubted: vec![ROOT], ..Way::default() };
         while !way.doubted.is_empty() {
             for leaf in way.doubted {
                 if self.steps >= self.resolver.steps {
@@ -130,7 +149,7 @@ impl<'a> Search<'a> {
                 self.expand(leaf)?;
             }
             self.count_plies();
-            if self.nodes[0].plies == NEVER {
+            if self.nodes[ROOT].plies == NEVER {
                 return Ok(Some(Value::DRAW));
             }
             way = self.quickest_way();
@@ -140,7 +159,7 @@ impl<'a> Search<'a> {
         }
         let outcome = self.winning_outcome(&self.root.position());
         let may_be_quicker = self.nodes.iter().any(|node| matches!(node.status, Status::Unknown));
-        Ok(Some(match u16::try_from(self.nodes[0].plies) {
+        Ok(Some(match u16::try_from(self.nodes[ROOT].plies) {
             Ok(plies) if !way.has_inexact && !may_be_quicker => outcome.in_plies(plies),
             _ => outcome.into(),
         }))
@@ -156,7 +175,6 @@ impl<'a> Search<'a> {
     }
 
     fn push(&mut self, position: Position, clock: usize, status: Status, plies: u32) -> usize {
-        self.numbers.insert((position, clock), self.nodes.len());
         self.nodes.push(Node { position, clock, status, plies, parents: Vec::new() });
         self.nodes.len() - 1
     }
@@ -196,8 +214,12 @@ impl<'a> Search<'a> {
         if let Some(&number) = self.numbers.get(&(position, clock)) {
             return Ok(number);
         }
-        let (status, plies) = self.leaf(&position, clock)?;
-        Ok(self.push(position, clock, status, plies))
+        let number = match self.leaf(&position, clock)? {
+            (Status::Spoilt, _) => SPOILT,
+            (status, plies) => self.push(position, clock, status, plies),
+        };
+        self.numbers.insert((position, clock), number);
+        Ok(number)
     }
 
     fn leaf(&mut self, position: &Position, clock: usize) -> Result<(Status, u32)> {
@@ -220,13 +242,14 @@ impl<'a> Search<'a> {
         let plies = |value: Option<Value>| value.and_then(Value::plies).map(u32::from);
         Ok(match resolver.settle(position, clock, read, floors) {
             Some(Value::DRAW) => (Status::Spoilt, NEVER),
-            won @ Some(_) => {
+            won @ Some(_) if plies(won).is_some() || !self.needs_distance => {
                 (Status::Won { is_exact: plies(won).is_some() }, plies(won).unwrap_or(0))
             }
+            Some(_) if plies(read.unlimited).is_none() => (Status::Unknown, LAST_RESORT),
             None if read.doubted().is_none() || (resolver.is_blind(read) && !has_roots_men) => {
                 (Status::Unknown, LAST_RESORT)
             }
-            None => (Status::Doubted, plies(read.unlimited).or(plies(read.limited)).unwrap_or(0)),
+            _ => (Status::Doubted, plies(read.unlimited).or(plies(read.limited)).unwrap_or(0)),
         })
     }
 
@@ -262,7 +285,7 @@ impl<'a> Search<'a> {
     fn quickest_way(&self) -> Way {
         let mut way = Way::default();
         let mut is_visited = vec![false; self.nodes.len()];
-        let mut ahead = vec![0];
+        let mut ahead = vec![ROOT];
         while let Some(number) = ahead.pop() {
             if std::mem::replace(&mut is_visited[number], true) {
                 continue;

@@ -15,7 +15,7 @@ use morris_tb::notation::Transcript;
 use morris_tb::words::quoted;
 use morris_tb::{Game, Tables};
 
-use crate::common::{Common, bad_input, say};
+use crate::common::{Common, say};
 use crate::players::EngineArgs;
 use errors::{Refusal, complain};
 use go::Go;
@@ -53,13 +53,6 @@ struct Session<'a> {
 
 pub fn run(common: &Common, Args { engine: args }: Args) -> Result<()> {
     args.weights()?;
-    // Scores do not show that they are estimates, so a mistyped folder would go unnoticed.
-    if let Some(folder) = common.chosen_folder()
-        && !args.no_tables
-        && !folder.is_dir()
-    {
-        return Err(bad_input(format!("there is no folder {}", folder.display())));
-    }
     let game = common.game()?;
     let mut session = Session {
         common,
