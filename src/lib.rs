@@ -15,6 +15,7 @@ pub mod folders;
 mod memory;
 pub mod output;
 mod pack;
+mod receipts;
 pub mod solve;
 pub mod study;
 mod table;

@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 pub use crate::draft::Draft;
+use crate::table::{Kind, is_for_tables};
 use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -48,7 +49,8 @@ impl Files {
         self.add_input(Place::StandardInput)
     }
 
-    /// Declares a file to write, and checks that it can be written. Nothing is changed yet.
+    /// Declares a file to write, and checks that it can be written and is no part of a folder of
+    /// tables. Nothing is changed yet.
     ///
     /// Another name for standard output, such as `/dev/stdout`, gives standard output.
     pub fn output(&mut self, path: impl AsRef<Path>) -> Result<Output> {
@@ -56,6 +58,12 @@ impl Files {
         let place = Place::Named(path.to_owned());
         if place.is_same_file(&Place::StandardOutput) {
             return self.standard_output();
+        }
+        if is_table(path) || place.real_path().is_some_and(|real| is_table(&real)) {
+            let name = path.display();
+            return Err(Error::input(format!(
+                "{name} is a table or goes with tables, not an output"
+            )));
         }
         try_writing(path).map_err(|cause| {
             let cause = match cause.kind() {
@@ -69,6 +77,11 @@ impl Files {
             return Err(clash(&place, other, "two outputs at once"));
         }
         self.add_output(place)
+    }
+
+    /// Declares a file that the library will write, so that it is no input.
+    pub fn reserve(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.add_output(Place::Named(path.as_ref().to_owned())).map(drop)
     }
 
     /// Declares that standard output is written, which may be a file.
@@ -88,6 +101,20 @@ impl Files {
         self.inputs.iter().try_for_each(|input| keep_apart(input, &output))?;
         self.outputs.push(output.clone());
         Ok(Output(output))
+    }
+}
+
+/// Whether a command would read a file of this name as part of a folder of tables or an export, or
+/// it is a table that was renamed.
+fn is_table(path: &Path) -> bool {
+    // Some file systems take no notice of case.
+    let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
+    let name = Path::new(&name);
+    match Kind::of(name) {
+        // Elsewhere, these names are the user's.
+        Some(Kind::Manifest | Kind::Variant) => path.parent().is_some_and(is_for_tables),
+        Some(_) => true,
+        None => path.exists() && Kind::has_table_ending(name),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Replacing a file so that it is always whole: the old one, or the new.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,11 +10,13 @@ use tempfile::TempPath;
 const MOST_LINKS: usize = 40;
 /// The most characters of a name that its draft repeats, so that the draft's fits in 255 bytes.
 const NAME_CHARACTERS: usize = 60;
+/// The length of the random part of a draft's name.
+const RANDOM_CHARACTERS: usize = 6;
 /// Names of files that are already open, which a rename would take from under their owner.
 const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
 
 /// The next content of a file, kept beside it as `NAME.RANDOM.tmp` until [`Draft::finish`].
-/// Dropping it leaves the file as it was.
+/// Dropping it leaves the file as it was. It is locked, which tells it from a dead program's.
 ///
 /// A new file has the usual permissions, and an old one keeps its own. A symbolic link is
 /// followed. A pipe or a device has nothing to lose, and is written directly.
@@ -35,11 +37,11 @@ impl Draft {
             return Err(ErrorKind::IsADirectory.into());
         };
         let prefix: String = name.to_string_lossy().chars().take(NAME_CHARACTERS).collect();
-        // Opened like any other file, so that the umask decides who may read it.
         let (file, own_path) = tempfile::Builder::new()
             .prefix(&(prefix + "."))
+            .rand_bytes(RANDOM_CHARACTERS)
             .suffix(".tmp")
-            .make_in(folder, |path| File::create_new(path))?
+            .make_in(folder, create_locked)?
             .into_parts();
         if let Ok(old) = fs::metadata(&target) {
             inherit(&file, &old);
@@ -78,6 +80,26 @@ impl Draft {
         }
     }
 
+    /// The name that the draft at `path` is to take, if `path` is named as drafts are.
+    pub fn final_name(path: &Path) -> Option<&str> {
+        let (name, random) = path.file_name()?.to_str()?.strip_suffix(".tmp")?.rsplit_once('.')?;
+        let is_random = random.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        (is_random && random.len() == RANDOM_CHARACTERS).then_some(name)
+    }
+
+    /// Removes the draft at `path`, unless a program is still writing it.
+    pub fn remove_if_abandoned(path: &Path) -> io::Result<()> {
+        // Another user's draft may be closed to us, and is theirs to clear.
+        let Ok(file) = File::options().write(true).open(path) else { return Ok(()) };
+        if file.try_lock().is_err() {
+            return Ok(());
+        }
+        match fs::remove_file(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => removed,
+        }
+    }
+
     /// Where the draft lies, for a program that may exit without dropping it.
     pub fn path(&self) -> Option<&Path> {
         self.rename.as_ref().map(|(own_path, _)| &**own_path)
@@ -87,9 +109,19 @@ impl Draft {
     pub fn finish(self) -> io::Result<()> {
         let Some((own_path, target)) = self.rename else { return Ok(()) };
         self.file.sync_all()?;
-        drop(self.file);
+        // The file stays open, and so locked, until it has its name.
         own_path.persist(target).map_err(|failure| explain(failure.error, cfg!(windows)))
     }
+}
+
+/// Opens a new file like any other, so that the umask decides who may read it.
+fn create_locked(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // Until it is locked it looks abandoned. If it is being cleared, this error asks for a new name.
+    if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists() {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    Ok(file)
 }
 
 /// Windows will not replace a file that is mapped, and its message does not say so.

@@ -158,7 +158,7 @@ pub struct VariantCost {
     pub rules: BTreeMap<&'static str, String>,
     /// The subspaces to solve.
     pub subspaces: usize,
-    /// Their entries.
+    /// Their entries. Under a move limit, this and what follows include the limit tables.
     pub positions: u64,
     /// The size of their files.
     pub disk_bytes: u64,
@@ -169,17 +169,18 @@ pub struct VariantCost {
 }
 
 impl VariantCosts {
-    /// The costs of these plans.
-    pub fn new(plans: &[Plan]) -> Self {
-        Self { variants: plans.iter().map(VariantCost::new).collect() }
+    /// The costs of some games, each with the plans of [`Plan::all`].
+    pub fn new(games: &[Vec<Plan>]) -> Self {
+        Self { variants: games.iter().filter_map(|plans| VariantCost::new(plans)).collect() }
     }
 }
 
 impl VariantCost {
-    fn new(plan: &Plan) -> Self {
-        let game = plan.game();
+    fn new(plans: &[Plan]) -> Option<Self> {
+        let first = plans.first()?;
+        let game = first.game();
         let board = game.board();
-        Self {
+        Some(Self {
             name: game.name().to_owned(),
             aliases: Game::variant_aliases(game.name()).collect(),
             points: board.size(),
@@ -187,11 +188,11 @@ impl VariantCost {
             mills: board.mills().len(),
             symmetries: board.symmetries().len(),
             rules: game.rules().pairs().collect(),
-            subspaces: plan.units().iter().map(|unit| unit.subspaces.len()).sum(),
-            positions: plan.entries(),
-            disk_bytes: plan.disk(),
-            least_memory_bytes: plan.memory(),
-            core_seconds: plan.time().as_secs_f64(),
-        }
+            subspaces: first.units().iter().map(|unit| unit.subspaces.len()).sum(),
+            positions: plans.iter().map(Plan::entries).sum(),
+            disk_bytes: plans.iter().map(Plan::disk).sum(),
+            least_memory_bytes: plans.iter().map(Plan::memory).max()?,
+            core_seconds: plans.iter().map(|plan| plan.time().as_secs_f64()).sum(),
+        })
     }
 }

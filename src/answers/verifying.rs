@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::Valuation;
-use crate::verify::{Audit, Proof, Report, Sample, Wrong};
+use crate::verify::{Audit, PackReport, Proof, Report, Sample, Wrong};
 use crate::{Game, Outcome, Position, Subspace};
 
 /// One kind of check, made on all the tables of a rule set.
@@ -16,23 +16,31 @@ use crate::{Game, Outcome, Position, Subspace};
 pub struct Checks<T> {
     /// Whether they all passed.
     pub passed: bool,
-    /// That of the first verifier: the ordinary tables, unless only limit tables were asked for.
+    /// That of the first verifier: the ordinary tables, unless only limit tables were asked for or are there.
     #[serde(flatten)]
     pub first: T,
     /// Those of the others, by the name of their limit's folder.
     pub limited: BTreeMap<String, T>,
+    /// That of a pack that lies beside the tables.
+    pub pack: Option<PackReport>,
 }
 
 impl<T> Checks<T> {
     /// The answer after the first check.
     pub fn new(first: T, passed: bool) -> Self {
-        Self { passed, first, limited: BTreeMap::new() }
+        Self { passed, first, limited: BTreeMap::new(), pack: None }
     }
 
     /// Adds the check of the tables of the limit that [`Verifier::limit`](crate::verify::Verifier::limit) names.
     pub fn add(&mut self, limit: String, check: T, passed: bool) {
         self.passed &= passed;
         self.limited.insert(limit, check);
+    }
+
+    /// Adds the check of a pack that lies beside the tables.
+    pub fn add_pack(&mut self, report: PackReport) {
+        self.passed &= report.faults.is_empty();
+        self.pack = Some(report);
     }
 }
 
@@ -50,6 +58,8 @@ pub struct Verified {
     pub outcomes_only: usize,
     /// The tables whose moves lead to missing files.
     pub unchecked: Vec<Subspace>,
+    /// The paths of the files that the folder should have by its manifest, and lacks.
+    pub lost: Vec<String>,
     /// The first wrong entry.
     pub wrong: Option<WrongValue>,
     /// The value of the start, if the check covered the whole game.
@@ -69,6 +79,7 @@ impl Verified {
             resumed: report.resumed,
             outcomes_only: report.outcomes_only,
             unchecked: report.unchecked.clone(),
+            lost: shown(&report.lost),
             wrong: report.wrong.map(|wrong| WrongValue::new(game, wrong)),
             start: Valuation(report.start),
             proved: report.proved,
@@ -85,6 +96,8 @@ pub struct Sampled {
     pub entries: u64,
     /// The tables whose moves lead to missing files.
     pub unchecked: Vec<Subspace>,
+    /// The paths of the files that the folder should have by its manifest, and lacks.
+    pub lost: Vec<String>,
     /// The first wrong entry.
     pub wrong: Option<WrongValue>,
 }
@@ -95,6 +108,7 @@ impl Sampled {
         Self {
             entries: sample.entries,
             unchecked: sample.unchecked.clone(),
+            lost: shown(&sample.lost),
             wrong: sample.wrong.map(|wrong| WrongValue::new(game, wrong)),
         }
     }
@@ -139,6 +153,8 @@ pub struct Audited {
     pub differing: Vec<String>,
     /// The names of the game's files that the folder lacks.
     pub missing: Vec<String>,
+    /// The paths of the files that the folder should have by its manifest, and lacks.
+    pub lost: Vec<String>,
     /// The files that cannot be read.
     pub damaged: Vec<DamagedFile>,
 }
@@ -154,8 +170,8 @@ pub struct DamagedFile {
 }
 
 impl Audited {
-    /// The answer for an audit, which was made with a manifest or without.
-    pub fn new(audit: &Audit, manifest: bool) -> Self {
+    /// The answer for an audit.
+    pub fn new(audit: &Audit) -> Self {
         let name = |path: &PathBuf| Some(path.file_name()?.display().to_string());
         let damaged = |(path, fault): &(PathBuf, String)| DamagedFile {
             file: path.display().to_string(),
@@ -163,13 +179,18 @@ impl Audited {
         };
         Self {
             intact: audit.intact.files(),
-            manifest,
+            manifest: audit.has_manifest,
             matching: audit.matching,
-            differing: audit.differing.iter().map(|path| path.display().to_string()).collect(),
+            differing: shown(&audit.differing),
+            lost: shown(&audit.lost),
             missing: audit.missing.iter().filter_map(name).collect(),
             damaged: audit.damaged.iter().map(damaged).collect(),
         }
     }
+}
+
+fn shown(paths: &[PathBuf]) -> Vec<String> {
+    paths.iter().map(|path| path.display().to_string()).collect()
 }
 
 /// An outcome that a search has proved.

@@ -30,7 +30,8 @@ const MOVER_EVEN: Parities = Parities(0b0101);
 const ALIKE: Parities = Parities(0b1001);
 const BOTH_EVEN: Parities = Parities(0b0001);
 
-pub(super) fn contents(index: &Index, tables: &[Table]) -> Contents {
+/// The choices of an `old` pack stand, so that its files serve both packs while the new one is written.
+pub(super) fn contents(index: &Index, tables: &[Table], old: Option<&Contents>) -> Contents {
     let game = index.game();
     let subspace = |table: &Table| table.outcomes.label().subspace;
     let total: u64 = tables.iter().map(|table| table.outcomes.size()).sum();
@@ -38,17 +39,24 @@ pub(super) fn contents(index: &Index, tables: &[Table]) -> Contents {
     let parts = tables.iter().map(part).collect();
     let dark = dark_points(game.board());
     let guides = guides::choose(index, &Vec::from_iter(tables.iter().map(subspace)));
-    let listed = |table: &Table| Listed {
-        subspace: subspace(table),
-        stored: match table.outcomes.stored() {
-            true => stored(game, !dark.is_empty(), &parts, subspace(table)),
-            false => Parities::NONE,
-        },
-        is_guide: guides.contains(&subspace(table)),
-        bytes: 0,
-        counts: [Outcome::Draw, Outcome::Win, Outcome::Loss].map(|outcome| table.count(outcome)),
+    let old = old.filter(|old| old.dark == dark);
+    let listed = |table: &Table| {
+        let subspace = subspace(table);
+        let before = old.and_then(|old| old.get(subspace));
+        let stored = match before {
+            _ if !table.outcomes.stored() => Parities::NONE,
+            Some(before) => before.stored,
+            None => stored(game, !dark.is_empty(), &parts, subspace),
+        };
+        let is_guide = guides.contains(&subspace) || before.is_some_and(|before| before.is_guide);
+        Listed { subspace, stored, is_guide, bytes: 0, counts: counts_of(table) }
     };
     Contents { dark, subspaces: tables.iter().map(listed).collect() }
+}
+
+/// A table's arrangements, as the index of a pack lists them.
+pub(crate) fn counts_of(table: &Table) -> [u64; 3] {
+    [Outcome::Draw, Outcome::Win, Outcome::Loss].map(|outcome| table.count(outcome))
 }
 
 fn stored(

@@ -5,13 +5,14 @@
 //! are enough to follow it, and they are small.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use crate::index::Index;
 use crate::solve::{Build, Plan, Scope};
 use crate::sorting::Arrange;
-use crate::table::{Check, Detail, Folder, Label};
+use crate::table::{Detail, Folder, GUIDES_FOLDER, Label};
 use crate::{Error, Result, Subspace};
 
 const MOST_MEN: usize = 10;
@@ -31,44 +32,56 @@ pub(super) fn choose(index: &Index, covered: &[Subspace]) -> Vec<Subspace> {
     guides
 }
 
-/// The size of a guide's two files, once they have passed their checksums. `None` if one is missing.
-pub(crate) fn check(index: &Index, folder: &Folder, subspace: Subspace) -> Result<Option<u64>> {
-    let mut bytes = 0;
-    for detail in Detail::Distances.files() {
-        let Some(file) = folder.file(Label::new(index, subspace, detail))? else { return Ok(None) };
-        file.check()?;
-        bytes += file.size();
-    }
-    Ok(Some(bytes))
+/// Both files of each guide.
+pub(crate) fn labels(index: &Index, guides: &[Subspace]) -> Vec<Label> {
+    let files =
+        |&guide| Detail::Distances.files().map(move |detail| Label::new(index, guide, detail));
+    guides.iter().flat_map(files).collect()
 }
 
 /// The size of a guide's two files, or a guess if they are yet to be written.
 pub(super) fn size(index: &Index, folder: &Folder, subspace: Subspace) -> u64 {
-    let guess = (index.len(subspace) as f64 * BYTES_AN_ENTRY) as u64;
-    check(index, folder, subspace).ok().flatten().unwrap_or(guess)
+    let size = |detail| Some(folder.path_of(subspace, detail).metadata().ok()?.len());
+    let written: Option<u64> = Detail::Distances.files().map(size).sum();
+    written.unwrap_or((index.len(subspace) as f64 * BYTES_AN_ENTRY) as u64)
 }
 
-/// Solves those that the folder lacks, as the source may have no distances.
+/// Solves them, as the source may have no distances, and replaces the files that are not the same.
+/// The caller holds the pack's lock.
 pub(super) fn write(
     index: &Index,
     folder: &Folder,
     guides: &[Subspace],
     stop: &AtomicBool,
 ) -> Result<()> {
-    if guides.iter().any(|&guide| !matches!(check(index, folder, guide), Ok(Some(_)))) {
-        let scratch = tempfile::tempdir_in(folder.path()).map_err(Error::io(folder.path()))?;
-        let solved = solve(index, scratch.path(), guides, stop)?;
-        for &subspace in guides {
-            for detail in Detail::Distances.files() {
-                let path = folder.path_of(subspace, detail);
-                fs::rename(solved.path_of(subspace, detail), &path).map_err(Error::io(&path))?;
+    let scratch = folder.path().join(GUIDES_FOLDER);
+    let clear = || match fs::remove_dir_all(&scratch) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed.map_err(Error::io(&scratch)),
+    };
+    clear()?;
+    if guides.is_empty() {
+        return Ok(());
+    }
+    let written = solve(index, &scratch, guides, stop).and_then(|solved| {
+        for label in labels(index, guides) {
+            if !solved.file(label)?.is_some_and(|file| folder.has_same(&file)) {
+                let [from, to] = [&solved, folder].map(|f| f.path_of(label.subspace, label.detail));
+                fs::rename(from, &to).map_err(Error::io(&to))?;
             }
         }
-    }
-    Ok(())
+        Ok(())
+    });
+    written.and(clear())
 }
 
-fn solve(index: &Index, root: &Path, guides: &[Subspace], stop: &AtomicBool) -> Result<Folder> {
+/// Builds them, and all that they need, in the folder of tables `root`.
+pub(crate) fn solve(
+    index: &Index,
+    root: &Path,
+    guides: &[Subspace],
+    stop: &AtomicBool,
+) -> Result<Folder> {
     let max_total = guides.iter().map(|subspace| subspace.total()).max();
     let scope = Scope { moving_only: true, max_total, ..Scope::default() };
     Build::new(Plan::new(index.game(), scope, Detail::Distances)?, root)?

@@ -1,11 +1,23 @@
 //! The outcomes of one table, in memory.
 
-use morris_tb_core::pack::{Parities, SHARD};
+use std::sync::atomic::AtomicBool;
 
-use crate::Result;
+use morris_tb_core::Cpu;
+use morris_tb_core::pack::model::Windows;
+use morris_tb_core::pack::{PackFile, Parities, SHARD};
+
 use crate::game::PointSet;
 use crate::index::{Index, Layout, Men};
-use crate::table::{OUTCOME_BLOCK, Table};
+use crate::parallel;
+use crate::table::{OUTCOME_BLOCK, Table, code};
+use crate::{Error, Result};
+
+/// A pack's file, held against a table.
+pub(crate) struct Comparison {
+    pub entries: u64,
+    /// The first entry in which they differ.
+    pub wrong: Option<Men>,
+}
 
 /// An entry that a pack stores.
 #[derive(Clone, Copy)]
@@ -46,6 +58,28 @@ impl<'a> Outcomes<'a> {
 
     pub fn shard(&self, number: u64) -> Vec<Entry> {
         self.stretch(number * SHARD, SHARD).collect()
+    }
+
+    /// Compares every stored entry with a pack's file.
+    pub fn compare(
+        &self,
+        file: &PackFile,
+        windows: &Windows,
+        stop: &AtomicBool,
+    ) -> Result<Comparison> {
+        let cpu = Cpu::detect()?;
+        let compare = |shard| {
+            Error::if_set(stop)?;
+            let entries = self.shard(shard);
+            let wrong =
+                entries.iter().find(|e| code(file.outcome(cpu, windows, e.rank, e.men)) != e.code);
+            Ok(Comparison { entries: entries.len() as u64, wrong: wrong.map(|entry| entry.men) })
+        };
+        let shards = parallel::map(0..self.shards(), compare)?;
+        Ok(Comparison {
+            entries: shards.iter().map(|shard| shard.entries).sum(),
+            wrong: shards.iter().find_map(|shard| shard.wrong),
+        })
     }
 
     /// The stored ones among `count` entries from `first` on.

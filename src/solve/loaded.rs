@@ -20,41 +20,36 @@ use crate::{Game, Result, Subspace, Value};
 /// Gives the values of many arrangements, whose reads then overlap.
 pub(crate) type Lookup<'a> = &'a (dyn Fn(&[Men]) -> Vec<Value> + Sync);
 
-/// Loads a subspace, or works a derived one out, and calls `work` with it. With outcomes alone, a
-/// win counts as one in 1 and a loss as one in 0.
-pub(crate) fn with_loaded(
+/// Loads a subspace, or works a derived one out, and calls `work` with it. It needs distances.
+pub(crate) fn with_loaded<T>(
     game: &Game,
     root: &Path,
     subspace: Subspace,
-    detail: Detail,
     stop: &AtomicBool,
-    work: &mut dyn FnMut(Lookup) -> Result<()>,
-) -> Result<()> {
+    work: &dyn Fn(Lookup) -> Result<T>,
+) -> Result<T> {
     let plan =
         Plan::new(game, Scope { only: Some(subspace), ..Scope::default() }, Detail::Distances)?;
     let folder = Folder::new(root, &plan.index)?;
-    let mut solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?;
-    solver.input_detail = detail;
+    let solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?;
     let mut longest = 0;
     for read in plan.units[0].inputs.iter().chain([&subspace]) {
-        let table = folder.table(&plan.index, *read, detail)?;
+        let table = folder.table(&plan.index, *read, Detail::Distances)?;
         longest = longest.max(table.and_then(|table| Some(table.histogram()?.len())).unwrap_or(0));
     }
-    match longest < u8::TOO_LONG.into() {
-        true => load::<u8>(&solver, subspace, work),
-        false => load::<u16>(&solver, subspace, work),
+    if longest < u8::TOO_LONG.into() {
+        load::<u8, T>(&solver, subspace, work)
+    } else {
+        load::<u16, T>(&solver, subspace, work)
     }
 }
 
-fn load<W: Kernels>(
+fn load<W: Kernels, T>(
     solver: &Solver,
     subspace: Subspace,
-    work: &mut dyn FnMut(Lookup) -> Result<()>,
-) -> Result<()> {
-    let sheet = match solver.input_detail {
-        Detail::Outcomes => solver.widened::<Distance<W>>(&*solver.input(subspace, 0)?, 0)?.into(),
-        Detail::Distances => solver.input::<Distance<W>>(subspace, 0)?,
-    };
+    work: &dyn Fn(Lookup) -> Result<T>,
+) -> Result<T> {
+    let sheet = solver.input::<Distance<W>>(subspace, 0)?;
     let grid = sheet.grid();
     let rows = sheet.planes[0].rows();
     let locator = Locator::new(solver.index);

@@ -38,5 +38,5 @@ pub use morris_tb_core::Cpu;
 pub use plan::{Plan, Scope, Unit};
 pub(crate) use progress::InMemorySolver;
 pub use schedule::Event;
-pub(crate) use unit::inputs;
+pub(crate) use unit::{inputs, members};
 pub use workers::Stage;

@@ -90,6 +90,16 @@ impl Plan {
         Self::of(Index::of_limit_tables(game)?, scope, Detail::Distances)
     }
 
+    /// All that a game is played from: the plan of the ordinary tables, and then that of the limit
+    /// tables if its rules have a move limit.
+    pub fn all(game: &Game, scope: Scope, detail: Detail) -> Result<Vec<Self>> {
+        let mut plans = vec![Self::new(game, scope, detail)?];
+        if game.rules().move_limits().is_some() {
+            plans.push(Self::limited(game, scope)?);
+        }
+        Ok(plans)
+    }
+
     /// Limit tables read only the outcomes of their inputs.
     pub(super) fn input_detail(&self) -> Detail {
         if self.index.limits().is_some() { Detail::Outcomes } else { self.detail }

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use super::cell::{Bits, Cell, Distance};
 use super::counts::Counts;
-use super::lock::Lock;
+use super::lock::try_lock;
 use super::plan::Unit;
 use super::sheet::Sheet;
 use super::solver::{Finish, Solver};
@@ -19,7 +19,7 @@ use super::unit;
 use super::word::Word;
 use super::workers::{Stage, Workers};
 use crate::index::Subspace;
-use crate::table::{Detail, Writer, fixed_wait, stored_wait};
+use crate::table::{Detail, Lock, Writer, fixed_wait, stored_wait};
 use crate::{Error, Outcome, Result};
 
 /// How far past the first waiting unit to look for one that can start.
@@ -140,7 +140,7 @@ impl Solver<'_> {
     fn lock_and_solve(&self, unit: &Unit, place: usize) -> Result<Option<(Vec<Writer>, Lock)>> {
         let lock = loop {
             self.workers.go_on()?;
-            match Lock::try_take(self.folder, self.index.game(), unit.subspaces[0])? {
+            match try_lock(self.folder, self.index.game(), unit.subspaces[0])? {
                 Some(lock) => break lock,
                 None => std::thread::sleep(LOCK_POLL),
             }
@@ -255,7 +255,7 @@ mod tests {
         let subspace = Subspace::new(3, 3, 0, 0);
         let label = Label::new(&Index::new(&game), subspace, Detail::Outcomes);
         let lacks_its_chunks = Writer::new(&folder, label, vec![0; 3], true).unwrap();
-        let lock = Lock::try_take(&folder, &game, subspace).unwrap().unwrap();
+        let lock = try_lock(&folder, &game, subspace).unwrap().unwrap();
         let stop = false.into();
         let workers = Workers::new(crate::solve::Cpu::all()[0], &stop).unwrap();
         let finish = || put_in_place((vec![lacks_its_chunks], lock), &workers);

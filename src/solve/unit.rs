@@ -47,7 +47,7 @@ pub(super) fn loops(game: &Game, subspace: Subspace) -> bool {
 }
 
 /// The subspaces that are solved together with this one: itself, or the pair, in a fixed order.
-pub(super) fn members(game: &Game, subspace: Subspace) -> Vec<Subspace> {
+pub(crate) fn members(game: &Game, subspace: Subspace) -> Vec<Subspace> {
     let turned = subspace.turned();
     match loops(game, subspace) && turned != subspace {
         true => vec![subspace.max(turned), subspace.min(turned)],

@@ -1,16 +1,20 @@
 //! The folder of one rule set's tables.
 
+use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+
+use morris_tb_core::pack::model::Windows;
+use morris_tb_core::pack::{Listed, PackFile};
 
 use super::{
-    Detail, Label, Table, TableFile, extension, folder_name, rule_set_name, with_named_limit,
+    Catalogue, Check, Detail, Label, Table, TableFile, VARIANT_FILE, extension, folder_name,
+    rule_set_name,
 };
-use crate::game::Game;
+use crate::draft::Draft;
 use crate::index::{Index, Subspace};
-use crate::sorting::Arrange;
 use crate::source::{MappedFiles, Source};
-use crate::{Error, Result};
+use crate::{Error, Game, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Folder {
@@ -46,23 +50,9 @@ impl Folder {
         self.path.ancestors().nth(self.name.split('/').count()).unwrap_or(&self.path).to_owned()
     }
 
-    /// The subspaces that have a file, each after those with fewer men in hand or in all.
-    pub fn subspaces(&self) -> Result<Vec<Subspace>> {
-        let files = [self.list(self.extensions[0])?, self.list(self.extensions[1])?].concat();
-        let mut subspaces: Vec<_> = files.into_iter().map(|(subspace, _)| subspace).collect();
-        subspaces.arrange_by_key(|&subspace| (subspace.in_hand(), subspace.total(), subspace));
-        subspaces.dedup();
-        Ok(subspaces)
-    }
-
-    /// The game under each of the move limits whose folder lies in this one.
-    pub fn limits(&self, game: &Game) -> Vec<Game> {
-        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
-        let mut games: Vec<_> = entries
-            .filter_map(|entry| with_named_limit(game, entry.file_name().to_str()?))
-            .collect();
-        games.arrange_by_key(|game| game.rules().move_limits());
-        games
+    /// What it holds now.
+    pub fn catalogue(&self) -> Result<Catalogue> {
+        Catalogue::read(&self.path)
     }
 
     pub fn path(&self) -> &Path {
@@ -78,28 +68,57 @@ impl Folder {
         TableFile::open(&self.files, &self.name, label)
     }
 
+    /// Whether it has a sound file of the same name and values.
+    pub fn has_same(&self, file: &TableFile) -> bool {
+        let own = self.file(*file.label()).ok().flatten();
+        own.is_some_and(|own| own.hash() == file.hash() && own.check().is_ok())
+    }
+
+    /// Replaces, or makes, a small file in one step.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.path.join(name);
+        Draft::replace(&path, bytes).map_err(Error::io(&path))
+    }
+
+    /// Writes the game's variant file. One of these rules stays if a person wrote it, or if it is of
+    /// a game with more men, which shares the folder.
+    pub fn write_variant(&self, game: &Game) -> Result<()> {
+        let text = fs::read_to_string(self.path.join(VARIANT_FILE)).unwrap_or_default();
+        if let Ok(old) = Game::from_toml(VARIANT_FILE, &text)
+            && old.identity() == game.identity()
+            && (old.to_toml() != text || old.rules().men > game.rules().men)
+        {
+            return Ok(());
+        }
+        self.write(VARIANT_FILE, game.to_toml().as_bytes())
+    }
+
+    /// The pack's file that holds these positions, checked whole, or `None` if there is none.
+    pub fn pack_file(
+        &self,
+        index: &Index,
+        windows: &Windows,
+        listed: &Listed,
+    ) -> Result<Option<PackFile>> {
+        PackFile::open(&self.files, &self.name, index, windows, listed.subspace, listed.stored)
+    }
+
     /// A subspace's files, up to `most` detail, or `None` if it has no outcomes.
     pub fn table(&self, index: &Index, subspace: Subspace, most: Detail) -> Result<Option<Table>> {
         Table::open(&self.files, &self.name, index, subspace, most)
     }
+}
 
-    /// The files with this extension, and the subspace that each one's name starts with.
-    pub fn list(&self, extension: &str) -> Result<Vec<(Subspace, PathBuf)>> {
-        let mut found = Vec::new();
-        let entries = match fs::read_dir(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(found),
-            entries => entries.map_err(Error::io(&self.path))?,
-        };
-        for entry in entries {
-            let path = entry.map_err(Error::io(&self.path))?.path();
-            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-            let subspace = name.split('.').next().and_then(|stem| stem.parse().ok());
-            if let Some(subspace) =
-                subspace.filter(|_| path.extension().is_some_and(|e| e == extension))
-            {
-                found.push((subspace, path));
-            }
-        }
-        Ok(found)
-    }
+/// The game, with more men if these subspaces need them. Games that differ only so share a folder.
+pub(crate) fn with_room_for(
+    game: &Game,
+    subspaces: impl IntoIterator<Item = Subspace>,
+) -> Result<Game> {
+    let own = HashSet::<Subspace>::from_iter(Subspace::all(game));
+    let others = subspaces.into_iter().filter(|subspace| !own.contains(subspace));
+    let Some(most) = others.map(|s| s.mover_total().max(s.turned().mover_total())).max() else {
+        return Ok(game.clone());
+    };
+    let [white, black] = game.rules().men.map(usize::from);
+    game.with_rule(&format!("men={}", most.max(white).max(black)))
 }

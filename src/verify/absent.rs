@@ -1,14 +1,19 @@
 //! What to say of a folder that has nothing to check.
 
-use std::path::Path;
-
 use crate::Error;
-use crate::table::list;
+use crate::folders::list;
+use crate::table::{Catalogue, Detail};
 
 /// The error for a rule set's folder with no tables. It lists the rule sets that lie beside it.
-pub(super) fn no_tables(folder: &Path) -> Error {
+pub(super) fn no_tables(catalogue: &Catalogue) -> Error {
+    let has_tables = |limit: &Catalogue| !limit.tables(Detail::Outcomes).is_empty();
+    if catalogue.has_pack() || catalogue.limits().values().any(has_tables) {
+        return catalogue.lack("ordinary tables");
+    }
+    let folder = catalogue.path();
     let root = folder.parent().unwrap_or(folder);
-    let others = list(root).unwrap_or_default();
+    let mut others = list(root).unwrap_or_default();
+    others.retain(|other| !folder.ends_with(&other.name));
     if others.is_empty() {
         return Error::Missing(format!(
             "{} has no tables; `morris build` makes them",

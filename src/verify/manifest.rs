@@ -1,15 +1,16 @@
 //! Lists of content hashes, as text.
 //!
 //! The first line is `morris-tb manifest VERSION IDENTITY`, with the rules' identity in hex. Each
-//! other line is a file's name and its content hash.
+//! other line is a file's name and its content hash. Limit tables have an identity of their own.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::io::ErrorKind;
 use std::str::FromStr;
+use std::{fmt, fs};
 
 use crate::game::Game;
-use crate::index::Subspace;
-use crate::table::{ContentHash, Detail};
+use crate::index::{Index, Subspace};
+use crate::table::{ContentHash, Detail, Folder, Kind, MANIFEST_FILE, TableFile, identity};
 use crate::words::quoted;
 use crate::{Error, Result};
 
@@ -44,12 +45,35 @@ const BUILT_IN: &[(&str, &str)] = built_in![
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Manifest {
     identity: u64,
+    /// Whether its distances are the waits of limit tables.
+    is_limited: bool,
     hashes: BTreeMap<(Subspace, Detail), ContentHash>,
 }
 
 impl Manifest {
-    pub(super) fn new(game: &Game) -> Self {
-        Self { identity: game.identity(), hashes: BTreeMap::new() }
+    pub(crate) fn new(index: &Index) -> Self {
+        Self {
+            identity: identity(index),
+            is_limited: index.limits().is_some(),
+            hashes: BTreeMap::new(),
+        }
+    }
+
+    /// The list of the files that were copied into a folder, if it has one.
+    pub(crate) fn in_folder(folder: &Folder, index: &Index) -> Result<Option<Self>> {
+        let path = folder.path().join(MANIFEST_FILE);
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            bytes => bytes.map_err(Error::io(&path))?,
+        };
+        let damaged = |error: Error| Error::corrupt(&path, error.to_string());
+        let manifest: Self = String::from_utf8_lossy(&bytes).parse().map_err(damaged)?;
+        manifest.check_rules(index).map_err(damaged)?;
+        Ok(Some(Self { hashes: manifest.hashes, ..Self::new(index) }))
+    }
+
+    pub(crate) fn write_to(&self, folder: &Folder) -> Result<()> {
+        folder.write(MANIFEST_FILE, self.to_string().as_bytes())
     }
 
     /// The manifest of these rules that is compiled into the library, if there is one.
@@ -64,15 +88,44 @@ impl Manifest {
         self.hashes.len()
     }
 
-    pub(super) fn is_of(&self, game: &Game) -> bool {
-        self.identity == game.identity()
+    pub(super) fn check_rules(&self, index: &Index) -> Result<()> {
+        if self.identity != identity(index) {
+            return Err(Error::input("the manifest is of other rules"));
+        }
+        Ok(())
+    }
+
+    /// Fails if the game's built-in manifest has other values for one of these ordinary tables.
+    /// Nothing that is in a folder may be replaced from such a table.
+    pub(crate) fn check_known<'a>(
+        game: &Game,
+        mut files: impl Iterator<Item = &'a TableFile>,
+    ) -> Result<()> {
+        let Some(known) = Self::built_in(game) else { return Ok(()) };
+        match files.find(|file| known.contradicts(file)) {
+            Some(file) => Err(Error::corrupt(file.path(), "it differs from the manifest")),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether it lists the file with another hash.
+    pub(super) fn contradicts(&self, file: &TableFile) -> bool {
+        self.get(file.label().subspace, file.label().detail).is_some_and(|hash| hash != file.hash())
+    }
+
+    pub(super) fn listed(&self) -> impl Iterator<Item = (Subspace, Detail)> {
+        self.hashes.keys().copied()
+    }
+
+    pub(crate) fn remove_distances(&mut self) {
+        self.hashes.retain(|&(_, detail), _| detail == Detail::Outcomes);
     }
 
     pub(super) fn get(&self, subspace: Subspace, detail: Detail) -> Option<ContentHash> {
         self.hashes.get(&(subspace, detail)).copied()
     }
 
-    pub(super) fn insert(&mut self, subspace: Subspace, detail: Detail, hash: ContentHash) {
+    pub(crate) fn insert(&mut self, subspace: Subspace, detail: Detail, hash: ContentHash) {
         self.hashes.insert((subspace, detail), hash);
     }
 }
@@ -81,7 +134,9 @@ impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "morris-tb manifest {VERSION} {:016x}", self.identity)?;
         self.hashes.iter().try_for_each(|((subspace, detail), hash)| {
-            writeln!(f, "{subspace}.{} {}", detail.extension(), blake3::Hash::from(hash.0))
+            let is_waits = self.is_limited && *detail == Detail::Distances;
+            let ending = if is_waits { "dtz" } else { detail.extension() };
+            writeln!(f, "{subspace}.{ending} {}", blake3::Hash::from(hash.0))
         })
     }
 }
@@ -103,11 +158,15 @@ impl FromStr for Manifest {
             }
             _ => None,
         };
-        let wanted = || Error::input("a manifest starts with `morris-tb manifest 1 IDENTITY`");
-        let mut manifest = Self { identity: identity.ok_or_else(wanted)?, hashes: BTreeMap::new() };
+        let wanted = || Error::input("a manifest starts with \"morris-tb manifest 1 IDENTITY\"");
+        let identity = identity.ok_or_else(wanted)?;
+        let mut manifest = Self { identity, is_limited: false, hashes: BTreeMap::new() };
         for (number, line) in lines {
             let fault = |cause| Error::input(format!("line {number}: {} {cause}", quoted(line)));
-            let (file, hash) = entry(line).ok_or_else(|| fault("is no table's name and hash"))?;
+            let unreadable = || fault("is no table's name and hash");
+            let (kind, hash) = entry(line).ok_or_else(unreadable)?;
+            let file = kind.table_file().ok_or_else(unreadable)?;
+            manifest.is_limited |= matches!(kind, Kind::Waits(_));
             if manifest.hashes.insert(file, hash).is_some() {
                 return Err(fault("repeats a file"));
             }
@@ -116,14 +175,10 @@ impl FromStr for Manifest {
     }
 }
 
-fn entry(line: &str) -> Option<((Subspace, Detail), ContentHash)> {
+fn entry(line: &str) -> Option<(Kind, ContentHash)> {
     let (name, hash) = line.trim().split_once(char::is_whitespace)?;
-    let (subspace, extension) = name.split_once('.')?;
-    let detail = Detail::Distances.files().find(|detail| detail.extension() == extension)?;
-    Some((
-        (subspace.parse().ok()?, detail),
-        ContentHash(blake3::Hash::from_hex(hash.trim()).ok()?.into()),
-    ))
+    let hash = ContentHash(blake3::Hash::from_hex(hash.trim()).ok()?.into());
+    Some((Kind::named(name)?, hash))
 }
 
 #[cfg(test)]

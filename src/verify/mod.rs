@@ -1,12 +1,12 @@
 //! Checks that need no trust in the solver. `docs/verification.md` says what each establishes.
 //!
-//! The rules are stated here a second time on purpose: nothing in this module calls the solver,
+//! The rules are stated here a second time on purpose: no check of a table calls the solver,
 //! or lists moves with the game's own generator. Only the probes that it checks do that, for
 //! derived values.
 
 mod absent;
-mod catalogue;
 mod entries;
+mod headers;
 mod manifest;
 mod pack;
 mod proof;
@@ -14,7 +14,8 @@ mod quick;
 mod referee;
 mod sample;
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 pub use entries::Report;
 pub use manifest::Manifest;
@@ -25,7 +26,8 @@ pub use sample::Sample;
 
 use crate::game::{Game, Position, Value};
 use crate::index::{Index, Subspace};
-use crate::table::{Folder, limit_name};
+use crate::solve::{Scope, members};
+use crate::table::{Detail, Folder, Kind, limit_name, with_limits};
 use crate::{Error, Result};
 use referee::Referee;
 
@@ -48,6 +50,10 @@ pub struct Verifier {
     folder: Folder,
     /// Those to check: at first, all that have a file.
     subspaces: Vec<Subspace>,
+    /// The part of the folder that is checked, unless it is the whole.
+    part: Option<Vec<Subspace>>,
+    /// Files that must be there, beside those that the folder's own manifest lists.
+    expected: Option<Manifest>,
     memory: Option<u64>,
     resume: bool,
 }
@@ -77,22 +83,33 @@ pub struct Wrong {
 impl Verifier {
     /// Finds the game's tables in the folder of tables `root`. It is an error if there are none.
     pub fn new(game: &Game, root: impl AsRef<Path>) -> Result<Self> {
-        Self::of(Index::new(game), root.as_ref())
+        Self::of(Index::new(game), root.as_ref())?.unless_empty()
     }
 
     /// The same for the limit tables of the game's move limits, which it must have.
     pub fn limited(game: &Game, root: impl AsRef<Path>) -> Result<Self> {
-        Self::of(Index::of_limit_tables(game)?, root.as_ref())
+        Self::of(Index::of_limit_tables(game)?, root.as_ref())?.unless_empty()
     }
 
-    /// A verifier for the game's tables, and then one for each move limit that has tables there.
+    /// A verifier for the game's tables if there are any, and then one for each move limit that has
+    /// tables there. It is an error if there are none. A pack takes a [`PackVerifier`].
     pub fn all(game: &Game, root: impl AsRef<Path>) -> Result<Vec<Self>> {
-        let root = root.as_ref();
-        let mut all = vec![Self::new(game, root)?];
-        for limited in all[0].folder.limits(game) {
-            match Self::limited(&limited, root) {
-                Err(Error::Missing(_)) => {}
-                verifier => all.push(verifier?),
+        let all = Self::present(game, root.as_ref())?;
+        if all.is_empty() { Ok(vec![Self::new(game, root)?]) } else { Ok(all) }
+    }
+
+    /// The same, but there may be none.
+    pub fn present(game: &Game, root: &Path) -> Result<Vec<Self>> {
+        let ordinary = Self::of(Index::new(game), root)?;
+        let catalogue = ordinary.folder.catalogue()?;
+        let mut all = Vec::new();
+        if !ordinary.subspaces.is_empty() || catalogue.has(Kind::Manifest) {
+            all.push(ordinary);
+        }
+        for (&limits, inner) in catalogue.limits() {
+            let limited = Self::of(Index::of_limit_tables(&with_limits(game, limits)?)?, root)?;
+            if !limited.subspaces.is_empty() || inner.has(Kind::Manifest) {
+                all.push(limited);
             }
         }
         Ok(all)
@@ -100,17 +117,36 @@ impl Verifier {
 
     fn of(index: Index, root: &Path) -> Result<Self> {
         let folder = Folder::new(root, &index)?;
-        let subspaces = folder.subspaces()?;
-        if subspaces.is_empty() {
-            return Err(match index.limits() {
-                None => absent::no_tables(folder.path()),
-                Some(_) => {
-                    Error::Missing(format!("{} has no limit tables", folder.path().display()))
-                }
-            });
-        }
+        let catalogue = folder.catalogue()?;
+        let with_a_file =
+            &catalogue.tables(Detail::Outcomes) | &catalogue.tables(Detail::Distances);
+        let mut subspaces = Vec::from_iter(with_a_file);
+        subspaces.sort_by_key(|subspace| (subspace.in_hand(), subspace.total()));
         let referee = Referee::new(index.game(), index.limits().is_some());
-        Ok(Self { index, referee, folder, subspaces, memory: None, resume: true })
+        Ok(Self {
+            index,
+            referee,
+            folder,
+            subspaces,
+            part: None,
+            expected: None,
+            memory: None,
+            resume: true,
+        })
+    }
+
+    fn unless_empty(self) -> Result<Self> {
+        if !self.subspaces.is_empty() {
+            return Ok(self);
+        }
+        Err(match self.index.limits() {
+            None => absent::no_tables(&self.folder.catalogue()?),
+            Some(_) => Error::Missing(format!("{} has no limit tables", self.folder().display())),
+        })
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        self.index.game()
     }
 
     /// The name of its folder, such as `limit-100`, if it checks limit tables.
@@ -119,13 +155,60 @@ impl Verifier {
     }
 
     /// Checks only these tables. Those that their moves lead to are taken on trust.
-    pub fn only(mut self, subspaces: &[Subspace]) -> Result<Self> {
+    pub fn only(self, subspaces: &[Subspace]) -> Result<Self> {
         if let Some(absent) = subspaces.iter().find(|wanted| !self.subspaces.contains(wanted)) {
             let path = self.folder.path().display();
             return Err(Error::Missing(format!("{path} has no table for {absent}")));
         }
-        self.subspaces.retain(|subspace| subspaces.contains(subspace));
-        Ok(self)
+        Ok(self.narrowed(subspaces.to_vec()))
+    }
+
+    /// Checks only what the folder has of the work units of `scope`.
+    pub(crate) fn within(self, scope: Scope) -> Self {
+        if scope == Scope::default() {
+            return self;
+        }
+        let chosen = Subspace::all(self.game()).into_iter().filter(|&s| scope.contains(s));
+        let part = chosen.flat_map(|subspace| members(self.game(), subspace)).collect();
+        self.narrowed(part)
+    }
+
+    fn narrowed(mut self, part: Vec<Subspace>) -> Self {
+        self.subspaces.retain(|subspace| part.contains(subspace));
+        Self { part: Some(part), ..self }
+    }
+
+    /// Treats a manifest as it does the folder's own: each file that it lists must be there.
+    pub fn expecting(self, manifest: Manifest) -> Result<Self> {
+        manifest.check_rules(&self.index)?;
+        Ok(Self { expected: Some(manifest), ..self })
+    }
+
+    /// The manifests whose files must all be there.
+    fn manifests(&self) -> Result<Vec<Manifest>> {
+        let own = Manifest::in_folder(&self.folder, &self.index)?;
+        Ok(own.into_iter().chain(self.expected.clone()).collect())
+    }
+
+    /// A guide keeps its distances where the tables that its moves lead to have lost theirs. The check
+    /// of the pack covers it.
+    fn excuse_guides(&self, unchecked: &mut Vec<Subspace>) -> Result<()> {
+        let guides = self.folder.catalogue()?.guides().unwrap_or_default();
+        if self.part.is_none() {
+            unchecked.retain(|subspace| !guides.contains(subspace));
+        }
+        Ok(())
+    }
+
+    /// The files of these manifests that are not there.
+    fn lost(&self, manifests: &[Manifest]) -> Vec<PathBuf> {
+        let mut files = BTreeSet::from_iter(manifests.iter().flat_map(Manifest::listed));
+        if let Some(part) = &self.part {
+            files.retain(|(subspace, _)| part.contains(subspace));
+        }
+        let paths =
+            files.into_iter().map(|(subspace, detail)| self.folder.path_of(subspace, detail));
+        paths.filter(|path| !path.exists()).collect()
     }
 
     /// Bounds the memory for values. With less, more tables are read twice.
@@ -134,7 +217,7 @@ impl Verifier {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Whether to skip the tables that an unfinished run has passed, as it does by default.
+    /// Whether to skip the tables that this user's unfinished run has passed, as it does by default.
     #[must_use]
     pub fn with_resume(self, resume: bool) -> Self {
         Self { resume, ..self }

@@ -1,20 +1,22 @@
 //! Checking a pack: its files alone, or its outcomes against the full tables.
 
+use std::env;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use morris_tb_core::Cpu;
 use morris_tb_core::pack::model::Windows;
-use morris_tb_core::pack::{Listed, Pack, Parities, file_name};
+use morris_tb_core::pack::{CONTENTS_FILE, Frame, Listed, Pack, Parities, file_name};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
-use super::Event;
-use crate::pack::{Outcomes, guides};
+use super::{Event, Manifest};
+use crate::index::Index;
+use crate::pack::{Outcomes, counts_of, guides};
 use crate::parallel;
-use crate::table::{Detail, Folder, Label, code};
+use crate::source::MappedFiles;
+use crate::table::{Check, Detail, Folder, Label, with_room_for};
 use crate::{Error, Game, Position, Result, Subspace, Tables};
 
 /// Checks a pack, on the threads of rayon's global pool.
@@ -28,7 +30,7 @@ pub struct PackVerifier {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PackReport {
-    /// The files of outcomes that pass their checksums.
+    /// The files of outcomes and the guides that pass their checksums.
     pub files: usize,
     /// The stored entries that were compared with the full tables.
     pub entries: u64,
@@ -42,58 +44,85 @@ impl PackVerifier {
     /// The random positions in a full check.
     pub const USUAL_SAMPLE: u64 = 50_000;
 
-    /// The pack of this game in the folder of tables `root`, if there is one.
+    /// The pack of these rules in the folder of tables `root`, if there is any part of one. It is
+    /// an error if its index is damaged or missing.
     pub fn new(game: &Game, root: impl AsRef<Path>) -> Result<Option<Self>> {
-        let tables = Tables::open(game, &root)?.without_embedded();
-        let folder = Folder::new(root.as_ref(), tables.index())?;
-        Ok(tables.pack()?.map(|pack| Self { tables, pack, folder }))
+        let folder = Folder::new(root.as_ref(), &Index::new(game))?;
+        let catalogue = folder.catalogue()?;
+        if catalogue.pack()?.is_none() && catalogue.packed().is_empty() {
+            return Ok(None);
+        }
+        let no_index = || {
+            let path = folder.path().join(CONTENTS_FILE);
+            Error::corrupt(&path, "it is missing, so the pack is unfinished")
+        };
+        let game = with_room_for(game, catalogue.pack()?.ok_or_else(no_index)?.covered())?;
+        let tables = Tables::open(&game, &root)?.without_embedded();
+        let pack = tables.pack()?.ok_or_else(no_index)?;
+        Ok(Some(Self { tables, pack, folder }))
     }
 
-    fn guides(&self) -> impl Iterator<Item = Subspace> {
-        let all = self.pack.contents().subspaces.iter();
-        all.filter(|listed| listed.is_guide).map(|listed| listed.subspace)
+    /// Whether the pack's own folder has all the tables to compare it with.
+    pub fn has_its_tables(&self) -> Result<bool> {
+        Ok(self.first_lacking(&self.folder)?.is_none())
     }
 
-    /// Whether the folder has no tables but those that go with the pack.
-    pub fn is_alone(&self) -> Result<bool> {
-        Ok(self
-            .folder
-            .subspaces()?
-            .into_iter()
-            .all(|subspace| self.guides().any(|guide| guide == subspace)))
-    }
-
-    fn stored(&self) -> impl Iterator<Item = &Listed> {
-        self.pack.contents().subspaces.iter().filter(|listed| listed.stored != Parities::NONE)
+    fn first_lacking(&self, full: &Folder) -> Result<Option<Subspace>> {
+        let tables = full.catalogue()?.tables(Detail::Outcomes);
+        Ok(self.pack.contents().covered().find(|subspace| !tables.contains(subspace)))
     }
 
     /// The entries of the subspaces that have a file, which [`Event::Advanced`] counts up to.
     pub fn entries(&self) -> u64 {
-        self.stored().map(|listed| self.tables.index().len(listed.subspace)).sum()
+        self.pack.contents().stored().map(|listed| self.tables.index().len(listed.subspace)).sum()
     }
 
     /// Checks that every file is there, and passes its checksum.
     pub fn quick(&self) -> Result<PackReport> {
-        let mut report = PackReport::default();
         let index = self.tables.index();
-        let read = |listed: &Listed| {
-            (file_name(listed.subspace), self.pack.read(index, listed).map(|file| file.is_some()))
-        };
-        let check = |guide| {
-            (
-                format!("the table {guide}"),
-                guides::check(index, &self.folder, guide).map(|size| size.is_some()),
-            )
-        };
-        for (name, is_there) in self.stored().map(read).chain(self.guides().map(check)) {
-            match is_there {
-                Ok(true) => report.files += 1,
-                Ok(false) => report.faults.push(format!("{name}: it is missing")),
+        let contents = self.pack.contents();
+        let mut checks = Vec::new();
+        for listed in contents.stored() {
+            let file = self.pack.read(index, listed);
+            checks.push(
+                file.and_then(|file| self.needed(file, &file_name(listed.subspace)).map(drop)),
+            );
+        }
+        checks.extend(contents.guides().map(|guide| self.check_guide(guide)));
+        // A run that is widening the pack has written these. Nothing reads them until it ends.
+        let mut unlisted = self.folder.catalogue()?.packed();
+        for listed in contents.stored() {
+            unlisted.remove(&listed.subspace);
+        }
+        let files = MappedFiles::new(self.folder.path());
+        for subspace in unlisted {
+            checks
+                .push(Frame::open(&files, &file_name(subspace), index.game().identity()).map(drop));
+        }
+
+        let mut report = PackReport::default();
+        for check in checks {
+            match check {
+                Ok(()) => report.files += 1,
                 Err(error @ Error::Corrupt { .. }) => report.faults.push(error.to_string()),
                 Err(error) => return Err(error),
             }
         }
         Ok(report)
+    }
+
+    fn needed<T>(&self, file: Option<T>, name: &str) -> Result<T> {
+        file.ok_or_else(|| Error::corrupt(&self.folder.path().join(name), "it is missing"))
+    }
+
+    fn check_guide(&self, guide: Subspace) -> Result<()> {
+        for detail in Detail::Distances.files() {
+            let label = Label::new(self.tables.index(), guide, detail);
+            let file = self.needed(self.folder.file(label)?, &label.file_name())?;
+            file.check()?;
+            Manifest::check_known(self.tables.game(), [&file].into_iter())?;
+        }
+        Ok(())
     }
 
     /// After [`PackVerifier::quick`], compares the pack with the tables in the folder `full`: every
@@ -107,33 +136,18 @@ impl PackVerifier {
         observe: impl Fn(Event),
     ) -> Result<PackReport> {
         let mut report = self.quick()?;
+        if !report.faults.is_empty() {
+            return Ok(report);
+        }
         let index = self.tables.index();
         let folder = Folder::new(full, index)?;
-        let has_table =
-            |listed: &&Listed| folder.path_of(listed.subspace, Detail::Outcomes).exists();
-        if let Some(listed) =
-            self.pack.contents().subspaces.iter().find(|listed| !has_table(listed))
-        {
-            let path = folder.path().display();
-            return Err(Error::Missing(format!("{path} lacks the table {}", listed.subspace)));
+        if let Some(subspace) = self.first_lacking(&folder)? {
+            return Err(folder.catalogue()?.lack(&format!("the table {subspace}")));
         }
-        for subspace in self.guides().filter(|_| report.faults.is_empty()).collect::<Vec<_>>() {
-            for label in Detail::Distances.files().map(|detail| Label::new(index, subspace, detail))
-            {
-                let pair = self.folder.file(label)?.zip(folder.file(label)?);
-                let differing = pair.filter(|(own, full)| own.hash() != full.hash());
-                report.faults.extend(
-                    differing.map(|_| {
-                        format!("{}: it differs from the full tables'", label.file_name())
-                    }),
-                );
-            }
-        }
-        for listed in self.stored().filter(|_| stored) {
+        self.compare_guides(&folder, stop, &mut report)?;
+        for listed in &self.pack.contents().subspaces {
             if report.faults.is_empty() {
-                observe(Event::Started(listed.subspace));
-                self.compare_file(&folder, listed, stop, &mut report)?;
-                observe(Event::Advanced(index.len(listed.subspace)));
+                self.compare_table(&folder, listed, stored, stop, &observe, &mut report)?;
             }
         }
         if report.faults.is_empty() {
@@ -143,33 +157,65 @@ impl PackVerifier {
         Ok(report)
     }
 
-    fn compare_file(
+    /// Where the full tables have no distances, the guides are solved again.
+    fn compare_guides(
         &self,
         full: &Folder,
-        listed: &Listed,
         stop: &AtomicBool,
         report: &mut PackReport,
     ) -> Result<()> {
         let index = self.tables.index();
-        let gone = || Error::Missing(format!("a file of {} was removed", listed.subspace));
-        let table = full.table(index, listed.subspace, Detail::Outcomes)?.ok_or_else(gone)?;
+        let guides = Vec::from_iter(self.pack.contents().guides());
+        let with_distances = full.catalogue()?.tables(Detail::Distances);
+        let scratch = tempfile::tempdir().map_err(Error::io(&env::temp_dir()))?;
+        let right = if guides.iter().all(|guide| with_distances.contains(guide)) {
+            full.clone()
+        } else {
+            guides::solve(index, scratch.path(), &guides, stop)?
+        };
+        for label in guides::labels(index, &guides) {
+            let hash =
+                |folder: &Folder| Ok::<_, Error>(folder.file(label)?.map(|file| file.hash()));
+            if hash(&self.folder)? != hash(&right)? {
+                report
+                    .faults
+                    .push(format!("{}: it differs from the full tables'", label.file_name()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Compares a subspace's counts, and its stored entries if `stored`.
+    fn compare_table(
+        &self,
+        full: &Folder,
+        listed: &Listed,
+        stored: bool,
+        stop: &AtomicBool,
+        observe: &dyn Fn(Event),
+        report: &mut PackReport,
+    ) -> Result<()> {
+        let index = self.tables.index();
+        let subspace = listed.subspace;
+        let gone = || Error::Missing(format!("a file of {subspace} was removed"));
+        let table = full.table(index, subspace, Detail::Outcomes)?.ok_or_else(gone)?;
+        if counts_of(&table) != listed.counts {
+            report
+                .faults
+                .push(format!("the pack and the tables differ in the counts of {subspace}"));
+        }
+        if !stored || listed.stored == Parities::NONE {
+            return Ok(());
+        }
+        observe(Event::Started(subspace));
         let file = self.pack.read(index, listed)?.ok_or_else(gone)?;
         let outcomes = Outcomes::read(index, &table, listed.stored, self.pack.contents().dark)?;
-        let windows = Windows::new(index.game().board());
-        let cpu = Cpu::detect()?;
-        let compare = |shard| {
-            Error::if_set(stop)?;
-            let entries = outcomes.shard(shard);
-            let wrong =
-                entries.iter().find(|e| code(file.outcome(cpu, &windows, e.rank, e.men)) != e.code);
-            Ok((entries.len() as u64, wrong.map(|entry| entry.men)))
-        };
-        let shards = parallel::map(0..outcomes.shards(), compare)?;
-        report.entries += shards.iter().map(|(entries, _)| entries).sum::<u64>();
-        let wrong = shards.into_iter().find_map(|(_, wrong)| wrong);
-        report
-            .faults
-            .extend(wrong.map(|men| self.fault(&listed.subspace.position(index.game(), men))));
+        let comparison = outcomes.compare(&file, &Windows::new(index.game().board()), stop)?;
+        report.entries += comparison.entries;
+        if let Some(men) = comparison.wrong {
+            report.faults.push(self.fault(&subspace.position(index.game(), men)));
+        }
+        observe(Event::Advanced(index.len(subspace)));
         Ok(())
     }
 

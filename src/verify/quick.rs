@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Event, Manifest, Verifier};
 use crate::index::Subspace;
-use crate::table::{Check, Detail, Label};
+use crate::table::{Check, Detail, Label, TableFile};
 use crate::{Error, Result};
 
 /// The result of [`Verifier::quick`].
@@ -14,61 +14,106 @@ use crate::{Error, Result};
 pub struct Audit {
     /// The content hashes of the files that pass their checksums.
     pub intact: Manifest,
-    /// How many of those are in the manifest, with the same hash.
+    /// Whether there was a manifest to compare them with.
+    pub has_manifest: bool,
+    /// How many of them are in a manifest, with the same hash.
     pub matching: usize,
-    /// Those that are in the manifest with another hash.
+    /// Those that are in a manifest with another hash.
     pub differing: Vec<PathBuf>,
     /// The files that fail, each with its fault.
     pub damaged: Vec<(PathBuf, String)>,
+    /// The files that the folder should have by its manifest, and lacks.
+    pub lost: Vec<PathBuf>,
     /// The game's files that the folder lacks.
     pub missing: Vec<PathBuf>,
 }
 
 impl Audit {
-    /// Whether all the files that are there are as they should be.
+    /// Whether all the files that are there are as they should be, and none is lost.
     pub fn passed(&self) -> bool {
-        self.damaged.is_empty() && self.differing.is_empty()
+        self.faults().is_empty()
+    }
+
+    /// Each file that is damaged, differing or lost, with its fault in words.
+    pub fn faults(&self) -> Vec<(PathBuf, String)> {
+        let mut faults = self.damaged.clone();
+        for path in &self.differing {
+            faults.push((path.clone(), "it differs from the manifest".to_owned()));
+        }
+        for path in &self.lost {
+            faults.push((path.clone(), "the manifest lists it, but it is missing".to_owned()));
+        }
+        faults
     }
 }
 
 impl Verifier {
-    /// Checks every file's checksums and content hash, and compares that with `manifest`.
-    /// A manifest lists no limit tables. It ends soon after `stop` is set.
+    /// Checks every file's checksums and content hash. It compares that with the manifests of the
+    /// folder, and with `known`, which may list files that were never built. Limit tables are not
+    /// compared with `known`. It ends soon after `stop` is set.
     pub fn quick(
         &self,
-        manifest: Option<&Manifest>,
+        known: Option<&Manifest>,
         stop: &AtomicBool,
         observe: impl Fn(Event),
     ) -> Result<Audit> {
-        let (game, mut intact) = (self.index.game(), Manifest::new(self.index.game()));
-        if manifest.is_some_and(|manifest| !manifest.is_of(game)) {
-            return Err(Error::input("the manifest is of other rules"));
+        let known = known.filter(|_| !self.referee.limited);
+        if let Some(known) = known {
+            known.check_rules(&self.index)?;
         }
-        let manifest = manifest.filter(|_| !self.referee.limited);
-        let (mut matching, mut differing, mut damaged) = (0, Vec::new(), Vec::new());
+        let mut damaged = Vec::new();
+        let own = match self.manifests() {
+            Err(Error::Corrupt { path, reason }) => {
+                damaged.push((path, reason));
+                Vec::new()
+            }
+            own => own?,
+        };
+        let manifests = Vec::from_iter(known.into_iter().chain(&own));
+        let paths = |s| Detail::Distances.files().map(move |detail| self.folder.path_of(s, detail));
+        let of_game = Subspace::all(self.index.game()).into_iter().flat_map(paths);
+        let mut audit = Audit {
+            intact: Manifest::new(&self.index),
+            has_manifest: !manifests.is_empty(),
+            matching: 0,
+            differing: Vec::new(),
+            damaged,
+            lost: self.lost(&own),
+            missing: of_game.filter(|path| !path.exists()).collect(),
+        };
         for &subspace in &self.subspaces {
             observe(Event::Started(subspace));
             for detail in Detail::Distances.files() {
                 Error::if_set(stop)?;
-                let file = self.folder.file(Label::new(&self.index, subspace, detail));
-                match file.and_then(|file| file.map(|f| f.check().map(|()| f)).transpose()) {
-                    Ok(Some(file)) => {
-                        intact.insert(subspace, detail, file.hash());
-                        match manifest.and_then(|manifest| manifest.get(subspace, detail)) {
-                            Some(hash) if hash == file.hash() => matching += 1,
-                            Some(_) => differing.push(file.path().to_owned()),
-                            None => {}
-                        }
-                    }
+                match self.intact_file(subspace, detail) {
+                    Ok(Some(file)) => audit.add(&file, &manifests),
                     Ok(None) => {}
-                    Err(Error::Corrupt { path, reason }) => damaged.push((path, reason)),
+                    Err(Error::Corrupt { path, reason }) => audit.damaged.push((path, reason)),
                     Err(error) => return Err(error),
                 }
             }
             observe(Event::Advanced(self.index.len(subspace)));
         }
-        let paths = |s| Detail::Distances.files().map(move |detail| self.folder.path_of(s, detail));
-        let missing = Subspace::all(game).into_iter().flat_map(paths).filter(|p| !p.exists());
-        Ok(Audit { intact, matching, differing, damaged, missing: missing.collect() })
+        Ok(audit)
+    }
+
+    fn intact_file(&self, subspace: Subspace, detail: Detail) -> Result<Option<TableFile>> {
+        let file = self.folder.file(Label::new(&self.index, subspace, detail))?;
+        if let Some(file) = &file {
+            file.check()?;
+        }
+        Ok(file)
+    }
+}
+
+impl Audit {
+    fn add(&mut self, file: &TableFile, manifests: &[&Manifest]) {
+        let Label { subspace, detail, .. } = *file.label();
+        self.intact.insert(subspace, detail, file.hash());
+        if manifests.iter().any(|manifest| manifest.contradicts(file)) {
+            self.differing.push(file.path().to_owned());
+        } else if manifests.iter().any(|manifest| manifest.get(subspace, detail).is_some()) {
+            self.matching += 1;
+        }
     }
 }

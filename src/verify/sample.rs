@@ -1,11 +1,12 @@
 //! Checking single positions, in the plainest way: a probe, against the probes of its successors.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::catalogue::{Catalogue, Probes};
+use super::headers::{Headers, Probes};
 use super::referee::beaten;
 use super::{Event, Verifier, Wrong};
 use crate::Result;
@@ -27,6 +28,8 @@ pub struct Sample {
     pub entries: u64,
     /// Tables that were left out, because one that they depend on is missing.
     pub unchecked: Vec<Subspace>,
+    /// The files that the folder should have by its manifest, and lacks.
+    pub lost: Vec<PathBuf>,
     /// The wrong value that ended the check.
     pub wrong: Option<Wrong>,
 }
@@ -35,17 +38,19 @@ impl Verifier {
     /// Checks `count` entries, drawn evenly from all the tables, or every entry if there are no
     /// more than that.
     pub fn sample(&self, count: u64, seed: u64, observe: impl Fn(Event)) -> Result<Sample> {
-        let catalogue = Catalogue::new(self)?;
-        let tables = catalogue.probes()?;
+        let headers = Headers::new(self)?;
+        let tables = headers.probes()?;
         let (mut sample, mut firsts, mut total) = (Sample::default(), Vec::new(), 0);
         for &subspace in &self.subspaces {
-            if catalogue.checkable(subspace).is_some() {
+            if headers.checkable(subspace).is_some() {
                 firsts.push((total, subspace));
                 total += self.index.len(subspace);
             } else {
                 sample.unchecked.push(subspace);
             }
         }
+        sample.lost = self.lost(&self.manifests()?);
+        self.excuse_guides(&mut sample.unchecked)?;
         let position = |&number: &u64| {
             let (first, subspace) = firsts[firsts.partition_point(|&(at, _)| at <= number) - 1];
             self.index.unrank(subspace, number - first)
@@ -59,7 +64,7 @@ impl Verifier {
                 let positions: Vec<_> = numbers.iter().filter_map(position).collect();
                 let verdicts = self.judge(&tables, &positions)?;
                 if let Some(&wrong) = verdicts.iter().flatten().next() {
-                    sample.wrong = Some(self.trace(&catalogue, wrong)?);
+                    sample.wrong = Some(self.trace(&headers, wrong)?);
                     return Ok(sample);
                 }
                 sample.entries += verdicts.len() as u64;
@@ -136,15 +141,15 @@ impl Verifier {
 
     /// A wrong entry makes its predecessors look wrong too. This follows the moves from one such
     /// position to an entry that has no such excuse.
-    pub(super) fn trace(&self, catalogue: &Catalogue, mut wrong: Wrong) -> Result<Wrong> {
-        let (tables, mut seen) = (catalogue.probes()?, HashSet::from([wrong.position]));
+    pub(super) fn trace(&self, headers: &Headers, mut wrong: Wrong) -> Result<Wrong> {
+        let (tables, mut seen) = (headers.probes()?, HashSet::from([wrong.position]));
         let unfinished = |position: &Position| {
             let mut successors = Vec::new();
             self.referee.successors(position, &mut successors);
             successors.into_iter().filter(|successor| !beaten(Subspace::of(successor)))
         };
         let derived = |position: &Position| {
-            let table = catalogue.header(Subspace::of(position));
+            let table = headers.header(Subspace::of(position));
             table.is_some_and(|table| !table.stored(table.detail()))
         };
         loop {

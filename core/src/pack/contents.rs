@@ -1,9 +1,12 @@
 //! The list of what a pack covers and stores.
 
-use super::frame::take;
-use crate::Subspace;
+use std::path::Path;
+
+use super::frame::{Frame, take};
 use crate::game::PointSet;
 use crate::index::Men;
+use crate::source::Source;
+use crate::{Error, Result, Subspace};
 
 /// Its name in a rule set's folder. It is written last, so a pack that has it is whole.
 pub const CONTENTS_FILE: &str = "pack.index";
@@ -57,7 +60,36 @@ impl Contents {
         bytes
     }
 
-    pub(super) fn parse(mut bytes: &[u8]) -> Option<Self> {
+    /// Reads the file `name`, if the source has it.
+    pub fn read(source: &dyn Source, name: &str, identity: u64) -> Result<Option<Self>> {
+        let frame = Frame::open(source, name, identity)?;
+        frame.map(|frame| Self::in_frame(&frame, &source.path(name))).transpose()
+    }
+
+    pub(super) fn in_frame(frame: &Frame, path: &Path) -> Result<Self> {
+        let wrong = || Error::corrupt(path, "it is no list of a pack's contents");
+        Self::parse(frame.body()).ok_or_else(wrong)
+    }
+
+    pub fn get(&self, subspace: Subspace) -> Option<&Listed> {
+        self.subspaces.iter().find(|listed| listed.subspace == subspace)
+    }
+
+    /// The subspaces that it covers.
+    pub fn covered(&self) -> impl Iterator<Item = Subspace> {
+        self.subspaces.iter().map(|listed| listed.subspace)
+    }
+
+    /// The subspaces that have a file.
+    pub fn stored(&self) -> impl Iterator<Item = &Listed> {
+        self.subspaces.iter().filter(|listed| listed.stored != Parities::NONE)
+    }
+
+    pub fn guides(&self) -> impl Iterator<Item = Subspace> {
+        self.subspaces.iter().filter(|listed| listed.is_guide).map(|listed| listed.subspace)
+    }
+
+    fn parse(mut bytes: &[u8]) -> Option<Self> {
         let dark = PointSet::from_bits(u32::from_le_bytes(take(&mut bytes)?));
         let mut subspaces = Vec::new();
         while let Some([mover, other, mover_hand, other_hand, stored, guide]) = take(&mut bytes) {

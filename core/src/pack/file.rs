@@ -136,6 +136,11 @@ impl PackFile {
         self.frame.size()
     }
 
+    /// All that it holds, for a hash.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.frame.body()
+    }
+
     /// The outcome of an entry that it holds. `men` are the entry's own, and no image of them.
     pub fn outcome(&self, cpu: Cpu, windows: &Windows, rank: u64, men: Men) -> Outcome {
         let body = self.frame.body();

@@ -51,8 +51,7 @@ impl Pack {
         let game = index.game();
         let name = format!("{rule_set}/{CONTENTS_FILE}");
         let Some(frame) = Frame::open(&*source, &name, game.identity())? else { return Ok(None) };
-        let wrong = || Error::corrupt(&source.path(&name), "it is no list of a pack's contents");
-        let contents = Contents::parse(frame.body()).ok_or_else(wrong)?;
+        let contents = Contents::in_frame(&frame, &source.path(&name))?;
         let [white, black] = game.rules().men;
         let radix = usize::from(white.max(black)) + 1;
         let mut places = vec![0; radix.pow(4)];

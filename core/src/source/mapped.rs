@@ -32,7 +32,8 @@ impl MappedFiles {
         if root.is_file() {
             return Err(Error::input(format!("{shown} is a file, not a folder of tables")));
         }
-        match root.file_name().and_then(|last| last.to_str()).filter(|last| is_rule_set(last)) {
+        let last = root.file_name().and_then(|last| last.to_str());
+        match last.filter(|last| rule_set_identity(last).is_some()) {
             None => Ok(Self::new(root)),
             Some(last) if last == rule_set => Ok(Self::new(root.parent().unwrap_or(root))),
             Some(_) => Err(Error::input(format!(
@@ -71,9 +72,12 @@ fn stamp(file: &Metadata) -> impl Eq + Send + Sync + use<> {
     (number, file.len(), file.modified().ok())
 }
 
-fn is_rule_set(name: &str) -> bool {
-    let identity = name.rsplit('-').next().unwrap_or_default();
-    name.contains("points-")
-        && identity.len() == 16
-        && identity.bytes().all(|b| b.is_ascii_hexdigit())
+/// The identity of the rules, if this is the name of a rule set's folder.
+#[doc(hidden)]
+pub fn rule_set_identity(name: &str) -> Option<u64> {
+    let identity = name.rsplit('-').next()?;
+    if !name.contains("points-") || identity.len() != 16 {
+        return None;
+    }
+    u64::from_str_radix(identity, 16).ok()
 }

@@ -8,7 +8,7 @@ mod read;
 
 pub(crate) use embedded::Embedded;
 #[cfg(feature = "fs")]
-pub use mapped::MappedFiles;
+pub use mapped::{MappedFiles, rule_set_identity};
 pub use memory::Memory;
 pub(crate) use read::in_memory;
 pub use read::{ReadAt, Source};

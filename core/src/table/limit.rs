@@ -4,7 +4,7 @@
 //! in the byte where others hold half their plies. So a wait *w* is read and counted as a win in
 //! 2*w* + 1 or a loss in 2*w*, and all the code for blocks serves both kinds.
 
-use crate::game::{Game, Outcome, Value};
+use crate::game::{Game, Outcome, Rules, Value};
 use crate::index::{Index, Subspace};
 
 /// The identity in the headers of an index's tables.
@@ -21,16 +21,25 @@ pub fn limit_name([usual, endgame]: [u16; 2]) -> String {
     if usual == endgame { format!("limit-{usual}") } else { format!("limit-{usual}-{endgame}") }
 }
 
-/// The game with the move limits of a folder of this name, if it is one of limit tables.
-pub fn with_named_limit(game: &Game, name: &str) -> Option<Game> {
+/// The reverse of [`limit_name`].
+pub fn limits_named(name: &str) -> Option<[u16; 2]> {
     let numbers = name.strip_prefix("limit-")?;
-    let (usual, endgame) = numbers.split_once('-').unwrap_or((numbers, "0"));
-    let mut rules = *game.rules();
-    rules.no_progress = usual.parse().ok()?;
-    rules.endgame_no_progress = endgame.parse().ok()?;
-    game.with_rules(rules)
-        .ok()
-        .filter(|_| rules.move_limits().is_some_and(|limits| limit_name(limits) == name))
+    let (usual, endgame) = numbers.split_once('-').unwrap_or((numbers, numbers));
+    let limits = [usual.parse().ok()?, endgame.parse().ok()?];
+    let is_exact = limit_name(limits) == name;
+    (is_exact && rules_with(Rules::default(), limits).move_limits() == Some(limits))
+        .then_some(limits)
+}
+
+/// The same game with these move limits.
+pub fn with_limits(game: &Game, limits: [u16; 2]) -> crate::Result<Game> {
+    game.with_rules(rules_with(*game.rules(), limits))
+}
+
+fn rules_with(mut rules: Rules, [usual, endgame]: [u16; 2]) -> Rules {
+    rules.no_progress = usual;
+    rules.endgame_no_progress = if endgame == usual { 0 } else { endgame };
+    rules
 }
 
 /// The wait of every position of a subspace whose mover can only place. No file stores it.

@@ -18,7 +18,9 @@ pub use entry::Entry;
 pub use file::{OFFSET_BYTES, TableFile};
 pub use header::{ContentHash, Header};
 pub use label::{Label, extension, folder_name, rule_set_name};
-pub use limit::{fixed_wait, limit_name, read_wait, stored_wait, with_named_limit};
+pub use limit::{
+    fixed_wait, identity, limit_name, limits_named, read_wait, stored_wait, with_limits,
+};
 pub use pair::Table;
 pub use span::{Span, count_decided};
 pub use zstd_frame::ZSTD_MAGIC;

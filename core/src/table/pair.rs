@@ -32,6 +32,11 @@ impl Table {
         Ok(Some(Self { outcomes, distances }))
     }
 
+    /// The outcomes, and then any distances.
+    pub fn files(&self) -> impl Iterator<Item = &TableFile> {
+        std::iter::once(&self.outcomes).chain(&self.distances)
+    }
+
     #[inline]
     pub fn detail(&self) -> Detail {
         if self.distances.is_some() { Detail::Distances } else { Detail::Outcomes }

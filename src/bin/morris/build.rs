@@ -1,18 +1,18 @@
 //! `morris build`
 
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow};
 use indicatif::{DecimalBytes, HumanBytes, HumanCount, HumanDuration};
 use morris_tb::answers::{BuildCost, Built};
+use morris_tb::folders::Repair;
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Event, Plan, Scope};
 use morris_tb::words::counted;
 use morris_tb::{Error, Game, Subspace};
 
-use crate::common::{Common, note, say, say_json};
+use crate::common::{Common, bad_input, note, say, say_json};
 use crate::interrupt::interrupt_flag;
 use crate::progress::Progress;
 
@@ -30,24 +30,31 @@ pub struct Args {
     /// Print the units, disk, memory and time, and build nothing
     #[arg(long)]
     dry_run: bool,
-    /// Check every block first, and rebuild the damaged files
+    /// Check every block first, and write again the damaged files of all tables and of a pack
     #[arg(long)]
     repair: bool,
 }
 
-/// The options that choose what to build.
+/// The options that choose a part of the game.
 #[derive(clap::Args)]
-pub struct Part {
+pub struct Extent {
     /// Only the subspaces of one phase
     #[arg(long, value_enum, default_value = "all")]
     phase: Phase,
     /// Only subspaces with at most this many men in all, board plus hand
     #[arg(long, value_name = "N")]
     max_total: Option<usize>,
+}
+
+/// The options that choose what to build.
+#[derive(clap::Args)]
+pub struct Part {
+    #[command(flatten)]
+    pub extent: Extent,
     /// Outcomes only: quicker, and much smaller
     #[arg(long)]
     pub no_distances: bool,
-    /// Also the tables of values under the move limit, as in --rule no-progress=100
+    /// Insist on limit tables. They come with any move limit, as in --rule no-progress=100
     #[arg(long)]
     pub limited: bool,
 }
@@ -60,7 +67,7 @@ enum Phase {
     Moving,
 }
 
-impl Part {
+impl Extent {
     pub fn scope(&self, only: Option<Subspace>) -> Scope {
         let mut scope = Scope::default();
         scope.moving_only = self.phase == Phase::Moving;
@@ -68,18 +75,22 @@ impl Part {
         scope.only = only;
         scope
     }
+}
 
+impl Part {
     pub fn detail(&self) -> Detail {
         if self.no_distances { Detail::Outcomes } else { Detail::Distances }
     }
 
     /// The plan of the ordinary tables, and then that of any limit tables.
     pub fn plans(&self, game: &Game, only: Option<Subspace>) -> Result<Vec<Plan>> {
-        let mut plans = vec![Plan::new(game, self.scope(only), self.detail())?];
-        if self.limited {
-            plans.push(Plan::limited(game, self.scope(only))?);
+        let scope = self.extent.scope(only);
+        if self.limited && game.rules().move_limits().is_none() {
+            return Err(bad_input(
+                "limit tables need a move limit: the rule no-progress or endgame-no-progress",
+            ));
         }
-        Ok(plans)
+        Ok(Plan::all(game, scope, self.detail())?)
     }
 }
 
@@ -93,22 +104,37 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let root = common.folder()?;
-    let mut builds = Vec::new();
-    for plan in args.part.plans(&game, args.only)? {
-        if args.repair {
-            remove_damaged(&plan, &root, args.dry_run)?;
+    let plans = args.part.plans(&game, args.only)?;
+    let advise = |error| explain_in(common, error);
+    let bounded = |build: Build| match args.memory {
+        Some(bytes) => build.with_memory(bytes),
+        None => build,
+    };
+    let stop = interrupt_flag()?;
+    let mut answer = Built::default();
+    let mut repair = None;
+    if args.repair {
+        let found = Repair::new(&game, &root, args.part.extent.scope(args.only), &stop)?;
+        found.faults().iter().for_each(|fault| note(format_args!("damaged: {fault}")));
+        if !args.dry_run {
+            let mended = found.mend_tables(|build| run_one(&bounded(build), &stop, &mut answer));
+            mended.map_err(|error| explain_end(common, error, &answer))?;
         }
-        let build = Build::new(plan, &root).map_err(explain)?;
-        builds.push(args.memory.into_iter().fold(build, Build::with_memory));
+        repair = Some(found);
+    }
+    let mut builds = Vec::new();
+    for plan in plans {
+        builds.push(bounded(Build::new(plan, &root).map_err(advise)?));
     }
     if args.dry_run {
         return dry_run(common, &builds);
     }
 
-    let stop = interrupt_flag()?;
-    let mut answer = Built::default();
     for build in &builds {
-        run_one(build, &stop, &mut answer)?;
+        run_one(build, &stop, &mut answer).map_err(|error| explain_end(common, error, &answer))?;
+    }
+    if let Some(repair) = repair {
+        repair.finish(&stop).map_err(|error| explain_end(common, error, &answer))?;
     }
     answer.set_start(&common.tables(&game)?)?;
     if common.json {
@@ -126,17 +152,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         .try_for_each(|start| say(format!("under the move limit: {}", start.word())))
 }
 
-fn remove_damaged(plan: &Plan, root: &Path, only_list: bool) -> Result<()> {
-    for (path, fault) in Build::damaged(plan, root)? {
-        note(format_args!("damaged: {}: {fault}", path.display()));
-        if !only_list {
-            std::fs::remove_file(&path).with_context(|| path.display().to_string())?;
-        }
-    }
-    Ok(())
-}
-
-fn run_one(build: &Build, stop: &AtomicBool, answer: &mut Built) -> Result<()> {
+fn run_one(build: &Build, stop: &AtomicBool, answer: &mut Built) -> morris_tb::Result<()> {
     let plan = build.plan();
     note(format_args!(
         "{} of {} to build, {}, in {}",
@@ -149,39 +165,78 @@ fn run_one(build: &Build, stop: &AtomicBool, answer: &mut Built) -> Result<()> {
     // Units differ in their cost for each position, so the bar follows their estimated times.
     let per_second = plan.entries() as f64 / plan.time().as_secs_f64();
     let progress = Progress::new(plan.entries(), "positions");
-    let ended = answer.run(build, stop, |event| match event {
+    answer.run(build, stop, |event| match event {
         Event::Started(unit) => progress.working_on(unit.subspaces[0]),
         Event::Built(unit, _) | Event::Found(unit) => {
             progress.advance((unit.time.as_secs_f64() * per_second) as u64)
         }
         _ => {}
-    });
-    match ended {
-        Err(Error::Stopped) => {
+    })
+}
+
+fn explain_end(common: &Common, error: Error, answer: &Built) -> anyhow::Error {
+    match error {
+        Error::Stopped => {
             let built = counted(answer.built.len(), "work unit");
-            bail!("stopped after {built}; run the same command again to resume")
+            anyhow!("stopped after {built}; run the same command again to resume")
         }
-        ended => ended.map_err(explain_size),
+        error => explain_size(common, error),
     }
 }
 
 /// Adds the options that make a build smaller to its refusal.
-fn explain_size(error: Error) -> anyhow::Error {
+fn explain_size(common: &Common, error: Error) -> anyhow::Error {
     match error {
         Error::TooLarge(reason) => Error::TooLarge(format!(
             "{reason}; --max-total builds a part of the game, --no-distances needs less memory and disk, and --memory sets the limit"
         )).into(),
-        error => explain(error),
+        error => explain_in(common, error),
     }
 }
 
-pub fn explain(error: Error) -> anyhow::Error {
+/// Adds the command that mends it to the error for a damaged file.
+pub fn explain_in(common: &Common, error: Error) -> anyhow::Error {
     match error {
-        Error::Corrupt { .. } => {
-            anyhow::anyhow!("{error}; `morris build --repair` rebuilds damaged files")
-        }
+        Error::Corrupt { .. } => anyhow!("{error}; {}", repair_advice(common)),
         error => error.into(),
     }
+}
+
+/// The same for a file that may be in any folder.
+pub fn explain(error: Error) -> anyhow::Error {
+    match error {
+        Error::Corrupt { .. } => anyhow!(
+            "{error}; `morris build --repair`, with the variant, rules and folder of that file, rebuilds it"
+        ),
+        error => error.into(),
+    }
+}
+
+pub fn repair_advice(common: &Common) -> String {
+    format!("`{}` writes damaged and lost files again", command(common, &["build", "--repair"]))
+}
+
+pub fn pack_advice(common: &Common) -> String {
+    format!(
+        "{}. If the full tables are in another folder, `morris tables pack` from there is quicker",
+        repair_advice(common)
+    )
+}
+
+/// A command for the same variant, rules and folder as this one.
+pub fn command(common: &Common, start: &[&str]) -> String {
+    let mut words = [&["morris"], start].concat();
+    if common.variant() != "standard" {
+        words.extend(["--variant", common.variant()]);
+    }
+    for rule in &common.rules {
+        words.extend(["--rule", rule]);
+    }
+    let folder = common.chosen_folder().map(|folder| folder.to_string_lossy());
+    if let Some(folder) = &folder {
+        words.extend(["--tables", folder]);
+    }
+    shlex::try_join(words.iter().copied()).unwrap_or_else(|_| words.join(" "))
 }
 
 fn dry_run(common: &Common, builds: &[Build]) -> Result<()> {
@@ -197,5 +252,7 @@ fn dry_run(common: &Common, builds: &[Build]) -> Result<()> {
         say(format!("memory     at least {least}, at most {most}"))?;
         say(format!("time       about {time} on {}", counted(cost.threads, "thread")))?;
     }
-    builds.iter().try_for_each(|build| build.check().map(drop).map_err(explain_size))
+    builds
+        .iter()
+        .try_for_each(|build| build.check().map(drop).map_err(|error| explain_size(common, error)))
 }

@@ -1,19 +1,15 @@
 //! The files of this run. Every input and output is declared here, so that none is both.
 
-use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
-use morris_tb::Error;
 use morris_tb::output::{Files, Output, Writer};
 
 use crate::interrupt::on_interrupt;
 
 /// The name of standard input or output.
 pub const STANDARD: &str = "-";
-/// The endings of tables, which the library opens as it needs them.
-const TABLE_ENDINGS: [&str; 3] = ["wdl", "dtm", "dtz"];
 
 static FILES: Mutex<Files> = Mutex::new(Files::new());
 
@@ -39,13 +35,14 @@ pub fn repeatable_output(path: &Path) -> Result<Output> {
     declare_output(&mut declared().clone(), path)
 }
 
+/// Declares a file that the library writes.
+pub fn reserve(path: &Path) -> Result<()> {
+    Ok(declared().reserve(path)?)
+}
+
 fn declare_output(files: &mut Files, path: &Path) -> Result<Output> {
     if path == Path::new(STANDARD) {
         return Ok(files.standard_output()?);
-    }
-    let existing = path.canonicalize().unwrap_or_default();
-    if existing.extension().and_then(OsStr::to_str).is_some_and(|e| TABLE_ENDINGS.contains(&e)) {
-        return Err(Error::Input(format!("{} is a table, not an output", path.display())).into());
     }
     Ok(files.output(path)?)
 }

@@ -1,19 +1,21 @@
 //! `morris tables`
 
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use indicatif::{DecimalBytes, HumanDuration};
 use morris_tb::Error;
-use morris_tb::folders::{self, Copied, Coverage, Exported, MalomExport, Packer};
+use morris_tb::folders::{
+    self, Copied, Coverage, Distances, Exported, MalomExport, Packer, Program,
+};
 use morris_tb::words::counted;
 use serde_json::json;
 
-use crate::build::{Part, explain};
-use crate::common::{Common, bad_input, note, say, say_json};
+use crate::build::{Extent, Part, command, explain, explain_in};
+use crate::common::{Common, note, say, say_json};
+use crate::files;
 use crate::interrupt::interrupt_flag;
 use crate::progress::Progress;
 
@@ -29,7 +31,13 @@ enum Command {
     /// Show the rule sets in the folder, with their coverage and size. This is the default
     List,
     /// Copy a part that works on its own, with a variant file and a manifest
-    Copy(Target),
+    Copy {
+        /// The folder to write into
+        #[arg(long, value_name = "DIR")]
+        to: PathBuf,
+        #[command(flatten)]
+        part: Part,
+    },
     /// Write the smallest files that give every outcome. An interrupted run resumes
     Pack {
         #[command(flatten)]
@@ -40,7 +48,7 @@ enum Command {
     },
     /// Write the tables in another program's format. An interrupted export resumes
     Export {
-        /// The format
+        /// The program that will read the files. They get its rules
         #[arg(long, value_enum)]
         format: Format,
         #[command(flatten)]
@@ -49,7 +57,7 @@ enum Command {
         #[arg(long)]
         dry_run: bool,
     },
-    /// Delete the distances of these rules, after asking. The outcomes stay
+    /// Delete the distances of these rules, after asking. The outcomes, limit tables and pack stay
     DropDistances {
         /// Do not ask
         #[arg(long)]
@@ -63,23 +71,25 @@ struct Target {
     #[arg(long, value_name = "DIR")]
     to: PathBuf,
     #[command(flatten)]
-    part: Part,
+    extent: Extent,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// The perfect database of Malom and Sanmill
+    /// Malom's perfect database
     Malom,
+    /// Sanmill's, which has other rules for lasker and morabaraba
+    Sanmill,
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let root = common.folder()?;
     match args.command.unwrap_or(Command::List) {
         Command::List => list(common, &root),
-        Command::Copy(target) => copy(common, &root, &target),
+        Command::Copy { to, part } => copy(common, &root, &to, &part),
         Command::Pack { target, dry_run } => pack(common, &root, &target, dry_run),
-        Command::Export { format: Format::Malom, target, dry_run } => {
-            export(common, &root, &target, dry_run)
+        Command::Export { format, target, dry_run } => {
+            export(common, &root, format, &target, dry_run)
         }
         Command::DropDistances { yes } => drop_distances(common, &root, yes),
     }
@@ -93,8 +103,16 @@ fn list(common: &Common, root: &Path) -> Result<()> {
     if common.json {
         return say_json(&rule_sets);
     }
-    let words = |Coverage { tables, with_distances, covers, .. }: &Coverage| {
-        format!("{covers}: {}, {with_distances} with distances", counted(*tables, "table"))
+    let from_start = |starts: &[String]| {
+        if starts.is_empty() {
+            String::new()
+        } else {
+            format!("; from the start of {}", starts.join(" and "))
+        }
+    };
+    let words = |Coverage { tables, with_distances, covers, starts, .. }: &Coverage| {
+        let tables = counted(*tables, "table");
+        format!("{covers}: {tables}, {with_distances} with distances{}", from_start(starts))
     };
     for set in rule_sets {
         say(format!("{}, {}", set.name, DecimalBytes(set.bytes)))?;
@@ -104,10 +122,18 @@ fn list(common: &Common, root: &Path) -> Result<()> {
         if set.coverage.tables > 0 {
             say(format!("  {}", words(&set.coverage)))?;
         }
-        set.pack.iter().try_for_each(|covers| say(format!("  a pack: {covers}")))?;
-        set.limits
-            .iter()
-            .try_for_each(|(name, coverage)| say(format!("  {name}, {}", words(coverage))))?;
+        if let Some(covers) = &set.pack {
+            say(format!("  a pack: {covers}{}", from_start(&set.pack_starts)))?;
+        }
+        if let Some(fault) = &set.pack_fault {
+            say(format!("  the pack is {fault}"))?;
+        }
+        for (name, coverage) in &set.limits {
+            say(format!("  {name}, {}", words(coverage)))?;
+        }
+        if !set.foreign.is_empty() {
+            say(format!("  no part of the tables: {}", set.foreign.join(", ")))?;
+        }
     }
     Ok(())
 }
@@ -119,10 +145,12 @@ fn explain_stop(error: Error) -> anyhow::Error {
     }
 }
 
-fn copy(common: &Common, root: &Path, Target { to, part }: &Target) -> Result<()> {
+fn copy(common: &Common, root: &Path, to: &Path, part: &Part) -> Result<()> {
+    let game = common.game()?;
+    files::reserve(&folders::variant_file(&game, to)?)?;
     let part =
-        folders::Part::new(&common.game()?, root, part.scope(None), part.detail(), part.limited)
-            .map_err(explain)?;
+        folders::Part::new(&game, root, part.extent.scope(None), part.detail(), part.limited)
+            .map_err(|error| explain_in(common, error))?;
     let progress = Progress::new(part.bytes(), "bytes");
     let copied = part
         .copy(to, &*interrupt_flag()?, |bytes| progress.advance(bytes))
@@ -142,15 +170,15 @@ fn copy(common: &Common, root: &Path, Target { to, part }: &Target) -> Result<()
     ))
 }
 
-fn pack(common: &Common, root: &Path, Target { to, part }: &Target, dry_run: bool) -> Result<()> {
-    if part.limited {
-        return Err(bad_input("a pack has no values under a move limit"));
-    }
-    let packer = Packer::new(&common.game()?, root, part.scope(None), to).map_err(explain)?;
+fn pack(common: &Common, root: &Path, Target { to, extent }: &Target, dry_run: bool) -> Result<()> {
+    let game = common.game()?;
+    files::reserve(&folders::variant_file(&game, to)?)?;
+    let packer = Packer::new(&game, root, extent.scope(None), to)
+        .map_err(|error| explain_in(common, error))?;
     let mut packed = packer.summary();
     let seconds = packed.cpu_seconds / rayon::current_num_threads() as f64;
     let cost = format!(
-        "{} to write, {} already there: about {} in all, and {}.",
+        "{} to write, and {} to compare with the tables: about {} in all, and {}.",
         counted(packed.files, "file"),
         packed.skipped,
         DecimalBytes(packed.bytes),
@@ -160,7 +188,7 @@ fn pack(common: &Common, root: &Path, Target { to, part }: &Target, dry_run: boo
         return if common.json { say_json(&packed) } else { say(cost) };
     }
     note(cost);
-    let progress = Progress::new(packed.entries, "entries");
+    let progress = Progress::new(packer.all_entries(), "entries");
     packed = packer
         .run(&*interrupt_flag()?, |entries| progress.advance(entries))
         .map_err(explain_stop)?;
@@ -168,46 +196,60 @@ fn pack(common: &Common, root: &Path, Target { to, part }: &Target, dry_run: boo
     if common.json {
         return say_json(&packed);
     }
-    say(format!("The pack in {} takes {}.", packed.folder, DecimalBytes(packed.bytes)))
-}
-
-fn export(common: &Common, root: &Path, Target { to, part }: &Target, dry_run: bool) -> Result<()> {
-    if part.limited {
-        return Err(bad_input("Malom's format has no values under a move limit"));
-    }
-    let export = MalomExport::new(&common.game()?, root, part.scope(None), part.detail(), to)?;
-    let summary @ Exported { sectors, skipped, bytes, whole_game, fresh, .. } = export.summary();
-    if fresh && !whole_game {
-        note(
-            "warning: never mix this part with the sectors that Sanmill or Malom ship, or they give wrong values. To add to those, export into their own folder",
-        );
-    }
-    if part.no_distances {
-        note(
-            "warning: without distances every win counts as immediate, so a player may never finish one",
-        );
-    }
-    if !dry_run {
-        let progress = Progress::new(bytes, "bytes");
-        export.run(&*interrupt_flag()?, |bytes| progress.advance(bytes)).map_err(explain_stop)?;
-    }
-    if common.json {
-        return say_json(&summary);
-    }
-    let verb = if dry_run { "Would write" } else { "Wrote" };
     say(format!(
-        "{verb} {} ({}), and found {skipped} already there.",
-        counted(sectors, "sector"),
-        DecimalBytes(bytes)
+        "Wrote {}. The pack in {} takes {}.",
+        counted(packed.files, "file"),
+        packed.folder,
+        DecimalBytes(packed.bytes)
     ))
 }
 
+fn export(
+    common: &Common,
+    root: &Path,
+    format: Format,
+    target: &Target,
+    dry_run: bool,
+) -> Result<()> {
+    let program = match format {
+        Format::Malom => Program::Malom,
+        Format::Sanmill => Program::Sanmill,
+    };
+    let game = common.game()?;
+    let export = MalomExport::new(&game, root, target.extent.scope(None), program, &target.to)?;
+    // Sanmill's rules may need other tables than those of the command line's.
+    let mut build = command(common, &["build"]);
+    if let Some(rule) = export.added_rule(&game) {
+        build += &format!(" --rule {rule}");
+    }
+    let summary = if dry_run {
+        export.summary()
+    } else {
+        let progress = Progress::new(export.all_bytes(), "bytes");
+        match export.run(&*interrupt_flag()?, |bytes| progress.advance(bytes)) {
+            Err(Error::Missing(lack)) => bail!("{lack}. `{build}` makes the tables"),
+            summary => summary.map_err(explain_stop)?,
+        }
+    };
+    if common.json {
+        return say_json(&summary);
+    }
+    let Exported { sectors, skipped, bytes, .. } = summary;
+    let new = format!("{} ({})", counted(sectors, "sector"), DecimalBytes(bytes));
+    say(if dry_run {
+        format!("Would write {new}, and compare {skipped} with the tables.")
+    } else {
+        format!("Wrote {new}, and found {skipped} already there.")
+    })
+}
+
 fn drop_distances(common: &Common, root: &Path, yes: bool) -> Result<()> {
-    let files = folders::distance_files(&common.game()?, root)?;
-    let bytes: u64 =
-        files.iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum();
-    let what = format!("{} of distances ({})", counted(files.len(), "file"), DecimalBytes(bytes));
-    if !yes && !files.is_empty() {
+    let advise = |error| explain_in(common, error);
+    let distances = Distances::new(&common.game()?, root).map_err(advise)?;
+    let files = distances.files();
+    let bytes = distances.bytes();
+    let what = format!("{} of distances ({})", counted(files, "file"), DecimalBytes(bytes));
+    if !yes && files > 0 {
         note(format_args!(
             "Delete {what} in {}? Only a build can bring them back. [y/N]",
             root.display()
@@ -218,11 +260,9 @@ fn drop_distances(common: &Common, root: &Path, yes: bool) -> Result<()> {
             bail!("nothing was deleted; --yes deletes without asking");
         }
     }
-    files
-        .iter()
-        .try_for_each(|file| fs::remove_file(file).with_context(|| file.display().to_string()))?;
+    distances.delete().map_err(advise)?;
     if common.json {
-        say(json!({ "files": files.len(), "bytes": bytes }))
+        say(json!({ "files": files, "bytes": bytes }))
     } else {
         say(format!("Deleted {what}."))
     }

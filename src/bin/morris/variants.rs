@@ -43,11 +43,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     } else {
         vec![common.game()?]
     };
-    let plans: Vec<Plan> = games
-        .par_iter()
-        .map(|game| Ok(args.part.plans(game, None)?.pop()))
-        .filter_map(Result::transpose)
-        .collect::<Result<_>>()?;
+    let plans: Vec<Vec<Plan>> =
+        games.par_iter().map(|game| args.part.plans(game, None)).collect::<Result<_>>()?;
     let costs = VariantCosts::new(&plans);
     if common.json {
         return say_json(&costs);

@@ -4,18 +4,30 @@ use std::collections::BTreeSet;
 
 use crate::{Error, Game, Result, Subspace};
 
+/// A program that reads the database. The two differ in a rule of `lasker` and of `morabaraba`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Program {
+    /// Malom, whose rules are those of our variants.
+    Malom,
+    /// Sanmill.
+    Sanmill,
+}
+
 /// One game's constants.
 #[derive(Clone, Copy, Debug)]
 pub struct Family {
     /// The start of its files' names.
-    pub prefix: &'static str,
+    prefix: &'static str,
     /// The bits of a slot that hold the outcome. The others hold the plies.
     pub low_bits: u32,
     /// The number for a win in the files that Malom's authors published.
     pub win: i32,
+    /// The `.secval` file of those files, where we have derived it.
+    pub published_values: Option<&'static str>,
     variant: &'static str,
     /// The rule in which Sanmill's game differs from Malom's. Each program reads the files alike.
-    sanmill_rule: &'static str,
+    pub sanmill_rule: &'static str,
 }
 
 const FAMILIES: [Family; 3] = [
@@ -23,6 +35,7 @@ const FAMILIES: [Family; 3] = [
         prefix: "std",
         low_bits: 12,
         win: 299,
+        published_values: Some(include_str!("standard.secval")),
         variant: "standard",
         sanmill_rule: "flying=true",
     },
@@ -30,6 +43,7 @@ const FAMILIES: [Family; 3] = [
         prefix: "lask",
         low_bits: 14,
         win: 1715,
+        published_values: None,
         variant: "lasker",
         sanmill_rule: "fly-in-hand=false",
     },
@@ -37,13 +51,15 @@ const FAMILIES: [Family; 3] = [
         prefix: "mora",
         low_bits: 14,
         win: 704,
+        published_values: None,
         variant: "morabaraba",
         sanmill_rule: "full-board=loss",
     },
 ];
 
 impl Family {
-    pub fn of(game: &Game) -> Result<Self> {
+    /// The family of a game, and the game as `program` plays it.
+    pub fn of(game: &Game, program: Program) -> Result<(Self, Game)> {
         for family in FAMILIES {
             let malom = Game::named(family.variant)?;
             let sanmill = malom.with_rule(family.sanmill_rule)?;
@@ -56,12 +72,27 @@ impl Family {
                 && game.rules().men == malom.rules().men
                 && names(game) == names(&malom)
             {
-                return Ok(family);
+                return match program {
+                    Program::Sanmill => Ok((family, sanmill)),
+                    Program::Malom if game.identity() == malom.identity() => Ok((family, malom)),
+                    Program::Malom => Err(Error::input(format!(
+                        "{} is Sanmill's rule, and not Malom's; export with --format sanmill",
+                        family.sanmill_rule
+                    ))),
+                };
             }
         }
         Err(Error::input(
-            "Malom and Sanmill read only the rules of standard, of lasker (also with fly-in-hand=false) and of morabaraba (also with full-board=loss)",
+            "Malom and Sanmill read only the rules of standard, lasker and morabaraba",
         ))
+    }
+
+    pub fn values_file(&self) -> String {
+        format!("{}.secval", self.prefix)
+    }
+
+    pub fn record_file(&self) -> String {
+        format!("{}.exported", self.prefix)
     }
 
     pub fn sector_file(&self, sector: Subspace) -> String {

@@ -1,46 +1,49 @@
-//! Writing the database that Malom and Sanmill read. `docs/sanmill.md` describes its use.
+//! Writing the database that Malom and Sanmill read. `docs/export.md` describes its use.
 //!
-//! The format is that of Gábor E. Gévay's and Gábor Danner's Malom. A *sector* is a subspace, and
-//! its file has a header, a slot of three bytes for each position, and a count of no overflows.
+//! The format is that of Gábor E. Gévay's and Gábor Danner's Malom. A *sector* is a subspace.
 
 mod family;
+mod record;
+mod sector;
 mod slots;
 mod values;
 
-use std::fs;
-use std::io::{self, Write};
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::disk::make_with_room;
 use crate::draft::Draft;
+use crate::index::Index;
 use crate::probe::Detail;
-use crate::solve::{Lookup, Scope, with_loaded};
-use crate::{Error, Game, Outcome, Result, Subspace, Tables, Value};
+use crate::receipts::Receipts;
+use crate::solve::{Lookup, Scope, inputs, with_loaded};
+use crate::table::{Catalogue, Folder, Table};
+use crate::verify::Manifest;
+use crate::{Error, Game, Result, Subspace};
 use family::Family;
+pub use family::Program;
+use record::Record;
+use sector::SectorFile;
 use slots::Slots;
 use values::SectorValues;
 
-const HEADER_BYTES: usize = 64;
-const SLOT_BYTES: usize = 3;
-/// The slots that are made together, in parallel, and then written.
-const ROUND: usize = 1 << 22;
-/// The slots that are looked up together. Their lists fit in the cache.
-const PIECE: usize = 4096;
-
 /// An export that has passed its checks.
 pub struct MalomExport {
-    game: Game,
-    root: PathBuf,
+    index: Index,
+    source: Folder,
     to: PathBuf,
-    detail: Detail,
     family: Family,
     slots: Slots,
     values: SectorValues,
-    /// The sectors whose files the target lacks.
+    record: Record,
+    /// The chosen sectors that the target has a whole file of.
+    there: Vec<Subspace>,
+    /// The others.
     due: Vec<Subspace>,
     summary: Exported,
 }
@@ -49,187 +52,238 @@ pub struct MalomExport {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Exported {
-    /// The sectors to write.
+    /// The sectors to write, or written.
     pub sectors: usize,
-    /// Those that the target has already, and keeps.
+    /// Those that the target has already. Before the run, they are yet to be compared with the tables.
     pub skipped: usize,
     /// The size of the new files.
     pub bytes: u64,
     /// Whether the target then has every sector.
     pub whole_game: bool,
-    /// Whether the target had no `.secval` file, so that this export writes its own.
+    /// Whether this export writes the `.secval` file.
     pub fresh: bool,
 }
 
 impl MalomExport {
-    /// Plans the export of `scope` from the folder of tables `root` to the folder `to`. It reads no
-    /// table and writes nothing. Where `to` has a `.secval` file, the new sectors will agree with it.
-    ///
-    /// With outcomes alone every win is given as one in 1, so a player may never finish it.
-    pub fn new(game: &Game, root: &Path, scope: Scope, detail: Detail, to: &Path) -> Result<Self> {
-        let family = Family::of(game)?;
-        let all = family::sectors(game);
-        let path = to.join(format!("{}.secval", family.prefix));
-        let is_there = |sector: &Subspace| to.join(family.sector_file(*sector)).exists();
-        let unusable = |why: String| Error::input(format!("{}: {why}", path.display()));
-        let fresh = !path.exists();
-        let values = match fresh {
-            true if all.iter().any(is_there) => {
-                return Err(unusable(
-                    "it is missing, and the sectors beside it mean nothing without it".into(),
-                ));
-            }
-            true => SectorValues {
-                win: family.win,
-                values: all.iter().map(|&sector| (sector, 0)).collect(),
-            },
-            false => {
-                let text = fs::read(&path).map_err(Error::io(&path))?;
-                SectorValues::parse(&String::from_utf8_lossy(&text))
-                    .ok_or_else(|| unusable("it is no list of sector values".into()))?
-            }
-        };
+    /// Plans the export of `scope` from the folder of tables `root` to the folder `to`, under the
+    /// rules by which `program` plays the game. It reads no table and writes nothing. Where `to` has
+    /// a `.secval` file, the new sectors will agree with it.
+    pub fn new(
+        game: &Game,
+        root: &Path,
+        scope: Scope,
+        program: Program,
+        to: &Path,
+    ) -> Result<Self> {
+        let (family, game) = Family::of(game, program)?;
+        let index = Index::new(&game);
         let slots = Slots::new(game.board())?;
-        let size = |sector| (HEADER_BYTES + 4) as u64 + SLOT_BYTES as u64 * slots.count(sector);
-        // The published files may end with overflows. A shorter one was cut off.
-        let is_whole = |sector: Subspace| {
-            to.join(family.sector_file(sector))
-                .metadata()
-                .is_ok_and(|file| file.len() >= size(sector))
-        };
-        let (kept, due): (Vec<_>, Vec<_>) =
-            all.iter().copied().filter(|&s| scope.contains(s)).partition(|&s| is_whole(s));
-        if kept.is_empty() && due.is_empty() {
+        let all = family::sectors(&game);
+        let length = |sector| Some(to.join(family.sector_file(sector)).metadata().ok()?.len());
+        let present = BTreeSet::from_iter(all.iter().copied().filter(|&s| length(s).is_some()));
+        let is_whole = |sector| length(sector) >= Some(sector::size(&slots, sector));
+        let chosen = Vec::from_iter(all.iter().copied().filter(|&sector| scope.contains(sector)));
+        if chosen.is_empty() {
             return Err(Error::input(
                 "these limits leave no sector: the smallest has 6 men and empty hands",
             ));
         }
-        for sector in &due {
-            let value = values
-                .values
-                .get(sector)
-                .ok_or_else(|| unusable(format!("it does not list {sector}")))?;
-            if values.win + value.abs() >= 1 << (family.low_bits - 1) {
-                return Err(unusable(format!("its value for {sector} is too large")));
-            }
-        }
+        let record = read_record(&to.join(family.record_file()), &game, &present)?;
+        let path = to.join(family.values_file());
+        let unusable = |why: String| Error::input(format!("{}: {why}", path.display()));
+        let found = read_text(&path)?;
+        let (values, fresh) =
+            SectorValues::choose(family, found.as_deref(), &all, &chosen, &present)
+                .map_err(unusable)?;
+        let (there, due): (Vec<_>, Vec<_>) = chosen.iter().partition(|&&sector| is_whole(sector));
         let summary = Exported {
             sectors: due.len(),
-            skipped: kept.len(),
-            bytes: due.iter().map(|&sector| size(sector)).sum(),
+            skipped: there.len(),
+            bytes: due.iter().map(|&sector| sector::size(&slots, sector)).sum(),
             whole_game: all.iter().all(|&sector| scope.contains(sector) || is_whole(sector)),
             fresh,
         };
+        let source = Folder::new(root, &index)?;
         Ok(Self {
-            game: game.clone(),
-            root: root.to_owned(),
+            index,
+            source,
             to: to.to_owned(),
-            detail,
             family,
             slots,
             values,
+            record,
+            there,
             due,
             summary,
         })
     }
 
-    /// What it will write.
+    /// The rule, as `KEY=VALUE`, by which the tables that it reads differ from those of `game`.
+    pub fn added_rule(&self, game: &Game) -> Option<&'static str> {
+        (game.identity() != self.game().identity()).then_some(self.family.sanmill_rule)
+    }
+
+    fn game(&self) -> &Game {
+        self.index.game()
+    }
+
+    /// What it will write, if the sectors that are there prove right.
     pub fn summary(&self) -> Exported {
         self.summary
     }
 
-    /// Checks the tables and the disk, and writes each file whole or not at all. It ends soon after
-    /// `stop` is set, and a later export goes on from there. `progress` gets the bytes as they are written.
-    pub fn run(&self, stop: &AtomicBool, progress: impl Fn(u64)) -> Result<()> {
-        let tables = Tables::open(&self.game, &self.root)?.without_embedded();
-        for &sector in &self.due {
-            match tables.detail(sector)? {
-                None => {
-                    return Err(Error::Missing(format!(
-                        "there is no table {sector}; `morris build` makes it"
-                    )));
-                }
-                Some(there) if there < self.detail => {
-                    return Err(Error::Missing(format!("the table {sector} has no distances")));
-                }
-                Some(_) => {}
-            }
+    /// The size of all the chosen sectors, which the progress of a run counts up to.
+    pub fn all_bytes(&self) -> u64 {
+        self.bytes(&self.there) + self.bytes(&self.due)
+    }
+
+    fn bytes(&self, sectors: &[Subspace]) -> u64 {
+        sectors.iter().map(|&sector| sector::size(&self.slots, sector)).sum()
+    }
+
+    /// Checks the tables, the sectors that are there and the disk, and only then writes each file,
+    /// whole or not at all. It ends soon after `stop` is set, and a later export goes on from there.
+    /// `progress` gets the bytes as they are done.
+    pub fn run(mut self, stop: &AtomicBool, progress: impl Fn(u64) + Sync) -> Result<Exported> {
+        let built = self.source.catalogue()?;
+        for &sector in self.due.iter().chain(&self.there) {
+            self.tables(sector).map_err(|error| match error {
+                Error::Missing(what) => built.lack(&what),
+                error => error,
+            })?;
         }
+        let stale = self.stale(stop, &progress)?;
+        Catalogue::read(&self.to)?.clear_drafts(|_| true)?;
         make_with_room(&self.to, self.summary.bytes)?;
+        let mut due = [&self.due[..], &stale].concat();
+        // Sanmill's app puts back any of its own small sectors that it finds missing.
+        due.sort_by_key(|&sector| sector::size(&self.slots, sector));
         if self.summary.fresh {
-            let path = self.to.join(format!("{}.secval", self.family.prefix));
-            Draft::replace(&path, self.values.to_string().as_bytes()).map_err(Error::io(&path))?;
+            self.write_text(self.family.values_file(), &self.values)?;
         }
-        for &sector in &self.due {
-            let path = self.to.join(self.family.sector_file(sector));
-            with_loaded(
-                &self.game,
-                &self.root,
-                sector,
-                self.detail,
-                stop,
-                &mut |lookup| match self.write(&path, sector, lookup, stop, &progress) {
-                    Err(_) if stop.load(Ordering::Relaxed) => Err(Error::Stopped),
-                    written => written.map_err(Error::io(&path)),
-                },
-            )?;
+        if !due.is_empty() {
+            let identity = self.game().identity();
+            self.record.rules.extend(due.iter().map(|&sector| (sector, identity)));
+            self.write_text(self.family.record_file(), &self.record)?;
         }
-        Ok(())
+        let receipts = Receipts::open("export", &self.to);
+        for &sector in &due {
+            let file = self.file(sector);
+            self.with_values(sector, stop, |lookup| file.write(lookup, stop, &progress))?;
+            receipts.add(sector, self.fingerprint(&file)?);
+        }
+        Ok(Exported {
+            sectors: due.len(),
+            skipped: self.there.len() - stale.len(),
+            bytes: self.bytes(&due),
+            ..self.summary
+        })
     }
 
-    fn write(
-        &self,
-        path: &Path,
-        sector: Subspace,
-        lookup: Lookup,
-        stop: &AtomicBool,
-        progress: &dyn Fn(u64),
-    ) -> io::Result<()> {
-        let mut file = Draft::new(path)?;
-        let mut header =
-            [2, SLOT_BYTES as u32, self.family.low_bits].map(u32::to_le_bytes).concat();
-        header.resize(HEADER_BYTES, 0);
-        file.write_all(&header)?;
-        let others = Slots::others(sector);
-        let sector_value = self.values.values[&sector];
-        let mut ready = Vec::new();
-        let mut making = Vec::new();
-        // Each round is written while the next is made.
-        for seeds in self.slots.seeds(sector).chunks(ROUND.div_ceil(others.len())).chain([&[][..]])
-        {
-            if stop.load(Ordering::Relaxed) {
-                return Err(io::ErrorKind::Interrupted.into());
+    /// The sectors that are there with other values than the tables'. It is an error if one of them
+    /// is not ours to replace.
+    fn stale(&self, stop: &AtomicBool, progress: &dyn Fn(u64)) -> Result<Vec<Subspace>> {
+        let receipts = Receipts::open("export", &self.to);
+        let mut stale = Vec::new();
+        for &sector in &self.there {
+            Error::if_set(stop)?;
+            let file = self.file(sector);
+            let fingerprint = self.fingerprint(&file)?;
+            if receipts.has(sector, fingerprint) {
+                progress(self.bytes(&[sector]));
+            } else if self.with_values(sector, stop, |lookup| file.agrees(lookup, stop))? {
+                receipts.add(sector, fingerprint);
+                progress(self.bytes(&[sector]));
+            } else if self.record.rules.contains_key(&sector) {
+                Manifest::check_known(
+                    self.game(),
+                    self.tables(sector)?.iter().flat_map(Table::files),
+                )?;
+                stale.push(sector);
+            } else {
+                return Err(Error::input(format!(
+                    "{} has other values than the tables, and no export has recorded it; \
+                     delete it to have it written anew, or export into another folder",
+                    file.path.display()
+                )));
             }
-            making.resize(seeds.len() * others.len(), [0; SLOT_BYTES]);
-            let make = || {
-                making.par_chunks_mut(others.len()).zip(seeds).for_each(|(slots, &seed)| {
-                    for (slots, others) in slots.chunks_mut(PIECE).zip(others.chunks(PIECE)) {
-                        for (slot, value) in
-                            slots.iter_mut().zip(lookup(&self.slots.men(seed, others)))
-                        {
-                            *slot = self.slot(value, sector_value);
-                        }
-                    }
-                });
-            };
-            rayon::join(|| file.write_all(ready.as_flattened()), make).0?;
-            progress(ready.as_flattened().len() as u64);
-            std::mem::swap(&mut ready, &mut making);
         }
-        file.write_all(&[0; 4])?;
-        progress(HEADER_BYTES as u64 + 4);
-        file.finish()
+        Ok(stale)
     }
 
-    /// No win of these three games is too long for the high field, which holds 511 plies at least.
-    fn slot(&self, value: Value, sector_value: i32) -> [u8; SLOT_BYTES] {
-        let sign = i32::from(value.outcome() == Outcome::Win)
-            - i32::from(value.outcome() == Outcome::Loss);
-        let low =
-            (sign * self.values.win - sector_value) as u32 & ((1 << self.family.low_bits) - 1);
-        let [a, b, c, _] =
-            (u32::from(value.plies().unwrap_or(0)) << self.family.low_bits | low).to_le_bytes();
-        [a, b, c]
+    /// The tables that a sector is made from: its own, and those that its distances are derived from.
+    fn tables(&self, sector: Subspace) -> Result<Vec<Table>> {
+        let open = |subspace| {
+            let table = self.source.table(&self.index, subspace, Detail::Distances)?;
+            let lack = || Error::Missing(format!("the table {subspace} with its distances"));
+            table.filter(|table| table.distances.is_some()).ok_or_else(lack)
+        };
+        let mut tables = vec![open(sector)?];
+        if !tables[0].stored(Detail::Distances) {
+            for input in inputs(self.game(), sector) {
+                tables.push(open(input)?);
+            }
+        }
+        Ok(tables)
+    }
+
+    fn file(&self, sector: Subspace) -> SectorFile<'_> {
+        SectorFile {
+            path: self.to.join(self.family.sector_file(sector)),
+            sector,
+            family: self.family,
+            slots: &self.slots,
+            win: self.values.win,
+            value: self.values.values[&sector],
+        }
+    }
+
+    fn with_values<T>(
+        &self,
+        sector: Subspace,
+        stop: &AtomicBool,
+        work: impl Fn(Lookup) -> Result<T>,
+    ) -> Result<T> {
+        with_loaded(self.game(), &self.source.root(), sector, stop, &work)
+    }
+
+    /// A hash of a sector's file, and of all that it is made from.
+    fn fingerprint(&self, file: &SectorFile) -> Result<blake3::Hash> {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&self.game().identity().to_le_bytes());
+        hasher.update([file.win, file.value].map(i32::to_le_bytes).as_flattened());
+        for source in self.tables(file.sector)?.iter().flat_map(Table::files) {
+            hasher.update(&source.hash().0);
+        }
+        let content = File::open(&file.path).map_err(Error::io(&file.path))?;
+        Ok(hasher.update_reader(content).map_err(Error::io(&file.path))?.finalize())
+    }
+
+    fn write_text(&self, name: String, text: &impl ToString) -> Result<()> {
+        let path = self.to.join(name);
+        Draft::replace(&path, text.to_string().as_bytes()).map_err(Error::io(&path))
+    }
+}
+
+/// The record of the sectors that are `present`. It is an error if any is of other rules.
+fn read_record(path: &Path, game: &Game, present: &BTreeSet<Subspace>) -> Result<Record> {
+    let Some(text) = read_text(path)? else { return Ok(Record::default()) };
+    let unusable = |why: &str| Error::input(format!("{}: {why}", path.display()));
+    let mut record = Record::parse(&text)
+        .ok_or_else(|| unusable("it is no record of an export that this program reads"))?;
+    record.rules.retain(|sector, _| present.contains(sector));
+    if record.rules.values().any(|&identity| identity != game.identity()) {
+        return Err(unusable(
+            "the sectors beside it have the other program's rules; export into another folder",
+        ));
+    }
+    Ok(record)
+}
+
+fn read_text(path: &Path) -> Result<Option<String>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        bytes => Ok(Some(String::from_utf8_lossy(&bytes.map_err(Error::io(path))?).into_owned())),
     }
 }
 

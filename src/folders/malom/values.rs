@@ -1,8 +1,12 @@
 //! The `.secval` file: a number for each sector, from which the outcomes in its slots are counted.
+//!
+//! Files mix only if they were written for the same numbers, and Sanmill's app adds published files to
+//! a folder by itself. `tests/questions/sector_values.rs` derives `standard.secval` from our tables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use super::family::Family;
 use crate::Subspace;
 
 #[derive(Debug)]
@@ -13,7 +17,61 @@ pub struct SectorValues {
 }
 
 impl SectorValues {
-    pub fn parse(text: &str) -> Option<Self> {
+    /// The values for an export of the `chosen` sectors into a folder that has the file `found` and the
+    /// sectors `present`, and whether they are new to it. The error says why there are none.
+    pub fn choose(
+        family: Family,
+        found: Option<&str>,
+        all: &BTreeSet<Subspace>,
+        chosen: &[Subspace],
+        present: &BTreeSet<Subspace>,
+    ) -> Result<(Self, bool), String> {
+        let found = found
+            .map(|text| Self::parse(text).ok_or("it is no list of sector values"))
+            .transpose()?;
+        let published = family.published_values.and_then(Self::parse);
+        // Zeros mix with no published file. They serve only where no such file can be missing.
+        let zeros_serve = published.is_none() && chosen.len() == all.len();
+        let zeros =
+            || Self { win: family.win, values: all.iter().map(|&sector| (sector, 0)).collect() };
+        let (values, is_new) = match (found, published) {
+            (Some(found), _) if zeros_serve || !found.is_zeros() => (found, false),
+            (Some(_), _) if !present.is_empty() => {
+                return Err(
+                    "its values are all 0, so the published sectors would be misread beside it; \
+                            export into an empty folder, or one with the published files"
+                        .into(),
+                );
+            }
+            (None, _) if !present.is_empty() => {
+                return Err(
+                    "it is missing, and the sectors beside it mean nothing without it".into()
+                );
+            }
+            (_, Some(published)) => (published, true),
+            (_, None) if zeros_serve => (zeros(), true),
+            (_, None) => {
+                return Err(
+                    "a part of this game needs the published file of this name, which comes \
+                            with Sanmill and with Malom's database"
+                        .into(),
+                );
+            }
+        };
+        for sector in chosen {
+            let value = values.values.get(sector).ok_or(format!("it does not list {sector}"))?;
+            if values.win + value.abs() >= 1 << (family.low_bits - 1) {
+                return Err(format!("its value for {sector} is too large"));
+            }
+        }
+        Ok((values, is_new))
+    }
+
+    fn is_zeros(&self) -> bool {
+        self.values.values().all(|&value| value == 0)
+    }
+
+    fn parse(text: &str) -> Option<Self> {
         let mut words = text.trim_start_matches('\u{feff}').split_whitespace();
         let mut labelled = |label| {
             words.next().filter(|&word| word == label).and(words.next())?.parse::<i16>().ok()

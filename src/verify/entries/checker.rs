@@ -18,14 +18,14 @@ use crate::index::{Index, Subspace};
 use crate::parallel;
 use crate::table::{Detail, Table};
 use crate::verify::Wrong;
-use crate::verify::catalogue::{Catalogue, files};
+use crate::verify::headers::Headers;
 use crate::verify::referee::{Referee, Way};
 use crate::{Error, Result};
 
 pub(super) struct Checker<'a, C: Cell> {
     pub index: &'a Index,
     pub referee: &'a Referee,
-    pub catalogue: &'a Catalogue<'a>,
+    pub headers: &'a Headers<'a>,
     pub columns: Columns<'a>,
     pub cache: SheetCache<C>,
     pub cpu: Cpu,
@@ -51,7 +51,7 @@ impl<C: Cell> Checker<'_, C> {
     /// wrong content hash of a file whose entries it compares.
     pub fn check(&mut self, subspace: Subspace, detail: Detail) -> Result<Option<Wrong>> {
         let mut sheet = self.implied(subspace, detail)?;
-        let table = self.catalogue.read(subspace)?;
+        let table = self.headers.read(subspace)?;
         if let Some(stored) = detail.files().filter(|&file| table.stored(file)).last() {
             // A sheet of a stored table that is here before its check has been read from the files.
             let wrong = match self.cache.get(Key { subspace, captures: 0, detail: stored }) {
@@ -62,7 +62,7 @@ impl<C: Cell> Checker<'_, C> {
                 return Ok(wrong);
             }
         }
-        for (file, counts) in files(&table).zip(self.stored(&table).count(&sheet, detail)?) {
+        for (file, counts) in table.files().zip(self.stored(&table).count(&sheet, detail)?) {
             if file.label().detail <= detail && file.counts() != counts {
                 return Err(Error::corrupt(file.path(), "its header miscounts its values"));
             }
@@ -89,7 +89,7 @@ impl<C: Cell> Checker<'_, C> {
             let fewer = self.sheet(fewer)?;
             self.fill(subspace, &|batch, best| batch.captures(&fewer, best))?
         } else {
-            let table = self.catalogue.read(subspace)?;
+            let table = self.headers.read(subspace)?;
             match table.stored(detail) {
                 true => self.load(&table, detail)?,
                 false => self.implied(subspace, detail)?,

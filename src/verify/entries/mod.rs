@@ -7,21 +7,22 @@ mod checker;
 mod columns;
 mod grouping;
 mod lanes;
-mod progress;
 mod reader;
 mod sheet;
 mod stored;
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use morris_tb_core::Cpu;
 
-use super::catalogue::{Catalogue, files};
+use super::headers::Headers;
 use super::{Event, Manifest, Verifier, Wrong};
 use crate::game::Value;
 use crate::index::Subspace;
 use crate::memory::available_memory;
+use crate::receipts::Receipts;
 use crate::sorting::Arrange;
 use crate::table::{Check, Detail, Table};
 use crate::words::size;
@@ -30,7 +31,6 @@ use cache::{Key, SheetCache};
 use cell::Cell;
 use checker::{Checker, keys};
 use columns::Columns;
-use progress::ProgressFile;
 use sheet::Sheet;
 
 /// The most memory for the lists of what each move does to the columns.
@@ -50,6 +50,8 @@ pub struct Report {
     pub outcomes_only: usize,
     /// Tables with a file that could not be checked, because one that it depends on is missing.
     pub unchecked: Vec<Subspace>,
+    /// The files that the folder should have by its manifest, and lacks.
+    pub lost: Vec<PathBuf>,
     /// The wrong value that ended the check.
     pub wrong: Option<Wrong>,
     /// The start's value, if its table passed, and so did all that play can reach.
@@ -61,9 +63,9 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether every file was checked, and none is wrong.
+    /// Whether every file was checked, and none is wrong or lost.
     pub fn passed(&self) -> bool {
-        self.wrong.is_none() && self.unchecked.is_empty()
+        self.wrong.is_none() && self.unchecked.is_empty() && self.lost.is_empty()
     }
 }
 
@@ -75,36 +77,36 @@ impl Verifier {
     }
 
     /// Like [`Verifier::run`], but tells of its progress, and ends soon after `stop` is set.
-    /// A later run goes on from the tables that passed, if the folder can be written to.
+    /// A later run by the same user goes on from the tables that passed.
     pub fn run_observed(&self, stop: &AtomicBool, observe: impl Fn(Event)) -> Result<Report> {
         self.run_once(stop, &observe)
     }
 
     /// Not generic, so that the check is compiled once.
     fn run_once(&self, stop: &AtomicBool, observe: &dyn Fn(Event)) -> Result<Report> {
-        let (catalogue, index) = (Catalogue::new(self)?, &self.index);
+        let (headers, index) = (Headers::new(self)?, &self.index);
         let mut symmetries = index.group.twists().map(|twist| index.group.symmetry(twist));
         assert!(symmetries.all(|s| self.referee.is_symmetry(s)), "the index keeps the rules");
-        match catalogue.longest() {
-            plies if plies <= u8::LONGEST => self.check::<u8>(&catalogue, stop, observe),
-            plies if plies <= u16::LONGEST => self.check::<u16>(&catalogue, stop, observe),
+        match headers.longest() {
+            plies if plies <= u8::LONGEST => self.check::<u8>(&headers, stop, observe),
+            plies if plies <= u16::LONGEST => self.check::<u16>(&headers, stop, observe),
             plies => Err(Error::TooLarge(format!("a table claims a distance of {plies} plies"))),
         }
     }
 
     fn check<C: Cell>(
         &self,
-        catalogue: &Catalogue,
+        headers: &Headers,
         stop: &AtomicBool,
         observe: &dyn Fn(Event),
     ) -> Result<Report> {
         let Self { index, referee, .. } = self;
-        let progress = ProgressFile::open(self.folder(), self.resume);
+        let receipts = Receipts::open("verify", self.folder());
         let mut order = self.subspaces.clone();
         order.arrange_by_key(|&subspace| place_in_order(subspace));
         let due = |&subspace: &Subspace| {
-            let passed = progress.has(subspace, catalogue.fingerprint(subspace));
-            catalogue.checkable(subspace).filter(|_| !passed)
+            let passed = self.resume && receipts.has(subspace, headers.fingerprint(subspace));
+            headers.checkable(subspace).filter(|_| !passed)
         };
         let due: Vec<Option<Detail>> = order.iter().map(due).collect();
         let needs = order.iter().zip(&due).map(|(&subspace, detail)| {
@@ -114,7 +116,7 @@ impl Verifier {
             SheetCache::new(needs.clone(), self.budget::<C>(order.iter().copied().zip(needs))?);
         let columns = Columns::new(index, MOVE_LIST_BYTES);
         let cpu = Cpu::detect()?;
-        let mut checker = Checker::<C> { index, referee, catalogue, columns, cache, cpu, stop };
+        let mut checker = Checker::<C> { index, referee, headers, columns, cache, cpu, stop };
         let mut passed = HashMap::new();
         let mut report = Report {
             tables: 0,
@@ -122,20 +124,21 @@ impl Verifier {
             resumed: 0,
             outcomes_only: 0,
             unchecked: Vec::new(),
+            lost: self.lost(&self.manifests()?),
             wrong: None,
             start: None,
             proved: false,
-            manifest: Manifest::new(index.game()),
+            manifest: Manifest::new(index),
         };
         for (job, (&subspace, due)) in order.iter().zip(&due).enumerate() {
             Error::if_set(stop)?;
             observe(Event::Started(subspace));
-            let Some(detail) = catalogue.checkable(subspace) else {
+            let Some(detail) = headers.checkable(subspace) else {
                 report.unchecked.push(subspace);
                 continue;
             };
-            let table = catalogue.read(subspace)?;
-            for (file, held) in files(&table).zip(Detail::Distances.files()) {
+            let table = headers.read(subspace)?;
+            for (file, held) in table.files().zip(Detail::Distances.files()) {
                 // The others are hashed while their entries are compared.
                 if due.is_none() || held > detail || !table.stored(held) {
                     file.check()?;
@@ -151,18 +154,18 @@ impl Verifier {
                 let is_stored = |table: &Table| {
                     table.stored(if referee.limited { Detail::Outcomes } else { detail })
                 };
-                if wrong.is_none() && !catalogue.header(subspace).is_some_and(is_stored) {
-                    wrong = self.sample_derived(&catalogue.probes()?, subspace)?;
+                if wrong.is_none() && !headers.header(subspace).is_some_and(is_stored) {
+                    wrong = self.sample_derived(&headers.probes()?, subspace)?;
                 }
                 if let Some(wrong) = wrong {
-                    let manifest = Manifest::new(index.game());
+                    let manifest = Manifest::new(index);
                     return Ok(Report {
-                        wrong: Some(self.trace(catalogue, wrong)?),
+                        wrong: Some(self.trace(headers, wrong)?),
                         manifest,
                         ..report
                     });
                 }
-                progress.add(subspace, catalogue.fingerprint(subspace));
+                receipts.add(subspace, headers.fingerprint(subspace));
             }
             passed.insert(subspace, detail);
             report.tables += 1;
@@ -171,10 +174,10 @@ impl Verifier {
             report.outcomes_only += usize::from(detail == Detail::Outcomes);
             observe(Event::Advanced(index.len(subspace)));
         }
-        progress.close(&order);
+        receipts.remove(&order);
         let start = Subspace::of(&index.game().start());
         if let Some(detail) = self.weakest(start, &passed) {
-            let value = catalogue.probes()?.values(&[index.game().start()])?[0];
+            let value = headers.probes()?.values(&[index.game().start()])?[0];
             report.start =
                 value.map(
                     |value| {
@@ -183,6 +186,7 @@ impl Verifier {
                 );
             report.proved = detail == Detail::Distances || value == Some(Value::DRAW);
         }
+        self.excuse_guides(&mut report.unchecked)?;
         Ok(report)
     }
 

@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use super::cell::Cell;
 use crate::Result;
 use crate::table::{CHUNK, Check, Detail, SPAN, Span, Table};
-use crate::verify::catalogue::files;
 
 /// What the readers of one table share.
 pub(super) struct Reading<'a> {
@@ -40,7 +39,7 @@ impl<'a> Reading<'a> {
 
     /// Fails unless every chunk has been read, and the hashes are those in the headers.
     pub fn finish(&self) -> Result<()> {
-        for (file, detail) in files(self.table).zip(self.detail.files()) {
+        for (file, detail) in self.table.files().zip(self.detail.files()) {
             let hashes = self.hashes.iter().filter_map(OnceLock::get);
             file.check_hash(&Vec::from_iter(hashes.map(|both| both[detail as usize])))?;
         }

@@ -1,19 +1,16 @@
 //! What a folder of tables holds.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Folder, limit_name, rule_set_name};
 use crate::game::{FullBoard, Rules};
-use crate::index::Index;
-use crate::sorting::Arrange;
-use crate::{Game, Result, Subspace, Tables};
-
-/// The variant file that a copy has beside its tables.
-pub(crate) const VARIANT_FILE: &str = "variant.toml";
+use crate::source::rule_set_identity;
+use crate::table::{Catalogue, Detail, Kind, VARIANT_FILE, limit_name, rule_set_name};
+use crate::words::counted;
+use crate::{Game, Result, Subspace};
 
 /// The tables of one set of rules.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,13 +24,19 @@ pub struct RuleSet {
     pub rules: Vec<String>,
     /// The size of all its files.
     pub bytes: u64,
-    /// How much of the first variant's game it holds.
+    /// What its ordinary tables cover. A pack's guides do not count.
     #[serde(flatten)]
     pub coverage: Coverage,
     /// What its pack covers, in words, if it has a finished one.
     pub pack: Option<String>,
+    /// The variants whose whole game that pack covers, from the start.
+    pub pack_starts: Vec<String>,
+    /// What is unfinished or damaged in its pack, in words.
+    pub pack_fault: Option<String>,
     /// The coverage of the tables of each move limit.
     pub limits: BTreeMap<String, Coverage>,
+    /// The files and folders in it that no command reads, changes or removes.
+    pub foreign: Vec<String>,
 }
 
 /// How much of a game has tables.
@@ -46,20 +49,24 @@ pub struct Coverage {
     pub with_distances: usize,
     /// In words, as in `the moving phase`.
     pub covers: String,
+    /// The variants whose whole game they cover, from the start.
+    pub starts: Vec<String>,
 }
 
 /// The rule sets in a folder of tables, by name. It reads no table.
 pub fn list(root: &Path) -> Result<Vec<RuleSet>> {
-    let has_tables = |folder: &Path| {
-        entries(folder).any(|file| has_ending(&file, "wdl") || has_ending(&file, "pack"))
-    };
-    let is_rule_set = |folder: &PathBuf| {
-        folder.file_name().is_some_and(|name| name.to_string_lossy().contains("points-"))
-            && (has_tables(folder) || entries(folder).any(|inner| has_tables(&inner)))
-    };
-    let mut folders: Vec<_> = entries(root).chain([root.to_owned()]).filter(is_rule_set).collect();
-    folders.arrange_by(Ord::cmp);
-    folders.iter().map(|folder| RuleSet::read(folder)).collect()
+    let inner = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut rule_sets = Vec::new();
+    for folder in BTreeSet::from_iter(inner.chain([root.to_owned()])) {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        if rule_set_identity(&name).is_some() && folder.is_dir() {
+            let catalogue = Catalogue::read(&folder)?;
+            if !catalogue.is_empty() {
+                rule_sets.push(RuleSet::new(name.into_owned(), &catalogue));
+            }
+        }
+    }
+    Ok(rule_sets)
 }
 
 impl RuleSet {
@@ -73,25 +80,27 @@ impl RuleSet {
         self.variants.join(" or ") + &rules
     }
 
-    fn read(path: &Path) -> Result<Self> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let (games, rules) = games_of(path, &name);
+    fn new(name: String, catalogue: &Catalogue) -> Self {
+        let (games, rules) = games_of(catalogue.path(), &name);
         let mut limits = BTreeMap::new();
-        for game in games.iter().take(1) {
-            for limited in Folder::new(path, &Index::new(game))?.limits(game) {
-                let name = limited.rules().move_limits().map(limit_name).unwrap_or_default();
-                limits.insert(name.clone(), Coverage::read(&path.join(name), Some(game)));
-            }
+        for (&numbers, tables) in catalogue.limits() {
+            limits.insert(limit_name(numbers), Coverage::new(tables, &games));
         }
-        Ok(Self {
+        let within =
+            |path: &Path| Some(path.strip_prefix(catalogue.path()).ok()?.display().to_string());
+        let packed = catalogue.pack().ok().flatten().map(|pack| pack.covered().collect());
+        Self {
+            name,
             variants: games.iter().map(|game| game.name().to_owned()).collect(),
             rules,
-            bytes: bytes(path),
-            coverage: Coverage::read(path, games.first()),
-            pack: pack_in_words(path, &games),
+            bytes: catalogue.bytes(),
+            coverage: Coverage::new(catalogue, &games),
+            pack: packed.as_ref().map(|packed| in_words(&games, packed)),
+            pack_starts: packed.map(|packed| starts(&games, &packed)).unwrap_or_default(),
+            pack_fault: pack_fault(catalogue),
             limits,
-            name,
-        })
+            foreign: catalogue.foreign().iter().filter_map(|path| within(path)).collect(),
+        }
     }
 }
 
@@ -133,42 +142,51 @@ fn rules_named(name: &str, mut rules: Rules) -> Rules {
 }
 
 impl Coverage {
-    fn read(folder: &Path, game: Option<&Game>) -> Self {
-        let with = |endings: &[&str]| -> HashSet<Subspace> {
-            let files = entries(folder)
-                .filter(|file| endings.iter().any(|ending| has_ending(file, ending)));
-            files.filter_map(|file| file.file_stem()?.to_str()?.parse().ok()).collect()
-        };
-        let built = with(&["wdl"]);
-        let covers = game.map_or_else(
-            || "a board that is not built in".to_owned(),
-            |game| in_words(game, &built),
-        );
+    fn new(catalogue: &Catalogue, games: &[Game]) -> Self {
+        let built = catalogue.tables(Detail::Outcomes);
         Self {
             tables: built.len(),
-            with_distances: with(&["dtm", "dtz"]).intersection(&built).count(),
-            covers,
+            with_distances: catalogue.tables(Detail::Distances).intersection(&built).count(),
+            covers: in_words(games, &built),
+            starts: starts(games, &built),
         }
     }
 }
 
-/// A pack may cover the whole of one game that shares the folder, and only part of another.
-fn pack_in_words(folder: &Path, games: &[Game]) -> Option<String> {
-    let pack = match Tables::open(games.first()?, folder).and_then(|tables| tables.pack()) {
-        Ok(pack) => pack?,
-        Err(error) => return Some(error.to_string()),
-    };
-    let covered: HashSet<_> =
-        pack.contents().subspaces.iter().map(|listed| listed.subspace).collect();
-    let is_whole =
-        |game: &Game| Subspace::all(game).iter().all(|subspace| covered.contains(subspace));
-    Some(match games.iter().position(is_whole) {
-        Some(later @ 1..) => format!("the whole of {}", games[later].name()),
-        _ => in_words(&games[0], &covered),
-    })
+fn pack_fault(catalogue: &Catalogue) -> Option<String> {
+    let packed = catalogue.packed();
+    match catalogue.pack() {
+        Err(error) => Some(format!("damaged: {error}")),
+        Ok(None) if catalogue.has_pack() => {
+            Some(format!("unfinished, with {} so far", counted(packed.len(), "file")))
+        }
+        Ok(None) => None,
+        Ok(Some(pack)) => {
+            let files = pack.stored().filter(|listed| !packed.contains(&listed.subspace));
+            let guides = pack.guides().filter(|&guide| {
+                !catalogue.has(Kind::Outcomes(guide)) || !catalogue.has(Kind::Distances(guide))
+            });
+            let lost = files.count() + guides.count();
+            (lost > 0).then(|| format!("damaged: it lacks {}", counted(lost, "file")))
+        }
+    }
 }
 
-fn in_words(game: &Game, built: &HashSet<Subspace>) -> String {
+/// Games that differ only in their men share a folder, which may hold the whole of only some.
+fn starts(games: &[Game], built: &BTreeSet<Subspace>) -> Vec<String> {
+    let is_whole =
+        |game: &&Game| Subspace::all(game).iter().all(|subspace| built.contains(subspace));
+    games.iter().filter(is_whole).map(|game| game.name().to_owned()).collect()
+}
+
+fn in_words(games: &[Game], built: &BTreeSet<Subspace>) -> String {
+    if built.is_empty() {
+        return "nothing".to_owned();
+    }
+    let Some(game) = games.first() else { return "a board that is not built in".to_owned() };
+    if let Some(smaller) = starts(games, built).first().filter(|name| *name != game.name()) {
+        return format!("the whole of {smaller}");
+    }
     let all = Subspace::all(game);
     let least_lacking = |moving_only: bool| {
         let wanted = all.iter().filter(|subspace| !moving_only || subspace.in_hand() == 0);
@@ -181,21 +199,4 @@ fn in_words(game: &Game, built: &HashSet<Subspace>) -> String {
         (_, Some(men @ 7..)) => format!("the moving phase up to {} men", men - 1),
         _ => "scattered subspaces".to_owned(),
     }
-}
-
-fn has_ending(file: &Path, ending: &str) -> bool {
-    file.extension().is_some_and(|own| own == ending)
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-/// The size of a rule set's files, and of those in its limits' folders.
-fn bytes(folder: &Path) -> u64 {
-    let all = entries(folder).flat_map(|path| entries(&path).chain([path]));
-    all.filter_map(|path| path.metadata().ok())
-        .filter(|file| file.is_file())
-        .map(|file| file.len())
-        .sum()
 }

@@ -1,6 +1,7 @@
 //! The headers of a folder's tables, and how far each table can be checked.
 
 use std::collections::HashMap;
+use std::time::UNIX_EPOCH;
 
 use super::Verifier;
 use super::referee::beaten;
@@ -9,7 +10,7 @@ use crate::probe::LimitTables;
 use crate::table::{ContentHash, Detail, Table, TableFile};
 use crate::{Error, Outcome, Position, Result, Tables, Value};
 
-pub(super) struct Catalogue<'a> {
+pub(super) struct Headers<'a> {
     pub verifier: &'a Verifier,
     tables: HashMap<Subspace, Option<Table>>,
 }
@@ -40,15 +41,11 @@ impl Probes {
     }
 }
 
-pub(super) fn files(table: &Table) -> impl Iterator<Item = &TableFile> {
-    std::iter::once(&table.outcomes).chain(&table.distances)
-}
-
 fn hashes(table: &Table) -> impl Iterator<Item = ContentHash> {
-    files(table).map(TableFile::hash)
+    table.files().map(TableFile::hash)
 }
 
-impl<'a> Catalogue<'a> {
+impl<'a> Headers<'a> {
     /// Opens the tables to check, and all that their values depend on.
     pub fn new(verifier: &'a Verifier) -> Result<Self> {
         let Verifier { index, referee, folder, .. } = verifier;
@@ -129,9 +126,10 @@ impl<'a> Catalogue<'a> {
         (least == Detail::Distances || !referee.limited).then_some(least)
     }
 
-    /// A hash of all the values that a table's check reads.
+    /// A hash of the rules, and of all the files that a table's check reads.
     pub fn fingerprint(&self, subspace: Subspace) -> blake3::Hash {
-        let (mut hasher, referee) = (blake3::Hasher::new(), &self.verifier.referee);
+        let referee = &self.verifier.referee;
+        let mut hasher = blake3::Hasher::new();
         let mut read = vec![subspace];
         for input in referee.inputs(subspace) {
             read.push(input);
@@ -139,8 +137,13 @@ impl<'a> Catalogue<'a> {
                 read.extend(referee.inputs(input));
             }
         }
-        for hash in read.into_iter().filter_map(|read| self.header(read)).flat_map(hashes) {
-            hasher.update(&hash.0);
+        for file in read.into_iter().filter_map(|read| self.header(read)).flat_map(Table::files) {
+            // The content hash is the same however the values are cut into blocks.
+            let changed = file.path().metadata().and_then(|metadata| metadata.modified()).ok();
+            let since = changed.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+            hasher.update(&since.unwrap_or_default().as_nanos().to_le_bytes());
+            hasher.update(&file.label().identity.to_le_bytes());
+            hasher.update(&file.hash().0);
         }
         hasher.finalize()
     }
