@@ -7,6 +7,7 @@ mod malom;
 mod openings;
 mod pack;
 mod reports;
+mod sector_values;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -17,6 +18,7 @@ use serde_json::Value as Json;
 /// Runs the program on a folder of tables, and gives its status, stdout and stderr.
 fn run(folder: &Path, arguments: &[&str], input: &str) -> (i32, String, String) {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_morris"));
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     let output =
         command.env("MORRIS_TABLES", folder).args(arguments).write_stdin(input).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -30,6 +32,15 @@ fn text(folder: &Path, arguments: &str, input: &str) -> String {
         run(folder, &Vec::from_iter(arguments.iter().map(String::as_str)), input);
     assert_eq!(status, 0, "{arguments:?}: {err}");
     out
+}
+
+/// The message of a command that must end with this status.
+#[track_caller]
+fn refusal(folder: &Path, arguments: &str, wanted: i32) -> String {
+    let arguments = shlex::split(arguments).unwrap();
+    let (status, _, err) = run(folder, &Vec::from_iter(arguments.iter().map(String::as_str)), "");
+    assert_eq!(status, wanted, "{arguments:?}: {err}");
+    err
 }
 
 fn json(folder: &Path, arguments: &str, input: &str) -> Json {

@@ -6,7 +6,7 @@ use std::path::Path;
 use morris_tb::game::PointSet;
 use morris_tb::{Game, Outcome, Subspace, Tables};
 
-use crate::{json, quoted, run, text};
+use crate::{json, quoted, refusal, run, text};
 
 const POINTS: &str = "a4 a7 d7 g7 g4 g1 d1 a1 b4 b6 d6 f6 f4 f2 d2 b2 c4 c5 d5 e5 e4 e3 d3 c3";
 
@@ -67,28 +67,116 @@ fn sectors_hold_our_values_relative_to_the_folders_own_list() {
     let arguments =
         ["tables", "export", "--format", "malom", "--to", to.to_str().unwrap(), "--max-total", "7"];
     let (status, _, err) = run(&folder, &arguments, "");
-    assert!(status == 0 && err.contains("never mix"), "{err}");
-    compare(&tables, &to, Subspace::new(3, 3, 0, 0), 0);
-
+    assert!(status == 0 && !err.contains("warning"), "{err}");
     let list = fs::read_to_string(to.join("std.secval")).unwrap();
     assert!(list.starts_with("virt_loss_val: -299\nvirt_win_val: 299\n498\n"));
-    let list = list.replace("\n3 4 0 0  0\n", "\n3 4 0 0  -27\n").replace('\n', "\r\n");
+    // As Malom's authors published them.
+    assert!(list.contains("\n3 4 0 0  40\n") && list.contains("\n3 3 1 0  97\n"));
+    compare(&tables, &to, Subspace::new(3, 3, 0, 0), 0);
+    compare(&tables, &to, Subspace::new(3, 4, 0, 0), 40);
+
+    let list = list.replace("\n3 4 0 0  40\n", "\n3 4 0 0  -27\n").replace('\n', "\r\n");
     fs::write(to.join("std.secval"), &list).unwrap();
     fs::write(to.join("std_3_4_0_0.sec2"), "cut off").unwrap();
     let (status, out, err) = run(&folder, &arguments, "");
-    assert!(
-        status == 0 && out.contains("Wrote 1 sector") && !err.contains("never mix"),
-        "{out}{err}"
-    );
+    assert!(status == 0 && out.contains("Wrote 1 sector"), "{out}{err}");
     compare(&tables, &to, Subspace::new(3, 4, 0, 0), -27);
-    compare(&tables, &to, Subspace::new(3, 3, 1, 0), 0);
+    compare(&tables, &to, Subspace::new(3, 3, 1, 0), 97);
     assert_eq!(fs::read_to_string(to.join("std.secval")).unwrap(), list);
 
     let (status, _, err) =
         run(&folder, &[&arguments[..], &["--rule", "flying=false"]].concat(), "");
     assert!(status == 2 && err.contains("read only the rules"), "{err}");
     let (status, _, err) = run(&folder, &arguments[..6], "");
-    assert!(status == 1 && err.contains("there is no table"), "{err}");
+    assert!(status == 1 && err.contains("lacks the table"), "{err}");
+}
+
+/// The export of 3-3-0-0 alone.
+fn smallest(options: &str, to: &Path) -> String {
+    format!("tables export --phase moving --max-total 6 {options} --to {}", quoted(to))
+}
+
+#[test]
+fn a_sector_of_another_writer_stays_if_it_is_right_and_is_refused_if_not() {
+    let temporary = tempfile::tempdir().unwrap();
+    let [folder, to] = ["tables", "strong"].map(|name| temporary.path().join(name));
+    text(&folder, "build --max-total 6 --phase moving", "");
+    let export = smallest("--format sanmill", &to);
+    text(&folder, &export, "");
+    fs::remove_file(to.join("std.exported")).unwrap();
+    let path = to.join("std_3_3_0_0.sec2");
+    let mut file = fs::read(&path).unwrap();
+    let (slots, _) = file[64..].as_chunks_mut::<3>();
+    // A ranked draw, and a pointer to another slot.
+    *slots.iter_mut().find(|slot| **slot == [0; 3]).unwrap() = [7, 0, 0];
+    slots[1] = [0, 0xf0, 0xff];
+    fs::write(&path, &file).unwrap();
+    assert_eq!(json(&folder, &export, "")["skipped"], 1);
+    assert!(fs::read(&path).unwrap() == file);
+
+    // Every win is immediate, as without distances.
+    let (slots, _) = file[64..].as_chunks_mut::<3>();
+    for slot in slots.iter_mut().filter(|slot| slot[0] == 0x2b) {
+        *slot = [0x2b, 0x11, 0];
+    }
+    fs::write(&path, &file).unwrap();
+    assert!(refusal(&folder, &export, 2).contains("std_3_3_0_0.sec2 has other values"));
+    assert!(fs::read(&path).unwrap() == file);
+    assert!(refusal(&folder, &format!("{export} --no-distances"), 2).contains("--no-distances"));
+
+    let list = fs::read_to_string(to.join("std.secval")).unwrap();
+    let zero = |line: &str| {
+        line.split_once("  ").map_or(format!("{line}\n"), |(s, _)| format!("{s}  0\n"))
+    };
+    fs::write(to.join("std.secval"), list.lines().map(zero).collect::<String>()).unwrap();
+    assert!(refusal(&folder, &export, 2).contains("its values are all 0"));
+    fs::remove_file(path).unwrap();
+    text(&folder, &export, "");
+    assert_eq!(fs::read_to_string(to.join("std.secval")).unwrap(), list);
+}
+
+#[test]
+fn each_program_gets_its_own_rules_and_a_folder_never_has_both() {
+    let temporary = tempfile::tempdir().unwrap();
+    let [folder, to] = ["tables", "strong"].map(|name| temporary.path().join(name));
+    let build = "build --variant morabaraba --max-total 6 --phase moving";
+    text(&folder, build, "");
+    let [malom, sanmill] = ["malom", "sanmill"]
+        .map(|name| smallest(&format!("--variant morabaraba --format {name}"), &to));
+    assert!(refusal(&folder, &malom, 2).contains("needs the published file") && !to.exists());
+
+    fs::create_dir(&to).unwrap();
+    fs::write(
+        to.join("mora.secval"),
+        "virt_loss_val: -704\nvirt_win_val: 704\n2\n3 3 0 0 0\n3 4 0 0 5\n",
+    )
+    .unwrap();
+    assert!(refusal(&folder, &sanmill, 1).contains("--rule full-board=loss"));
+    assert!(
+        refusal(&folder, &format!("{malom} --rule full-board=loss"), 2)
+            .contains("--format sanmill")
+    );
+    text(&folder, &format!("{build} --rule full-board=loss"), "");
+    text(&folder, &malom, "");
+    // Never rewrite this fixture.
+    let frozen = include_str!("../fixtures/v1.exported");
+    assert!(fs::read_to_string(to.join("mora.exported")).unwrap().lines().eq(frozen.lines()));
+    fs::write(to.join("mora.exported"), frozen).unwrap();
+    assert!(refusal(&folder, &sanmill, 2).contains("the other program's rules"));
+
+    fs::remove_file(to.join("mora_3_3_0_0.sec2")).unwrap();
+    assert_eq!(json(&folder, &sanmill, "")["sectors"], 1);
+    assert!(refusal(&folder, &malom, 2).contains("the other program's rules"));
+}
+
+#[test]
+fn an_export_from_a_pack_writes_nothing() {
+    let temporary = tempfile::tempdir().unwrap();
+    let [folder, pack, to] = ["tables", "pack", "strong"].map(|name| temporary.path().join(name));
+    text(&folder, "build --max-total 6 --phase moving", "");
+    text(&folder, &format!("tables pack --max-total 6 --phase moving --to {}", quoted(&pack)), "");
+    let err = refusal(&pack, &smallest("--format sanmill", &to), 1);
+    assert!(err.contains("a pack cannot take the place of tables") && !to.exists(), "{err}");
 }
 
 #[test]
@@ -138,7 +226,7 @@ mod sanmill {
         text(folder.path(), &format!("build {part}"), "");
         text(
             folder.path(),
-            &format!("tables export --format malom {part} --to {}", quoted(&to)),
+            &format!("tables export --format sanmill {part} --to {}", quoted(&to)),
             "",
         );
         list_only_the_present(&to);

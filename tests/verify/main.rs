@@ -13,4 +13,6 @@ mod limits;
 mod manifests;
 mod planted;
 mod proof;
+mod resuming;
 mod support;
+mod whole_folder;

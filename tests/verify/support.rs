@@ -91,6 +91,18 @@ impl Site {
         self
     }
 
+    /// The new folder that a command such as `tables copy` writes from this one.
+    pub fn written(&self, command: &[&str]) -> Self {
+        let target = Self::new(&self.variant);
+        self.run(&[command, &["--to", target.name()]].concat()).passes();
+        target
+    }
+
+    /// The folder of tables, as an argument.
+    pub fn name(&self) -> &str {
+        self.root.path().to_str().unwrap()
+    }
+
     pub fn tables(&self) -> Tables {
         Tables::open(&self.game, &self.root).unwrap().without_embedded()
     }

@@ -4,6 +4,7 @@ mod pack;
 mod tables;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, anyhow};
@@ -71,7 +72,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         let paths = Vec::from_iter(foreign.iter().map(|path| path.display()));
         note(format_args!("No part of the tables, and not read: {}", list(&paths)));
     }
-    let stop = interrupt_flag()?;
+    // A sample has nothing to resume, so Ctrl-C ends it at once.
+    let stop = if args.sample.is_some() { Arc::default() } else { interrupt_flag()? };
     if let Some(verifier) = pack.as_ref().filter(|_| verifiers.is_empty()) {
         let report = pack::check(common, verifier, &args, &stop)?;
         if common.json {
