@@ -25,7 +25,7 @@ impl Probes {
     pub fn values(&self, positions: &[Position]) -> Result<Vec<Option<Value>>> {
         match &self.limited {
             Some(limited) => limited.values(&Vec::from_iter(positions.iter().map(|&p| (p, 0)))),
-            None => self.tables.values(positions),
+            None => self.tables.read_all(positions, Detail::Distances),
         }
     }
 
@@ -36,7 +36,7 @@ impl Probes {
     ) -> Result<(Option<Value>, Option<Outcome>)> {
         Ok(match &self.limited {
             Some(limited) => (limited.value(position, 0)?, limited.outcome(position, 0)?),
-            None => (self.tables.value(position)?, self.tables.outcome(position)?),
+            None => (self.tables.read_value(position)?, self.tables.read_outcome(position)?),
         })
     }
 }

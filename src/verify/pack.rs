@@ -239,7 +239,7 @@ impl PackVerifier {
         let differs = |position: &Position| {
             Error::if_set(stop)?;
             // Tables beside the pack would answer before it.
-            Ok(self.pack.outcome(index, 1, position)? != full.outcome(position)?)
+            Ok(self.pack.outcome(index, 1, position)? != full.read_outcome(position)?)
         };
         let verdicts = parallel::map(positions, differs)?;
         report.sampled = positions.len() as u64;

@@ -117,10 +117,14 @@ impl Session {
             scope.moving_only = moving_only;
             scope.max_total = max_total;
             let detail = if distances { Detail::Distances } else { Detail::Outcomes };
-            let mut builds =
-                vec![Build::new(Plan::new(&self.game, scope, detail)?, self.folder()?)?];
-            if limited {
-                builds.push(Build::new(Plan::limited(&self.game, scope)?, self.folder()?)?);
+            if limited && self.game.rules().move_limits().is_none() {
+                return Err(Error::Input(
+                    "limit tables need a move limit, such as no_progress=100".into(),
+                ));
+            }
+            let mut builds = Vec::new();
+            for plan in Plan::all(&self.game, scope, detail)? {
+                builds.push(Build::new(plan, self.folder()?)?);
             }
             let total: f64 = builds.iter().map(|build| build.plan().time().as_secs_f64()).sum();
             let mut done = 0.0;
@@ -169,6 +173,10 @@ impl Session {
             for verifier in &verifiers[1..] {
                 let (answer, passed) = check(verifier)?;
                 checks.add(verifier.limit().unwrap_or_default(), answer, passed);
+            }
+            if let Some(pack) = PackVerifier::new(&self.game, self.folder()?)? {
+                let sample = (PackVerifier::USUAL_SAMPLE, 0);
+                checks.add_pack(pack.compare(self.folder()?, true, sample, stop, |_| {})?);
             }
             Ok(Reply::json(&checks)?.text)
         })

@@ -20,7 +20,7 @@ def setUpModule():
     folder = tempfile.mkdtemp()
     unittest.addModuleCleanup(shutil.rmtree, folder)
     game = Game("three", no_progress=4)
-    morris_tb.build(game, folder, limited=True)
+    morris_tb.build(game, folder)
     tables = Tables(game, folder)
 
 
@@ -47,6 +47,15 @@ class Positions(unittest.TestCase):
         self.assertEqual(pickle.loads(pickle.dumps(position)), position)
         self.assertTrue(position._repr_svg_().startswith("<svg"))
         self.assertRaisesRegex(ValueError, "occupied", position.play, "d6")
+
+    def test_a_position_remembers_its_repetitions(self):
+        cycle = "a7-a4 c5-c4 a4-a7 c4-c5"
+        position = Game().position("W.W/.../B../.B..W./.../.B./... w 0 0", cycle)
+        self.assertIsNone(position.ending)
+        for move in cycle.split():
+            position = position.play(move)
+        self.assertEqual((position.ending.text, position.moves), ("Draw by repetition", []))
+        self.assertEqual(Tables(Game()).probe(position).value, "draw")
 
     def test_records_keep_their_variations_and_their_rules(self):
         first, second = Game().records('1. d6 {good} (1. a1 g7) f4 *\n[Variant "three"]\n1. b2 *')
@@ -76,6 +85,11 @@ class Questions(unittest.TestCase):
         self.assertEqual(Tables(Game()).search(depth=3).depth, 3)
         self.assertRaises(morris_tb.MissingTableError, morris_tb.Perfect(Tables(Game())).move)
 
+    def test_a_mistyped_folder_is_an_error_where_no_answer_would_show_it(self):
+        missing = Tables(Game(), Path(folder, "typo"))
+        self.assertRaises(FileNotFoundError, missing.sample, 100, 1)
+        self.assertRaises(FileNotFoundError, missing.search)
+
     def test_searches_and_reports(self):
         found = tables.find("3-3-0-0", plies="3..5", limit=10_000)
         self.assertEqual(len(found), tables.count("3-3-0-0", plies="3..5"))
@@ -100,13 +114,25 @@ class Batches(unittest.TestCase):
         )
         np.testing.assert_array_equal(policy.max(axis=(1, 2)), outcomes)
         for row, position in enumerate(game.from_arrays(boards, hands)):
-            probe = tables.probe(position, clock=2)
-            self.assertEqual((WORDS[outcomes[row]], plies[row]), (probe.value, probe.plies or -1))
-            self.assertEqual(WORDS[limited[row]], probe.limited.value)
+            probe = tables.probe(position)
+            self.assertEqual(WORDS[outcomes[row]], probe.value)
+            self.assertIn(plies[row], (probe.plies, -1))
+            self.assertEqual(WORDS[limited[row]], tables.probe(position, clock=2).value)
             own = moves[moves["row"] == row]
             self.assertCountEqual(
-                [(game.points[m["target"]], WORDS[m["outcome"]], m["plies"]) for m in own],
-                [(m.move.split("x")[0][-2:], m.value, m.plies or -1) for m in probe.moves],
+                [(game.points[m["target"]], WORDS[m["outcome"]]) for m in own],
+                [(m.move.split("x")[0][-2:], m.value) for m in probe.moves],
+            )
+
+    def test_without_a_limit_batches_have_every_distance(self):
+        plain = Tables(Game("three"), folder)
+        boards, hands = plain.sample(100, seed=1)
+        plies, moves = plain.plies(boards, hands), plain.moves(boards, hands)
+        for row, position in enumerate(plain.game.from_arrays(boards, hands)):
+            probe = plain.probe(position)
+            self.assertEqual(plies[row], probe.plies or -1)
+            self.assertCountEqual(
+                moves[moves["row"] == row]["plies"], [m.plies or -1 for m in probe.moves]
             )
 
     def test_bad_arrays_name_their_first_bad_row(self):

@@ -140,16 +140,13 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if common.json {
         return say_json(&answer);
     }
-    let Built { built, skipped, bytes, seconds, start, limited_start, .. } = answer;
+    let Built { built, skipped, bytes, seconds, start, .. } = answer;
     say(format!(
         "Built {} ({}) in {seconds:.1} s, and found {skipped} already there.",
         counted(built.len(), "work unit"),
         DecimalBytes(bytes)
     ))?;
-    say(format!("start: {start}"))?;
-    limited_start
-        .iter()
-        .try_for_each(|start| say(format!("under the move limit: {}", start.word())))
+    say(format!("start: {start}"))
 }
 
 fn run_one(build: &Build, stop: &AtomicBool, answer: &mut Built) -> morris_tb::Result<()> {

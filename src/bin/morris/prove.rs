@@ -9,7 +9,7 @@ use morris_tb::verify::prove_observed;
 use morris_tb::words::counted;
 use morris_tb::{Error, Outcome};
 
-use crate::build::{explain, parse_size};
+use crate::build::{explain_in, parse_size};
 use crate::common::{self, Common, note, say, say_json};
 
 const NOTE_EVERY: Duration = Duration::from_secs(5);
@@ -45,7 +45,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         Error::Missing(lack) => {
             Error::Missing(lack.replacen("`morris build", "`morris build --phase moving", 1)).into()
         }
-        error => explain(error),
+        error => explain_in(common, error),
     })?;
     let answer = Proved::new(&game, &position, &proof, started.elapsed());
     if common.json {

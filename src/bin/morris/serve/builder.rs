@@ -83,8 +83,10 @@ impl Builder {
     }
 
     pub fn start(&self, game: &Game, part: &str) -> Result<()> {
-        let build = offers::build(game, &self.folder, part)?;
-        build.check()?;
+        let builds = offers::builds(game, &self.folder, part)?;
+        for build in &builds {
+            build.check()?;
+        }
         let mut progress = lock(&self.progress);
         if progress.running {
             return Err(Error::Input(format!("a build of {} is running", progress.game)));
@@ -92,7 +94,7 @@ impl Builder {
         self.stop.store(false, Ordering::Relaxed);
         let shared = self.progress.clone();
         let stop = self.stop.clone();
-        let started = std::thread::Builder::new().spawn(move || run(&build, &stop, &shared));
+        let started = std::thread::Builder::new().spawn(move || run(&builds, &stop, &shared));
         started.map_err(|cause| Error::Io { path: self.folder.clone(), cause })?;
         *progress = Progress { running: true, game: game.title(), ..Progress::default() };
         Ok(())
@@ -114,13 +116,16 @@ impl Builder {
     }
 }
 
-fn run(build: &Build, stop: &AtomicBool, progress: &Mutex<Progress>) {
-    note(format_args!("The page builds tables in {}.", build.folder().display()));
-    let total = build.plan().time();
-    let ended = build.run_observed(stop, |event| {
-        if let Event::Built(unit, _) | Event::Found(unit) = event {
-            lock(progress).done += unit.time.div_duration_f64(total);
-        }
+fn run(builds: &[Build], stop: &AtomicBool, progress: &Mutex<Progress>) {
+    let total = builds.iter().map(|build| build.plan().time()).sum();
+    let ended = builds.iter().try_for_each(|build| {
+        note(format_args!("The page builds tables in {}.", build.folder().display()));
+        let observe = |event: Event<'_>| {
+            if let Event::Built(unit, _) | Event::Found(unit) = event {
+                lock(progress).done += unit.time.div_duration_f64(total);
+            }
+        };
+        build.run_observed(stop, observe).map(drop)
     });
     let mut progress = lock(progress);
     progress.running = false;

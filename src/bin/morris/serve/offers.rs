@@ -13,11 +13,10 @@ use serde::Serialize;
 const ENDGAME_MEN: usize = 9;
 
 /// The parts that can be built: their names, and what they are in words.
-const PARTS: [(&str, &str); 4] = [
+const PARTS: [(&str, &str); 3] = [
     ("endgames", "Endgames of up to 9 men"),
     ("outcomes", "The whole game, outcomes only"),
     ("all", "The whole game, with distances"),
-    ("limited", "The whole game under this move limit"),
 ];
 
 #[derive(Serialize)]
@@ -43,18 +42,15 @@ impl Offers {
         let game = tables.game();
         let mut offers = Vec::new();
         for (part, title) in PARTS {
-            let is_needless = match part {
-                "endgames" => Subspace::of(&game.start()).total() <= ENDGAME_MEN,
-                "limited" => tables.limited(game.rules()).is_none(),
-                _ => false,
-            };
-            if is_needless {
+            if part == "endgames" && Subspace::of(&game.start()).total() <= ENDGAME_MEN {
                 continue;
             }
-            let build = build(game, root, part)?;
-            if !build.plan().units().is_empty() {
-                let refusal = build.check().err().map(|error| error.to_string());
-                offers.push(Offer { part, title, cost: BuildCost::new(&[build]), refusal });
+            let builds = builds(game, root, part)?;
+            let cost = BuildCost::new(&builds);
+            if cost.units > 0 {
+                let refusal =
+                    builds.iter().find_map(|build| Some(build.check().err()?.to_string()));
+                offers.push(Offer { part, title, cost, refusal });
             }
         }
         let built = folders::list(root)?.into_iter().find(|set| set.name == tables.rule_set());
@@ -62,19 +58,18 @@ impl Offers {
     }
 }
 
-/// The build of the part that has this name.
-pub fn build(game: &Game, root: &Path, part: &str) -> Result<Build> {
+/// The builds of the part that has this name. A move limit adds that of its tables.
+pub fn builds(game: &Game, root: &Path, part: &str) -> Result<Vec<Build>> {
     let mut scope = Scope::default();
-    let plan = match part {
+    let plans = match part {
         "endgames" => {
             scope.moving_only = true;
             scope.max_total = Some(ENDGAME_MEN);
-            Plan::new(game, scope, Detail::Distances)
+            Plan::all(game, scope, Detail::Distances)
         }
-        "outcomes" => Plan::new(game, scope, Detail::Outcomes),
-        "all" => Plan::new(game, scope, Detail::Distances),
-        "limited" => Plan::limited(game, scope),
+        "outcomes" => Plan::all(game, scope, Detail::Outcomes),
+        "all" => Plan::all(game, scope, Detail::Distances),
         _ => Err(Error::Input(format!("a part is one of {}", PARTS.map(|part| part.0).join(", ")))),
     };
-    Build::new(plan?, root)
+    plans?.into_iter().map(|plan| Build::new(plan, root)).collect()
 }

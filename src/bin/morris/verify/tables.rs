@@ -49,9 +49,11 @@ pub fn every_entry(
                 counted(report.outcomes_only, "table")
             ))?;
         }
+        let is_unlimited = game.rules().move_limits().is_some() && verifier.limit().is_none();
+        let start = if is_unlimited { "start without the move limit" } else { "start" };
         say(match report.start {
-            Some(value) if report.proved => format!("start: {value} is proved."),
-            Some(value) => format!("start: {value} is consistent; only distances can prove it."),
+            Some(value) if report.proved => format!("{start}: {value} is proved."),
+            Some(value) => format!("{start}: {value} is consistent; only distances can prove it."),
             None => {
                 "start: nothing is established, as the check did not cover the whole game.".into()
             }

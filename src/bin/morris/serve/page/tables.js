@@ -6,11 +6,11 @@ import { Latest } from "./activity.js";
 import { ask, pause } from "./api.js";
 import { site } from "./backend.js";
 import { button, byId, html, part, refill, tell } from "./dom.js";
-import { counted, duration, labelOf, size } from "./words.js";
+import { counted, duration, size } from "./words.js";
 
 const POLL_MS = 1500;
 /** @type {Record<string, string>} The options of `morris build` for each part. */
-const OPTIONS = { endgames: " --phase moving --max-total 9", outcomes: " --no-distances", limited: " --limited" };
+const OPTIONS = { endgames: " --phase moving --max-total 9", outcomes: " --no-distances" };
 
 /** @param {Built | null} built */
 function inWords(built) {
@@ -71,7 +71,7 @@ export class Tables {
 
   /** @param {Analysis} analysis */
   show(analysis) {
-    if (!this.#hasOpened && this.app.view.labelled && labelOf(analysis).value === "unknown") this.open();
+    if (!this.#hasOpened && this.app.view.labelled && analysis.value === "unknown") this.open();
   }
 
   /** @param {AbortSignal} signal */
