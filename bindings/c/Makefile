@@ -3,7 +3,7 @@
 #   make install PREFIX=$HOME/.local
 
 PREFIX ?= /usr/local
-PROFILE ?= bindings
+PROFILE ?= release
 CARGO_TARGET_DIR ?= $(abspath ../../target)
 export CARGO_TARGET_DIR
 
