@@ -1,16 +1,14 @@
 //! The API of `docs/api.md` without HTTP: the core's, and the requests that need this crate.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 pub use morris_tb_core::api::{Query, Reply, Request, Service, Topic};
 
 use crate::answers::OpeningBook;
 use crate::game::Side;
-use crate::solve::InMemorySolver;
-use crate::study::theory::{self, Shape};
-use crate::{Error, Game, Result, Tables};
+use crate::lab::theory::{self, Shape};
+use crate::probe::Resolver;
+use crate::{Error, Game, Job, Result};
 
 /// The most plies in a tree of openings, and in a repertoire.
 const MOST_DEPTHS: [usize; 2] = [3, 6];
@@ -20,15 +18,7 @@ const MOST_MOVES: usize = 10_000;
 /// A service over a folder of tables, whose players have a solver.
 pub fn service(own: &Game, folder: impl Into<PathBuf>) -> Service {
     let folder = folder.into();
-    service_opening(own, move |game| Tables::open(game, &folder))
-}
-
-/// The same, where `open` gives the tables of each game.
-pub fn service_opening(
-    own: &Game,
-    open: impl Fn(&Game) -> Result<Tables> + Send + Sync + 'static,
-) -> Service {
-    Service::new(own, open).with_solver(Arc::new(InMemorySolver))
+    Service::new(own, move |game| crate::open_tables(game, &folder))
 }
 
 /// Answers the request `openings` as [`Service::answer`] does the others.
@@ -36,7 +26,7 @@ pub fn openings(
     service: &Service,
     variant: Option<&str>,
     mut query: Query,
-    stop: Arc<AtomicBool>,
+    job: &Job,
 ) -> Result<Reply> {
     let tables = service.tables(variant, &mut query)?;
     let history = query.transcript(tables.game())?.into_history()?;
@@ -54,8 +44,8 @@ pub fn openings(
         }
         shape.most_moves = MOST_MOVES;
     }
-    let book = service.in_time(&tables, stop, |resolver| {
-        OpeningBook::new(resolver, &history, &theory::tree(resolver, &history, shape)?)
-    })?;
+    let job = service.in_time(job);
+    let resolver = Resolver::new(&tables).with_job(&job);
+    let book = OpeningBook::new(&resolver, &history, &theory::tree(&resolver, &history, shape)?)?;
     Ok(Reply::json(&book)?.warning_of(&query))
 }

@@ -6,28 +6,70 @@
 //! All that probes and plays comes from the crate `morris-tb-core`, which a program that builds no
 //! tables can use alone.
 
-pub mod answers;
 #[cfg(feature = "api")]
 pub mod api;
-mod disk;
-pub mod engine;
-pub mod folders;
+mod arena;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod export;
+mod lab;
 mod memory;
 pub mod output;
-mod pack;
-mod receipts;
+mod pairs;
 pub mod solve;
-pub mod study;
-mod table;
+mod store;
 pub mod verify;
 
 #[doc(hidden)]
+pub use morris_tb_core::table::index;
+#[doc(hidden)]
 pub use morris_tb_core::words;
 pub use morris_tb_core::{
-    Error, Game, Move, Outcome, Position, Result, Subspace, Tables, Value, game, index, notation,
-    probe, source,
+    Error, Game, Job, Move, Outcome, Position, Progress, Result, Subspace, Tables, Value, game,
+    notation, probe, source,
 };
-use morris_tb_core::{draft, memo, parallel, sorting};
+use morris_tb_core::{draft, memo, parallel};
+
+/// Opens a game's tables as [`Tables::open`] does, and gives them this crate's solver.
+///
+/// With it, players convert the longest wins from tables that have no distances.
+pub fn open_tables(game: &Game, folder: impl AsRef<std::path::Path>) -> Result<Tables> {
+    Ok(Tables::open(game, folder)?.with_solver(std::sync::Arc::new(solve::InMemorySolver)))
+}
+
+/// What the commands print with `--json`, and the server's API returns, as values that serialise.
+pub mod answers {
+    pub use morris_tb_core::answers::*;
+
+    pub use crate::arena::{
+        Benchmark, ExamResult, FittedWeights, MatchPlayer, MatchResult, StoredExperience,
+    };
+    pub use crate::lab::theory::{
+        BookMove, FairnessStudy, FirstMistakes, OpeningBook, RateResults, ValuedLine,
+    };
+    pub use crate::lab::{
+        DatasetGrades, Expansion, LimitedCounts, LongLine, LongLines, MatchboxCurve, MatchboxRound,
+        NetworkCurve, NetworkEpoch, Perft, Statistics, SubspaceCounts,
+    };
+    pub use crate::solve::{BuildCost, Built, StageTime, VariantCost, VariantCosts};
+    pub use crate::verify::{Audited, Checks, DamagedFile, Proved, Sampled, Verified, WrongValue};
+}
+
+/// Players, and matches between them.
+pub mod engine {
+    pub use crate::arena::*;
+}
+
+/// Work on whole folders of tables: listing, copying, packing, exporting and repairing them.
+pub mod folders {
+    pub use crate::export::*;
+}
+
+/// What the tables teach: reviews, searches, drills, theory, datasets and learners.
+pub mod study {
+    pub use crate::lab::*;
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/probing.md")]

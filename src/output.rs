@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 pub use crate::draft::Draft;
-use crate::table::{Kind, is_for_tables};
+use crate::store::{Kind, is_for_tables};
 use crate::{Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;

@@ -1,7 +1,6 @@
 //! The library's one error type.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, io};
 
 /// A result whose error is [`Error`].
@@ -56,11 +55,6 @@ impl Error {
 
     pub fn corrupt(path: &Path, reason: impl Into<String>) -> Self {
         Self::Corrupt { path: path.to_owned(), reason: reason.into() }
-    }
-
-    /// Fails with [`Error::Stopped`] once `stop` is set.
-    pub fn if_set(stop: &AtomicBool) -> Result<()> {
-        if stop.load(Ordering::Relaxed) { Err(Self::Stopped) } else { Ok(()) }
     }
 
     /// For `map_err`: names the file that an I/O error is about.

@@ -13,18 +13,13 @@ pub mod draft;
 pub mod engine;
 mod error;
 pub mod game;
-pub mod index;
+mod job;
 #[doc(hidden)]
 pub mod memo;
 pub mod notation;
 #[doc(hidden)]
-pub mod pack;
-#[doc(hidden)]
 pub mod parallel;
 pub mod probe;
-#[doc(hidden)]
-pub mod sorting;
-pub mod source;
 pub mod study;
 #[doc(hidden)]
 pub mod table;
@@ -35,6 +30,7 @@ pub use cpu::Cpu;
 #[doc(hidden)]
 pub use cpu::instructions;
 pub use error::{Error, Result};
-pub use game::{Game, Move, Outcome, Position, Value};
-pub use index::Subspace;
+pub use game::{Game, Move, Outcome, Position, Subspace, Value};
+pub use job::{Job, Progress};
 pub use probe::Tables;
+pub use table::source;

@@ -166,7 +166,9 @@ fn the_perfect_player_wins_without_a_solver() {
 #[test]
 fn a_hash_table_that_cannot_be_had_is_an_error() {
     let game = Game::standard();
-    let stop = Limits::default().stop(Arc::new(true.into()));
+    let job = morris_tb_core::Job::new();
+    job.stop();
+    let stop = Limits::default().job(job);
     let mut engine = Engine::new(&game).with_hash_bytes(usize::MAX / 4);
     let report = engine.search(&History::new(&game, game.start()), &stop);
     assert!(matches!(report, Err(Error::TooLarge(_))), "{report:?}");

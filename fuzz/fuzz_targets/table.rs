@@ -28,12 +28,14 @@ struct Case {
 }
 
 static WORLD: LazyLock<(Game, tempfile::TempDir, [Case; 4])> = LazyLock::new(|| {
-    let (game, root) = (Game::named("five").unwrap(), tempfile::tempdir().unwrap());
+    let game = Game::named("five").unwrap();
+    let root = tempfile::tempdir().unwrap();
     let plan = Plan::new(&game, Scope::default(), Detail::Distances).unwrap();
     Build::new(plan, &root).unwrap().run().unwrap();
     let tables = Tables::open(&game, &root).unwrap();
     let cases = SUBSPACES.map(|name| {
-        let (subspace, index) = (name.parse().unwrap(), tables.index());
+        let subspace = name.parse().unwrap();
+        let index = tables.index();
         let files = ["wdl", "dtm"].map(|kind| {
             let path = tables.folder().unwrap().join(format!("{name}.{kind}"));
             (path.clone(), Forgery::read(&fs::read(path).unwrap()))

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use morris_tb_core::Cpu;
@@ -13,9 +12,10 @@ use super::schedule::Event;
 use super::solver::Solver;
 use super::unit;
 use super::workers::Stage;
-use crate::index::Subspace;
+use crate::Job;
+use crate::game::Subspace;
 use crate::memory::available_memory;
-use crate::table::{Check, Detail, Folder, Label};
+use crate::store::{Check, Detail, Folder, Label};
 use crate::words::{counted, size};
 use crate::{Error, Result};
 
@@ -83,7 +83,8 @@ impl Build {
     /// Checks every block of the plan's files, and gives the damaged files with their faults.
     /// Once they are removed, a build makes them anew.
     pub fn damaged(plan: &Plan, root: impl AsRef<Path>) -> Result<Vec<(PathBuf, String)>> {
-        let (folder, mut damaged) = (Folder::new(root.as_ref(), &plan.index)?, Vec::new());
+        let folder = Folder::new(root.as_ref(), &plan.index)?;
+        let mut damaged = Vec::new();
         for &subspace in plan.units.iter().flat_map(|unit| &unit.subspaces) {
             for detail in plan.detail.files() {
                 let file = folder.file(Label::new(&plan.index, subspace, detail));
@@ -141,14 +142,15 @@ impl Build {
                 size(plan.disk()),
             )))
         };
-        let (needed, available) = (plan.memory(), available_memory());
+        let needed = plan.memory();
+        let available = available_memory();
         if needed > available {
             return refuse("memory", needed, format!("{} is available", size(available)));
         }
         if let Some(limit) = self.memory.filter(|&limit| needed > limit) {
             return refuse("memory", needed, format!("the limit is {}", size(limit)));
         }
-        let (free, existing) = crate::disk::free_space(self.folder())?;
+        let (free, existing) = crate::store::disk::free_space(self.folder())?;
         if plan.disk() > free {
             let there = format!("{} has {} free", existing.display(), size(free));
             return refuse("disk", plan.disk(), there);
@@ -173,17 +175,14 @@ impl Build {
 
     /// Builds all that is lacking.
     pub fn run(&self) -> Result<Report> {
-        self.run_observed(&AtomicBool::new(false), |_| {})
+        self.run_observed(&Job::new(), |_| {})
     }
 
     /// Like [`Build::run`], but tells of its progress, and ends soon after `stop` is set. A later
     /// build goes on from the units that were finished.
-    pub fn run_observed(
-        &self,
-        stop: &AtomicBool,
-        mut observe: impl FnMut(Event),
-    ) -> Result<Report> {
-        let (plan, game) = (&self.plan, self.plan.game());
+    pub fn run_observed(&self, stop: &Job, mut observe: impl FnMut(Event)) -> Result<Report> {
+        let plan = &self.plan;
+        let game = self.plan.game();
         // Leftovers go first, because they may be what fills the disk.
         clear_leftovers(&self.folder, game, plan.only)?;
         let memory = self.check()?;

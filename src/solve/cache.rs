@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::cell::Cell;
 use super::sheet::Sheet;
-use crate::index::Subspace;
+use crate::game::Subspace;
 
 #[derive(Default)]
 struct Item {

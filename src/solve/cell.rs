@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::kernels::Kernels;
 use super::word::Word;
-use crate::table::Detail;
+use crate::store::Detail;
 
 /// How a sheet holds worths, and how moves combine them.
 pub(super) trait Cell: Send + Sync + 'static {

@@ -12,7 +12,7 @@ use super::workers::{Stage, Workers};
 use crate::Result;
 use crate::game::{Outcome, Value};
 use crate::index::{Class, Index, LANES};
-use crate::table::{Detail, code, fixed_wait, stored_wait};
+use crate::store::{Detail, code, fixed_wait, stored_wait};
 
 /// Counts of arrangements, as the headers of a table's files hold them.
 #[derive(Default)]

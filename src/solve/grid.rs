@@ -6,7 +6,8 @@
 
 use std::ops::Range;
 
-use crate::index::{Group, Index, LANES, Shape, Subspace, Twist};
+use crate::game::Subspace;
+use crate::index::{Group, Index, LANES, Shape, Twist};
 
 /// The rows of one section of the index.
 #[derive(Clone)]

@@ -28,8 +28,8 @@ use super::unit;
 use super::word::{Row, Word};
 use super::workers::Stage;
 use crate::Result;
-use crate::index::{LANES, Subspace};
-use crate::sorting::Arrange;
+use crate::game::Subspace;
+use crate::index::LANES;
 
 /// The slabs in which a plane that feeds itself is swept. Later ones see the earlier ones' news.
 const SLABS: usize = 16;
@@ -54,7 +54,7 @@ impl Solver<'_> {
         }
         let mut sheets: Vec<_> = members.iter().map(|_| Sheet { planes: Vec::new() }).collect();
         // The plane that an exit can make a win comes second, as only that one starts from its exits.
-        exits.arrange_by_key(|plane| C::opposite(plane.number));
+        exits.sort_by_key(|plane| C::opposite(plane.number));
         while !exits.is_empty() {
             let first = exits.remove(0);
             let feeder = (first.grid.subspace.turned(), C::opposite(first.number));
@@ -70,7 +70,7 @@ impl Solver<'_> {
                 sheets[usize::from(cells.grid.subspace != members[0])].planes.push(cells);
             }
         }
-        sheets.iter_mut().for_each(|sheet| sheet.planes.arrange_by_key(|plane| plane.number));
+        sheets.iter_mut().for_each(|sheet| sheet.planes.sort_by_key(|plane| plane.number));
         Ok(sheets)
     }
 

@@ -1,7 +1,6 @@
 //! A built subspace held whole in memory, for work that reads all of it out of order.
 
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use morris_tb_core::Cpu;
 
@@ -13,8 +12,9 @@ use super::locator::Locator;
 use super::plan::{Plan, Scope};
 use super::solver::Solver;
 use super::word::Word;
+use crate::Job;
 use crate::index::Men;
-use crate::table::{Detail, Folder};
+use crate::store::{Detail, Folder};
 use crate::{Game, Result, Subspace, Value};
 
 /// Gives the values of many arrangements, whose reads then overlap.
@@ -25,7 +25,7 @@ pub(crate) fn with_loaded<T>(
     game: &Game,
     root: &Path,
     subspace: Subspace,
-    stop: &AtomicBool,
+    stop: &Job,
     work: &dyn Fn(Lookup) -> Result<T>,
 ) -> Result<T> {
     let plan =

@@ -3,8 +3,8 @@
 use super::unit;
 use crate::Result;
 use crate::game::Game;
-use crate::index::Subspace;
-use crate::table::{Folder, Lock};
+use crate::game::Subspace;
+use crate::store::{Folder, Lock};
 
 /// The lock of a subspace's unit, or `None` while another build holds it.
 pub(super) fn try_lock(folder: &Folder, game: &Game, subspace: Subspace) -> Result<Option<Lock>> {

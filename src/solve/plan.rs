@@ -10,9 +10,9 @@ use super::locator::Locator;
 use super::pages::LEAST_PAGE_BYTES;
 use super::unit;
 use crate::game::Game;
-use crate::index::{Index, LANES, Subspace};
-use crate::sorting::Arrange;
-use crate::table::{Detail, Folder, derivable, fixed_wait};
+use crate::game::Subspace;
+use crate::index::{Index, LANES};
+use crate::store::{Detail, Folder, derivable, fixed_wait};
 use crate::{Error, Result};
 
 /// Which of a game's subspaces to build. The default is all.
@@ -130,7 +130,7 @@ impl Plan {
         let only = scope.only;
         let mut plan =
             Self { index, units: Vec::new(), detail, only, page_bytes, table_bytes, pages };
-        wanted.arrange_by_key(|&subspace| plan.place_in_order(subspace));
+        wanted.sort_by_key(|&subspace| plan.place_in_order(subspace));
         let mut left: HashSet<_> = wanted.iter().copied().collect();
         for subspace in wanted {
             plan.add(subspace, &mut left);
@@ -168,7 +168,7 @@ impl Plan {
                 inputs.extend(unit::inputs(&game, input));
             }
         }
-        inputs.arrange_by(Ord::cmp);
+        inputs.sort_by(Ord::cmp);
         inputs.dedup();
         self.units.push(self.estimate(subspaces, inputs));
     }
@@ -178,7 +178,8 @@ impl Plan {
         let limited = self.index.limits().is_some();
         let only_places = fixed_wait(self.game(), first).is_some();
         let distances = self.detail == Detail::Distances && !(limited && only_places);
-        let (loops, bytes) = (unit::loops(self.game(), first), self.sheet_bytes(first));
+        let loops = unit::loops(self.game(), first);
+        let bytes = self.sheet_bytes(first);
         let entries: u64 = subspaces.iter().map(|&member| self.index.len(member)).sum();
         let mut sheet_bytes = self.exit_bytes(first);
         if limited && only_places {

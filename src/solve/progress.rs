@@ -5,7 +5,6 @@
 
 use std::fmt;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use morris_tb_core::Cpu;
 use morris_tb_core::engine::{ProgressSolver, ProgressTable};
@@ -16,8 +15,9 @@ use super::plan::{Plan, Scope};
 use super::solver::Solver;
 use super::unit;
 use super::word::{Bundle, Word};
+use crate::Job;
 use crate::index::{Index, LANES};
-use crate::table::{Detail, Folder};
+use crate::store::{Detail, Folder};
 use crate::{Error, Position, Result, Subspace, Tables, Value};
 
 /// The most memory that a unit may need.
@@ -32,7 +32,7 @@ impl ProgressSolver for InMemorySolver {
         &self,
         tables: &Tables,
         subspace: Subspace,
-        stop: &AtomicBool,
+        stop: &Job,
     ) -> Result<Box<dyn ProgressTable>> {
         let game = tables.game();
         let scope = Scope { only: Some(subspace), ..Scope::default() };
@@ -54,7 +54,7 @@ struct PliesToProgress {
 
 impl PliesToProgress {
     /// Solves the unit of a plan from the outcomes in a folder, and keeps `subspace`.
-    fn solve(plan: Plan, subspace: Subspace, folder: &Path, stop: &AtomicBool) -> Result<Self> {
+    fn solve(plan: Plan, subspace: Subspace, folder: &Path, stop: &Job) -> Result<Self> {
         let members = &plan.units[0].subspaces;
         let folder = Folder::new(folder, &plan.index)?;
         let mut solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?;
@@ -76,7 +76,8 @@ impl ProgressTable for PliesToProgress {
             let (shape, row, row_turn) = index.rows.classify(men);
             let (_, column, column_turn) = index.columns.classify(men);
             let spot = self.grid.spot(&index.group, shape, (row, row_turn), (column, column_turn));
-            let (row, place) = (spot.row as usize, spot.place as usize);
+            let row = spot.row as usize;
+            let place = spot.place as usize;
             self.rows[row][place / LANES][place % LANES].value(Detail::Distances)
         })
     }

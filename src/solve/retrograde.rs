@@ -26,7 +26,7 @@ use super::workers::{Stage, Workers};
 use crate::Result;
 use crate::game::Game;
 use crate::index::{Index, Men, Twist};
-use crate::table::Detail;
+use crate::store::Detail;
 
 /// The changes that are followed together. Each step is done for all, so that their reads overlap.
 const GROUP: usize = 64;

@@ -18,8 +18,8 @@ use super::solver::{Finish, Solver};
 use super::unit;
 use super::word::Word;
 use super::workers::{Stage, Workers};
-use crate::index::Subspace;
-use crate::table::{Detail, Lock, Writer, fixed_wait, stored_wait};
+use crate::game::Subspace;
+use crate::store::{Detail, Lock, Writer, fixed_wait, stored_wait};
 use crate::{Error, Outcome, Result};
 
 /// How far past the first waiting unit to look for one that can start.
@@ -56,7 +56,8 @@ impl Solver<'_> {
         let mut unsolved: HashSet<Subspace> =
             units.iter().flat_map(|unit| unit.subspaces.clone()).collect();
         // Units that have started, and are not yet solved or have not yet ended.
-        let (mut solving, mut open) = (0, 0);
+        let mut solving = 0;
+        let mut open = 0;
         let mut reserved = 0;
         let mut failure = None;
         let (sender, messages) = mpsc::channel();
@@ -244,7 +245,7 @@ mod tests {
     use super::*;
     use crate::Game;
     use crate::index::Index;
-    use crate::table::{Folder, Label};
+    use crate::store::{Folder, Label};
 
     #[test]
     fn a_panic_in_finishing_a_file_is_an_error_and_leaves_nothing() {
@@ -256,7 +257,7 @@ mod tests {
         let label = Label::new(&Index::new(&game), subspace, Detail::Outcomes);
         let lacks_its_chunks = Writer::new(&folder, label, vec![0; 3], true).unwrap();
         let lock = try_lock(&folder, &game, subspace).unwrap().unwrap();
-        let stop = false.into();
+        let stop = crate::Job::new();
         let workers = Workers::new(crate::solve::Cpu::all()[0], &stop).unwrap();
         let finish = || put_in_place((vec![lacks_its_chunks], lock), &workers);
         let ended = without_panic(folder.path(), finish);

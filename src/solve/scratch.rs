@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use morris_tb_core::instructions::LINE;
 
-use crate::table::Span;
+use crate::store::Span;
 
 /// A thread's reusable memory.
 #[derive(Default)]

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use morris_tb_core::Cpu;
@@ -22,12 +21,13 @@ use super::unflushed::Unflushed;
 use super::unit::{self, Exit};
 use super::word::{Row, Word};
 use super::workers::{Stage, Workers};
+use crate::Job;
 use crate::Result;
+use crate::game::Subspace;
 use crate::game::{Outcome, PointSet};
-use crate::index::{Index, LANES, Subspace};
+use crate::index::{Index, LANES};
 use crate::memo::Memo;
-use crate::sorting::Arrange;
-use crate::table::{Detail, Folder, Table, stored_wait};
+use crate::store::{Detail, Folder, Table, stored_wait};
 
 /// What all the work of a build shares.
 pub(super) struct Solver<'a> {
@@ -72,7 +72,7 @@ impl<'a> Solver<'a> {
         folder: &'a Folder,
         cpu: Cpu,
         budget: u64,
-        stop: &'a AtomicBool,
+        stop: &'a Job,
     ) -> Result<Self> {
         let index = &plan.index;
         let uses = plan.units.iter().enumerate().flat_map(|(place, unit)| {
@@ -209,7 +209,7 @@ impl<'a> Solver<'a> {
         };
         if finish == Finish::Cell {
             sheet.planes.iter_mut().for_each(|plane| plane.number = C::opposite(plane.number));
-            sheet.planes.arrange_by_key(|plane| plane.number);
+            sheet.planes.sort_by_key(|plane| plane.number);
         }
         Ok(sheet)
     }
@@ -315,7 +315,7 @@ impl<'a> Solver<'a> {
             }
             let whole = unions.into_iter().filter(|union| union.len() == usize::from(men));
             let mut halves: Vec<_> = whole.map(|union| union & self.index.rows.points).collect();
-            halves.arrange_by_key(|half| half.bits());
+            halves.sort_by_key(|half| half.bits());
             halves.dedup();
             halves.into()
         })

@@ -13,7 +13,6 @@ use super::steps::Action;
 use crate::game::PointSet;
 use crate::index::{Index, Shape};
 use crate::memo::Memo;
-use crate::sorting::Arrange;
 
 /// Some rows of one band: the work of one task.
 pub(super) struct Strip<R> {
@@ -85,7 +84,7 @@ impl<'a> RowOrder<'a> {
                 strips.push((some[0].0, Strip { band: band.clone(), classes, rows }));
             }
         }
-        strips.arrange_by_key(|&(family, _)| family);
+        strips.sort_by_key(|&(family, _)| family);
         strips.into_iter().map(|(_, strip)| strip).collect()
     }
 
@@ -108,7 +107,7 @@ impl<'a> RowOrder<'a> {
         };
         let classes = half.classes(shape).list.iter();
         let mut keyed: Vec<_> = classes.map(|class| key(class.men)).zip(0..).collect();
-        keyed.arrange_by(Ord::cmp);
+        keyed.sort_by(Ord::cmp);
         keyed.into_iter().map(|(key, class)| (key.0, class)).collect()
     }
 }

@@ -18,7 +18,7 @@ use super::{outcome_rows, strips};
 use crate::Result;
 use crate::index::{Index, LANES, Run, Shape, Twist, Twists};
 use crate::memo::Memo;
-use crate::table::{CHUNK, Detail, Folder, Label, SPAN, Span, Table, Writer, derived};
+use crate::store::{CHUNK, Detail, Folder, Label, SPAN, Span, Table, Writer, derived};
 
 /// The strips that are loaded from one mapping of a file, whose pages count as the build's memory.
 const STRIPS_A_MAPPING: usize = 64;

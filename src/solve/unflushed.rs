@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::workers::Workers;
 use crate::Result;
-use crate::index::Subspace;
+use crate::game::Subspace;
 
 const POLL: Duration = Duration::from_millis(1);
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::steps::{Action, MOST_MILLS};
 use crate::Error;
 use crate::game::Game;
-use crate::index::Subspace;
+use crate::game::Subspace;
 
 /// Moves that leave a work unit, all with the same number of captures.
 pub(super) struct Exit {

@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 use super::pages::Shareable;
 use crate::game::{Outcome, Value};
 use crate::index::LANES;
-use crate::table::Detail;
+use crate::store::Detail;
 
 /// A word for each symmetry.
 pub(super) type Bundle<W> = [W; LANES];
@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn waits_grow_by_a_ply_and_end_in_a_draw() {
-        let worth = |outcome, wait| u8::of(crate::table::stored_wait(outcome, wait));
+        let worth = |outcome, wait| u8::of(crate::store::stored_wait(outcome, wait));
         for wait in 0..125 {
             assert_eq!(worth(Outcome::Loss, wait).parent_by_waits(), worth(Outcome::Win, wait + 1));
             assert_eq!(worth(Outcome::Win, wait).parent_by_waits(), worth(Outcome::Loss, wait + 1));

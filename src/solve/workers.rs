@@ -9,6 +9,7 @@ use morris_tb_core::Cpu;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::scratch::Buffers;
+use crate::Job;
 use crate::parallel;
 use crate::{Error, Result};
 
@@ -54,14 +55,14 @@ pub(super) struct Workers<'a> {
     pub threads: ThreadPool,
     pub cpu: Cpu,
     /// The caller's wish to stop.
-    stop: &'a AtomicBool,
+    stop: &'a Job,
     failed: AtomicBool,
     nanoseconds: [AtomicU64; Stage::ALL.len()],
 }
 
 impl<'a> Workers<'a> {
     /// Starts as many threads as the current rayon pool has.
-    pub fn new(cpu: Cpu, stop: &'a AtomicBool) -> Result<Self> {
+    pub fn new(cpu: Cpu, stop: &'a Job) -> Result<Self> {
         let count = rayon::current_num_threads();
         let threads = ThreadPoolBuilder::new().num_threads(count).build();
         let threads = threads
@@ -75,7 +76,7 @@ impl<'a> Workers<'a> {
     }
 
     pub fn go_on(&self) -> Result<()> {
-        if self.stop.load(Relaxed) || self.failed.load(Relaxed) {
+        if self.stop.is_stopped() || self.failed.load(Relaxed) {
             Err(Error::Stopped)
         } else {
             Ok(())

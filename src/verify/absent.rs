@@ -1,8 +1,8 @@
 //! What to say of a folder that has nothing to check.
 
 use crate::Error;
-use crate::folders::list;
-use crate::table::{Catalogue, Detail};
+use crate::export::list;
+use crate::store::{Catalogue, Detail};
 
 /// The error for a rule set's folder with no tables. It lists the rule sets that lie beside it.
 pub(super) fn no_tables(catalogue: &Catalogue) -> Error {

@@ -5,9 +5,9 @@ use std::time::UNIX_EPOCH;
 
 use super::Verifier;
 use super::referee::beaten;
-use crate::index::Subspace;
+use crate::game::Subspace;
 use crate::probe::LimitTables;
-use crate::table::{ContentHash, Detail, Table, TableFile};
+use crate::store::{ContentHash, Detail, Table, TableFile};
 use crate::{Error, Outcome, Position, Result, Tables, Value};
 
 pub(super) struct Headers<'a> {
@@ -49,7 +49,8 @@ impl<'a> Headers<'a> {
     /// Opens the tables to check, and all that their values depend on.
     pub fn new(verifier: &'a Verifier) -> Result<Self> {
         let Verifier { index, referee, folder, .. } = verifier;
-        let (mut tables, mut open) = (HashMap::new(), verifier.subspaces.clone());
+        let mut tables = HashMap::new();
+        let mut open = verifier.subspaces.clone();
         open.reverse();
         while let Some(subspace) = open.pop() {
             if tables.contains_key(&subspace) {
@@ -78,7 +79,8 @@ impl<'a> Headers<'a> {
 
     /// Opens a table again for its blocks, so that they leave memory when the caller is done.
     pub fn read(&self, subspace: Subspace) -> Result<Table> {
-        let (Verifier { index, folder, .. }, seen) = (self.verifier, self.header(subspace));
+        let Verifier { index, folder, .. } = self.verifier;
+        let seen = self.header(subspace);
         let table = folder.table(index, subspace, seen.map_or(Detail::Outcomes, Table::detail))?;
         table.filter(|table| seen.is_some_and(|seen| hashes(seen).eq(hashes(table)))).ok_or_else(
             || Error::Missing(format!("the table {subspace} changed while it was being checked")),

@@ -9,8 +9,9 @@ use std::str::FromStr;
 use std::{fmt, fs};
 
 use crate::game::Game;
-use crate::index::{Index, Subspace};
-use crate::table::{ContentHash, Detail, Folder, Kind, MANIFEST_FILE, TableFile, identity};
+use crate::game::Subspace;
+use crate::index::Index;
+use crate::store::{ContentHash, Detail, Folder, Kind, MANIFEST_FILE, TableFile, identity};
 use crate::words::quoted;
 use crate::{Error, Result};
 

@@ -12,6 +12,7 @@ mod pack;
 mod proof;
 mod quick;
 mod referee;
+mod reports;
 mod sample;
 
 use std::collections::BTreeSet;
@@ -22,12 +23,14 @@ pub use manifest::Manifest;
 pub use pack::{PackReport, PackVerifier};
 pub use proof::{Proof, prove, prove_observed};
 pub use quick::Audit;
+pub use reports::{Audited, Checks, DamagedFile, Proved, Sampled, Verified, WrongValue};
 pub use sample::Sample;
 
+use crate::game::Subspace;
 use crate::game::{Game, Position, Value};
-use crate::index::{Index, Subspace};
+use crate::index::Index;
 use crate::solve::{Scope, members};
-use crate::table::{Detail, Folder, Kind, limit_name, with_limits};
+use crate::store::{Detail, Folder, Kind, limit_name, with_limits};
 use crate::{Error, Result};
 use referee::Referee;
 

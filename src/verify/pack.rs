@@ -3,20 +3,21 @@
 use std::env;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use morris_tb_core::pack::model::Windows;
-use morris_tb_core::pack::{CONTENTS_FILE, Frame, Listed, Pack, Parities, file_name};
+use morris_tb_core::probe::Pack;
+use morris_tb_core::table::pack::model::Windows;
+use morris_tb_core::table::pack::{CONTENTS_FILE, Frame, Listed, Parities, file_name};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
 use super::{Event, Manifest};
+use crate::Job;
+use crate::export::pack::{Outcomes, counts_of, guides};
 use crate::index::Index;
-use crate::pack::{Outcomes, counts_of, guides};
 use crate::parallel;
 use crate::source::MappedFiles;
-use crate::table::{Check, Detail, Folder, Label, with_room_for};
+use crate::store::{Check, Detail, Folder, Label, with_room_for};
 use crate::{Error, Game, Position, Result, Subspace, Tables};
 
 /// Checks a pack, on the threads of rayon's global pool.
@@ -132,7 +133,7 @@ impl PackVerifier {
         full: &Path,
         stored: bool,
         (sample, seed): (u64, u64),
-        stop: &AtomicBool,
+        stop: &Job,
         observe: impl Fn(Event),
     ) -> Result<PackReport> {
         let mut report = self.quick()?;
@@ -158,12 +159,7 @@ impl PackVerifier {
     }
 
     /// Where the full tables have no distances, the guides are solved again.
-    fn compare_guides(
-        &self,
-        full: &Folder,
-        stop: &AtomicBool,
-        report: &mut PackReport,
-    ) -> Result<()> {
+    fn compare_guides(&self, full: &Folder, stop: &Job, report: &mut PackReport) -> Result<()> {
         let index = self.tables.index();
         let guides = Vec::from_iter(self.pack.contents().guides());
         let with_distances = full.catalogue()?.tables(Detail::Distances);
@@ -191,7 +187,7 @@ impl PackVerifier {
         full: &Folder,
         listed: &Listed,
         stored: bool,
-        stop: &AtomicBool,
+        stop: &Job,
         observe: &dyn Fn(Event),
         report: &mut PackReport,
     ) -> Result<()> {
@@ -232,12 +228,12 @@ impl PackVerifier {
         &self,
         full: &Tables,
         positions: &[Position],
-        stop: &AtomicBool,
+        stop: &Job,
         report: &mut PackReport,
     ) -> Result<()> {
         let index = self.tables.index();
         let differs = |position: &Position| {
-            Error::if_set(stop)?;
+            stop.go_on()?;
             // Tables beside the pack would answer before it.
             Ok(self.pack.outcome(index, 1, position)? != full.read_outcome(position)?)
         };

@@ -1,11 +1,11 @@
 //! Checking files without looking at what their values mean.
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 
 use super::{Event, Manifest, Verifier};
-use crate::index::Subspace;
-use crate::table::{Check, Detail, Label, TableFile};
+use crate::Job;
+use crate::game::Subspace;
+use crate::store::{Check, Detail, Label, TableFile};
 use crate::{Error, Result};
 
 /// The result of [`Verifier::quick`].
@@ -54,7 +54,7 @@ impl Verifier {
     pub fn quick(
         &self,
         known: Option<&Manifest>,
-        stop: &AtomicBool,
+        stop: &Job,
         observe: impl Fn(Event),
     ) -> Result<Audit> {
         let known = known.filter(|_| !self.referee.limited);
@@ -84,7 +84,7 @@ impl Verifier {
         for &subspace in &self.subspaces {
             observe(Event::Started(subspace));
             for detail in Detail::Distances.files() {
-                Error::if_set(stop)?;
+                stop.go_on()?;
                 match self.intact_file(subspace, detail) {
                     Ok(Some(file)) => audit.add(&file, &manifests),
                     Ok(None) => {}

@@ -1,9 +1,9 @@
 //! The rules, restated from nothing but a board's lines and mills and the rule switches.
 
+use crate::game::Subspace;
 use crate::game::{FullBoard, Game, MAX_POINTS, Outcome, Point, PointSet, Position};
 use crate::game::{Rules, Symmetry};
-use crate::index::Subspace;
-use crate::table::Detail;
+use crate::store::Detail;
 
 #[derive(Debug)]
 pub(super) struct Referee {
@@ -44,7 +44,8 @@ pub(super) fn beaten(subspace: Subspace) -> bool {
 impl Referee {
     pub fn new(game: &Game, limited: bool) -> Self {
         let board = game.board();
-        let (points, mills) = (board.points(), board.mills().to_vec());
+        let points = board.points();
+        let mills = board.mills().to_vec();
         let mut neighbours = [PointSet::EMPTY; MAX_POINTS];
         let mut partners: [Vec<PointSet>; MAX_POINTS] = Default::default();
         for point in points {
@@ -119,7 +120,8 @@ impl Referee {
             let mills = if target.other < 3 { 0 } else { most_mills };
             Way { places, target, captures: self.captures(mills, other.into()) as u8 }
         };
-        let (mut ways, room) = (Vec::new(), subspace.on_board() < self.points.len());
+        let mut ways = Vec::new();
+        let room = subspace.on_board() < self.points.len();
         if room && mover_hand > 0 {
             ways.push(way(true, Subspace::new(other, mover + 1, other_hand, mover_hand - 1)));
         }
@@ -138,13 +140,15 @@ impl Referee {
     /// Adds the position after each move. The mover has men enough.
     #[inline]
     pub fn successors(&self, position: &Position, out: &mut Vec<Position>) {
-        let (subspace, empty) = (Subspace::of(position), self.points - position.occupied());
+        let subspace = Subspace::of(position);
+        let empty = self.points - position.occupied();
         let mut arrive = |staying: PointSet, hand: u8, ends: PointSet| {
             for to in ends {
                 let mills = self.partners(to).iter().filter(|&&pair| staying.contains(pair));
                 let owed = self.captures(mills.count(), subspace.other.into());
                 let mut add = |left| {
-                    let (men, hands) = ([left, staying | to], [subspace.other_hand, hand]);
+                    let men = [left, staying | to];
+                    let hands = [subspace.other_hand, hand];
                     out.push(Position::from_parts(men, hands, !position.side()));
                 };
                 match owed {

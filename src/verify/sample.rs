@@ -10,8 +10,8 @@ use super::headers::{Headers, Probes};
 use super::referee::beaten;
 use super::{Event, Verifier, Wrong};
 use crate::Result;
+use crate::game::Subspace;
 use crate::game::{Outcome, Position, Value};
-use crate::index::Subspace;
 
 /// Entries that are drawn and sorted together, so that neighbours share their blocks.
 const ROUND: u64 = 1 << 22;
@@ -40,7 +40,9 @@ impl Verifier {
     pub fn sample(&self, count: u64, seed: u64, observe: impl Fn(Event)) -> Result<Sample> {
         let headers = Headers::new(self)?;
         let tables = headers.probes()?;
-        let (mut sample, mut firsts, mut total) = (Sample::default(), Vec::new(), 0);
+        let mut sample = Sample::default();
+        let mut firsts = Vec::new();
+        let mut total = 0;
         for &subspace in &self.subspaces {
             if headers.checkable(subspace).is_some() {
                 firsts.push((total, subspace));
@@ -55,7 +57,8 @@ impl Verifier {
             let (first, subspace) = firsts[firsts.partition_point(|&(at, _)| at <= number) - 1];
             self.index.unrank(subspace, number - first)
         };
-        let (mut rng, count) = (StdRng::seed_from_u64(seed), count.min(total));
+        let mut rng = StdRng::seed_from_u64(seed);
+        let count = count.min(total);
         for done in (0..count).step_by(ROUND as usize) {
             let draw = |number| if count == total { number } else { rng.random_range(0..total) };
             let mut numbers: Vec<u64> = (done..count.min(done + ROUND)).map(draw).collect();
@@ -142,7 +145,8 @@ impl Verifier {
     /// A wrong entry makes its predecessors look wrong too. This follows the moves from one such
     /// position to an entry that has no such excuse.
     pub(super) fn trace(&self, headers: &Headers, mut wrong: Wrong) -> Result<Wrong> {
-        let (tables, mut seen) = (headers.probes()?, HashSet::from([wrong.position]));
+        let tables = headers.probes()?;
+        let mut seen = HashSet::from([wrong.position]);
         let unfinished = |position: &Position| {
             let mut successors = Vec::new();
             self.referee.successors(position, &mut successors);

@@ -17,7 +17,9 @@ pub fn file(points: usize, mills: &[Vec<usize>], lines: &[Vec<usize>], rules: &s
     };
     let points: Vec<_> =
         (0..points).map(|p| format!("p{p} = [{}, {}]", p % 5, 9 - p / 5)).collect();
-    let (mills, lines, points) = (list(mills), list(lines), points.join(", "));
+    let mills = list(mills);
+    let lines = list(lines);
+    let points = points.join(", ");
     format!("mills = {mills:?}\nlines = {lines:?}\npoints = {{ {points} }}\nrules = {{ {rules} }}")
 }
 
@@ -59,7 +61,8 @@ impl Pattern {
 
     /// The paths with all their images.
     fn close(self, points: usize, mut open: Vec<Vec<usize>>) -> BTreeSet<Vec<usize>> {
-        let (generators, mut all) = (self.generators(points), BTreeSet::new());
+        let generators = self.generators(points);
+        let mut all = BTreeSet::new();
         while let Some(path) = open.pop() {
             if all.insert(path.clone()) {
                 open.extend(generators.iter().map(|g| path.iter().map(|&p| g[p]).collect()));
@@ -100,7 +103,8 @@ pub fn variant(points: RangeInclusive<usize>) -> impl Strategy<Value = String> {
         let most = if matches!(pattern, Pattern::Turning(1 | 2)) { points } else { 3 };
         let drawn = (vec(path(3), 0..=most), vec(path(2), 0..=most), rules(points));
         drawn.prop_map(move |(mills, lines, rules)| {
-            let (mills, lines) = (pattern.close(points, mills), pattern.close(points, lines));
+            let mills = pattern.close(points, mills);
+            let lines = pattern.close(points, lines);
             // A file lists a mill once, so its other orders go in as lines.
             let sides = mills.iter().flat_map(|mill| mill.windows(2));
             let sorted = |path: &[usize]| BTreeSet::from_iter(path.to_vec());

@@ -99,7 +99,8 @@ fn a_bad_line_keeps_its_place_in_a_batch() {
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    let (folder, (reader, writer)) = (folder(), std::io::pipe().unwrap());
+    let folder = folder();
+    let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     for args in ["probe --batch -", "probe start", "probe --json", "stats --tsv", "perft 1"] {
         let mut command = morris(folder.path());

@@ -159,7 +159,8 @@ fn without_limit_tables_nothing_is_said_that_the_limit_may_overturn() {
     let out = ask(plain, "uci", &script).1;
     assert!(out.contains("bestmove g1-d1") && !out.contains("mate"), "{out}");
 
-    let (source, pack) = (folder(), folder());
+    let source = folder();
+    let pack = folder();
     ask(source.path(), "build --variant three", "");
     let line = format!("tables pack --variant three --to '{}'", pack.path().display());
     assert_eq!(ask(source.path(), &line, "").0, 0);
@@ -255,8 +256,8 @@ fn a_win_of_over_100_plies_that_captures_in_time_needs_no_solver() {
     assert_eq!(in_time.len(), 3);
     for position in in_time {
         let history = History::new(&game, *position);
-        let player = morris_tb_core::engine::Perfect::from(Perfect::new(plain.clone(), 0));
-        let mv = player.with_solver(Arc::new(NoSolver)).best_move(&history).unwrap();
+        let tables = Tables::open(&game, &folders()[0]).unwrap().with_solver(Arc::new(NoSolver));
+        let mv = Perfect::new(Arc::new(tables), 0).best_move(&history).unwrap();
         let after = limited.limited(game.rules()).unwrap().outcome(&position.play(mv), 1).unwrap();
         assert_eq!(after, Some(morris_tb::Outcome::Loss));
     }

@@ -33,7 +33,8 @@ fn version_1_gives_its_values() {
 
 #[test]
 fn both_versions_give_every_distance_alone_and_in_batches() {
-    let (game, subspace) = (Game::standard(), Subspace::new(3, 4, 0, 0));
+    let game = Game::standard();
+    let subspace = Subspace::new(3, 4, 0, 0);
     let folders = [FOLDER.to_owned(), FOLDER.replace("tables-v1", "tables-v2")];
     let [old, new] = folders.map(|folder| Tables::open(&game, folder).unwrap().without_embedded());
     let all = Vec::from_iter((0..).map_while(|rank| old.index().unrank(subspace, rank)));
@@ -52,7 +53,8 @@ fn both_versions_give_every_distance_alone_and_in_batches() {
 fn version_1_keeps_its_order() {
     let fingerprint = |name: &str| {
         let game = Game::named(name).unwrap();
-        let (index, subspace) = (Index::new(&game), Subspace::new(3, 2, 0, 1));
+        let index = Index::new(&game);
+        let subspace = Subspace::new(3, 2, 0, 1);
         let ranks = (0..index.len(subspace)).step_by(7);
         let positions = ranks.map(|rank| index.unrank(subspace, rank).unwrap());
         let men = positions.flat_map(|position| [position.mover().bits(), position.other().bits()]);

@@ -118,7 +118,8 @@ impl Historic {
         // For each node, the values of the moves that end or leave the graph, and the other moves.
         let mut moves: Vec<(Vec<Value>, Vec<usize>)> = Vec::new();
         while let Some(&((state, side), clock)) = nodes.get(moves.len()) {
-            let (mut ends, mut inner) = (Vec::new(), Vec::new());
+            let mut ends = Vec::new();
+            let mut inner = Vec::new();
             for next in self.successors(state) {
                 let node = ((next, !side), if has_clock { clock + 1 } else { 0 });
                 let count = past.seen.get(&node.0).map_or(1, |count| count + 1);

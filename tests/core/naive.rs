@@ -25,7 +25,8 @@ impl State {
 
     /// With White to move, unless White does not have so many men.
     pub fn position(self, game: &Game) -> Position {
-        let ([mover, other], [a, b]) = (self.men.map(PointSet::from_bits), self.hands);
+        let [mover, other] = self.men.map(PointSet::from_bits);
+        let [a, b] = self.hands;
         let white = Setup { men: [mover, other], hands: [a, b], side: Side::White };
         let black = Setup { men: [other, mover], hands: [b, a], side: Side::Black };
         game.position(white).or_else(|_| game.position(black)).unwrap()
@@ -138,7 +139,8 @@ pub struct Model {
 impl Model {
     pub fn solve(game: &Game) -> Self {
         let referee = Referee::new(game);
-        let (mut sets, mut places) = (vec![Vec::new(); 33], Vec::new());
+        let mut sets = vec![Vec::new(); 33];
+        let mut places = Vec::new();
         for set in 0..=referee.all {
             let list = &mut sets[set.count_ones() as usize];
             places.push(list.len() as u32);
@@ -195,7 +197,8 @@ impl Model {
         if self.solved.contains_key(&subspace) {
             return;
         }
-        let (mut group, slots) = (vec![subspace], self.slots(subspace));
+        let mut group = vec![subspace];
+        let slots = self.slots(subspace);
         let hands = [subspace.mover_hand, subspace.other_hand];
         if hands.iter().all(|&hand| self.referee.may_move(hand)) && subspace.turned() != subspace {
             group.push(subspace.turned());
@@ -207,7 +210,8 @@ impl Model {
         let mut edges: Vec<(u32, u32)> = Vec::new();
         // By distance d: the states that have a move to a state that ends in d plies.
         let mut news: BTreeMap<u16, Vec<u32>> = BTreeMap::new();
-        let (mut next, mut lost) = (Vec::new(), Vec::new());
+        let mut next = Vec::new();
+        let mut lost = Vec::new();
         for (member, &counts) in group.iter().enumerate() {
             for state in self.states(counts) {
                 let from = member * slots + self.slot(state);

@@ -71,7 +71,8 @@ fn check(outcome: &Json, plies: &Json, truth: Option<Value>) -> bool {
 }
 
 fn check_probe_and_search(folder: &Path, position: &Position) {
-    let (whole, game) = (&*WHOLE, WHOLE.game());
+    let whole = &*WHOLE;
+    let game = WHOLE.game();
     let text = game.format_position(position);
     let truth = whole.value(position).unwrap();
     let of_move = |mv: &Json| {

@@ -28,7 +28,8 @@ proptest! {
     #[test]
     fn symmetries_are_a_group_that_keeps_the_board(file in boards::any_variant()) {
         let game = boards::read(&file);
-        let (board, group) = (game.board(), game.board().symmetries());
+        let board = game.board();
+        let group = game.board().symmetries();
         for symmetry in group {
             assert_eq!(symmetry.set(board.points()), board.points());
             assert!(group.iter().all(|other| group.contains(&symmetry.after(other))));
@@ -44,9 +45,11 @@ proptest! {
     #[test]
     fn the_index_is_perfect(file in boards::variant(6..=9)) {
         let game = boards::read(&file).with_rule("men=3").unwrap();
-        let (index, model) = (Index::new(&game), Model::solve(&game));
+        let index = Index::new(&game);
+        let model = Model::solve(&game);
         for subspace in model.subspaces().filter(|s| s.on_board() > 3) {
-            let (mut ranks, mut classes) = (BTreeSet::new(), BTreeSet::new());
+            let mut ranks = BTreeSet::new();
+            let mut classes = BTreeSet::new();
             for state in model.states(subspace) {
                 let position = state.position(&game);
                 let rank = index.rank(&position).unwrap();
@@ -64,12 +67,14 @@ proptest! {
 
     #[test]
     fn rank_and_unrank_undo_each_other(file in boards::any_variant(), seed: u64) {
-        let (game, mut rng) = (boards::read(&file), StdRng::seed_from_u64(seed));
+        let game = boards::read(&file);
+        let mut rng = StdRng::seed_from_u64(seed);
         let index = Index::new(&game);
         // The look-up tables of a crowded large board take long to fill.
         let most = if game.board().size() > 20 { 3 } else { 16 };
         for position in positions(&game, most, seed) {
-            let (subspace, rank) = (Subspace::of(&position), index.rank(&position).unwrap());
+            let subspace = Subspace::of(&position);
+            let rank = index.rank(&position).unwrap();
             let back = index.unrank(subspace, rank).unwrap();
             assert!(images(&game, &position).contains(&State::of(&back)));
             let symmetries = game.board().symmetries().iter();
@@ -88,7 +93,8 @@ proptest! {
     #[test]
     fn moves_are_those_of_the_naive_rules(file in boards::any_variant(), seed: u64) {
         let game = boards::read(&file);
-        let (referee, mut wanted) = (Referee::new(&game), Vec::new());
+        let referee = Referee::new(&game);
+        let mut wanted = Vec::new();
         for position in positions(&game, 9, seed) {
             let state = State::of(&position);
             referee.successors(state, &mut wanted);
@@ -142,7 +148,8 @@ proptest! {
 
     #[test]
     fn a_value_is_the_same_under_every_symmetry(seed: u64) {
-        let (game, mut rng) = (Game::standard(), StdRng::seed_from_u64(seed));
+        let game = Game::standard();
+        let mut rng = StdRng::seed_from_u64(seed);
         let tables = Tables::embedded(&game);
         let subspace = Subspace::new(3, rng.random_range(3..=5), 0, 0);
         let rank = rng.random_range(0..tables.index().len(subspace));

@@ -65,7 +65,8 @@ fn compare_counts<'a>(tables: &Tables, rows: impl Iterator<Item = &'a str>) -> u
 
 /// Compares Malom's values and counts for a variant. Gives the number of each that were covered.
 fn compare_malom(tables: &Tables) -> [usize; 2] {
-    let (name, counts) = (tables.game().name(), read("malom-counts.tsv"));
+    let name = tables.game().name();
+    let counts = read("malom-counts.tsv");
     let rows = counts.lines().filter_map(|row| row.strip_prefix(name)?.strip_prefix('\t'));
     [compare_values(tables, &read(&format!("malom-{name}.txt"))), compare_counts(tables, rows)]
 }
@@ -76,7 +77,8 @@ fn small_games() {
     let files: Vec<_> = fs::read_dir(path("small")).unwrap().map(|e| e.unwrap().path()).collect();
     assert!(!files.is_empty());
     for file in files {
-        let (text, folder) = (fs::read_to_string(&file).unwrap(), folder());
+        let text = fs::read_to_string(&file).unwrap();
+        let folder = folder();
         let flags = text.lines().next().unwrap().replace("# --variant", "").replace("--rule", "");
         let tables = build(&game(&flags), Scope::default(), Detail::Distances, folder.path());
         let lines = text.lines().filter(|line| !line.starts_with('#')).count();
@@ -87,7 +89,8 @@ fn small_games() {
 #[test]
 #[ignore = "needs MORRIS_REFERENCE"]
 fn the_standard_game_up_to_ten_men() {
-    let (game, folder) = (Game::standard(), folder());
+    let game = Game::standard();
+    let folder = folder();
     let tables = build(&game, up_to(10), Detail::Distances, folder.path());
     let built = Subspace::all(&game).iter().filter(|subspace| subspace.total() <= 10).count();
     assert_eq!(compare_counts(&tables, read("standard-counts.tsv").lines().skip(1)), built);

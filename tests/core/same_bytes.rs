@@ -13,7 +13,8 @@ const DETAILS: [Detail; 2] = [Detail::Distances, Detail::Outcomes];
 /// Builds a game under every set of kernels, and in the least memory, and compares the files.
 pub fn under_every_setting(game: &Game, detail: Detail) {
     let files = |adjust: &dyn Fn(Build) -> Build| {
-        let (folder, plan) = (folder(), Plan::new(game, Scope::default(), detail).unwrap());
+        let folder = folder();
+        let plan = Plan::new(game, Scope::default(), detail).unwrap();
         adjust(Build::new(plan, folder.path()).unwrap()).run().unwrap();
         contents(folder.path())
     };
@@ -48,7 +49,9 @@ fn with_any_number_of_threads() {
 
 #[test]
 fn when_built_in_parts() {
-    let (game, whole, parts) = (game("five"), folder(), folder());
+    let game = game("five");
+    let whole = folder();
+    let parts = folder();
     build(&game, Scope::default(), Detail::Distances, whole.path());
     build(&game, up_to(9), Detail::Outcomes, parts.path());
     build(&game, up_to(8), Detail::Distances, parts.path());
@@ -62,7 +65,8 @@ fn when_built_in_parts() {
 
 #[test]
 fn as_the_tables_in_the_repository() {
-    let (folder, mut scope) = (folder(), up_to(8));
+    let folder = folder();
+    let mut scope = up_to(8);
     scope.moving_only = true;
     build(&Game::standard(), scope, Detail::Distances, folder.path());
     let kept = contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join("core/tablebases"));

@@ -34,7 +34,8 @@ pub fn build(game: &Game, scope: Scope, detail: Detail, folder: &Path) -> Tables
 
 /// The length and hash of every file under a folder.
 pub fn contents(root: &Path) -> BTreeMap<PathBuf, (usize, u64)> {
-    let (mut files, mut open) = (BTreeMap::new(), vec![root.to_owned()]);
+    let mut files = BTreeMap::new();
+    let mut open = vec![root.to_owned()];
     while let Some(path) = open.pop() {
         if path.is_dir() {
             open.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));

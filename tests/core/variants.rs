@@ -161,7 +161,8 @@ fn a_bad_file_gets_its_line_and_cause() {
 
 #[test]
 fn a_game_too_large_is_refused_with_its_cost() {
-    let (folder, game) = (folder(), game("sunmill men=16 lasker=true"));
+    let folder = folder();
+    let game = game("sunmill men=16 lasker=true");
     let plan = Plan::new(&game, Scope::default(), Detail::Distances).unwrap();
     let Err(Error::TooLarge(message)) = Build::new(plan, folder.path()).unwrap().run() else {
         panic!("it was not refused");

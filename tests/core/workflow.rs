@@ -12,15 +12,18 @@ const AWKWARD: &str = "it's \"a\" $(b) `c` 5% \\#d; é:=*";
 
 /// Runs a plan into a folder of this name, and again after losing a file.
 fn gives_the_bytes_of_build(format: &str, runner: &[&str], name: &str, rules: &[&str]) {
-    let (work, plain) = (folder(), folder());
-    let (tables, variant) = (work.path().join(name), format!("{AWKWARD}{{x}}.toml"));
+    let work = folder();
+    let plain = folder();
+    let tables = work.path().join(name);
+    let variant = format!("{AWKWARD}{{x}}.toml");
     fs::write(work.path().join(&variant), Game::variant_file("five").unwrap()).unwrap();
     let call = |tables, args: &[&str]| {
         let mut command = morris(tables);
         stdout(command.current_dir(&work).args(args).args(["--variant", &variant]).args(rules))
     };
     call(plain.path(), &["build"]);
-    let (wanted, elsewhere) = (contents(plain.path()), folder());
+    let wanted = contents(plain.path());
+    let elsewhere = folder();
     let file = elsewhere.path().join("workflow");
     fs::write(&file, call(name.as_ref(), &["plan", "--format", format])).unwrap();
     let work_it = || {

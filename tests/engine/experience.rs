@@ -25,7 +25,8 @@ fn follows(engine: &mut Engine, line: &History) -> bool {
 
 #[test]
 fn the_engine_does_not_lose_the_same_way_twice() {
-    let (game, folder) = (Game::standard(), tempfile::tempdir().unwrap());
+    let game = Game::standard();
+    let folder = tempfile::tempdir().unwrap();
     let open = || Arc::new(Experience::open(&game, folder.path()).unwrap());
     let experience = open();
     let mut pupil = shallow(&game, &experience);
@@ -70,7 +71,8 @@ fn experience_never_overrides_a_proved_win() {
 
 #[test]
 fn runs_that_overlap_keep_each_others_lessons() {
-    let (game, folder) = (Game::standard(), tempfile::tempdir().unwrap());
+    let game = Game::standard();
+    let folder = tempfile::tempdir().unwrap();
     let open = || Experience::open(&game, folder.path()).unwrap();
     let lines = ["a1", "d2"].map(|moves| history(&game, "start", moves));
     for (run, line) in [open(), open()].iter().zip(&lines) {
@@ -82,10 +84,11 @@ fn runs_that_overlap_keep_each_others_lessons() {
 
 #[test]
 fn version_1_is_read_and_damage_is_refused() {
-    let (game, folder) = (Game::standard(), tempfile::tempdir().unwrap());
+    let game = Game::standard();
+    let folder = tempfile::tempdir().unwrap();
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1.experience");
-    let (text, file) =
-        (fs::read_to_string(fixture).unwrap(), Experience::file(&game, folder.path()));
+    let text = fs::read_to_string(fixture).unwrap();
+    let file = Experience::file(&game, folder.path());
     fs::write(&file, &text).unwrap();
     let experience = Experience::open(&game, folder.path()).unwrap();
     let tally = |moves| experience.tally(&history(&game, "start", moves).position());

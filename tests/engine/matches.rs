@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
+use morris_tb::Job;
 use morris_tb::engine::{Choice, Engine, Level, Limits, Match, Player, Random, Scorer, Tally};
 use morris_tb::game::{History, Side};
 use morris_tb::{Game, Result};
@@ -41,7 +42,8 @@ fn higher_levels_win() {
 fn openings_are_paired_and_varied_and_threads_change_nothing() {
     let game = Game::standard();
     let play = |threads, seed| {
-        let (mut games, pool) = (Vec::new(), rayon::ThreadPoolBuilder::new().num_threads(threads));
+        let mut games = Vec::new();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
         let tally = pool.build().unwrap().install(|| {
             let scorer = || Ok(Box::new(Scorer::new(0)) as _);
             Match::new(&game).games(21).seed(seed).run([&level(&game, 3), &scorer], |played| {
@@ -89,12 +91,12 @@ fn an_illegal_move_forfeits_and_a_short_match_is_not_certain() {
 struct Endless {
     engine: Engine,
     games: u64,
-    stop: Arc<AtomicBool>,
+    stop: Job,
 }
 
 impl Player for Endless {
-    fn set_stop(&mut self, flag: Arc<AtomicBool>) {
-        self.engine.set_stop(flag);
+    fn set_job(&mut self, flag: Job) {
+        self.engine.set_job(flag);
     }
 
     fn choose(&mut self, history: &History) -> Result<Choice> {
@@ -114,7 +116,7 @@ impl Player for Endless {
 #[test]
 fn a_stopped_match_ends_its_searches_and_keeps_every_finished_game() {
     let game = Game::standard();
-    let stop = Arc::new(AtomicBool::new(false));
+    let stop = Job::new();
     let endless = || {
         let engine = Engine::new(&game).with_hash_bytes(1 << 16).with_limits(Limits::default());
         Ok(Box::new(Endless { engine, games: 0, stop: stop.clone() }) as _)

@@ -75,7 +75,8 @@ fn every_variant_gets_a_legal_line_and_the_same_one_twice() {
         for seed in 0..6 {
             let mut history = random_game(&game, seed, 9 * seed as usize);
             let search = || Engine::new(&game).search(&history, &Limits::default().nodes(20_000));
-            let (first, second) = (search().unwrap(), search().unwrap());
+            let first = search().unwrap();
+            let second = search().unwrap();
             assert_eq!(
                 (&first.pv, first.score, first.nodes),
                 (&second.pv, second.score, second.nodes)
@@ -100,8 +101,9 @@ fn it_solves_three_mens_morris_on_any_number_of_threads() {
 
 #[test]
 fn a_stopped_search_gives_its_best_move_so_far() {
-    let (game, stop) = (Game::standard(), Arc::new(AtomicBool::new(false)));
-    let limits = Limits::default().stop(stop.clone());
+    let game = Game::standard();
+    let stop = Arc::new(AtomicBool::new(false));
+    let limits = Limits::default().job(stop.clone());
     let mut engine = Engine::new(&game).with_threads(2).with_hash_bytes(1 << 20);
     let start = history(&game, "start", "");
     let report = engine
@@ -144,7 +146,8 @@ fn a_finished_game_has_no_move_and_other_rules_are_refused() {
 fn farins_weights_count_men_freedom_and_mills() {
     for name in Game::variant_names() {
         let game = variant(name, &[]);
-        let (engine, board) = (Engine::new(&game).with_weights(&Weights::farin()), game.board());
+        let engine = Engine::new(&game).with_weights(&Weights::farin());
+        let board = game.board();
         for seed in 0..20 {
             for position in random_game(&game, seed, 60).positions() {
                 let worth = |side: Side| {

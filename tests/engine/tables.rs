@@ -61,7 +61,8 @@ fn long_wins(tables: &Tables, count: usize) -> Vec<(Position, u16)> {
 
 #[test]
 fn distances_give_the_quickest_win_and_the_longest_defence() {
-    let (game, tables) = (five(), open(&five(), &*WHOLE));
+    let game = five();
+    let tables = open(&five(), &*WHOLE);
     for (position, plies) in long_wins(&tables, 20) {
         let mut history = History::new(&game, position);
         let report = engine(&tables, 1).search(&history, &Limits::default()).unwrap();
@@ -80,7 +81,8 @@ fn distances_give_the_quickest_win_and_the_longest_defence() {
 fn outcomes_alone_convert_wins_without_one_repetition() {
     let game = variant("five", &["repetition=2"]);
     let folder = build(&["--variant=five", "--no-distances"]);
-    let (whole, outcomes) = (open(&game, &*WHOLE), open(&game, &folder));
+    let whole = open(&game, &*WHOLE);
+    let outcomes = open(&game, &folder);
     for (number, (position, _)) in long_wins(&whole, 40).into_iter().step_by(3).enumerate() {
         let mut winner: Box<dyn Player> = match number % 3 {
             0 => Box::new(engine(&outcomes, 1)),
@@ -99,12 +101,15 @@ fn outcomes_alone_convert_wins_without_one_repetition() {
 
 #[test]
 fn a_partial_set_gives_exact_leaves() {
-    let (game, folder) = (five(), build(&["--variant=five", "--phase=moving"]));
-    let (whole, moving) = (open(&game, &*WHOLE), open(&game, &folder));
+    let game = five();
+    let folder = build(&["--variant=five", "--phase=moving"]);
+    let whole = open(&game, &*WHOLE);
+    let moving = open(&game, &folder);
     let mut decided = 0;
     for seed in 0..60 {
         let history = random_game(&game, seed, 7);
-        let (position, limits) = (history.position(), Limits::default().depth(3));
+        let position = history.position();
+        let limits = Limits::default().depth(3);
         let report = engine(&moving, 1).with_pruning(false).search(&history, &limits).unwrap();
         let outcome = whole.outcome(&position).unwrap().unwrap();
         assert_eq!(report.score.value().map_or(Outcome::Draw, Value::outcome), outcome);
@@ -120,10 +125,11 @@ fn a_partial_set_gives_exact_leaves() {
 
 #[test]
 fn experience_never_overrides_the_tables() {
-    let (game, tables) = (five(), open(&five(), &*WHOLE));
+    let game = five();
+    let tables = open(&five(), &*WHOLE);
     for position in Exam::new(&tables, 40, 3).unwrap().positions() {
-        let (experience, ranked) =
-            (Arc::new(Experience::new(&game)), tables.moves(&position).unwrap());
+        let experience = Arc::new(Experience::new(&game));
+        let ranked = tables.moves(&position).unwrap();
         for choice in &ranked {
             let mut line = History::new(&game, position);
             line.play(choice.mv).unwrap();
@@ -139,7 +145,8 @@ fn experience_never_overrides_the_tables() {
 
 #[test]
 fn the_perfect_player_never_errs_and_its_traps_win_more() {
-    let (game, tables) = (five(), open(&five(), &*WHOLE));
+    let game = five();
+    let tables = open(&five(), &*WHOLE);
     let against = |opponent: &Factory, traps: bool| {
         let perfect = || Ok(Box::new(Perfect::new(tables.clone(), 0).with_traps(traps)) as _);
         let contest =
@@ -158,13 +165,15 @@ fn the_perfect_player_never_errs_and_its_traps_win_more() {
     assert!(against(&|| Ok(Box::new(Random::new(0))), true) > 30);
     assert!(against(&|| Ok(Box::new(Scorer::new(0))), true) > 10);
     let shallow = || Ok(Box::new(engine(&tables, 3).with_table_use(TableUse::None)) as _);
-    let (with, without) = (against(&shallow, true), against(&shallow, false));
+    let with = against(&shallow, true);
+    let without = against(&shallow, false);
     assert!(with > 2 * without, "{with} against {without}");
 }
 
 #[test]
 fn a_won_game_is_not_drawn_by_what_went_before() {
-    let (game, tables) = (five(), open(&five(), &*WHOLE));
+    let game = five();
+    let tables = open(&five(), &*WHOLE);
     let mut tested = 0;
     let mut converted = 0;
     for (position, _) in long_wins(&tables, 100) {
@@ -229,8 +238,9 @@ fn a_win_is_converted_within_a_move_limit_that_allows_it() {
 #[test]
 fn a_stopped_perfect_player_still_keeps_the_value() {
     let folder = build(&["--variant=five", "--no-distances"]);
-    let (whole, outcomes) = (open(&five(), &*WHOLE), open(&five(), &folder));
-    let stopped = Limits::default().stop(Arc::new(true.into()));
+    let whole = open(&five(), &*WHOLE);
+    let outcomes = open(&five(), &folder);
+    let stopped = Limits::default().job(Arc::new(true.into()));
     let out_of_time = Limits::default().time(Duration::ZERO);
     let wins = long_wins(&whole, 3).into_iter().map(|(position, _)| position);
     for position in wins.chain([five().start()]) {
@@ -263,7 +273,8 @@ fn fitted_weights_foretell_outcomes_and_the_exam_ranks_players() {
 
 #[test]
 fn the_commands_use_the_tables() {
-    let (folder, scratch) = (WHOLE.as_path(), tempfile::tempdir().unwrap());
+    let folder = WHOLE.as_path();
+    let scratch = tempfile::tempdir().unwrap();
     let report = json(folder, &["search", "--variant=five", "--depth=2"]);
     assert_eq!((&report["value"], &report["source"]), (&"draw".into(), &"exact".into()));
     assert_eq!(
@@ -297,7 +308,8 @@ fn damage(path: &Path) {
 fn a_corrupt_table_is_an_error() {
     let folder = build(&["--variant=five", "--phase=moving"]);
     damage(folder.path());
-    let (game, limits) = (five(), Limits::default().depth(14));
+    let game = five();
+    let limits = Limits::default().depth(14);
     let mut engine = engine(&open(&game, &folder), 1).with_threads(2);
     let error = engine.search(&history(&game, "start", ""), &limits).unwrap_err();
     assert!(matches!(error, morris_tb::Error::Corrupt { .. }), "{error}");

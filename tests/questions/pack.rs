@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use morris_tb::{Error, Game, Outcome, Position, Subspace, Tables};
-use morris_tb_core::pack::Frame;
+use morris_tb_core::table::pack::Frame;
 use tempfile::TempDir;
 
 use crate::{five, json, quoted, run, text};

@@ -119,7 +119,8 @@ fn play_gives_values_warns_once_and_reviews_at_the_end() {
         "",
     );
     let worst = probe["moves"].as_array().unwrap().last().unwrap();
-    let (mv, outcome) = (worst["move"].as_str().unwrap(), worst["value"].as_str().unwrap());
+    let mv = worst["move"].as_str().unwrap();
+    let outcome = worst["value"].as_str().unwrap();
     let out = text(five(), &format!("{start} --warn"), &format!("values\n{mv}\n{mv}\nresign\n"));
     assert!(out.contains(&format!("win {}", probe["plies"])), "{out}");
     assert_eq!(out.matches(&format!("turns a win into a {outcome}")).count(), 1, "{out}");

@@ -7,7 +7,7 @@ use morris_tb::game::{PointSet, Symmetry};
 use morris_tb::{Game, Outcome, Subspace, Tables};
 use rayon::prelude::*;
 
-const CARRIED: &str = include_str!("../../src/folders/malom/standard.secval");
+const CARRIED: &str = include_str!("../../src/export/malom/standard.secval");
 /// Positions that are probed together.
 const BATCH: usize = 1 << 20;
 

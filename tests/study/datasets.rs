@@ -11,13 +11,15 @@ pub const RACE: &str = "MMOMOOOOOOOOOOOOOOOEOEEO0033";
 
 #[test]
 fn every_move_is_graded_as_the_ranked_moves_say() {
-    let (tables, mut seen) = (four(), Vec::new());
+    let tables = four();
+    let mut seen = Vec::new();
     for labelled in Sampler::new(&tables, Source::Reachable, 1).unwrap().take(300).unwrap() {
         let position = labelled.example.position;
         let ranked = tables.moves(&position).unwrap();
         let examples: Vec<_> = ranked.iter().map(|m| Example::new(position, Some(m.mv))).collect();
         for (graded, own) in grade(&tables, &examples).unwrap().iter().zip(&ranked) {
-            let (own, best) = (own.value.unwrap(), ranked[0].value.unwrap());
+            let own = own.value.unwrap();
+            let best = ranked[0].value.unwrap();
             let expected = match own.outcome() == best.outcome() {
                 true if own == best => Verdict::Fastest,
                 true => Verdict::Keeps,
@@ -99,7 +101,8 @@ fn images_are_distinct_and_keep_their_verdicts() {
     let tables = four();
     let expander = Expander::new(tables.game());
     for labelled in Sampler::new(&tables, Source::Reachable, 2).unwrap().take(200).unwrap() {
-        let (example, symmetries) = (labelled.example, tables.game().board().symmetries());
+        let example = labelled.example;
+        let symmetries = tables.game().board().symmetries();
         let images = expander.images(example).symmetric;
         let orbit: HashSet<_> = symmetries.iter().map(|s| example.position.image(s)).collect();
         assert_eq!((images[0], images.len()), (example, orbit.len()));
@@ -133,8 +136,8 @@ fn an_extra_image_of_another_value_is_counted() {
     crate::command(folder.path(), "build --rule flying=false --phase moving --max-total 6")
         .assert()
         .success();
-    let (tables, expander) =
-        (Tables::open(&game, folder.path()).unwrap(), Expander::as_published(&game).unwrap());
+    let tables = Tables::open(&game, folder.path()).unwrap();
+    let expander = Expander::as_published(&game).unwrap();
     // d5 cannot reach d7 at once, but with the squares exchanged d5-d6 closes a mill.
     let mut changes = morris_tb::study::dataset::Changes::default();
     let position = game.parse_position("W.W/.../.W./....../.../.B./BB. w 0 0").unwrap();

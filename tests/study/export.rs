@@ -7,7 +7,8 @@ use crate::{Desk, FOUR, THREE, class, four, three};
 
 #[test]
 fn csv_has_the_value_and_all_best_moves() {
-    let (tables, desk) = (four(), Desk::new());
+    let tables = four();
+    let desk = Desk::new();
     let game = tables.game();
     for source in ["reachable", "all"] {
         let text =
@@ -42,7 +43,8 @@ fn nnmm_lines_are_seeded_and_grade_as_fastest() {
 
 #[test]
 fn parts_share_no_position_whatever_the_seeds() {
-    let (desk, tables) = (Desk::new(), three());
+    let desk = Desk::new();
+    let tables = three();
     let classes = |options: &str| -> HashSet<_> {
         let text =
             desk.text(&format!("dataset export {THREE} --count 150 --test-share 0.5 {options}"));
@@ -50,8 +52,8 @@ fn parts_share_no_position_whatever_the_seeds() {
             .map(|line| class(tables.game(), &tables.game().parse_position(line).unwrap()))
             .collect()
     };
-    let (train, test) =
-        (classes("--part train --seed 1"), classes("--part test --seed 2 --from all"));
+    let train = classes("--part train --seed 1");
+    let test = classes("--part test --seed 2 --from all");
     assert_eq!((train.len(), test.len()), (150, 150));
     assert!(train.is_disjoint(&test));
     assert!(!train.is_disjoint(&classes("--seed 2 --from all")));

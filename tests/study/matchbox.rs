@@ -19,7 +19,8 @@ fn it_improves_on_held_out_positions_and_beats_random_play() {
 #[test]
 fn only_beads_that_lose_are_taken_away() {
     let tables = three();
-    let (mut learner, mut gone) = (Matchbox::new(tables.game(), Goal::Game), 0);
+    let mut learner = Matchbox::new(tables.game(), Goal::Game);
+    let mut gone = 0;
     learner.train(&tables, 20_000, 1).unwrap();
     for labelled in Sampler::new(&tables, Source::Reachable, 1).unwrap().take(300).unwrap() {
         let position = labelled.example.position;

@@ -23,7 +23,8 @@ fn it_improves_on_held_out_positions_and_beats_random_play() {
 #[test]
 fn a_symmetric_position_gets_the_symmetric_answer() {
     let tables = four();
-    let (game, network) = (tables.game(), Network::new(tables.game(), 64, 2, 5).unwrap());
+    let game = tables.game();
+    let network = Network::new(tables.game(), 64, 2, 5).unwrap();
     for labelled in Sampler::new(&tables, Source::All, 1).unwrap().take(20).unwrap() {
         let images = game.board().symmetries().iter().map(|s| labelled.example.position.image(s));
         let results: Vec<_> =

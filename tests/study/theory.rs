@@ -9,7 +9,8 @@ use crate::{Desk, FOUR, THREE, class, four, three};
 
 /// Every reachable position, with no use of symmetry.
 pub fn walk(game: &Game) -> HashSet<Position> {
-    let (mut seen, mut open) = (HashSet::from([game.start()]), vec![game.start()]);
+    let mut seen = HashSet::from([game.start()]);
+    let mut open = vec![game.start()];
     while let Some(position) = open.pop() {
         let after = game.moves(&position).into_iter().map(|mv| position.play(mv));
         open.extend(after.filter(|&next| seen.insert(next)));
@@ -28,7 +29,8 @@ fn successors(tables: &Tables, position: &Position) -> Vec<(Position, bool)> {
 fn reachable_counts_equal_a_plain_walk() {
     for rule in ["flying=false", "lasker=true", "men=4,3", "men=5,4"] {
         let game = Game::named("three").unwrap().with_rule(rule).unwrap();
-        let (all, count) = (walk(&game), reachable(&game).unwrap());
+        let all = walk(&game);
+        let count = reachable(&game).unwrap();
         let finished = all.iter().filter(|p| game.verdict(p).is_some()).count();
         let classes: HashSet<_> = all.iter().map(|p| (class(&game, p), p.side())).collect();
         let counted = [count.positions, count.finished, count.up_to_symmetry];
@@ -46,14 +48,13 @@ fn five_men_reach_the_published_number_of_positions() {
 #[test]
 fn openings_stand_for_every_move() {
     let tables = four();
-    let (game, start) = (tables.game(), tables.game().start());
+    let game = tables.game();
+    let start = tables.game().start();
     let second = start.play(game.parse_move(&start, "c5").unwrap());
     let third = second.play(game.parse_move(&second, "a1").unwrap());
     for position in [start, second, third] {
-        let (found, all) = (
-            openings(&Resolver::new(&tables), &tables.fresh_state(&position)).unwrap(),
-            successors(&tables, &position),
-        );
+        let found = openings(&Resolver::new(&tables), &tables.fresh_state(&position)).unwrap();
+        let all = successors(&tables, &position);
         assert_eq!(
             found.len(),
             all.iter().map(|(p, _)| class(game, p)).collect::<HashSet<_>>().len()
@@ -88,7 +89,8 @@ fn three_men_win_from_the_centre() {
 #[test]
 fn earliest_mistakes_equal_a_plain_search() {
     let tables = four();
-    let (game, mut expected) = (tables.game(), BTreeMap::new());
+    let game = tables.game();
+    let mut expected = BTreeMap::new();
     let mut layer = HashSet::from([game.start()]);
     for ply in 1..=5 {
         let moves: Vec<_> = (layer.iter())
@@ -118,14 +120,18 @@ fn earliest_mistakes_equal_a_plain_search() {
 #[test]
 fn the_survey_equals_a_plain_count() {
     let tables = four();
-    let (game, found) = (tables.game(), survey(&tables, 5).unwrap());
-    let (mut layer, mut by_neighbours, mut mills) = (vec![game.start()], BTreeMap::new(), 0);
+    let game = tables.game();
+    let found = survey(&tables, 5).unwrap();
+    let mut layer = vec![game.start()];
+    let mut by_neighbours = BTreeMap::new();
+    let mut mills = 0;
     for tally in &found.plies {
         let won = layer.iter().filter(|p| tables.outcome(p).unwrap() == Some(Outcome::Win)).count();
         assert_eq!([tally.total(), tally.wins], [layer.len() as u64, won as u64]);
         let mut next = BTreeMap::new();
         for position in &layer {
-            let (moves, all) = (game.moves(position), successors(&tables, position));
+            let moves = game.moves(position);
+            let all = successors(&tables, position);
             mills += u64::from(moves.iter().any(|mv| !mv.captures().is_empty()));
             for (mv, &(after, keeps)) in moves.iter().zip(&all) {
                 next.insert(class(game, &after), after);

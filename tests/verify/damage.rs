@@ -10,7 +10,8 @@ use crate::support::{FIVE, Site, subspace};
 
 /// A file with other bytes in its header, under a valid checksum.
 pub fn with_header(file: &[u8], at: usize, bytes: &[u8]) -> Vec<u8> {
-    let (counts, mut file) = (Forgery::read(file).counts.len(), file.to_vec());
+    let counts = Forgery::read(file).counts.len();
+    let mut file = file.to_vec();
     file[at..][..bytes.len()].copy_from_slice(bytes);
     seal_header(&mut file, counts);
     file

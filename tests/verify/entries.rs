@@ -18,7 +18,8 @@ fn both_checks_pass_every_entry_under_every_rule() {
     games.push(three(&["flying=true", "lasker=true", "fly-in-hand=false", "men=4"]));
     for game in games {
         let site = Site::of(game).built(Detail::Distances);
-        let (verifier, rules) = (site.verifier(), site.game.rules());
+        let verifier = site.verifier();
+        let rules = site.game.rules();
         let report = verifier.run().unwrap();
         assert!(report.passed() && report.proved, "{rules:?}: {:?}", report.wrong);
         assert_eq!(report.tables, Subspace::all(&site.game).len());
@@ -53,7 +54,8 @@ fn outcomes_alone_prove_a_draw_but_no_win() {
 
 #[test]
 fn tables_of_more_men_in_the_same_folder_are_checked_too() {
-    let (site, fewer) = (Site::five(), "--rule=men=3");
+    let site = Site::five();
+    let fewer = "--rule=men=3";
     assert_eq!(site.run(&["verify", fewer, "--json"]).passes().json()["tables"], FIVE.len() / 2);
     assert_eq!(site.run(&["verify", fewer, "--json", "--sample=99"]).json()["entries"], 99);
 }
@@ -79,10 +81,11 @@ fn a_table_whose_successors_are_missing_does_not_pass() {
 fn a_stopped_check_resumes_but_repeats_what_has_changed() {
     let site = Site::five();
     let stop_after = |tables| {
-        let (stop, done) = (AtomicBool::new(false), AtomicUsize::new(0));
+        let stop = AtomicBool::new(false);
+        let done = AtomicUsize::new(0);
         let stopped = site.verifier().run_observed(&stop, |event| {
             if matches!(event, Event::Advanced(_)) && done.fetch_add(1, Relaxed) + 1 == tables {
-                stop.store(true, Relaxed);
+                stop.stop();
             }
         });
         assert!(matches!(stopped, Err(Error::Stopped)));

@@ -88,8 +88,10 @@ fn ctrl_c_stops_a_build_and_says_how_to_resume() {
 
 #[test]
 fn two_builds_share_the_work_while_a_reader_probes() {
-    let (site, whole) = (Site::new("five"), Site::five());
-    let (reader, truth) = (site.tables(), whole.tables());
+    let site = Site::new("five");
+    let whole = Site::five();
+    let reader = site.tables();
+    let truth = whole.tables();
     let middle =
         |subspace| truth.index().unrank(subspace, truth.index().len(subspace) / 2).unwrap();
     let positions: Vec<_> = Subspace::all(&site.game).into_iter().map(middle).collect();

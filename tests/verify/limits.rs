@@ -58,7 +58,8 @@ fn a_failed_write_leaves_the_finished_tables() {
 fn a_read_only_folder_can_be_checked_but_not_built_in() {
     let site = Site::five();
     fs::remove_file(site.path("0-0-5-5.dtm")).unwrap();
-    let (folder, program) = (site.folder(), site.root.path().join("morris"));
+    let folder = site.folder();
+    let program = site.root.path().join("morris");
     assert!(Command::new("cp").arg(MORRIS).arg(&program).status().unwrap().success());
     fs::set_permissions(&site.root, Permissions::from_mode(0o755)).unwrap();
     fs::set_permissions(&folder, Permissions::from_mode(0o555)).unwrap();
@@ -70,7 +71,8 @@ fn a_read_only_folder_can_be_checked_but_not_built_in() {
         }
         Ran::of(site.start_with(&mut command, args))
     };
-    let (build, verify) = (run(&["build"]), run(&["verify", "--only", "4-4-0-0"]));
+    let build = run(&["build"]);
+    let verify = run(&["verify", "--only", "4-4-0-0"]);
     fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
     build.fails(1, &[folder.to_str().unwrap(), "Permission denied"]);
     verify.passes();
@@ -80,7 +82,8 @@ fn a_read_only_folder_can_be_checked_but_not_built_in() {
 #[test]
 #[cfg(target_os = "linux")]
 fn absurd_sizes_are_refused_without_a_large_allocation() {
-    let (site, name) = (Site::five(), "3-3-0-0.dtm");
+    let site = Site::five();
+    let name = "3-3-0-0.dtm";
     let position = site.game.format_position(&site.entries(crate::support::subspace(name))[0].0);
     // The entries, the length, and the number of counts.
     for (at, claim) in [24, 32, 72].into_iter().flat_map(|at| [(at, 1 << 36), (at, u64::MAX)]) {

@@ -35,7 +35,8 @@ fn builds_match_the_built_in_manifests() {
         let site = Site::new(variant);
         site.run(&["build", "--max-total", men]).passes();
         let audit = site.run(&["verify", "--quick", "--json"]).passes().json();
-        let (built, all) = (site.files().len(), 2 * Subspace::all(&site.game).len());
+        let built = site.files().len();
+        let all = 2 * Subspace::all(&site.game).len();
         assert_eq!((&audit["intact"], &audit["matching"]), (&json!(built), &json!(built)));
         assert_eq!(audit["missing"].as_array().unwrap().len(), all - built);
         assert_eq!(Manifest::built_in(&site.game).unwrap().files(), all);
@@ -54,7 +55,8 @@ fn another_compressor_changes_no_hash() {
 fn a_written_manifest_can_be_compared_with() {
     let site = Site::new("three");
     let path = site.root.path().join("own.manifest");
-    let (file, rule) = (path.to_str().unwrap(), "--rule=men=4");
+    let file = path.to_str().unwrap();
+    let rule = "--rule=men=4";
     let run = |args: &[&str]| site.run(&[args, &[rule, "--rule=lasker=true"]].concat());
     run(&["build"]).passes();
     assert!(run(&["verify", "--quick"]).passes().out.contains("no manifest"));

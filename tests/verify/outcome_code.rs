@@ -39,7 +39,9 @@ pub fn decode(code: &[u8], length: usize) -> Vec<u8> {
         states[lane] = base + read(count);
         if symbol == ESCAPE { read(8) as u8 } else { symbol }
     };
-    let (mut bytes, mut step, mut distance) = (vec![code[0]; 64], 0, 1);
+    let mut bytes = vec![code[0]; 64];
+    let mut step = 0;
+    let mut distance = 1;
     for _ in 0..length.div_ceil(16) {
         step = take(0, [0, step]);
         if step % 2 == 1 {
@@ -56,7 +58,8 @@ pub fn decode(code: &[u8], length: usize) -> Vec<u8> {
 /// Predicts every byte by the one before, which the solver would not.
 pub fn encode(block: &[u8]) -> Vec<u8> {
     let Some(&first) = block.first() else { return Vec::new() };
-    let (mut symbols, mut before) = (Vec::new(), first);
+    let mut symbols = Vec::new();
+    let mut before = first;
     for place in 0..block.len().next_multiple_of(16) {
         if place % 16 == 0 {
             symbols.push((0, [0, if place == 0 { 0 } else { 6 }], 6));
@@ -65,7 +68,8 @@ pub fn encode(block: &[u8]) -> Vec<u8> {
         symbols.push((place % 4, [3, before], byte));
         before = byte;
     }
-    let (mut states, mut fields) = ([0; 4], Vec::new());
+    let mut states = [0; 4];
+    let mut fields = Vec::new();
     for (lane, context, mut symbol) in symbols.into_iter().rev() {
         // A forged byte that holds no outcomes has no context, and any other will do.
         let slots = MODEL.get(&context).unwrap_or(&MODEL[&[3, 0]]);

@@ -71,7 +71,8 @@ fn other_outcome(value: Value) -> Option<Value> {
 
 #[track_caller]
 fn assert_names(site: &Site, wrong: Option<Wrong>, planted: (Position, Value, Value)) {
-    let (wrong, tables) = (wrong.expect("the planted value is found"), site.tables());
+    let wrong = wrong.expect("the planted value is found");
+    let tables = site.tables();
     let entry = |position| (Subspace::of(&position), tables.index().rank(&position));
     assert_eq!(entry(wrong.position), entry(planted.0));
     assert_eq!((wrong.stored, wrong.implied), (planted.1, planted.2));
@@ -94,7 +95,9 @@ fn the_command_names_a_wrong_outcome_and_a_wrong_distance() {
 #[test]
 fn both_checks_name_the_very_entry_wherever_it_is() {
     let site = Site::of(lopsided(&["men=4"])).built(Detail::Distances);
-    let (files, mut rng, mut found) = (site.files(), StdRng::seed_from_u64(2), 0);
+    let files = site.files();
+    let mut rng = StdRng::seed_from_u64(2);
+    let mut found = 0;
     for subspace in Subspace::all(&site.game) {
         let change = if rng.random() { other_outcome } else { later };
         let Some(planted) = plant(&site, subspace, rng.random(), change) else { continue };
@@ -167,7 +170,8 @@ fn derived_layers_are_checked_for_what_they_hold() {
     }
     // Such a layer may store its outcomes after all.
     let name = FIVE.keys().filter(derived).find(|name| name.ends_with("dtm")).unwrap();
-    let (site, layer) = (Site::five(), subspace(name));
+    let site = Site::five();
+    let layer = subspace(name);
     let (positions, mut values): (Vec<_>, Vec<_>) = site.entries(layer).into_iter().unzip();
     store(&site, layer, &values);
     let check = || site.verifier().only(&[layer]).unwrap().run().unwrap().wrong;

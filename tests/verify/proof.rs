@@ -22,9 +22,11 @@ fn keep_moving_outcomes(site: &Site) {
 fn it_agrees_with_the_tables_that_it_does_not_read() {
     let rules = [&[][..], &["men=3,6"], &["men=6,4", SWITCHES[0]], &SWITCHES[2..]];
     let small = rules.map(|rules| Site::of(lopsided(rules)).built(Detail::Outcomes));
-    let (mut rng, mut seen) = (StdRng::seed_from_u64(4), Vec::new());
+    let mut rng = StdRng::seed_from_u64(4);
+    let mut seen = Vec::new();
     for site in small.into_iter().chain([Site::five()]) {
-        let (tables, mut cases) = (site.tables(), Vec::new());
+        let tables = site.tables();
+        let mut cases = Vec::new();
         for subspace in Subspace::all(&site.game) {
             for _ in 0..3 {
                 let rank = rng.random_range(0..tables.index().len(subspace));
@@ -58,8 +60,8 @@ fn the_command_needs_the_moving_phase_and_no_more() {
     }
     let site = Site::five();
     let two_threats = "WW./BB./W..B/.../... w 2 2";
-    let (proof, probe) =
-        (site.run(&["prove", two_threats]), site.run(&["probe", two_threats, "--json"]));
+    let proof = site.run(&["prove", two_threats]);
+    let probe = site.run(&["probe", two_threats, "--json"]);
     assert!(proof.passes().out.starts_with(probe.json()["value"].as_str().unwrap()));
     site.run(&["prove", "nonsense"]).fails(2, &[]);
     site.run(&["prove", "--rule", "lasker=true"]).fails(2, &["lasker", "morris verify"]);

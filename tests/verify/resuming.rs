@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
+use morris_tb::Job;
 use morris_tb::folders::Packer;
 use morris_tb::output::Draft;
 use morris_tb::solve::Scope;
@@ -59,7 +60,7 @@ fn a_pack_works_until_a_wider_one_is_whole() {
     let full = Site::five();
     let pack = full.written(&["tables", "pack", "--max-total=9"]);
     let before = pack.files();
-    let stop = AtomicBool::new(false);
+    let stop = Job::new();
     let packer =
         Packer::new(&full.game, full.root.path(), Scope::default(), pack.root.path()).unwrap();
     let has_grown =

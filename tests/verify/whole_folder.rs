@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
+use morris_tb::Job;
 use morris_tb::verify::{Event, Manifest, Verifier};
 use morris_tb::{Error, Game};
 
@@ -35,7 +36,7 @@ fn progress_that_came_with_a_folder_counts_for_nothing() {
 #[test]
 fn only_the_user_who_stopped_a_check_resumes_it() {
     let site = Site::five();
-    let stop = AtomicBool::new(false);
+    let stop = Job::new();
     let stopped = site.verifier().run_observed(&stop, |event| {
         stop.fetch_or(matches!(event, Event::Advanced(_)), Ordering::Relaxed);
     });

@@ -39,13 +39,14 @@ fn embedded() -> Service {
 fn work_stops_when_its_client_has_left() {
     let service = embedded();
     for request in requests() {
-        request.stop.store(true, Relaxed);
+        request.job.stop();
         let topic = request.topic;
         assert!(matches!(service.answer(request), Err(Error::Stopped)), "{topic:?}");
     }
     let query = Query::from_iter([("position", FLYING)]);
-    let stop = std::sync::Arc::new(true.into());
-    assert!(matches!(api::openings(&service, None, query, stop), Err(Error::Stopped)));
+    let job = morris_tb::Job::new();
+    job.stop();
+    assert!(matches!(api::openings(&service, None, query, &job), Err(Error::Stopped)));
 }
 
 #[test]

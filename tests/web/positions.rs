@@ -95,8 +95,8 @@ fn positions_and_moves_survive_every_notation() {
     for game in [Game::standard(), lasker, Game::named("six").unwrap()] {
         let mut position = game.start();
         for _ in 0..2000 {
-            let (text, state) =
-                (game.format_position(&position), game.format_nnmm(&position).unwrap());
+            let text = game.format_position(&position);
+            let state = game.format_nnmm(&position).unwrap();
             assert_eq!(
                 game.parse_position(&text.to_lowercase().replace(' ', "_")).unwrap(),
                 position

@@ -20,8 +20,11 @@ fn review(folder: &TempDir, options: &str, text: &str) -> (i32, String, String) 
 #[test]
 fn mistakes_are_the_moves_that_change_the_outcome_and_their_lines_keep_it() {
     let folder = built::folder(&[THREE]);
-    let (tables, mut random) = (built::open("three", &folder), StdRng::seed_from_u64(2));
-    let (game, mut mistakes, mut slower) = (tables.game(), 0, 0);
+    let tables = built::open("three", &folder);
+    let mut random = StdRng::seed_from_u64(2);
+    let game = tables.game();
+    let mut mistakes = 0;
+    let mut slower = 0;
     for _ in 0..50 {
         let mut history = History::new(game, game.start());
         while history.ending().is_none() {
@@ -29,7 +32,8 @@ fn mistakes_are_the_moves_that_change_the_outcome_and_their_lines_keep_it() {
         }
         for ply in study::review(&tables, &history).unwrap() {
             let ranked = tables.moves(&ply.position).unwrap();
-            let (best, played) = (ranked[0].value.unwrap(), ply.after.unwrap());
+            let best = ranked[0].value.unwrap();
+            let played = ply.after.unwrap();
             assert_eq!(ply.before, Some(best));
             assert_eq!(ply.after, ranked.iter().find(|m| m.mv == ply.mv).unwrap().value);
             assert_eq!(ply.is_mistake(), played.outcome() != best.outcome());

@@ -142,7 +142,7 @@ fn only_local_host_names_are_served() {
 #[test]
 fn every_file_of_the_page_is_served() {
     let server = Server::start(built::folder(&[]), &[]);
-    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/bin/morris/serve/page");
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("web/page");
     for file in fs::read_dir(page).unwrap().map(Result::unwrap) {
         let path = format!("/{}", file.file_name().display()).replace("index.html", "");
         assert_eq!(server.text(&path), (200, fs::read_to_string(file.path()).unwrap()));

@@ -36,8 +36,8 @@ function pack(folder, options) {
 
 /** The page's files, by name. Later ones replace earlier ones. */
 function page() {
-  const source = here("../../../src/bin/morris/serve/page");
-  const own = ["../index.js", "../files.js", "../morris.wasm", "backend.js", "worker.js"].map(here);
+  const source = here("../../../web/page");
+  const own = ["../index.js", "../files.js", "../morris.wasm", "../../../web/site/backend.js", "../../../web/site/worker.js"].map(here);
   const paths = [...readdirSync(source).map((name) => join(source, name)), ...own];
   return new Map(paths.map((path) => [basename(path), readFileSync(path)]));
 }
@@ -66,7 +66,7 @@ function main() {
   const files = page().set(CONTENTS, Buffer.from(JSON.stringify(contents)));
   const version = createHash("sha256").update(Buffer.concat([...files.values()])).digest("hex");
   const names = [...files.keys()].map((name) => (name === "index.html" ? "./" : name));
-  const offline = readFileSync(here("offline.js"), "utf8").replace('"FILES"', JSON.stringify(JSON.stringify({ version, names })));
+  const offline = readFileSync(here("../../../web/site/offline.js"), "utf8").replace('"FILES"', JSON.stringify(JSON.stringify({ version, names })));
   for (const [name, bytes] of files.set("offline.js", Buffer.from(offline))) writeFileSync(join(folder, name), bytes);
   console.log(`The site is in ${folder}. Any static host can serve it.`);
 }

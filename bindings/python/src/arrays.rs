@@ -1,7 +1,6 @@
 //! Between positions and the bytes of numpy arrays. `arrays.py` has the same layouts.
 
-use std::sync::atomic::AtomicBool;
-
+use morris_tb::Job;
 use morris_tb::game::PointSet;
 use morris_tb::probe::{Detail, Resolver};
 use morris_tb::study::dataset::{Sampler, Source};
@@ -84,14 +83,14 @@ pub fn moves(
     boards: &[u8],
     hands: &[u8],
     plies: bool,
-    stop: &AtomicBool,
+    stop: &Job,
 ) -> Result<Vec<u8>> {
     let game = tables.game();
     let hand = game.board().size();
     let numbered = Vec::from_iter((0u32..).zip(positions(game, boards, hands)?));
     let mut bytes = Vec::new();
     for round in numbered.chunks(ROUND) {
-        Error::if_set(stop)?;
+        stop.go_on()?;
         let each = |&(row, position): &(u32, Position)| {
             game.moves(&position).into_iter().map(move |mv| (row, (position, mv)))
         };
@@ -136,13 +135,13 @@ pub fn sample(
     count: usize,
     seed: u64,
     reachable: bool,
-    stop: &AtomicBool,
+    stop: &Job,
 ) -> Result<Vec<u8>> {
     let source = if reachable { Source::Reachable } else { Source::All };
     let mut sampler = Sampler::new(tables, source, seed)?;
     let mut bytes = Vec::new();
     for first in (0..count).step_by(ROUND) {
-        Error::if_set(stop)?;
+        stop.go_on()?;
         let drawn = sampler.positions(ROUND.min(count - first));
         if drawn.is_empty() {
             break;

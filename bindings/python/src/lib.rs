@@ -63,14 +63,12 @@ impl Session {
         run(py, None, |stop, _| {
             let query = Query::from_iter(query);
             let reply = match Topic::named(topic) {
-                None if topic == "openings" => {
-                    api::openings(&self.service, None, query, stop.clone())?
-                }
+                None if topic == "openings" => api::openings(&self.service, None, query, stop)?,
                 None => return Err(Error::Input(format!("there is no request {topic:?}"))),
                 Some(topic) => {
                     let mut request = Request::new(topic, query);
                     request.body = body;
-                    request.stop = stop.clone();
+                    request.job = stop.clone();
                     self.service.answer(request)?
                 }
             };
@@ -204,7 +202,7 @@ impl Player {
             let busy = || Error::Input("this player is choosing another move".into());
             let slot = || self.perfect.lock().unwrap_or_else(PoisonError::into_inner);
             let perfect = slot().take().ok_or_else(busy)?;
-            let mut perfect = perfect.with_limits(Limits::default().stop(stop.clone()));
+            let mut perfect = perfect.with_limits(Limits::default().job(stop.clone()));
             let chosen = perfect.best_move(&history);
             *slot() = Some(perfect);
             Ok(self.game.format_move(&history.position(), chosen?))

@@ -1,11 +1,12 @@
 //! Running the library's work without the GIL, with Ctrl-C and progress.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use morris_tb::Job;
 use morris_tb::{Error, Result};
 use pyo3::create_exception;
 use pyo3::exceptions::{
@@ -56,9 +57,9 @@ fn pool() -> PyResult<&'static ThreadPool> {
 pub fn run<T: Send>(
     py: Python,
     progress: Progress,
-    work: impl FnOnce(&Arc<AtomicBool>, &(dyn Fn(f64) + Sync)) -> Result<T> + Send,
+    work: impl FnOnce(&Job, &(dyn Fn(f64) + Sync)) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let stop = &Arc::new(AtomicBool::new(false));
+    let stop = &Job::new();
     let share = &AtomicU64::new(0);
     let report = |share: f64| progress.iter().try_for_each(|call| call.call1((share,)).map(drop));
     let (sender, mut receiver) = mpsc::channel();
@@ -77,7 +78,9 @@ pub fn run<T: Send>(
             }
             let done = f64::from_bits(share.load(Relaxed)).min(1.0);
             interrupted = interrupted.and_then(|()| py.check_signals()).and_then(|()| report(done));
-            stop.store(interrupted.is_err(), Relaxed);
+            if interrupted.is_err() {
+                stop.stop();
+            }
         }
     })?;
     report(1.0).map(|()| answer)

@@ -1,15 +1,10 @@
 //! Positions to practise on.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
 use serde::Serialize;
 
 use super::Valuation;
-use crate::probe::Resolver;
 use crate::study::{self, Finder, Goal, PUZZLE_PLIES};
-use crate::{Error, Result, Subspace, Tables};
+use crate::{Error, Job, Result, Subspace, Tables};
 
 /// The candidates that are tried for a goal. A thousand entries that are scanned count as one.
 const MOST_TRIES: u64 = 5000;
@@ -49,16 +44,16 @@ pub struct DrillSet {
 impl Drills {
     /// What these tables offer.
     pub fn new(tables: &Tables) -> Result<Self> {
-        Self::searching(&Resolver::new(tables), |_| true)
+        Self::searching(tables, &Job::new(), |_| true)
     }
 
     /// The same, far more quickly: only the `searched` subspaces list goals that take a search, and
     /// any other of the placing phase is listed if it has wins as long as a puzzle's.
     pub(crate) fn searching(
-        resolver: &Resolver,
+        tables: &Tables,
+        job: &Job,
         searched: impl Fn(Subspace) -> bool,
     ) -> Result<Self> {
-        let tables = resolver.tables();
         let limited = tables.limited(tables.game().rules());
         let mut subspaces = Vec::new();
         for subspace in Subspace::all(tables.game()).into_iter().filter(|s| s.in_hand() == 0) {
@@ -78,7 +73,7 @@ impl Drills {
             }
             let counts = tables.histogram(subspace)?.unwrap_or_default();
             let exists = |goal| {
-                Ok::<_, Error>(searched(subspace) && is_quickly_found(resolver, subspace, goal)?)
+                Ok::<_, Error>(searched(subspace) && is_quickly_found(tables, job, subspace, goal)?)
             };
             // Only a win that is longer than the move limit can be lost to it.
             let limit =
@@ -108,7 +103,7 @@ impl Drills {
                 && subspace.mover_total() == tables.game().start().mover_total();
             if is_usual
                 && tables.histogram(subspace)?.is_some_and(has_puzzle_length)
-                && (!searched(subspace) || is_quickly_found(resolver, subspace, Goal::Puzzle)?)
+                && (!searched(subspace) || is_quickly_found(tables, job, subspace, Goal::Puzzle)?)
             {
                 placing.push(subspace);
             }
@@ -122,17 +117,12 @@ fn has_puzzle_length(histogram: Vec<u64>) -> bool {
 }
 
 /// Whether a goal has positions, and they are common enough to be drawn while somebody waits.
-fn is_quickly_found(resolver: &Resolver, subspace: Subspace, goal: Goal) -> Result<bool> {
-    let tries = AtomicU64::new(0);
-    let go_on = |entries: u64| match tries.fetch_add(1 + entries / 1000, Relaxed) < MOST_TRIES {
-        true => ControlFlow::Continue(()),
-        false => ControlFlow::Break(()),
-    };
-    let finder = Finder::with_resolver(resolver.clone(), goal.filter(subspace));
-    match finder.and_then(|finder| finder.with_seed(0).with_progress(go_on).take(1)) {
-        Err(Error::Input(_) | Error::Missing(_) | Error::Stopped) => {
-            resolver.go_on().map(|()| false)
-        }
+fn is_quickly_found(tables: &Tables, job: &Job, subspace: Subspace, goal: Goal) -> Result<bool> {
+    let finder = Finder::new(tables, goal.filter(subspace));
+    match finder
+        .and_then(|finder| finder.with_seed(0).with_job(job).with_most_tries(MOST_TRIES).take(1))
+    {
+        Err(Error::Input(_) | Error::Missing(_) | Error::Stopped) => job.go_on().map(|()| false),
         found => Ok(!found?.is_empty()),
     }
 }
@@ -151,18 +141,18 @@ pub struct Drill {
 impl Drill {
     /// The position that [`study::drill`] chooses, or [`Error::Missing`] if it finds none.
     pub fn new(tables: &Tables, subspace: Subspace, goal: Goal, seed: u64) -> Result<Self> {
-        Self::resolved(&Resolver::new(tables), subspace, goal, seed)
+        Self::find(tables, subspace, goal, seed, &Job::new())
     }
 
-    pub(crate) fn resolved(
-        resolver: &Resolver,
+    pub(crate) fn find(
+        tables: &Tables,
         subspace: Subspace,
         goal: Goal,
         seed: u64,
+        job: &Job,
     ) -> Result<Self> {
-        let tables = resolver.tables();
         let none = || Error::Missing(format!("no such position was found in {subspace}"));
-        let position = study::find_drill(resolver, subspace, goal, seed)?.ok_or_else(none)?;
+        let position = study::find_drill(tables, subspace, goal, seed, job)?.ok_or_else(none)?;
         Ok(Self {
             position: tables.game().format_position(&position),
             value: Valuation(tables.value(&position)?),

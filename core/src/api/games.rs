@@ -90,7 +90,7 @@ impl Asked<'_> {
         let record = records.numbered(number)?;
         self.check_length(record.history().moves().len())?;
         let tables = self.service.served.tables(record.history().game())?;
-        let resolver = Resolver::new(&tables).with_stop(self.is_late);
+        let resolver = Resolver::new(&tables).with_job(&self.job);
         let mut review = Review::resolved(&resolver, number, &record)?;
         review.variant = short_name(tables.game());
         let answer =
@@ -128,7 +128,7 @@ impl Asked<'_> {
             }
             self.check_length(record.history().moves().len())?;
             let tables = self.service.served.tables(record.history().game())?;
-            let resolver = Resolver::new(&tables).with_stop(self.is_late);
+            let resolver = Resolver::new(&tables).with_job(&self.job);
             match resolver.go_on().and_then(|()| visit(&resolver, number, &record)) {
                 Err(Error::Stopped) if self.service.is_bounded => {
                     let advice = "`morris review` takes any number";

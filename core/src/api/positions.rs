@@ -77,14 +77,12 @@ impl Asked<'_> {
         let level = self.query().text("level")?.as_deref().map(Level::parse).transpose()?;
         let seed = self.query().parse("seed")?.unwrap_or(0);
         let limits = self.search_limits(level)?;
-        let solver = self.service.solver.clone().into_iter();
         if level == Some(None) {
-            let player = solver.fold(Perfect::new(self.tables.clone(), seed), Perfect::with_solver);
+            let player = Perfect::new(self.tables.clone(), seed);
             let mv = player.with_limits(limits).best_move(&history)?;
             return Reply::json(&ChosenMove::new(&history, mv));
         }
         let engine = Engine::new(self.game()).with_tables(self.tables.clone()).with_seed(seed);
-        let engine = solver.fold(engine, Engine::with_solver);
         let mut engine = level.flatten().into_iter().fold(engine, Engine::with_level);
         Reply::json(&Search::new(&history, &engine.search(&history, &limits)?))
     }
@@ -104,6 +102,6 @@ impl Asked<'_> {
         let time = self.query().parse("time_ms")?.map(Duration::from_millis);
         let time = time.map(|time| if is_bounded { time.min(MOST_TIME) } else { time });
         let limits = time.into_iter().fold(limits, Limits::time);
-        Ok(self.service.timed(limits.stop(self.request.stop.clone())))
+        Ok(self.service.timed(limits.job(self.request.job.clone())))
     }
 }

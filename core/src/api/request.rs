@@ -1,12 +1,9 @@
 //! A question, and its answer.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
 use serde::Serialize;
 
 use super::Query;
-use crate::{Error, Result};
+use crate::{Error, Job, Result};
 
 /// What a request asks for. `docs/api.md` describes each under its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,14 +70,14 @@ pub struct Request {
     pub query: Query,
     /// Game records, or for [`Topic::Record`] a document.
     pub body: Option<String>,
-    /// Once this is set, a search ends soon.
-    pub stop: Arc<AtomicBool>,
+    /// Once this is stopped, the work ends soon.
+    pub job: Job,
 }
 
 impl Request {
     /// A request about the service's own variant, with no body.
     pub fn new(topic: Topic, query: Query) -> Self {
-        Self { variant: None, topic, query, body: None, stop: Arc::default() }
+        Self { variant: None, topic, query, body: None, job: Job::new() }
     }
 }
 

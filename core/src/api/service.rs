@@ -2,16 +2,15 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::served::Served;
 use super::{Query, Reply, Request, Topic};
 use crate::answers::Variants;
-use crate::engine::{Budget, Limits, ProgressSolver};
+use crate::engine::{Budget, Limits};
 use crate::notation::Transcript;
-use crate::probe::{Resolver, Stop};
-use crate::{Error, Game, Result, Tables};
+use crate::probe::Resolver;
+use crate::{Error, Game, Job, Result, Tables};
 
 /// The most plies in a game.
 const MOST_PLIES: usize = 2000;
@@ -23,7 +22,6 @@ const REQUEST_TIME: Duration = Duration::from_secs(20);
 /// Answers requests about its own game and the built-in ones, under any rules, from any thread.
 pub struct Service {
     pub(super) served: Served,
-    pub(super) solver: Option<Arc<dyn ProgressSolver>>,
     pub(super) is_bounded: bool,
     timer: Option<fn() -> Duration>,
 }
@@ -33,15 +31,15 @@ pub(super) struct Asked<'a> {
     pub service: &'a Service,
     pub tables: Arc<Tables>,
     pub request: Request,
-    /// Whether its time has run out, or its client has left.
-    pub is_late: Stop<'a>,
+    /// The request's job, with its deadline.
+    pub job: Job,
 }
 
 impl Service {
     /// `open` gives the tables of a game when a request first needs them.
     pub fn new(own: &Game, open: impl Fn(&Game) -> Result<Tables> + Send + Sync + 'static) -> Self {
         let served = Served::new(own, Box::new(open));
-        Self { served, solver: None, is_bounded: true, timer: None }
+        Self { served, is_bounded: true, timer: None }
     }
 
     /// Lifts the limits of time and size, which protect a server from its clients.
@@ -54,12 +52,6 @@ impl Service {
     #[must_use]
     pub fn with_timer(self, now: fn() -> Duration) -> Self {
         Self { timer: Some(now), ..self }
-    }
-
-    /// Gives its players a solver for long wins in tables without distances.
-    #[must_use]
-    pub fn with_solver(self, solver: Arc<dyn ProgressSolver>) -> Self {
-        Self { solver: Some(solver), ..self }
     }
 
     /// What it offers.
@@ -75,8 +67,8 @@ impl Service {
     }
 
     /// A bad request is [`Error::Input`]. An unknown variant, or the lack of a table that a drill or
-    /// the perfect player needs, is [`Error::Missing`]. A request whose time runs out, or whose stop
-    /// flag is set, ends with [`Error::Stopped`] unless it has a part of an answer to give.
+    /// the perfect player needs, is [`Error::Missing`]. A request whose time runs out, or whose job
+    /// is stopped, ends with [`Error::Stopped`] unless it has a part of an answer to give.
     pub fn answer(&self, mut request: Request) -> Result<Reply> {
         let topic = request.topic;
         if !topic.allows(request.body.is_some()) {
@@ -88,9 +80,8 @@ impl Service {
             Topic::Find | Topic::Summary | Topic::Annotate => STUDY_TIME,
             _ => REQUEST_TIME,
         };
-        let limits = self.patience(request.stop.clone(), time);
-        let budget = Budget::start(&limits);
-        let mut asked = Asked { service: self, tables, request, is_late: &|| budget.expired() };
+        let job = self.deadline(&request.job, time);
+        let mut asked = Asked { service: self, tables, request, job };
         let reply = match topic {
             Topic::Probe => asked.probe(),
             Topic::Mainline => asked.mainline(),
@@ -110,17 +101,10 @@ impl Service {
         Ok(reply?.warning_of(&asked.request.query))
     }
 
-    /// Does other work with these tables under the deadline of a request, and its stop flag.
+    /// A part of a job that ends at the deadline of a request.
     #[doc(hidden)]
-    pub fn in_time<T>(
-        &self,
-        tables: &Tables,
-        stop: Arc<AtomicBool>,
-        work: impl FnOnce(&Resolver) -> Result<T>,
-    ) -> Result<T> {
-        let limits = self.patience(stop, REQUEST_TIME);
-        let budget = Budget::start(&limits);
-        work(&Resolver::new(tables).with_stop(&|| budget.expired()))
+    pub fn in_time(&self, job: &Job) -> Job {
+        self.deadline(job, REQUEST_TIME)
     }
 
     /// Whether it has limits of time and size.
@@ -129,9 +113,11 @@ impl Service {
         self.is_bounded
     }
 
-    fn patience(&self, stop: Arc<AtomicBool>, time: Duration) -> Limits {
-        let limits = self.timed(Limits::default().stop(stop));
-        if self.is_bounded { limits.time(time) } else { limits }
+    fn deadline(&self, job: &Job, time: Duration) -> Job {
+        if !self.is_bounded {
+            return job.clone();
+        }
+        Budget::start(&self.timed(Limits::default().job(job.clone()).time(time))).job()
     }
 
     /// These limits, with its timer.
@@ -171,7 +157,7 @@ impl Asked<'_> {
     }
 
     pub fn resolver(&self) -> Resolver<'_> {
-        Resolver::new(&self.tables).with_stop(self.is_late)
+        Resolver::new(&self.tables).with_job(&self.job)
     }
 }
 

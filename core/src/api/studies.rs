@@ -43,7 +43,7 @@ impl Asked<'_> {
         let only_counts = !self.service.is_bounded && self.query().parse("count")? == Some(true);
         let filter = self.filter()?;
         let seed = self.query().parse("seed")?;
-        let mut finder = Finder::with_resolver(self.resolver(), filter)?;
+        let mut finder = Finder::new(&self.tables, filter)?.with_job(&self.job);
         if let Some(seed) = seed {
             finder = finder.with_seed(seed);
         }
@@ -65,7 +65,7 @@ impl Asked<'_> {
 
     pub fn drills(&mut self) -> Result<Reply> {
         let only: Option<Subspace> = self.query().parse("subspace")?;
-        Reply::json(&Drills::searching(&self.resolver(), |subspace| {
+        Reply::json(&Drills::searching(&self.tables, &self.job, |subspace| {
             only.is_none_or(|only| only == subspace)
         })?)
     }
@@ -85,6 +85,6 @@ impl Asked<'_> {
             }
         };
         let seed = self.query().parse("seed")?.unwrap_or(0);
-        Reply::json(&Drill::resolved(&self.resolver(), subspace, goal, seed)?)
+        Reply::json(&Drill::find(&self.tables, subspace, goal, seed, &self.job)?)
     }
 }

@@ -1,16 +1,12 @@
 //! When a search ends.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::Move;
+use crate::job::Timer;
+use crate::{Job, Move};
 
 /// Without a timer, a search is taken to visit this many positions a second.
 const NODES_A_SECOND: f64 = 2e6;
-
-/// The time since some fixed moment.
-type Timer = fn() -> Duration;
 
 #[cfg(feature = "clock")]
 const SYSTEM_TIMER: Option<Timer> = Some(|| {
@@ -33,7 +29,7 @@ pub struct Limits {
     pub time: Option<Duration>,
     pub(super) among: Option<Vec<Move>>,
     #[doc(hidden)]
-    pub stop: Option<Arc<AtomicBool>>,
+    pub job: Option<Job>,
     timer: Option<Timer>,
 }
 
@@ -59,10 +55,10 @@ impl Limits {
         Self { time: Some(time), ..self }
     }
 
-    /// Until any thread sets this flag. The search then gives its best move so far.
+    /// Until this job is stopped. The search then gives its best move so far.
     #[must_use]
-    pub fn stop(self, flag: Arc<AtomicBool>) -> Self {
-        Self { stop: Some(flag), ..self }
+    pub fn job(self, job: Job) -> Self {
+        Self { job: Some(job), ..self }
     }
 
     /// Chooses only among these moves.
@@ -104,13 +100,30 @@ impl<'a> Budget<'a> {
 
     /// Whether the time is up, or the search was told to stop.
     pub fn expired(&self) -> bool {
-        self.limits.stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+        self.limits.job.as_ref().is_some_and(Job::is_stopped)
             || self.limits.time.is_some_and(|time| self.elapsed() >= time)
     }
 
     /// The same, but for half of the time.
     pub fn half_expired(&self) -> bool {
         self.expired() || self.limits.time.is_some_and(|time| self.elapsed() >= time / 2)
+    }
+
+    /// A job that stops when this has [expired](Self::expired).
+    #[cfg(feature = "api")]
+    pub fn job(&self) -> Job {
+        self.job_for(self.limits.time)
+    }
+
+    /// A job that stops when this has [half expired](Self::half_expired).
+    pub fn job_for_half(&self) -> Job {
+        self.job_for(self.limits.time.map(|time| time / 2))
+    }
+
+    fn job_for(&self, time: Option<Duration>) -> Job {
+        let deadline =
+            self.timer.zip(time).map(|((now, start), time)| (now, start.saturating_add(time)));
+        self.limits.job.clone().unwrap_or_default().part_until(deadline)
     }
 
     /// These limits for a further search, which has only the time that is left.

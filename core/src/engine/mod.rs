@@ -14,8 +14,9 @@ pub mod random;
 mod report;
 mod search;
 
+pub use crate::probe::{ProgressSolver, ProgressTable};
 pub use eval::Weights;
-pub use exact::{ProgressSolver, ProgressTable, TableUse};
+pub use exact::TableUse;
 pub use experience::Experience;
 pub use level::Level;
 #[cfg(feature = "api")]

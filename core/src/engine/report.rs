@@ -92,7 +92,8 @@ pub struct Report {
 impl Report {
     /// A result that took no search.
     pub(super) fn of(best: Option<Move>, score: Score) -> Self {
-        let (depth, pv) = (best.is_some().into(), best.into_iter().collect());
+        let depth = best.is_some().into();
+        let pv = best.into_iter().collect();
         Self {
             best,
             score,

@@ -2,7 +2,6 @@
 
 use super::lookup::Lookup;
 use super::{MAX_POINTS, Point, PointSet, Symmetry, symmetry_search};
-use crate::sorting::Arrange;
 
 /// A point's name and its place in a drawing.
 #[derive(Clone, Debug)]
@@ -33,7 +32,7 @@ impl Board {
             neighbours[a.index()] |= b;
             neighbours[b.index()] |= a;
         }
-        mills.arrange_by_key(|mill| mill.bits());
+        mills.sort_by_key(|mill| mill.bits());
         let mut partners: [Vec<PointSet>; MAX_POINTS] = Default::default();
         for &mill in &mills {
             for point in mill {

@@ -80,7 +80,8 @@ impl History {
     /// Plays a move, or refuses an illegal one. Play may go on after a draw by repetition or
     /// no progress, as it does in records made under other draw rules.
     pub fn play(&mut self, mv: Move) -> Result<()> {
-        let (position, mut legal) = (self.position(), false);
+        let position = self.position();
+        let mut legal = false;
         self.game.for_each_move(&position, |other| legal |= other == mv);
         if !legal {
             return Err(Error::input("the move is not legal here"));

@@ -2,7 +2,6 @@
 
 mod board;
 mod history;
-#[doc(hidden)]
 mod lookup;
 mod moves;
 mod phase;
@@ -11,6 +10,7 @@ mod point;
 mod position;
 mod rules;
 mod state;
+mod subspace;
 mod symmetry;
 mod symmetry_search;
 mod value;
@@ -29,6 +29,7 @@ pub use position::{Position, Setup, Side};
 pub use rules::{FullBoard, Rules};
 #[doc(hidden)]
 pub use state::GameState;
+pub use subspace::Subspace;
 pub use symmetry::Symmetry;
 pub use value::{Outcome, Value};
 
@@ -107,7 +108,8 @@ impl Game {
     /// Games of equal identity share their tables. The number of men is no part of it: it says
     /// which positions occur, but not what they are worth.
     pub fn identity(&self) -> u64 {
-        let (board, rules) = (self.board(), self.rules());
+        let board = self.board();
+        let rules = self.rules();
         let mut words = vec![board.size() as u32];
         words.extend(board.points().map(|point| board.neighbours(point).bits()));
         words.extend(board.mills().iter().map(|mill| mill.bits()));

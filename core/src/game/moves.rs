@@ -1,6 +1,5 @@
 //! The rules that generate moves.
 
-use crate::sorting::Arrange;
 use std::ops::ControlFlow;
 
 use super::{FullBoard, Game, Move, Outcome, Point, PointSet, Position};
@@ -30,7 +29,9 @@ impl Game {
         position: &Position,
         mut visit: impl FnMut(Option<Point>, PointSet),
     ) {
-        let (rules, empty, men) = (self.rules(), self.empty(position), position.mover_total());
+        let rules = self.rules();
+        let empty = self.empty(position);
+        let men = position.mover_total();
         if rules.too_few(men) {
             return;
         }
@@ -56,7 +57,9 @@ impl Game {
         ends: PointSet,
         mut visit: impl FnMut(Option<Point>, Point) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (rules, ends, men) = (self.rules(), ends - position.occupied(), position.mover());
+        let rules = self.rules();
+        let ends = ends - position.occupied();
+        let men = position.mover();
         if position.mover_hand() > 0 {
             for to in ends {
                 visit(None, to)?;
@@ -137,7 +140,7 @@ impl Game {
         for _ in 0..count {
             let one_more = |&set| self.capturable(victims - set).map(move |man| set | man);
             sets = sets.iter().flat_map(one_more).collect();
-            sets.arrange_by_key(|set: &PointSet| set.bits());
+            sets.sort_by_key(|set: &PointSet| set.bits());
             sets.dedup();
         }
         sets

@@ -186,7 +186,8 @@ impl Game {
             return Err(Error::input("a man is off the board"));
         }
         for (side, name) in ["White", "Black"].into_iter().enumerate() {
-            let (placed, hand) = (setup.men[side].len(), usize::from(setup.hands[side]));
+            let placed = setup.men[side].len();
+            let hand = usize::from(setup.hands[side]);
             let most = usize::from(self.rules().men[side]);
             if placed + hand > most {
                 return Err(Error::input(format!(
@@ -195,7 +196,8 @@ impl Game {
             }
         }
         let order = [setup.side.index(), (!setup.side).index()];
-        let (men, hands) = (order.map(|s| setup.men[s]), order.map(|s| setup.hands[s]));
+        let men = order.map(|s| setup.men[s]);
+        let hands = order.map(|s| setup.hands[s]);
         Ok(Position::from_parts(men, hands, setup.side))
     }
 }

@@ -1,7 +1,6 @@
 //! Symmetries, and the groups that they form.
 
 use super::{MAX_POINTS, Point, PointSet};
-use crate::sorting::Arrange;
 
 /// The largest group that a board keeps.
 pub(super) const MOST: usize = 48;
@@ -46,7 +45,8 @@ impl Symmetry {
     pub(crate) fn subgroup(candidates: &[Self], most: usize) -> Vec<Self> {
         let mut best = vec![Self::identity()];
         for start in 0..candidates.len().min(MOST) {
-            let (mut generators, mut group) = (Vec::new(), vec![Self::identity()]);
+            let mut generators = Vec::new();
+            let mut group = vec![Self::identity()];
             for candidate in candidates[start..].iter().chain(&candidates[..start]) {
                 if group.contains(candidate) {
                     continue;
@@ -64,7 +64,7 @@ impl Symmetry {
                 break;
             }
         }
-        best.arrange_by(Ord::cmp);
+        best.sort_by(Ord::cmp);
         best
     }
 }

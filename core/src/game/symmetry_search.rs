@@ -2,7 +2,6 @@
 
 use super::symmetry::MOST;
 use super::{Point, PointSet, Symmetry};
-use crate::sorting::Arrange;
 
 /// The search gives up after this many steps or finds, so that no board can stall it.
 const MOST_STEPS: usize = 200_000;
@@ -28,7 +27,7 @@ pub(super) fn find(
     let partial = Symmetry::identity();
     let mut search = Search { points, neighbours, partners, partial, found: Vec::new(), steps: 0 };
     search.extend(&order, PointSet::EMPTY, PointSet::EMPTY);
-    search.found.arrange_by(Ord::cmp);
+    search.found.sort_by(Ord::cmp);
     Symmetry::subgroup(&search.found, MOST)
 }
 

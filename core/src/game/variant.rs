@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use super::board::Site;
 use super::variant_file::{Fault, File};
 use super::{Board, Game, MAX_POINTS, Point, PointSet, Rules};
-use crate::sorting::Arrange;
 use crate::words::with_line_feeds;
 use crate::{Error, Result};
 
@@ -97,7 +96,8 @@ fn built_in(name: &str) -> Result<usize> {
 fn parse(name: &str, text: &str) -> Result<Game, Fault> {
     let file = File::parse(text)?;
     let sites = sites(&file)?;
-    let (mut lines, mut mills) = (Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut mills = Vec::new();
     for (index, path) in file.mills.iter().chain(&file.lines).enumerate() {
         let fault = |cause: &str| (path.span(), format!("{:?} {cause}", path.get_ref()));
         let mut points = Vec::new();
@@ -120,7 +120,8 @@ fn parse(name: &str, text: &str) -> Result<Game, Fault> {
         }
         lines.extend(points.windows(2).map(|pair| [pair[0], pair[1]]));
     }
-    let (mut rules, mut men_span) = (Rules::default(), file.points.span());
+    let mut rules = Rules::default();
+    let mut men_span = file.points.span();
     for (key, value) in &file.rules {
         rules.set(key.get_ref(), value).map_err(|error| (key.span(), error.to_string()))?;
         if key.get_ref().eq_ignore_ascii_case("men") {
@@ -156,6 +157,6 @@ fn sites(file: &File) -> Result<Vec<Site>, Fault> {
         // Adding zero turns -0.0 into 0.0, so that the two sort as equal.
         sites.push(Site { name, x: x + 0.0, y: y + 0.0 });
     }
-    sites.arrange_by(|a, b| b.y.total_cmp(&a.y).then(a.x.total_cmp(&b.x)));
+    sites.sort_by(|a, b| b.y.total_cmp(&a.y).then(a.x.total_cmp(&b.x)));
     Ok(sites)
 }

@@ -1,6 +1,5 @@
 //! The TOML of a variant file, as plain values that know their places in the text.
 
-use crate::sorting::Arrange;
 use std::ops::Range;
 
 use toml::Spanned;
@@ -42,7 +41,7 @@ impl File {
         };
         let points = required("points")?;
         let mut sites = entries(points, coordinates)?;
-        sites.arrange_by_key(|(name, _)| name.span().start);
+        sites.sort_by_key(|(name, _)| name.span().start);
         let rules = optional("rules").map(|rules| entries(rules, |value| Ok(typed(value))));
         Ok(Self {
             points: Spanned::new(points.span(), sites),

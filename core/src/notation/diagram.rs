@@ -2,7 +2,6 @@
 
 use super::position::mark;
 use crate::game::{Board, Game, Point, Position};
-use crate::sorting::Arrange;
 
 /// Characters from one file to the next, and from one rank to the next.
 const FILE_WIDTH: usize = 4;
@@ -22,7 +21,8 @@ impl Game {
             canvas[row][column] = mark(position, point);
             let name = board.name(point);
             key[row][column..].iter_mut().zip(name.chars()).for_each(|(cell, c)| *cell = c);
-            let (file, rank) = (char::from(name.as_bytes()[0]), &name[1..]);
+            let file = char::from(name.as_bytes()[0]);
+            let rank = &name[1..];
             on_grid &= [' ', file].contains(&files[column]) && ["", rank].contains(&ranks[row]);
             (files[column], ranks[row]) = (file, rank);
         }
@@ -45,17 +45,19 @@ fn draw_lines(board: &Board) -> (Vec<Vec<char>>, Vec<(usize, usize)>) {
     // Distinct coordinates are spaced evenly, so that any drawing fits.
     let steps = |axis: &dyn Fn(Point) -> f64| {
         let mut levels: Vec<f64> = board.points().map(axis).collect();
-        levels.arrange_by(f64::total_cmp);
+        levels.sort_by(f64::total_cmp);
         levels.dedup();
         board.points().map(|p| levels.partition_point(|&level| level < axis(p))).collect::<Vec<_>>()
     };
-    let (rows, columns) = (steps(&|p| -board.coordinates(p).1), steps(&|p| board.coordinates(p).0));
+    let rows = steps(&|p| -board.coordinates(p).1);
+    let columns = steps(&|p| board.coordinates(p).0);
     let cells: Vec<_> =
         rows.iter().zip(columns).map(|(r, c)| (r * RANK_HEIGHT, c * FILE_WIDTH)).collect();
     let (height, width) = cells.iter().fold((0, 0), |(h, w), &(r, c)| (h.max(r), w.max(c)));
     let mut canvas = vec![vec![' '; width + 3]; height + 1];
     for (a, b) in board.lines() {
-        let ((top, start), (bottom, end)) = (cells[a.index()], cells[b.index()]);
+        let (top, start) = cells[a.index()];
+        let (bottom, end) = cells[b.index()];
         if top == bottom {
             canvas[top][start..end].fill('-');
         }

@@ -100,7 +100,8 @@ impl Game {
                 reach = Some(targets);
             }
         });
-        let (side, name) = (position.side(), |point| self.board().name(point));
+        let side = position.side();
+        let name = |point| self.board().name(point);
         Err(match (from, reach) {
             (_, Some(targets)) if targets.contains(to) => return Ok(()),
             _ if self.verdict(position).is_some() => "the game is over".into(),

@@ -68,7 +68,8 @@ impl Game {
     /// The move may be illegal, as some in the published data are. [`Game::moves`] tells.
     pub fn parse_nnmm_move(&self, position: &Position, text: &str) -> Result<Move> {
         let wrong = || Error::input(format!("{} is not an NNMM move here", quoted(text)));
-        let (mut rest, mut points) = (text.trim(), Vec::new());
+        let mut rest = text.trim();
+        let mut points = Vec::new();
         while !rest.is_empty() {
             let next = rest.bytes().skip(1).position(|byte| !byte.is_ascii_digit());
             let (name, tail) =

@@ -19,7 +19,8 @@ impl Game {
     /// assert!(game.svg(&game.start()).contains("White to move"));
     /// ```
     pub fn svg(&self, position: &Position) -> String {
-        let (board, places) = (self.board(), layout(self.board()));
+        let board = self.board();
+        let places = layout(self.board());
         let at = |point: Point| places[point.index()];
         let (right, bottom) =
             places.iter().fold((0.0, 0.0), |(w, h), &(x, y)| (x.max(w), y.max(h)));
@@ -41,7 +42,8 @@ impl Game {
             format!(r##"<path d="{path}" stroke="#6b5233" stroke-width="3"/>"##),
         ];
         for point in board.points() {
-            let ((x, y), name) = (at(point), board.name(point));
+            let (x, y) = at(point);
+            let name = board.name(point);
             let (radius, fill) = match point {
                 _ if position.men(Side::White).contains(point) => (20, "#fff"),
                 _ if position.men(Side::Black).contains(point) => (20, "#222"),
@@ -71,7 +73,9 @@ fn text(x: f64, y: f64, size: u8, words: &str) -> String {
 /// Each point's place in the drawing, in whole units from the top left.
 fn layout(board: &Board) -> Vec<(f64, f64)> {
     let places: Vec<_> = board.points().map(|point| board.coordinates(point)).collect();
-    let (mut left, mut top, mut gap) = (f64::MAX, f64::MIN, f64::MAX);
+    let mut left = f64::MAX;
+    let mut top = f64::MIN;
+    let mut gap = f64::MAX;
     for (index, &(x, y)) in places.iter().enumerate() {
         (left, top) = (left.min(x), top.max(y));
         gap = places[..index].iter().fold(gap, |gap, &(u, v)| gap.min((x - u).hypot(y - v)));

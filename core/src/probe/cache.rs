@@ -75,7 +75,8 @@ impl BlockCache {
         let set = slot_of(key, self.tags.len());
         let tags = self.tags[set].each_ref().map(|tag| tag.load(Relaxed));
         let way = tags.iter().map(|tag| tag & COUNT).sum::<u64>() as usize % WAYS;
-        let (tag, old) = (&self.tags[set][way], tags[way]);
+        let tag = &self.tags[set][way];
+        let old = tags[way];
         if key >= BUSY
             || old >> COUNT_BITS == BUSY
             || tags.iter().any(|tag| tag >> COUNT_BITS == key)

@@ -6,8 +6,8 @@ use super::open::OpenTable;
 use super::tables::Location;
 use super::{Tables, promise};
 use crate::Result;
+use crate::game::Subspace;
 use crate::game::{MAX_POINTS, Outcome, Position, Value};
-use crate::index::Subspace;
 use crate::table::{Detail, Entry};
 
 impl Tables {
@@ -24,7 +24,8 @@ impl Tables {
         }
         let mut best = Best::default();
         // Those in tables with small blocks of distances, and the others.
-        let (mut quick, mut slow) = (Vec::with_capacity(MAX_POINTS), Vec::new());
+        let mut quick = Vec::with_capacity(MAX_POINTS);
+        let mut slow = Vec::new();
         for mv in self.game().moves(position) {
             let after = position.play(mv);
             let subspace = Subspace::of(&after);
@@ -69,7 +70,8 @@ impl Tables {
         self.game()
             .for_each_move(position, |mv| moves.push((promise(self.game(), position, mv), mv)));
         moves.sort_by_key(|&(promise, _)| Reverse(promise));
-        let (mut best, mut uncached) = (Best::default(), Vec::new());
+        let mut best = Best::default();
+        let mut uncached = Vec::new();
         for moves in <[_; 2]>::from(moves.split_at(moves.len().min(1))) {
             for &(_, mv) in moves {
                 let after = position.play(mv);

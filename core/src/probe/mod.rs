@@ -8,7 +8,9 @@ mod fresh;
 mod limited;
 mod needs;
 mod open;
+mod pack;
 mod packed;
+mod progress;
 mod promise;
 mod resolver;
 mod survey;
@@ -18,9 +20,12 @@ mod verdict;
 pub(crate) use derived_cache::DerivedCache;
 pub use fresh::RankedMove;
 pub use limited::LimitTables;
+#[doc(hidden)]
+pub use pack::Pack;
+pub use progress::{ProgressSolver, ProgressTable};
 pub(crate) use promise::promise;
 #[doc(hidden)]
-pub use resolver::{Line, Pitfalls, Resolver, Stop};
+pub use resolver::{Line, Pitfalls, Resolver};
 pub use survey::Stats;
 pub use tables::Tables;
 pub use verdict::{JudgedMove, Verdict};

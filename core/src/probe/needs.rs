@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Tables;
+use crate::game::Subspace;
 use crate::game::{Game, Position};
-use crate::index::Subspace;
 use crate::table::{Detail, Label, derivable};
 use crate::{Error, Result};
 
 impl Tables {
-    /// The names, in a [`Source`](crate::source::Source), of all the files that a probe of this
+    /// The names, in a [`Source`](crate::table::source::Source), of all the files that a probe of this
     /// position may read at this detail. It reads nothing itself.
     ///
     /// To rank the moves, ask also for the position after each of them.

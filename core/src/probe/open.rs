@@ -8,8 +8,9 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
 use crate::Result;
-use crate::index::{Index, Subspace};
-use crate::source::Source;
+use crate::game::Subspace;
+use crate::table::index::Index;
+use crate::table::source::Source;
 use crate::table::{Detail, OUTCOME_BLOCK, Table, folder_name};
 
 pub(super) struct OpenTable {

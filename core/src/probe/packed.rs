@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, PoisonError, RwLock};
 
+use super::pack::Pack;
 use super::tables::Location;
 use super::{Detail, Tables};
-use crate::pack::Pack;
 use crate::{Outcome, Position, Result, Subspace, Value};
 
 /// The share of the caches' memory that holds what a pack's searches have settled.

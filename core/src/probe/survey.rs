@@ -5,10 +5,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::RangeInclusive;
 
 use super::Tables;
+use crate::game::Subspace;
 use crate::game::{Outcome, PointSet, Position, Value};
-use crate::index::Subspace;
 use crate::table::{Detail, SPAN, Span, Table};
-use crate::{Error, Result};
+use crate::{Error, Job, Result};
 
 /// Counts over a subspace's arrangements, with no symmetry removed, for the side to move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,8 +26,6 @@ pub struct Stats {
     pub longest_loss: Option<u16>,
 }
 
-/// Is called now and then during a scan, which ends with its error.
-type GoOn<'a> = &'a (dyn Fn() -> Result<()> + Sync);
 type Visit<'a> = &'a mut dyn FnMut(Position) -> Result<ControlFlow<()>>;
 
 impl Tables {
@@ -65,7 +63,7 @@ impl Tables {
     /// files. A value without a distance stands for every distance. A rare value takes a scan.
     #[doc(hidden)]
     pub fn find(&self, subspace: Subspace, value: Value, most: usize) -> Result<Vec<Position>> {
-        self.find_while(subspace, value, most, &|| Ok(()))
+        self.find_while(subspace, value, most, &Job::new())
     }
 
     pub(crate) fn find_while(
@@ -73,11 +71,12 @@ impl Tables {
         subspace: Subspace,
         value: Value,
         most: usize,
-        go_on: GoOn,
+        job: &Job,
     ) -> Result<Vec<Position>> {
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        let mut found = Vec::new();
+        let mut seen = HashSet::new();
         if most > 0 {
-            let _ = self.scan(subspace, value, go_on, &mut |position| {
+            let _ = self.scan(subspace, value, job, &mut |position| {
                 if seen.insert(self.index.rank(&position)) {
                     found.push(position);
                 }
@@ -105,7 +104,7 @@ impl Tables {
         number: usize,
         outcomes: &[Outcome],
         plies: Option<&RangeInclusive<u16>>,
-        go_on: GoOn,
+        job: &Job,
     ) -> Result<Vec<u64>> {
         let first = (number * SPAN) as u64;
         let ranks = first..self.index.len(subspace).min(first + SPAN as u64);
@@ -127,7 +126,7 @@ impl Tables {
         for (rank, position) in
             ranks.filter_map(|rank| Some((rank, self.index.unrank(subspace, rank)?)))
         {
-            go_on()?;
+            job.go_on()?;
             let unknown = || self.missing("the search", [position]);
             if !outcomes.contains(&self.read_outcome(&position)?.ok_or_else(unknown)?) {
                 continue;
@@ -151,11 +150,11 @@ impl Tables {
         &self,
         subspace: Subspace,
         wanted: Value,
-        go_on: GoOn,
+        job: &Job,
         visit: Visit,
     ) -> Result<ControlFlow<()>> {
         if wanted.plies().is_none() && self.is_packed(subspace)? {
-            return self.scan_derived(subspace, wanted, go_on, visit);
+            return self.scan_derived(subspace, wanted, job, visit);
         }
         let Some(table) = self.table(subspace)? else { return Ok(Continue(())) };
         let (detail, count) = match wanted.plies() {
@@ -169,13 +168,13 @@ impl Tables {
             return Ok(Continue(()));
         }
         if !table.stored(detail) {
-            return self.scan_derived(subspace, wanted, go_on, visit);
+            return self.scan_derived(subspace, wanted, job, visit);
         }
         let plies = wanted.plies().map(|plies| plies..=plies);
         for span in 0..self.spans(subspace) {
-            go_on()?;
+            job.go_on()?;
             let ranks =
-                self.ranks_in_span(subspace, span, &[wanted.outcome()], plies.as_ref(), go_on)?;
+                self.ranks_in_span(subspace, span, &[wanted.outcome()], plies.as_ref(), job)?;
             for position in ranks.into_iter().filter_map(|rank| self.index.unrank(subspace, rank)) {
                 if visit(position)?.is_break() {
                     return Ok(Break(()));
@@ -189,11 +188,11 @@ impl Tables {
         &self,
         subspace: Subspace,
         wanted: Value,
-        go_on: GoOn,
+        job: &Job,
         visit: Visit,
     ) -> Result<ControlFlow<()>> {
         let mut try_one = |position: Position| {
-            go_on()?;
+            job.go_on()?;
             let value = match wanted.plies() {
                 Some(_) => self.read_value(&position)?,
                 None => self.read_outcome(&position)?.map(Value::from),
@@ -213,7 +212,7 @@ impl Tables {
         for taken in 0..=game.rules().captures(usize::MAX, subspace.other.into()) {
             let Subspace { mover, other, mover_hand, other_hand } = subspace;
             let next = Subspace::new(other - taken as u8, mover + 1, other_hand, mover_hand - 1);
-            let flow = self.scan(next, after, go_on, &mut |position| {
+            let flow = self.scan(next, after, job, &mut |position| {
                 let mut victims = vec![position.mover()];
                 for _ in 0..taken {
                     let restore =

@@ -7,17 +7,18 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
-use super::LimitTables;
 use super::cache::{BLOCK_BYTES, BlockCache};
 use super::derived_cache::DerivedCache;
 use super::open::{OpenTable, OpenTables};
 use super::packed::OpenPack;
+use super::{LimitTables, ProgressSolver};
 use crate::Result;
+use crate::game::Subspace;
 use crate::game::{Game, Outcome, Position, Rules, Value};
-use crate::index::{Index, Subspace};
+use crate::table::index::Index;
 #[cfg(feature = "fs")]
-use crate::source::MappedFiles;
-use crate::source::{Embedded, Memory, Source};
+use crate::table::source::MappedFiles;
+use crate::table::source::{Embedded, Memory, Source};
 use crate::table::{Detail, OUTCOME_BLOCK, SPAN, Span, Table};
 
 const DEFAULT_CACHE_BYTES: usize = 128 << 20;
@@ -48,6 +49,7 @@ pub struct Tables {
     folder: Option<PathBuf>,
     /// Whether `morris` finds the folder without being told.
     pub(super) is_usual_folder: bool,
+    solver: Option<Arc<dyn ProgressSolver>>,
     pub(super) cache_bytes: usize,
     pub(super) caches: Caches,
 }
@@ -114,6 +116,7 @@ impl Tables {
             index,
             folder: None,
             is_usual_folder: false,
+            solver: None,
             cache_bytes: DEFAULT_CACHE_BYTES,
             caches: Caches::default(),
         }
@@ -132,6 +135,17 @@ impl Tables {
     #[doc(hidden)]
     pub fn in_usual_folder(self) -> Self {
         Self { is_usual_folder: true, ..self }
+    }
+
+    /// Lets the players of these tables call on a solver, for wins that are too long to convert from
+    /// outcomes by search. `morris_tb::open_tables` gives them one.
+    #[must_use]
+    pub fn with_solver(self, solver: Arc<dyn ProgressSolver>) -> Self {
+        Self { solver: Some(solver), ..self }
+    }
+
+    pub(crate) fn solver(&self) -> Option<Arc<dyn ProgressSolver>> {
+        self.solver.clone()
     }
 
     /// Bounds the caches: half for outcomes and half for distances.
@@ -307,7 +321,8 @@ impl Tables {
 
     #[inline(always)]
     pub(super) fn cached_outcome(&self, open: &OpenTable, rank: u64) -> Option<Outcome> {
-        let (block, place) = (rank / OUTCOME_BLOCK as u64, (rank % OUTCOME_BLOCK as u64) as usize);
+        let block = rank / OUTCOME_BLOCK as u64;
+        let place = (rank % OUTCOME_BLOCK as u64) as usize;
         Some(Span::outcome_in(
             self.caches.blocks.get()?.byte(open.first_key + block, place / 4)?,
             place,
@@ -340,7 +355,8 @@ impl Tables {
 
     #[inline(never)]
     fn fetch_outcome(&self, open: &OpenTable, rank: u64) -> Result<Outcome> {
-        let (block, place) = (rank / OUTCOME_BLOCK as u64, (rank % OUTCOME_BLOCK as u64) as usize);
+        let block = rank / OUTCOME_BLOCK as u64;
+        let place = (rank % OUTCOME_BLOCK as u64) as usize;
         let mut bytes = [0; BLOCK_BYTES];
         open.outcomes.outcomes.read_outcomes(block as usize, &mut bytes)?;
         self.caches
@@ -355,7 +371,8 @@ impl Tables {
             return Ok(Value::DRAW);
         }
         let size = if table.small_blocks().is_some() { OUTCOME_BLOCK } else { SPAN } as u64;
-        let (number, place) = (rank / size, (rank % size) as usize);
+        let number = rank / size;
+        let place = (rank % size) as usize;
         let bytes = self.cache_bytes / 2;
         let cache = self
             .caches

@@ -5,8 +5,7 @@ use rand::seq::IndexedRandom;
 use super::{Filter, Finder};
 use crate::engine::random::generator;
 use crate::game::{Outcome, Position};
-use crate::probe::Resolver;
-use crate::{Error, Result, Subspace, Tables};
+use crate::{Error, Job, Result, Subspace, Tables};
 
 pub(crate) const PUZZLE_PLIES: std::ops::RangeInclusive<u16> = 5..=15;
 
@@ -43,24 +42,23 @@ pub fn drill(
     goal: Goal,
     seed: u64,
 ) -> Result<Option<Position>> {
-    find_drill(&Resolver::new(tables), subspace, goal, seed)
+    find_drill(tables, subspace, goal, seed, &Job::new())
 }
 
 pub(crate) fn find_drill(
-    resolver: &Resolver,
+    tables: &Tables,
     subspace: Subspace,
     goal: Goal,
     seed: u64,
+    job: &Job,
 ) -> Result<Option<Position>> {
-    let tables = resolver.tables();
-    let finder = Finder::with_resolver(resolver.clone(), goal.filter(subspace)).map_err(
-        |error| match error {
-            Error::Input(lack) => Error::Missing(lack),
-            error => error,
-        },
-    )?;
+    let finder = Finder::new(tables, goal.filter(subspace)).map_err(|error| match error {
+        Error::Input(lack) => Error::Missing(lack),
+        error => error,
+    })?;
     let symmetry = tables.game().board().symmetries().choose(&mut generator(seed, 0));
     Ok(finder
+        .with_job(job)
         .with_seed(seed)
         .take(1)?
         .first()

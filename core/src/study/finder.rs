@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
@@ -14,7 +13,7 @@ use super::{Filter, Pattern, puzzle};
 use crate::engine::random::generator;
 use crate::probe::{Detail, LimitTables, Resolver};
 use crate::table::SPAN;
-use crate::{Error, Outcome, Position, Result, Subspace, Tables, parallel};
+use crate::{Error, Job, Outcome, Position, Result, Subspace, Tables, parallel};
 
 /// The most spans that are scanned together. Their matches wait in memory.
 const ROUND: usize = 32;
@@ -38,7 +37,7 @@ const RARE: u64 = 100_000;
 /// ```
 pub struct Finder<'a> {
     tables: &'a Tables,
-    resolver: Resolver<'a>,
+    job: Job,
     filter: Filter,
     scan: Scan,
     /// By symmetry: see [`Pattern::origins`].
@@ -47,10 +46,12 @@ pub struct Finder<'a> {
     /// The sorted ranks that the scan would give, where they are known without it.
     listed: OnceLock<Option<Vec<u64>>>,
     undecided: AtomicU64,
+    /// The candidates that have been tried. A thousand entries that are scanned count as one.
+    tries: AtomicU64,
+    most_tries: u64,
     /// Whether each outcome takes a search, and so is looked at last.
     is_packed: bool,
     seed: Option<u64>,
-    progress: Box<dyn Fn(u64) -> ControlFlow<()> + Sync + 'a>,
 }
 
 /// The entries that are read from the files.
@@ -107,12 +108,6 @@ impl<'a> Finder<'a> {
     /// A subspace that lacks a table that the filter needs, or that the pattern cannot fit, is
     /// [`Error::Input`].
     pub fn new(tables: &'a Tables, filter: Filter) -> Result<Self> {
-        Self::with_resolver(Resolver::new(tables), filter)
-    }
-
-    /// The same, which ends when the resolver is told to stop.
-    pub(crate) fn with_resolver(resolver: Resolver<'a>, filter: Filter) -> Result<Self> {
-        let tables = resolver.tables();
         let game = tables.game();
         let subspace = filter.subspace;
         let subspaces: HashSet<_> = Subspace::all(game).into_iter().collect();
@@ -136,14 +131,15 @@ impl<'a> Finder<'a> {
         let scan = Scan::new(tables, &filter)?;
         Ok(Self {
             tables,
-            resolver,
+            job: Job::new(),
             patterns: filter.pattern.map(|pattern| pattern.origins(game)).unwrap_or_default(),
             subspaces,
             listed: OnceLock::new(),
             undecided: AtomicU64::new(0),
+            tries: AtomicU64::new(0),
+            most_tries: u64::MAX,
             is_packed: scan.limited.is_none() && tables.is_packed(subspace)?,
             seed: None,
-            progress: Box::new(|_| Continue(())),
             scan,
             filter,
         })
@@ -155,11 +151,11 @@ impl<'a> Finder<'a> {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Calls `progress`, from any thread, with the number of further entries that have been scanned.
-    /// If it breaks, the search ends with [`Error::Stopped`].
+    /// Lets a job stop the search, and follow the entries that it has scanned.
     #[must_use]
-    pub fn with_progress(self, progress: impl Fn(u64) -> ControlFlow<()> + Sync + 'a) -> Self {
-        Self { progress: Box::new(progress), ..self }
+    pub fn with_job(self, job: &Job) -> Self {
+        job.begin(self.tables.index().len(self.filter.subspace), "positions");
+        Self { job: job.clone(), ..self }
     }
 
     /// How many positions have been left out so far because nothing at hand tells whether they pass
@@ -240,12 +236,21 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
-    fn go_on(&self, entries: u64) -> Result<()> {
-        self.resolver.go_on()?;
-        match (self.progress)(entries) {
-            Continue(()) => Ok(()),
-            Break(()) => Err(Error::Stopped),
+    /// Ends the search with [`Error::Stopped`] once it has tried so many candidates.
+    #[cfg(feature = "serde")]
+    pub(crate) fn with_most_tries(self, most_tries: u64) -> Self {
+        Self { most_tries, ..self }
+    }
+
+    fn try_more(&self, tries: u64) -> Result<()> {
+        if self.tries.fetch_add(tries, Relaxed) >= self.most_tries {
+            return Err(Error::Stopped);
         }
+        self.job.go_on()
+    }
+
+    fn resolver(&self) -> Resolver<'_> {
+        Resolver::new(self.tables).with_job(&self.job)
     }
 
     fn list(&self) -> Result<()> {
@@ -276,7 +281,7 @@ impl<'a> Finder<'a> {
                 subspace,
                 outcome(plies).in_plies(plies),
                 usize::MAX,
-                &|| self.resolver.go_on(),
+                &self.job,
             )?;
             if found.is_empty() {
                 // The tables of its moves are missing, which a scan will report.
@@ -295,15 +300,14 @@ impl<'a> Finder<'a> {
         let files = limited.as_ref().map_or(self.tables, LimitTables::files);
         let [start, end] = [span, span + 1]
             .map(|span| self.tables.index().len(*subspace).min((span * SPAN) as u64));
-        self.go_on(end - start)?;
+        self.try_more(1 + (end - start) / 1000)?;
+        self.job.advance(end - start);
         match self.listed.get().and_then(Option::as_ref) {
             Some(ranks) => Ok(ranks[ranks.partition_point(|&rank| rank < start)
                 ..ranks.partition_point(|&rank| rank < end)]
                 .to_vec()),
             None if self.is_packed => Ok((start..end).collect()),
-            None => files.ranks_in_span(*subspace, span, outcomes, plies.as_ref(), &|| {
-                self.resolver.go_on()
-            }),
+            None => files.ranks_in_span(*subspace, span, outcomes, plies.as_ref(), &self.job),
         }
     }
 
@@ -351,7 +355,7 @@ impl<'a> Finder<'a> {
     fn passes(&self, position: &Position) -> Result<bool> {
         let Self { tables, filter, .. } = self;
         if self.is_packed || filter.unique || filter.only_move {
-            self.go_on(0)?;
+            self.try_more(1)?;
         }
         if self.is_packed {
             let unknown = || tables.missing("the search", [*position]);
@@ -380,12 +384,12 @@ impl<'a> Finder<'a> {
         {
             return Ok(false);
         }
-        Ok(!filter.only_move || puzzle::has_one_saving_move(&self.resolver, position)?)
+        Ok(!filter.only_move || puzzle::has_one_saving_move(&self.resolver(), position)?)
     }
 
     /// Whether an entry's value under the move limit is the one that the filter asks for.
     fn has_wanted_value(&self, position: &Position) -> Result<bool> {
-        let verdict = self.resolver.verdict(&self.tables.fresh_state(position))?;
+        let verdict = self.resolver().verdict(&self.tables.fresh_state(position))?;
         let Some(value) = verdict.value else { return Ok(self.decide(None)) };
         if !self.filter.outcomes().contains(&value.outcome()) {
             return Ok(false);

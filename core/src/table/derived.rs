@@ -2,7 +2,8 @@
 
 use super::{Detail, code, fixed_wait};
 use crate::game::Outcome;
-use crate::index::{Index, Subspace};
+use crate::game::Subspace;
+use crate::table::index::Index;
 
 /// Smaller tables are always stored whole.
 const SMALLEST: u64 = 1 << 16;
@@ -37,7 +38,8 @@ pub fn derived(index: &Index, subspace: Subspace, detail: Detail, counts: [u64; 
 /// In integers, so that every machine decides alike.
 fn pays(counts: [u64; 3], empty: usize) -> bool {
     let counts = counts.map(u128::from);
-    let (all, wins) = (counts.iter().sum::<u128>(), counts[usize::from(code(Outcome::Win))]);
+    let all = counts.iter().sum::<u128>();
+    let wins = counts[usize::from(code(Outcome::Win))];
     // Both sides of the comparison are scaled by the square of `all`.
     let impurity = all * all - counts.iter().map(|count| count * count).sum::<u128>();
     let reads = all * ((all - wins) * empty as u128 + all / 2);

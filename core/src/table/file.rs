@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::{ContentHash, Header, Label, codec, zstd_frame};
 use crate::instructions::{LINE, prefetch};
-use crate::source::{ReadAt, Source};
+use crate::table::source::{ReadAt, Source};
 use crate::{Error, Result};
 
 pub const OFFSET_BYTES: usize = 5;

@@ -20,7 +20,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Detail, Label};
-use crate::index::Subspace;
+use crate::game::Subspace;
 use crate::words::counted;
 
 const MAGIC: &[u8; 8] = b"MORRISTB";
@@ -106,7 +106,8 @@ impl Header {
             let kind = if detail == 0 { "outcomes" } else { "distances" };
             return Err(format!("it is misnamed: it holds the {kind} of {subspace}"));
         }
-        let (entries, length) = (word(24)?, word(32)?);
+        let entries = word(24)?;
+        let length = word(32)?;
         if entries != label.entries {
             return Err(format!(
                 "it claims {entries} entries, where its subspace has {}",

@@ -2,12 +2,14 @@
 
 use super::limit::{fixed_wait, identity, limit_name};
 use super::{Detail, ESCAPE, OUTCOME_BLOCK, SPAN, derivable};
+use crate::game::Subspace;
 use crate::game::{FullBoard, Game};
-use crate::index::{Index, Subspace};
+use crate::table::index::Index;
 
 /// The name of a rule set's folder. It tells people the rules, and ends with their identity.
 pub fn rule_set_name(game: &Game) -> String {
-    let (board, rules) = (game.board(), game.rules());
+    let board = game.board();
+    let rules = game.rules();
     let switches = [
         (rules.flying, "flying-"),
         (rules.lasker, "lasker-"),

@@ -4,8 +4,9 @@
 //! in the byte where others hold half their plies. So a wait *w* is read and counted as a win in
 //! 2*w* + 1 or a loss in 2*w*, and all the code for blocks serves both kinds.
 
+use crate::game::Subspace;
 use crate::game::{Game, Outcome, Rules, Value};
-use crate::index::{Index, Subspace};
+use crate::table::index::Index;
 
 /// The identity in the headers of an index's tables.
 pub fn identity(index: &Index) -> u64 {

@@ -6,9 +6,12 @@ mod detail;
 mod entry;
 mod file;
 mod header;
+pub mod index;
 mod label;
 mod limit;
+pub mod pack;
 mod pair;
+pub mod source;
 mod span;
 mod zstd_frame;
 

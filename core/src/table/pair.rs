@@ -2,8 +2,9 @@
 
 use super::{Detail, Label, TableFile, code};
 use crate::game::Outcome;
-use crate::index::{Index, Subspace};
-use crate::source::Source;
+use crate::game::Subspace;
+use crate::table::index::Index;
+use crate::table::source::Source;
 use crate::{Error, Result};
 
 /// A subspace's files. Distances can be read only with the outcomes.

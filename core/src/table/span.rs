@@ -212,7 +212,8 @@ impl Span {
     /// three draws past its end.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let (short, long) = self.distances.split_at(self.decided.last().map_or(0, |&n| n.into()));
-        let (mut short, mut long) = (short.iter(), long.as_chunks().0.iter());
+        let mut short = short.iter();
+        let mut long = long.as_chunks().0.iter();
         (0..self.outcomes.len() * 4).map(move |place| {
             let outcome = Self::outcome_in(self.outcomes[place / 4], place);
             let moves = match outcome != Outcome::Draw {

@@ -23,7 +23,7 @@ pub(super) use simd::{MOST_GROUPS, Shuffle, Simd, transpose};
 pub(super) use step_list::{Step, StepList};
 
 use super::word::Word;
-use crate::table::{Detail, Span};
+use crate::store::{Detail, Span};
 use scalar::Plain;
 
 /// Work that is written once for vectors of any width.

@@ -2,7 +2,7 @@
 
 use crate::game::Outcome;
 use crate::solve::word::Word;
-use crate::table::{Detail, Span, code};
+use crate::store::{Detail, Span, code};
 
 /// A shuffle of eight bytes.
 pub trait ShuffleEight: Copy {
@@ -12,9 +12,12 @@ pub trait ShuffleEight: Copy {
 
 /// For each subset of eight bytes, the shuffles that bring them to the front and put them back.
 const fn controls(back: bool) -> [u64; 256] {
-    let (mut table, mut set) = ([0; 256], 0);
+    let mut table = [0; 256];
+    let mut set = 0;
     while set < 256 {
-        let (mut control, mut byte, mut count) = ([0x80; 8], 0, 0);
+        let mut control = [0x80; 8];
+        let mut byte = 0;
+        let mut count = 0;
         while byte < 8 {
             if set >> byte & 1 == 1 {
                 if back {

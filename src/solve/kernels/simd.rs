@@ -65,7 +65,8 @@ fn exchange<W: Word, S: Simd<W>, const BITS: usize>(
 ) {
     let low = simd.splat(low.into());
     for first in firsts {
-        let (a, b) = (vectors[first], vectors[first + BITS]);
+        let a = vectors[first];
+        let b = vectors[first + BITS];
         let differing = simd.and(simd.xor(simd.shift_right(a, BITS), b), low);
         vectors[first] = simd.xor(a, simd.shift_left(differing, BITS));
         vectors[first + BITS] = simd.xor(b, differing);

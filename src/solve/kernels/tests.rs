@@ -44,7 +44,8 @@ impl<const SLICED: bool> Job<u8> for Trial<SLICED> {
         for (&(target, step), at) in
             steps.iter().flat_map(|s| (0..rows.len()).map(move |at| (s, at)))
         {
-            let (link, row) = (at / height, at % height);
+            let link = at / height;
+            let row = at % height;
             let mask =
                 cast_slice::<_, Bundle<u8>>(&masks[step.kind() * links + link..])[row / slices];
             for lane in 0..LANES {

@@ -13,9 +13,9 @@ use super::cell::Cell;
 use super::columns::{ColumnMove, Columns, PIECE, Pair, Pairs};
 use super::lanes::{Block, Join, LANES};
 use super::sheet::Sheet;
+use crate::game::Subspace;
 use crate::game::{Point, PointSet};
-use crate::index::{Shape, Subspace};
-use crate::sorting::Arrange;
+use crate::index::Shape;
 use crate::verify::referee::Referee;
 
 /// By the number of men taken: what the moves of one way are worth. `None` ends the game.
@@ -55,7 +55,7 @@ impl Batch<'_> {
             }
         }
         let after = |&(from, to): &(PointSet, Point)| ((self.mover - from) | to) - self.half;
-        moves.arrange_by_key(|one| after(one).bits());
+        moves.sort_by_key(|one| after(one).bits());
         for moves in moves.chunk_by(|a, b| after(a) == after(b)) {
             let mover = after(&moves[0]);
             let is_free = |other: PointSet| (other & mover).is_empty();
@@ -91,7 +91,8 @@ impl Batch<'_> {
                 true => Vec::new(),
                 false => self.possible(man, self.mover, PointSet::EMPTY),
             };
-            let (from, to) = (self.half & man, PointSet::EMPTY);
+            let from = self.half & man;
+            let to = PointSet::EMPTY;
             self.columns.pairs(&ColumnMove { shape: self.shape, from, to, passes: false, mills })
         };
         for men in self.mover.map(PointSet::from).chain([self.half]) {
@@ -161,7 +162,8 @@ fn raise<C: Cell>(cpu: Cpu, best: &mut [Block<C>], pairs: &[Pair], piece: &[Bloc
         move || {
             let mut one = |pair: Pair| {
                 let [before, after] = pair.slots();
-                let (mut block, cells) = (best[before], piece[after]);
+                let mut block = best[before];
+                let cells = piece[after];
                 for lane in 0..LANES {
                     block[lane] = block[lane].max(cells[lane]);
                 }

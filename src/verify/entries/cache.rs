@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use super::cell::Cell;
 use super::sheet::{Sheet, Spares};
-use crate::index::Subspace;
-use crate::sorting::Arrange;
-use crate::table::Detail;
+use crate::game::Subspace;
+use crate::store::Detail;
 
 /// The worth of moving into a subspace, and then taking so many men in the best way.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,7 +73,7 @@ impl<C: Cell> SheetCache<C> {
         };
         let idle = self.sheets.iter().filter(|(_, sheet)| Arc::strong_count(sheet) == 1);
         let mut idle: Vec<_> = idle.map(|(key, _)| (next_use(key), *key)).collect();
-        idle.arrange_by_key(|&(job, _)| job);
+        idle.sort_by_key(|&(job, _)| job);
         let mut held = bytes + self.sheets.values().map(|s| s.reserved_bytes()).sum::<u64>();
         while let Some((_, key)) = idle.pop_if(|next| next.0 == usize::MAX || held > self.budget) {
             if let Some(sheet) = self.sheets.remove(&key).and_then(Arc::into_inner) {

@@ -6,7 +6,7 @@ use morris_tb_core::Cpu;
 
 use super::lanes::{Join, Part};
 use crate::game::{Outcome, Value};
-use crate::table::{Detail, Span, code};
+use crate::store::{Detail, Span, code};
 
 /// What a position is worth to the side that moves into it.
 ///
@@ -115,7 +115,8 @@ static RECIPES: LazyLock<[Recipe; 256]> = LazyLock::new(|| {
     std::array::from_fn(|outcomes| {
         let mut recipe = Recipe::default();
         for place in 0..4 {
-            let (bits, byte) = ((outcomes >> (2 * place)) as u8 & 3, 1 << (8 * place));
+            let bits = (outcomes >> (2 * place)) as u8 & 3;
+            let byte = 1 << (8 * place);
             if bits == code(Outcome::Draw) {
                 recipe.add += byte * u32::from(u8::DRAW);
                 continue;
@@ -144,11 +145,14 @@ impl Cell for u8 {
 
     fn unpack(span: &mut Span, out: &mut [u8]) {
         span.distances.extend([0; 3]);
-        let (recipes, distances, mut at) = (&*RECIPES, span.distances.as_slice(), 0);
+        let recipes = &*RECIPES;
+        let distances = span.distances.as_slice();
+        let mut at = 0;
         for (out, &outcomes) in out.as_chunks_mut().0.iter_mut().zip(&span.outcomes) {
             let recipe = &recipes[usize::from(outcomes)];
             let next = distances.get(at..at + 4).and_then(<[u8]>::first_chunk);
-            let (next, [a, b, c, d]) = (next.map_or(0, |&n| u32::from_le_bytes(n)), recipe.shifted);
+            let next = next.map_or(0, |&n| u32::from_le_bytes(n));
+            let [a, b, c, d] = recipe.shifted;
             let spread = next & a | next << 8 & b | next << 16 & c | next << 24 & d;
             *out = ((spread ^ recipe.flip) + recipe.add).to_le_bytes();
             at += usize::from(recipe.distances);

@@ -1,7 +1,6 @@
 //! Checking one table: its values are worked out from its successors', and compared.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use morris_tb_core::Cpu;
 
@@ -13,10 +12,12 @@ use super::grouping::{Group, groups};
 use super::lanes::{Block, LANES, Part};
 use super::sheet::Sheet;
 use super::stored::Stored;
+use crate::Job;
 use crate::game::Outcome;
-use crate::index::{Index, Subspace};
+use crate::game::Subspace;
+use crate::index::Index;
 use crate::parallel;
-use crate::table::{Detail, Table};
+use crate::store::{Detail, Table};
 use crate::verify::Wrong;
 use crate::verify::headers::Headers;
 use crate::verify::referee::{Referee, Way};
@@ -29,7 +30,7 @@ pub(super) struct Checker<'a, C: Cell> {
     pub columns: Columns<'a>,
     pub cache: SheetCache<C>,
     pub cpu: Cpu,
-    pub stop: &'a AtomicBool,
+    pub stop: &'a Job,
 }
 
 /// By the number of men taken: the sheets that value a way's moves.
@@ -154,7 +155,7 @@ impl<C: Cell> Checker<'_, C> {
         let sections = sheet.strips.chunk_by_mut(|a, b| a.section == b.section);
         let groups = parallel::map(sections, |strips| Ok(groups(index, strips)))?;
         let one = |mut group: Group<C>| {
-            Error::if_set(stop)?;
+            stop.go_on()?;
             let batch = Batch {
                 referee,
                 columns,

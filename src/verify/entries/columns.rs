@@ -138,14 +138,16 @@ impl<'a> Columns<'a> {
     pub fn slots(&self, shape: Shape) -> &Slots {
         self.slots[shape.index()].get_or_init(|| {
             let Index { columns, group, .. } = self.index;
-            let (classes, stride) = (&columns.classes(shape).list, stride(self.index));
+            let classes = &columns.classes(shape).list;
+            let stride = stride(self.index);
             let column = |slot: usize| {
                 let symmetry = group.symmetry(Twist::new(slot % stride % group.order()));
                 classes[slot / stride % classes.len()].men.map(|men| symmetry.set(men))
             };
             let men: Vec<Men> = (0..width(self.index, shape)).map(column).collect();
             let mut firsts = vec![u32::MAX; columns.distinct(Twists::IDENTITY, shape)];
-            let (mut distinct, mut others) = (0, Vec::new());
+            let mut distinct = 0;
+            let mut others = Vec::new();
             for (slot, &men) in (0..).zip(&men) {
                 let first = &mut firsts[columns.rank(Twist::IDENTITY, men).1];
                 if *first == u32::MAX {

@@ -5,7 +5,6 @@ use super::lanes::{Block, LANES};
 use super::sheet::Strip;
 use crate::game::PointSet;
 use crate::index::{Index, Men, Shape, Twist};
-use crate::sorting::Arrange;
 
 /// Up to [`LANES`] rows in which the mover's men are images of each other.
 pub(super) struct Group<'a, C> {
@@ -29,7 +28,7 @@ pub(super) fn groups<'a, C: Cell>(index: &Index, strips: &'a mut [Strip<C>]) -> 
         let turned = strip.classes(index).iter().map(|class| least_image(class.men));
         rows.extend(turned.zip(strip.cells.chunks_mut(strip.width)));
     }
-    rows.arrange_by_key(|((men, _), _)| men.map(PointSet::bits));
+    rows.sort_by_key(|((men, _), _)| men.map(PointSet::bits));
     let mut groups: Vec<Group<C>> = Vec::new();
     for (turned, row) in rows {
         let row = row.as_chunks_mut().0;

@@ -123,14 +123,16 @@ macro_rules! vector {
         impl super::Vector for $vector {
             #[inline(always)]
             unsafe fn shuffle(self, shuffle: &super::Shuffle) -> Self {
-                let ($a, $b) = (self, bytemuck::cast(*shuffle));
+                let $a = self;
+                let $b = bytemuck::cast(*shuffle);
                 // SAFETY: the caller vouches for the instructions.
                 unsafe { $shuffle }
             }
 
             #[inline(always)]
             unsafe fn zip(self, other: Self) -> [Self; 2] {
-                let ($a, $b) = (self, other);
+                let $a = self;
+                let $b = other;
                 // SAFETY: as above.
                 unsafe { $zip }
             }

@@ -13,18 +13,17 @@ mod stored;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 
 use morris_tb_core::Cpu;
 
 use super::headers::Headers;
 use super::{Event, Manifest, Verifier, Wrong};
+use crate::Job;
+use crate::game::Subspace;
 use crate::game::Value;
-use crate::index::Subspace;
 use crate::memory::available_memory;
-use crate::receipts::Receipts;
-use crate::sorting::Arrange;
-use crate::table::{Check, Detail, Table};
+use crate::store::receipts::Receipts;
+use crate::store::{Check, Detail, Table};
 use crate::words::size;
 use crate::{Error, Result};
 use cache::{Key, SheetCache};
@@ -73,18 +72,19 @@ impl Verifier {
     /// Checks that every entry's value follows from those of its successors, and that every
     /// file's checksums and counts are right. A damaged file is an error.
     pub fn run(&self) -> Result<Report> {
-        self.run_observed(&AtomicBool::new(false), |_| {})
+        self.run_observed(&Job::new(), |_| {})
     }
 
     /// Like [`Verifier::run`], but tells of its progress, and ends soon after `stop` is set.
     /// A later run by the same user goes on from the tables that passed.
-    pub fn run_observed(&self, stop: &AtomicBool, observe: impl Fn(Event)) -> Result<Report> {
+    pub fn run_observed(&self, stop: &Job, observe: impl Fn(Event)) -> Result<Report> {
         self.run_once(stop, &observe)
     }
 
     /// Not generic, so that the check is compiled once.
-    fn run_once(&self, stop: &AtomicBool, observe: &dyn Fn(Event)) -> Result<Report> {
-        let (headers, index) = (Headers::new(self)?, &self.index);
+    fn run_once(&self, stop: &Job, observe: &dyn Fn(Event)) -> Result<Report> {
+        let headers = Headers::new(self)?;
+        let index = &self.index;
         let mut symmetries = index.group.twists().map(|twist| index.group.symmetry(twist));
         assert!(symmetries.all(|s| self.referee.is_symmetry(s)), "the index keeps the rules");
         match headers.longest() {
@@ -97,13 +97,13 @@ impl Verifier {
     fn check<C: Cell>(
         &self,
         headers: &Headers,
-        stop: &AtomicBool,
+        stop: &Job,
         observe: &dyn Fn(Event),
     ) -> Result<Report> {
         let Self { index, referee, .. } = self;
         let receipts = Receipts::open("verify", self.folder());
         let mut order = self.subspaces.clone();
-        order.arrange_by_key(|&subspace| place_in_order(subspace));
+        order.sort_by_key(|&subspace| place_in_order(subspace));
         let due = |&subspace: &Subspace| {
             let passed = self.resume && receipts.has(subspace, headers.fingerprint(subspace));
             headers.checkable(subspace).filter(|_| !passed)
@@ -131,7 +131,7 @@ impl Verifier {
             manifest: Manifest::new(index),
         };
         for (job, (&subspace, due)) in order.iter().zip(&due).enumerate() {
-            Error::if_set(stop)?;
+            stop.go_on()?;
             observe(Event::Started(subspace));
             let Some(detail) = headers.checkable(subspace) else {
                 report.unchecked.push(subspace);
@@ -215,7 +215,8 @@ impl Verifier {
         let available = available_memory();
         let limit = self.memory.map_or(available, |limit| limit.min(available));
         if needed > limit {
-            let (needed, limit) = (size(needed), size(limit));
+            let needed = size(needed);
+            let limit = size(limit);
             let message = format!("not enough memory: the check needs {needed}, but has {limit}");
             return Err(Error::TooLarge(message));
         }
@@ -226,7 +227,9 @@ impl Verifier {
 
     /// The least detail at which a table, or any that play can reach from it, has passed.
     fn weakest(&self, first: Subspace, passed: &HashMap<Subspace, Detail>) -> Option<Detail> {
-        let (mut open, mut seen, mut least) = (vec![first], HashSet::new(), Detail::Distances);
+        let mut open = vec![first];
+        let mut seen = HashSet::new();
+        let mut least = Detail::Distances;
         while let Some(subspace) = open.pop() {
             if seen.insert(subspace) {
                 least = least.min(*passed.get(&subspace)?);
@@ -240,7 +243,8 @@ impl Verifier {
 /// Any order is sound. This one goes up through the placing layers of one pair of totals at a time,
 /// so that each table's successors are those just checked.
 fn place_in_order(subspace: Subspace) -> impl Ord {
-    let (mover, other) = (subspace.mover_total(), subspace.turned().mover_total());
+    let mover = subspace.mover_total();
+    let other = subspace.turned().mover_total();
     let hands = subspace.in_hand();
     (if hands > 0 && hands.is_multiple_of(2) { (mover, other) } else { (other, mover) }, hands)
 }

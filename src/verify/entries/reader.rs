@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::cell::Cell;
 use crate::Result;
-use crate::table::{CHUNK, Check, Detail, SPAN, Span, Table};
+use crate::store::{CHUNK, Check, Detail, SPAN, Span, Table};
 
 /// What the readers of one table share.
 pub(super) struct Reading<'a> {
@@ -51,7 +51,8 @@ impl<C: Cell> Reader<'_, C> {
     /// Fills `out` with the entries from `rank` on.
     pub fn read(&mut self, mut rank: u64, mut out: &mut [C]) -> Result<()> {
         while !out.is_empty() {
-            let (span, first) = ((rank / SPAN as u64) as usize, (rank % SPAN as u64) as usize);
+            let span = (rank / SPAN as u64) as usize;
+            let first = (rank % SPAN as u64) as usize;
             if self.unpacked != Some(span) {
                 let spans = self.spans.len();
                 if self.unpacked.is_none_or(|before| before / spans != span / spans) {

@@ -9,7 +9,8 @@ use super::cell::Cell;
 use super::columns::width;
 use super::lanes::Block;
 use crate::Result;
-use crate::index::{Class, Index, Shape, Subspace};
+use crate::game::Subspace;
+use crate::index::{Class, Index, Shape};
 use crate::memory::map_pages;
 
 /// The cells in a strip, unless a single row has more.
@@ -97,7 +98,8 @@ impl<C: Cell> Sheet<C> {
     pub fn new(index: &Index, subspace: Subspace) -> Self {
         let mut sheet = Self { strips: Vec::new(), firsts: [usize::MAX; Shape::COUNT] };
         for (section, part) in index.layout(subspace).sections.iter().enumerate() {
-            let (rows, columns) = (part.rows, part.columns);
+            let rows = part.rows;
+            let columns = part.columns;
             let width = width(index, columns);
             let count = index.rows.distinct(index.group.twists(), rows);
             let height = (STRIP / width).max(1);

@@ -1,24 +1,24 @@
 //! Between a sheet and what a table's files hold: its entries, and the counts in its headers.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
 
 use super::cell::Cell;
 use super::columns::Columns;
 use super::reader::{Reader, Reading};
 use super::sheet::{Sheet, Strip};
+use crate::Job;
+use crate::Result;
 use crate::game::Value;
 use crate::index::Index;
 use crate::parallel;
-use crate::table::{Detail, Table, code, read_wait};
+use crate::store::{Detail, Table, code, read_wait};
 use crate::verify::Wrong;
-use crate::{Error, Result};
 
 pub(super) struct Stored<'a> {
     pub index: &'a Index,
     pub columns: &'a Columns<'a>,
     pub table: &'a Table,
-    pub stop: &'a AtomicBool,
+    pub stop: &'a Job,
 }
 
 /// Takes a row's place in its strip, its entries, and the entry of each of its slots.
@@ -94,7 +94,7 @@ impl Stored<'_> {
         classes: &Range<usize>,
         visit: &mut Visit<C>,
     ) -> Result<()> {
-        Error::if_set(self.stop)?;
+        self.stop.go_on()?;
         let layout = self.index.layout(self.table.outcomes.label().subspace);
         for run in layout.sections[section].runs(self.index) {
             let shared = run.classes.start.max(classes.start)..run.classes.end.min(classes.end);
@@ -146,7 +146,8 @@ impl Stored<'_> {
         let count = |strip: &Strip<C>| {
             let mut totals = vec![0; cells];
             let slots = self.columns.slots(strip.columns);
-            let (mut rows, mut others) = (strip.cells.chunks(strip.width), Vec::new());
+            let mut rows = strip.cells.chunks(strip.width);
+            let mut others = Vec::new();
             let classes = strip.classes(self.index);
             for alike in classes.chunk_by(|a, b| a.stabiliser.size() == b.stabiliser.size()) {
                 let images = (self.index.group.order() / alike[0].stabiliser.size()) as u64;
@@ -164,7 +165,8 @@ impl Stored<'_> {
             Ok(totals)
         };
         let parts = parallel::map(&sheet.strips, count)?;
-        let (mut outcomes, mut distances) = (vec![0; 3], Vec::new());
+        let mut outcomes = vec![0; 3];
+        let mut distances = Vec::new();
         for (cell, &count) in parts.iter().flat_map(|part| part.iter().enumerate()) {
             if count > 0 {
                 let value: Value = C::new(cell).value(detail);

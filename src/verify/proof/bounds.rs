@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::images::Images;
 use crate::game::Outcome;
-use crate::index::{Index, Subspace};
+use crate::game::Subspace;
+use crate::index::Index;
 use crate::memory::available_memory;
 use crate::{Error, Result};
 

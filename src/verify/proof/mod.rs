@@ -13,8 +13,8 @@ use morris_tb_core::engine::eval::{Evaluator, Weights};
 use rayon::prelude::*;
 
 use super::referee::{Referee, beaten};
+use crate::game::Subspace;
 use crate::game::{History, Outcome, Position};
-use crate::index::Subspace;
 use crate::{Error, Result, Tables};
 use bounds::{Bounds, Key};
 use images::{Images, Powers};

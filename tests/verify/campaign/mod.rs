@@ -20,7 +20,9 @@ fn rng() -> StdRng {
 #[test]
 #[ignore = "takes a minute"]
 fn two_hundred_kills_change_no_byte() {
-    let (mut rng, started, mut kills) = (rng(), Instant::now(), 0);
+    let mut rng = rng();
+    let started = Instant::now();
+    let mut kills = 0;
     Site::new("five").run(&["build"]).passes();
     let whole = started.elapsed();
     while kills < 200 {
@@ -62,8 +64,10 @@ fn corrupt(good: &[u8], rng: &mut StdRng) -> Vec<u8> {
 #[test]
 #[ignore = "takes a minute"]
 fn ten_thousand_corruptions_give_no_wrong_value() {
-    let (site, mut rng) = (Site::five(), rng());
-    let (truth, folder) = (site.tables(), site.folder());
+    let site = Site::five();
+    let mut rng = rng();
+    let truth = site.tables();
+    let folder = site.folder();
     let mut spread = |subspace: Subspace| {
         let len = truth.index().len(subspace);
         let draw = |_| truth.index().unrank(subspace, rng.random_range(0..len)).unwrap();

@@ -68,10 +68,12 @@ impl Weights {
 
     /// Sets a weight as people type it. The key is `TERM` for all stages, or `STAGE.TERM`.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        let (key, value) = (key.trim().to_ascii_lowercase(), value.trim());
+        let key = key.trim().to_ascii_lowercase();
+        let value = value.trim();
         let weight = value.parse().ok().filter(|weight: &f64| weight.abs() <= LARGEST);
         let weight = weight.ok_or_else(|| {
-            let (key, value) = (quoted(&key), quoted(value));
+            let key = quoted(&key);
+            let value = quoted(value);
             Error::input(format!(
                 "the weight {key} is a number such as 0.25, from -{LARGEST} to {LARGEST}, not {value}"
             ))
@@ -82,7 +84,8 @@ impl Weights {
         }
         let find = |kind: &str, names: &[&str], name: &str| {
             names.iter().position(|&known| known == name).ok_or_else(|| {
-                let (name, names) = (quoted(name), names.join(", "));
+                let name = quoted(name);
+                let names = names.join(", ");
                 Error::input(format!("unknown {kind} {name}; the {kind}s are {names}"))
             })
         };

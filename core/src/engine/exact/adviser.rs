@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::advice::Advice;
 use super::convert::Converter;
 use super::task::Task;
-use super::{Oracle, ProgressSolver, TableUse};
+use super::{Oracle, TableUse};
 use crate::engine::Score;
 use crate::engine::limits::Budget;
 use crate::game::{GameState, History};
@@ -30,7 +30,8 @@ pub struct Adviser {
 
 impl Adviser {
     pub fn new(game: &Game) -> Self {
-        let (usage, converter) = (TableUse::All, Converter::default());
+        let usage = TableUse::All;
+        let converter = Converter::default();
         Self { game: game.clone(), tables: None, usage, oracle: None, converter }
     }
 
@@ -47,10 +48,6 @@ impl Adviser {
 
     pub fn forget(&mut self) {
         self.converter.forget();
-    }
-
-    pub fn set_solver(&mut self, solver: Arc<dyn ProgressSolver>) {
-        self.converter.solver = Some(solver);
     }
 
     /// Takes in tables that have appeared since the last advice.
@@ -149,8 +146,8 @@ impl Adviser {
 impl Ranker<'_> {
     /// These moves, best first. Those that turn out to draw go to `draws` instead.
     fn rank(&self, moves: &[Move], draws: &mut Vec<Move>) -> Result<Vec<JudgedMove>> {
-        let is_late = || self.budget.half_expired();
-        let mut ranked = match self.resolver.clone().with_stop(&is_late).rank(self.state, moves) {
+        let job = self.budget.job_for_half();
+        let mut ranked = match self.resolver.clone().with_job(&job).rank(self.state, moves) {
             Err(Error::Stopped) => self.resolver.clone().with_steps(0).rank(self.state, moves)?,
             ranked => ranked?,
         };

@@ -3,18 +3,17 @@
 //! The aim is the fewest moves that force progress: a placement, a capture or the end of the game,
 //! with the win kept. That number falls with each move, so no position comes twice, and a game has
 //! only so much progress in it. A short search finds most such wins. For a long one, a solver
-//! works the number out for every position with these men, if the player has been given one.
+//! works the number out for every position with these men, if the tables have been given one.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use super::progress::{ProgressSolver, ProgressTable};
 use super::proof::Prover;
 use super::task::Task;
-use crate::{Error, Move, Outcome, Position, Result, Subspace, Value};
+use crate::probe::{ProgressSolver, ProgressTable};
+use crate::{Error, Job, Move, Outcome, Position, Result, Subspace, Value};
 
 /// The steps of the search before the solver is called on, and where it cannot be.
 const QUICK_STEPS: u64 = 100_000;
@@ -26,14 +25,14 @@ const POLL: Duration = Duration::from_millis(2);
 
 /// The solver at work on a thread of its own, which ends when this is dropped.
 #[derive(Debug)]
-struct Job {
+struct Background {
     result: Receiver<Result<Box<dyn ProgressTable>>>,
-    stop: Arc<AtomicBool>,
+    job: Job,
 }
 
-impl Drop for Job {
+impl Drop for Background {
     fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
+        self.job.stop();
     }
 }
 
@@ -41,7 +40,7 @@ impl Drop for Job {
 enum Solving {
     #[default]
     Untried,
-    Running(Job),
+    Running(Background),
     Done(Box<dyn ProgressTable>),
     LacksTables,
     Impossible,
@@ -50,7 +49,6 @@ enum Solving {
 /// Keeps its findings from move to move, so that work on a long win adds up.
 #[derive(Debug, Default)]
 pub struct Converter {
-    pub solver: Option<Arc<dyn ProgressSolver>>,
     prover: Prover,
     /// The subspace that `solving` is about: the defender's.
     subspace: Option<Subspace>,
@@ -59,7 +57,7 @@ pub struct Converter {
 
 impl Converter {
     pub fn forget(&mut self) {
-        *self = Self { solver: self.solver.take(), ..Self::default() };
+        *self = Self::default();
     }
 
     /// Forgets whatever a missing table may have caused.
@@ -71,7 +69,8 @@ impl Converter {
 
     /// The winning move that forces progress soonest, if it can be found.
     pub fn convert(&mut self, task: &Task<'_>, hits: &mut u64) -> Result<Option<Move>> {
-        let (game, position) = (task.oracle.tables().game(), &task.state.position());
+        let game = task.oracle.tables().game();
+        let position = &task.state.position();
         let ends = |mv: &&Move| game.verdict(&position.play(**mv)).is_some();
         let progress = task.wins.iter().filter(|mv| mv.is_progress());
         if let Some(&mv) =
@@ -90,13 +89,13 @@ impl Converter {
             if let Some(mv) = self.prover.prove(task, QUICK_STEPS, hits)? {
                 return Ok(Some(mv));
             }
-            self.solving = match self.solver.clone() {
+            self.solving = match task.oracle.tables().solver() {
                 Some(solver) => start(task, solver, subspace)?,
                 None => Solving::Impossible,
             };
         }
-        while let Solving::Running(job) = &self.solving {
-            match job.result.recv_timeout(POLL) {
+        while let Solving::Running(background) = &self.solving {
+            match background.result.recv_timeout(POLL) {
                 Ok(result) => self.solving = finished(result)?,
                 Err(RecvTimeoutError::Disconnected) => self.solving = Solving::Impossible,
                 Err(RecvTimeoutError::Timeout) if task.budget.half_expired() => return Ok(None),
@@ -131,13 +130,15 @@ fn start(task: &Task<'_>, solver: Arc<dyn ProgressSolver>, subspace: Subspace) -
     let tables = task.oracle.tables().clone();
     let limits = task.budget.limits;
     if limits.time.is_none() {
-        return finished(solver.solve(&tables, subspace, &limits.stop.clone().unwrap_or_default()));
+        return finished(solver.solve(&tables, subspace, &limits.job.clone().unwrap_or_default()));
     }
     let (sender, result) = mpsc::channel();
-    let stop = Arc::new(AtomicBool::new(false));
-    let job = Job { result, stop: stop.clone() };
-    let solve = move || drop(sender.send(solver.solve(&tables, subspace, &stop)));
-    Ok(thread::Builder::new().spawn(solve).map_or(Solving::Impossible, |_| Solving::Running(job)))
+    let job = Job::new();
+    let background = Background { result, job: job.clone() };
+    let solve = move || drop(sender.send(solver.solve(&tables, subspace, &job)));
+    Ok(thread::Builder::new()
+        .spawn(solve)
+        .map_or(Solving::Impossible, |_| Solving::Running(background)))
 }
 
 fn finished(result: Result<Box<dyn ProgressTable>>) -> Result<Solving> {

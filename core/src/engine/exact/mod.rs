@@ -4,7 +4,6 @@ mod advice;
 mod adviser;
 mod convert;
 mod oracle;
-mod progress;
 mod proof;
 mod task;
 
@@ -12,4 +11,3 @@ pub(super) use advice::Advice;
 pub(super) use adviser::Adviser;
 pub(super) use oracle::Oracle;
 pub use oracle::TableUse;
-pub use progress::{ProgressSolver, ProgressTable};

@@ -91,14 +91,16 @@ impl Prover {
         self.prepare((Subspace::of(position), position.side()), barred.collect());
         let most = budget.nodes.map_or(most, |nodes| most.min(nodes / 2));
         let spent = |steps| steps >= most || budget.half_expired();
-        let (prover, spent) = (self, &spent);
+        let prover = self;
+        let spent = &spent;
         let mut proof = Proof { prover, game, oracle, spent, steps: 0, findings: 0, hits };
         // The move that makes progress is ply 2 × `moves` + 1, and must come before the draw.
         let left = state.game().rules().plies_left(position.on_board(), state.clock());
         let allowed = (left.saturating_sub(1) / 2).min(usize::from(NEVER) - 2) as u8;
         let mut idle = 0;
         for moves in 0..=allowed {
-            let (steps, findings) = (proof.steps, proof.findings);
+            let steps = proof.steps;
+            let findings = proof.findings;
             for &mv in wins {
                 match proof.falls(&position.play(mv), moves) {
                     Ok(true) => return Ok(Some(mv)),

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::game::{History, Side};
-use crate::sorting::Arrange;
 use crate::{Game, Position};
 
 /// The lowest tally.
@@ -65,7 +64,7 @@ impl Experience {
         let lesson =
             |position: &Position| (self.representative(position), position.side() != winner);
         let mut lessons: Vec<_> = history.positions()[1..].iter().map(lesson).collect();
-        lessons.arrange_by_key(|(position, _)| order(position));
+        lessons.sort_by_key(|(position, _)| order(position));
         lessons.dedup();
         let mut state = self.state();
         apply(&mut state.tallies, &lessons);
@@ -92,7 +91,7 @@ fn order(p: &Position) -> impl Ord + use<> {
 
 pub(super) fn sorted(tallies: &Tallies) -> Vec<(Position, i8)> {
     let mut entries: Vec<_> = tallies.iter().map(|(&position, &tally)| (position, tally)).collect();
-    entries.arrange_by_key(|(position, _)| order(position));
+    entries.sort_by_key(|(position, _)| order(position));
     entries
 }
 

@@ -1,18 +1,17 @@
 //! The perfect player.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use rand::seq::SliceRandom;
 
 use super::traps::Trapper;
 use super::{Choice, Player, no_move};
-use crate::engine::exact::{Adviser, ProgressSolver};
+use crate::engine::exact::Adviser;
 use crate::engine::limits::Budget;
 use crate::engine::random::{Generator, generator};
 use crate::engine::{Engine, Limits, Score};
 use crate::game::History;
-use crate::{Error, Move, Outcome, Result, Tables};
+use crate::{Error, Job, Move, Outcome, Result, Tables};
 
 /// The search among winning moves where outcomes alone do not show which makes progress.
 const PROGRESS_NODES: u64 = 500_000;
@@ -43,7 +42,7 @@ impl Perfect {
         Self { trapper: traps.then(|| Trapper::new(self.tables.clone())), ..self }
     }
 
-    /// Bounds the time of each move, or lets a flag end it. By default nothing does.
+    /// Bounds the time of each move, or lets a job end it. By default nothing does.
     ///
     /// Its move then still keeps the value, but may set no trap, or bring a win no nearer.
     #[must_use]
@@ -51,16 +50,10 @@ impl Perfect {
         Self { limits, ..self }
     }
 
-    /// Calls on this solver for wins that are too long to convert from outcomes by search.
-    #[must_use]
-    pub fn with_solver(mut self, solver: Arc<dyn ProgressSolver>) -> Self {
-        self.adviser.set_solver(solver);
-        self
-    }
-
     /// Its move. Where the tables do not show which moves keep the value, [`Error::Missing`].
     pub fn best_move(&mut self, history: &History) -> Result<Move> {
-        let (game, position) = (history.game(), history.position());
+        let game = history.game();
+        let position = history.position();
         if !self.adviser.suits(game) {
             return Err(Error::input("the game and the tables differ in their rules"));
         }
@@ -98,8 +91,8 @@ impl Player for Perfect {
         self.trapper.as_mut().map_or(Ok(()), Trapper::forget)
     }
 
-    fn set_stop(&mut self, flag: Arc<AtomicBool>) {
-        self.limits.stop.get_or_insert(flag);
+    fn set_job(&mut self, job: Job) {
+        self.limits.job.get_or_insert(job);
     }
 
     fn choose(&mut self, history: &History) -> Result<Choice> {

@@ -1,10 +1,9 @@
 //! What every player does.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use crate::game::{History, Side};
-use crate::{Error, Move, Result};
+use crate::{Error, Job, Move, Result};
 
 /// A player's answer when it is its turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,10 +33,10 @@ pub enum Choice {
 /// }
 /// ```
 pub trait Player: Send {
-    /// Gives it a flag that any thread may set. It should then end its choice at once, with any
-    /// move or with [`Error::Stopped`]. A flag in the player's own limits comes first.
-    fn set_stop(&mut self, flag: Arc<AtomicBool>) {
-        let _ = flag;
+    /// Gives it a job that any thread may stop. It should then end its choice at once, with any
+    /// move or with [`Error::Stopped`]. A job in the player's own limits comes first.
+    fn set_job(&mut self, job: Job) {
+        let _ = job;
     }
 
     /// Called before each game. All of the game's chance should come from `seed`.

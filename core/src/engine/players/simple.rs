@@ -47,7 +47,8 @@ impl Scorer {
     /// is empty or its own, −1 for each opposing one, and for each mill line through it, +2 for
     /// making two, +2 for blocking two, and +3 for closing it.
     pub fn score(game: &Game, position: &Position, mv: Move) -> i32 {
-        let (own, other) = (position.mover() - mv.from(), position.other());
+        let own = position.mover() - mv.from();
+        let other = position.other();
         let neighbours = game.board().neighbours(mv.to());
         let lines = game.board().mill_partners(mv.to()).iter();
         let mills = lines.map(|&pair| match ((pair & own).len(), (pair & other).len()) {
@@ -65,7 +66,8 @@ impl Player for Scorer {
     }
 
     fn choose(&mut self, history: &History) -> Result<Choice> {
-        let (game, position) = (history.game(), history.position());
+        let game = history.game();
+        let position = history.position();
         let score = |mv: &Move| Self::score(game, &position, *mv);
         let mut moves = game.moves(&position);
         let best = moves.iter().map(score).max();

@@ -15,7 +15,6 @@ use crate::engine::limits::Budget;
 use crate::engine::random::Generator;
 use crate::game::History;
 use crate::probe::LimitTables;
-use crate::sorting::Arrange;
 use crate::{Move, Outcome, Position, Result, Tables};
 
 /// The plies that the opponent sees.
@@ -92,7 +91,8 @@ impl Trapper {
             self.epoch = self.tables.epoch();
         }
         self.limited = self.tables.limited(history.game().rules());
-        let (position, mut best) = (history.position(), (-1.0, moves[0]));
+        let position = history.position();
+        let mut best = (-1.0, moves[0]);
         let mut line =
             history.positions()[history.moves().len() - history.quiet_plies()..].to_vec();
         for (mv, chance) in self.weigh(&position, moves.to_vec(), outcome, 0, &mut line, budget)? {
@@ -117,7 +117,7 @@ impl Trapper {
         line: &mut Vec<Position>,
         budget: Budget<'_>,
     ) -> Result<Vec<(Move, f64)>> {
-        moves.arrange_by_key(|&mv| self.model.evaluate(&position.play(mv)));
+        moves.sort_by_key(|&mv| self.model.evaluate(&position.play(mv)));
         let mut weighed = Vec::new();
         for mv in moves {
             let after = position.play(mv);
@@ -130,7 +130,7 @@ impl Trapper {
             weighed
                 .push((mv, if line.contains(&after) { 0.0 } else { errs + (1.0 - errs) * later }));
         }
-        weighed.arrange_by(|a, b| b.1.total_cmp(&a.1));
+        weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
         let Some(&followed) = FOLLOWED.get(level) else { return Ok(weighed) };
         weighed.truncate(followed);
         for (mv, chance) in weighed.iter_mut().filter(|(_, chance)| *chance > 0.0) {
@@ -174,7 +174,8 @@ impl Trapper {
     }
 
     fn share_of_errors(&self, position: &Position, outcome: Outcome) -> Result<f64> {
-        let (moves, mut errors) = (self.tables.game().moves(position), 0);
+        let moves = self.tables.game().moves(position);
+        let mut errors = 0;
         for &mv in &moves {
             errors += u32::from(self.is_gift(&position.play(mv), outcome)?);
         }
@@ -190,7 +191,8 @@ impl Trapper {
             let later = PRESSURE / (1.0 + (f64::from(top.clamp(-1000, 1000)) / 100.0).exp());
             let mut forecast = Forecast { errs: 0.0, sound: Vec::new(), later };
             for (mv, score) in likely {
-                let (next, likelihood) = (position.play(mv), weight(score) / total);
+                let next = position.play(mv);
+                let likelihood = weight(score) / total;
                 match self.is_gift(&next, outcome)? {
                     true => forecast.errs += likelihood,
                     false => forecast.sound.push((next, likelihood)),

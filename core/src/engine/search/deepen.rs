@@ -8,7 +8,6 @@ use super::path::Path;
 use super::scale::{self, INFINITE, TABLE_WIN, WIN};
 use crate::engine::{Limits, Report, Score};
 use crate::game::History;
-use crate::sorting::Arrange;
 use crate::{Move, Result};
 
 /// A move to choose from, with what experience and noise add to its estimate.
@@ -56,7 +55,8 @@ pub fn run(
 }
 
 fn counted(shared: &Shared<'_>, report: Report) -> Report {
-    let (nodes, table_hits) = (shared.nodes.load(Relaxed), shared.hits.load(Relaxed));
+    let nodes = shared.nodes.load(Relaxed);
+    let table_hits = shared.hits.load(Relaxed);
     Report { nodes, table_hits, elapsed: shared.budget.elapsed(), ..report }
 }
 
@@ -75,7 +75,9 @@ fn deepen(
         for index in 0..candidates.len() {
             let Candidate { mv, bonus } = candidates[index];
             let shift = |score, by| if scale::is_decided(score) { score } else { score + by };
-            let (child, rest, alpha) = (root.play(mv), i32::from(depth) - 1, shift(best, -bonus));
+            let child = root.play(mv);
+            let rest = i32::from(depth) - 1;
+            let alpha = shift(best, -bonus);
             if index > 0 && -worker.search(&child, rest, -alpha - 1, -alpha) <= alpha {
                 continue;
             }
@@ -134,7 +136,7 @@ pub fn contenders(
             *score = if hopeless { floor } else { -worker.search(&child, rest, -INFINITE, -floor) };
             floor = floor.max(*score - margin);
         }
-        scored.arrange_by_key(|&(_, score)| -score);
+        scored.sort_by_key(|&(_, score)| -score);
     }
     scored.retain(|&(_, score)| score > floor);
     scored

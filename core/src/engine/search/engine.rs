@@ -1,7 +1,6 @@
 //! The engine: its settings, and what it does at the root.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rand::RngExt;
@@ -11,13 +10,13 @@ use super::negamax::Shared;
 use super::scale::ESTIMATE;
 use super::transpositions::Transpositions;
 use crate::engine::eval::Evaluator;
-use crate::engine::exact::{Advice, Adviser, ProgressSolver};
+use crate::engine::exact::{Advice, Adviser};
 use crate::engine::limits::Budget;
 use crate::engine::players::no_move;
 use crate::engine::random::{Generator, generator};
 use crate::engine::{Choice, Experience, Level, Limits, Player, Report, Score, TableUse, Weights};
 use crate::game::{History, Side};
-use crate::{Cpu, Error, Game, Move, Outcome, Position, Result, Tables, Value};
+use crate::{Cpu, Error, Game, Job, Move, Outcome, Position, Result, Tables, Value};
 
 /// The plies of the tables' best line that a report gives.
 const LINE_PLIES: usize = 12;
@@ -78,13 +77,6 @@ impl Engine {
     pub fn with_tables(mut self, tables: Arc<Tables>) -> Self {
         self.adviser.set_tables(tables);
         self.forgetful()
-    }
-
-    /// Calls on this solver for wins that are too long to convert from outcomes by search.
-    #[must_use]
-    pub fn with_solver(mut self, solver: Arc<dyn ProgressSolver>) -> Self {
-        self.adviser.set_solver(solver);
-        self
     }
 
     /// Reads only part of its tables.
@@ -283,8 +275,8 @@ fn useful_bytes(limits: &Limits) -> usize {
 }
 
 impl Player for Engine {
-    fn set_stop(&mut self, flag: Arc<AtomicBool>) {
-        self.limits.stop.get_or_insert(flag);
+    fn set_job(&mut self, job: Job) {
+        self.limits.job.get_or_insert(job);
     }
 
     fn start_game(&mut self, seed: u64) -> Result<()> {

@@ -16,7 +16,8 @@ impl Worker<'_> {
     /// would cost more than trying them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn frontier(&mut self, node: &Node, survey: &Survey, beta: i32) -> i32 {
-        let (game, position) = (self.shared.game, &node.position);
+        let game = self.shared.game;
+        let position = &node.position;
         let mut best = self.best_capture(node, survey, -INFINITE, (beta - 1, beta), usize::MAX);
         if best >= beta {
             return best;

@@ -107,7 +107,8 @@ impl<'a> Worker<'a> {
     /// Adds this thread's counts to the shared ones, and checks the limits.
     #[cold]
     pub fn poll(&mut self) {
-        let (shared, new) = (self.shared, self.nodes - self.counted);
+        let shared = self.shared;
+        let new = self.nodes - self.counted;
         let total = shared.nodes.fetch_add(new, Relaxed) + new;
         shared.hits.fetch_add(std::mem::take(&mut self.hits), Relaxed);
         let left = shared.budget.nodes.map_or(u64::MAX, |most| most.saturating_sub(total));
@@ -233,7 +234,9 @@ impl<'a> Worker<'a> {
         beta: i32,
     ) -> i32 {
         let Shared { game, transpositions, selective, salt, .. } = *self.shared;
-        let (position, ply, principal) = (&node.position, node.ply, beta - alpha > 1);
+        let position = &node.position;
+        let ply = node.ply;
+        let principal = beta - alpha > 1;
         if alpha >= WIN - ply as i32 {
             return alpha;
         }
@@ -245,7 +248,8 @@ impl<'a> Worker<'a> {
         let slot = key ^ salt;
         let stored = transpositions.get(slot, depth as u8);
         if let Some(entry) = stored.filter(|_| portable && !principal) {
-            let (score, known) = (scale::nearer(entry.score, -(ply as i32)), entry.depth.into());
+            let score = scale::nearer(entry.score, -(ply as i32));
+            let known = entry.depth.into();
             let too_far = scale::is_decided(score)
                 && self
                     .path
@@ -258,7 +262,9 @@ impl<'a> Worker<'a> {
             }
         }
 
-        let (floor, mut best, mut best_code) = (alpha, -INFINITE, stored.map_or(0, |e| e.mv));
+        let floor = alpha;
+        let mut best = -INFINITE;
+        let mut best_code = stored.map_or(0, |e| e.mv);
         let first = self.order.len();
         let stored_path = self.order.push_stored(game, position, best_code);
         if !survey.chances.is_empty() {
@@ -276,7 +282,8 @@ impl<'a> Worker<'a> {
             }
             self.order.promote(first + tried);
             let ranked = self.order.get(first + tried);
-            let (mv, child) = (ranked.mv(), node.play(ranked.mv()));
+            let mv = ranked.mv();
+            let child = node.play(ranked.mv());
             let late = selective && depth >= 3 && tried >= 2 && ranked.is_ordinary();
             let cut = if late { reduction(depth, tried, principal) } else { 0 };
             let mut score = INFINITE;
@@ -309,8 +316,10 @@ impl<'a> Worker<'a> {
         self.path.pop();
         self.order.truncate(first);
         if !self.stopped {
-            let (at_least, at_most) = (portable && best > floor, portable && best < beta);
-            let (score, depth) = (scale::nearer(best, ply as i32), depth as u8);
+            let at_least = portable && best > floor;
+            let at_most = portable && best < beta;
+            let score = scale::nearer(best, ply as i32);
+            let depth = depth as u8;
             transpositions.put(slot, Entry { mv: best_code, score, depth, at_least, at_most });
         }
         best

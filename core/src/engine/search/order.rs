@@ -32,7 +32,8 @@ impl Ranked {
     #[inline(always)]
     pub fn mv(self) -> Move {
         let point = |index: usize| Point::new(index & 31).unwrap_or_else(|| unreachable!());
-        let (from, to) = (point(self.path() >> 5), point(self.path()));
+        let from = point(self.path() >> 5);
+        let to = point(self.path());
         Move::new((from != to).then_some(from), to, PointSet::from_bits(self.0 as u32))
     }
 
@@ -99,8 +100,10 @@ impl Order {
         survey: &Survey,
         stored: u32,
     ) {
-        let (lookup, victims) = (game.board().lookup(), position.other());
-        let (capturable, mobile) = (game.capturable(victims), lookup.near(game.empty(position)));
+        let lookup = game.board().lookup();
+        let victims = position.other();
+        let capturable = game.capturable(victims);
+        let mobile = lookup.near(game.empty(position));
         let _ = game.try_paths(
             position,
             survey.chances,
@@ -145,7 +148,8 @@ impl Order {
         ply: usize,
         tried: Option<usize>,
     ) {
-        let (killers, credit) = (self.killers[ply], &self.credit[ply & 1]);
+        let killers = self.killers[ply];
+        let credit = &self.credit[ply & 1];
         let _ = game.try_paths(
             position,
             game.board().points(),
@@ -174,7 +178,8 @@ impl Order {
 
     #[inline(always)]
     pub fn set_killer(&mut self, ply: usize, mv: Move) {
-        let (killers, path) = (&mut self.killers[ply], path(mv.from(), mv.to()));
+        let killers = &mut self.killers[ply];
+        let path = path(mv.from(), mv.to());
         if killers[0] != path {
             *killers = [path, killers[0]];
         }

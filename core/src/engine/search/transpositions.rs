@@ -71,7 +71,8 @@ impl Transpositions {
 
     #[inline(always)]
     fn slots(&self, key: u64, depth: u8) -> &[Slot; 2] {
-        let (all, near) = (self.buckets.len(), NEAR_BUCKETS.min(self.buckets.len() / 2));
+        let all = self.buckets.len();
+        let near = NEAR_BUCKETS.min(self.buckets.len() / 2);
         let (first, count) = if depth <= NEAR_DEPTH { (0, near) } else { (near, all - near) };
         &self.buckets[first + ((u128::from(key) * count as u128) >> 64) as usize].0
     }

@@ -19,7 +19,7 @@ pub use moves::{Line, Pitfalls};
 
 use super::{Detail, LimitTables, Tables, Verdict};
 use crate::game::{GameState, History, Outcome, Position, Rules, Side, Value};
-use crate::{Error, Result, Subspace};
+use crate::{Error, Job, Result, Subspace};
 
 /// The probes that one search may make, which take a few tenths of a second.
 const USUAL_STEPS: usize = 100_000;
@@ -27,9 +27,6 @@ const USUAL_STEPS: usize = 100_000;
 const DISTANCE_STEPS: usize = 2000;
 /// With more barred positions than this, none is looked up, and each is taken to be in the way.
 const MOST_BARRED: usize = 100;
-
-/// Tells whether work is to end with [`Error::Stopped`].
-pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// Gives verdicts under one set of draw rules.
 #[derive(Clone)]
@@ -40,7 +37,7 @@ pub struct Resolver<'a> {
     most: Detail,
     is_moving_only: bool,
     steps: usize,
-    stop: Stop<'a>,
+    job: Option<&'a Job>,
 }
 
 /// The least distance and the least wait among the barred positions that one side has won.
@@ -100,7 +97,7 @@ impl<'a> Resolver<'a> {
             most: Detail::Distances,
             is_moving_only: false,
             steps: USUAL_STEPS,
-            stop: &|| false,
+            job: None,
         }
     }
 
@@ -116,15 +113,15 @@ impl<'a> Resolver<'a> {
         Self { steps: steps.min(self.steps), ..self }
     }
 
-    /// Ends its searches, and the work that is built on it, once `stop` says so.
+    /// Ends its searches, and the work that is built on it, when this job is stopped.
     #[must_use]
-    pub fn with_stop(self, stop: Stop<'a>) -> Self {
-        Self { stop, ..self }
+    pub fn with_job(self, job: &'a Job) -> Self {
+        Self { job: Some(job), ..self }
     }
 
     /// Fails with [`Error::Stopped`] if the work is to end.
     pub fn go_on(&self) -> Result<()> {
-        if (self.stop)() { Err(Error::Stopped) } else { Ok(()) }
+        self.job.map_or(Ok(()), Job::go_on)
     }
 
     /// The tables that it reads.

@@ -84,8 +84,8 @@ pub fn encode(block: &[u8], out: &mut Vec<u8>) {
     }
     let mut window: Window = [first; _];
     window[REACH..][..block.len()].copy_from_slice(block);
-    let (segments, mut steps) =
-        (block.len().div_ceil(SEGMENT), [Transition::FIRST; BLOCK / SEGMENT + 1]);
+    let segments = block.len().div_ceil(SEGMENT);
+    let mut steps = [Transition::FIRST; BLOCK / SEGMENT + 1];
     let mut step = Transition::FIRST;
     for number in 0..segments {
         let Some(bytes) = window[number * SEGMENT..].first_chunk() else { break };
@@ -96,7 +96,8 @@ pub fn encode(block: &[u8], out: &mut Vec<u8>) {
     let mut room = [0; MOST_BYTES];
     let mut writer = Writer::new(&ENCODING, &mut room);
     for number in (0..segments).rev() {
-        let (step, start) = (steps[number + 1], REACH + number * SEGMENT);
+        let step = steps[number + 1];
+        let start = REACH + number * SEGMENT;
         if step.unlikeness > 0 {
             let bytes = &window[start..][..SEGMENT];
             let before = &window[start - usize::from(step.distance)..][..SEGMENT];
@@ -125,8 +126,8 @@ pub(super) fn decode(code: &[u8], block: &mut [u8], whole: bool) -> Option<()> {
         return Some(());
     }
     let (mut reader, mut window): (_, Window) = (Reader::new(&DECODING, code), [first; _]);
-    let (mut symbol, mut distance) =
-        (Transition::FIRST.symbol(), usize::from(Transition::FIRST.distance));
+    let mut symbol = Transition::FIRST.symbol();
+    let mut distance = usize::from(Transition::FIRST.distance);
     for start in (0..block.len().min(BLOCK)).step_by(SEGMENT) {
         reader.refill();
         symbol = reader.take(0, Context::step(symbol));
@@ -167,7 +168,8 @@ mod tests {
 
     /// Repeats at one distance, with a share of random outcomes.
     fn block(random: &mut Generator, noise: f64) -> Vec<u8> {
-        let (mut block, distance) = (Vec::new(), random.random_range(1..2 * REACH));
+        let mut block = Vec::new();
+        let distance = random.random_range(1..2 * REACH);
         let length = if random.random() { BLOCK } else { random.random_range(1..BLOCK) };
         let mask = [0x55, 0xaa, 0xff, 0][random.random_range(0..4)];
         for place in 0..length {
@@ -182,7 +184,8 @@ mod tests {
     fn any_block_comes_back() {
         let mut random = generator(1, 0);
         for noise in [0.0, 0.01, 0.2, 1.0].repeat(500) {
-            let (block, mut code) = (block(&mut random, noise), Vec::new());
+            let block = block(&mut random, noise);
+            let mut code = Vec::new();
             encode(&block, &mut code);
             let mut found = vec![0; block.len()];
             assert_eq!(decode(&code, &mut found, true), Some(()));

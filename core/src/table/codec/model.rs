@@ -38,7 +38,9 @@ fn for_each_slot(mut visit: impl FnMut(Context, usize, u8, [u32; 3])) {
         let words = line.split([' ', ':']).map(|word| word.parse().expect("the model is numbers"));
         let numbers: Vec<u16> = words.collect();
         let context = Context::byte(numbers[0] as u8, numbers[1] as u8);
-        let (mut owners, mut tallies, mut filled) = ([0; STATES], [[0; 3]; 256], 0);
+        let mut owners = [0; STATES];
+        let mut tallies = [[0; 3]; 256];
+        let mut filled = 0;
         for &[symbol, slots] in numbers[2..].as_chunks().0 {
             tallies[usize::from(symbol)] = [slots.into(), 0, filled as u32];
             for _ in 0..slots {
@@ -64,7 +66,8 @@ impl Decoding {
         let mut rows: Box<[[Slot; STATES]; CONTEXTS]> = bytemuck::zeroed_box();
         for_each_slot(|context, place, symbol, [slots, earlier, _]| {
             let bits = STATE_BITS - (slots + earlier).ilog2();
-            let (base, mask) = (((slots + earlier) << bits) as u8, ((1u32 << bits) - 1) as u8);
+            let base = ((slots + earlier) << bits) as u8;
+            let mask = ((1u32 << bits) - 1) as u8;
             rows[context.0][place] = [symbol, bits as u8, base, mask];
         });
         Self(rows)

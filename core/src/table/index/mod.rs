@@ -1,0 +1,133 @@
+//! The numbering of the positions in each subspace.
+//!
+//! The points are split into two halves that the symmetries keep. The men on one half, up to
+//! symmetry, give a position's row, and those on the other half its column.
+
+mod group;
+mod half;
+mod layout;
+mod split;
+
+use std::sync::{Arc, OnceLock};
+
+pub use group::{Group, LANES, Twist, Twists};
+pub use half::{Class, Half, Men, Shape};
+pub use layout::{Layout, Run};
+
+use crate::game::{Game, MAX_POINTS, Position, Subspace};
+use crate::memo::Memo;
+
+/// A perfect index: each subspace's positions, up to symmetry, are numbered without gaps.
+///
+/// It uses at most 16 of the board's symmetries, which is all that the usual boards have.
+///
+/// ```
+/// use morris_tb_core::{Game, Subspace, index::Index};
+///
+/// let index = Index::new(&Game::standard());
+/// let one_man = Subspace::new(0, 1, 9, 8);
+/// assert_eq!(index.len(one_man), 4);
+/// let position = index.unrank(one_man, 3).unwrap();
+/// assert_eq!(index.rank(&position), Some(3));
+/// ```
+pub struct Index {
+    game: Game,
+    /// Whether it numbers the entries of limit tables, whose files have other names and contents.
+    limited: bool,
+    #[doc(hidden)]
+    pub group: Group,
+    /// The half whose classes are the rows.
+    #[doc(hidden)]
+    pub rows: Half,
+    /// The half whose arrangements are the columns.
+    #[doc(hidden)]
+    pub columns: Half,
+    /// By the two sides' numbers of men on the board.
+    layouts: Vec<OnceLock<Box<Layout>>>,
+    kept: Memo<(Shape, Twists), Arc<layout::Kept>>,
+}
+
+#[doc(hidden)]
+impl Index {
+    /// The index of the limit tables for the game's move limits, which it must have.
+    pub fn of_limit_tables(game: &Game) -> crate::Result<Self> {
+        let none = "limit tables need a move limit: the rule no-progress or endgame-no-progress";
+        game.rules().move_limits().ok_or_else(|| crate::Error::input(none))?;
+        Ok(Self { limited: true, ..Self::new(game) })
+    }
+
+    /// The move limits that its tables observe.
+    #[inline]
+    pub fn limits(&self) -> Option<[u16; 2]> {
+        self.game.rules().move_limits().filter(|_| self.limited)
+    }
+}
+
+impl Index {
+    /// Cheap: the look-up tables are filled as they are first needed.
+    pub fn new(game: &Game) -> Self {
+        let board = game.board();
+        let (group, columns) = split::split(board);
+        let half = |points| Half::new(&group, split::quartets(board, points));
+        Self {
+            game: game.clone(),
+            limited: false,
+            rows: half(board.points() - columns),
+            columns: half(columns),
+            group,
+            layouts: (0..(MAX_POINTS + 1).pow(2)).map(|_| OnceLock::new()).collect(),
+            kept: Memo::default(),
+        }
+    }
+
+    /// The game.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The number of symmetries that the index removes.
+    pub fn symmetries(&self) -> usize {
+        self.group.order()
+    }
+
+    /// The number of entries in a subspace.
+    pub fn len(&self, subspace: Subspace) -> u64 {
+        self.layout(subspace).len
+    }
+
+    /// A position's number in its subspace, or `None` if it is of a larger board.
+    pub fn rank(&self, position: &Position) -> Option<u64> {
+        self.rank_in(Subspace::of(position), position)
+    }
+
+    /// The same, for a caller that knows the subspace.
+    #[inline(always)]
+    pub(crate) fn rank_in(&self, subspace: Subspace, position: &Position) -> Option<u64> {
+        let fits = self.game.board().points().contains(position.occupied());
+        let men = [position.mover(), position.other()];
+        if fits { Some(self.layout(subspace).rank(self, men)) } else { None }
+    }
+
+    /// A position with this number, or `None` past the end of the subspace.
+    pub fn unrank(&self, subspace: Subspace, rank: u64) -> Option<Position> {
+        Some(subspace.position(&self.game, self.layout(subspace).unrank(self, rank)?))
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn layout(&self, subspace: Subspace) -> &Layout {
+        // Subspaces with more men than points share one empty layout.
+        let (mover, other) = match subspace.on_board() <= MAX_POINTS {
+            true => (subspace.mover.into(), subspace.other.into()),
+            false => (MAX_POINTS, MAX_POINTS),
+        };
+        self.layouts[mover * (MAX_POINTS + 1) + other]
+            .get_or_init(|| Box::new(Layout::new(self, mover, other)))
+    }
+}
+
+impl std::fmt::Debug for Index {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Index").field("game", &self.game.name()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,107 @@
+//! The list of what a pack covers and stores.
+
+use std::path::Path;
+
+use super::frame::{Frame, take};
+use crate::game::PointSet;
+use crate::table::index::Men;
+use crate::table::source::Source;
+use crate::{Error, Result, Subspace};
+
+/// Its name in a rule set's folder. It is written last, so a pack that has it is whole.
+pub const CONTENTS_FILE: &str = "pack.index";
+
+/// A choice among the four kinds of position, by whether each side has an odd number of men on the
+/// dark points. Bit 0 is both even, bit 1 only the mover odd, bit 2 only the other side, bit 3 both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parities(pub u8);
+
+impl Parities {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(0b1111);
+
+    #[inline(always)]
+    pub fn include(self, dark: PointSet, men: Men) -> bool {
+        let [mover, other] = men.map(|men| (men & dark).len() % 2);
+        self.0 >> (mover + 2 * other) & 1 == 1
+    }
+}
+
+/// A subspace that a pack covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub subspace: Subspace,
+    /// The positions that its file holds. With none, there is no file.
+    pub stored: Parities,
+    /// Whether its ordinary table, with distances, lies beside the pack as a guide to long wins.
+    pub is_guide: bool,
+    /// The size of its file in the pack.
+    pub bytes: u64,
+    /// The arrangements, by the code of their outcome.
+    pub counts: [u64; 3],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contents {
+    /// One colour of a board whose every line joins a dark point to a light one; else empty.
+    pub dark: PointSet,
+    pub subspaces: Vec<Listed>,
+}
+
+impl Contents {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = self.dark.bits().to_le_bytes().to_vec();
+        for listed in &self.subspaces {
+            bytes.extend(listed.subspace.to_bytes());
+            bytes.extend([listed.stored.0, listed.is_guide.into()]);
+            bytes.extend(listed.bytes.to_le_bytes());
+            bytes.extend(listed.counts.into_iter().flat_map(u64::to_le_bytes));
+        }
+        bytes
+    }
+
+    /// Reads the file `name`, if the source has it.
+    pub fn read(source: &dyn Source, name: &str, identity: u64) -> Result<Option<Self>> {
+        let frame = Frame::open(source, name, identity)?;
+        frame.map(|frame| Self::in_frame(&frame, &source.path(name))).transpose()
+    }
+
+    pub(crate) fn in_frame(frame: &Frame, path: &Path) -> Result<Self> {
+        let wrong = || Error::corrupt(path, "it is no list of a pack's contents");
+        Self::parse(frame.body()).ok_or_else(wrong)
+    }
+
+    pub fn get(&self, subspace: Subspace) -> Option<&Listed> {
+        self.subspaces.iter().find(|listed| listed.subspace == subspace)
+    }
+
+    /// The subspaces that it covers.
+    pub fn covered(&self) -> impl Iterator<Item = Subspace> {
+        self.subspaces.iter().map(|listed| listed.subspace)
+    }
+
+    /// The subspaces that have a file.
+    pub fn stored(&self) -> impl Iterator<Item = &Listed> {
+        self.subspaces.iter().filter(|listed| listed.stored != Parities::NONE)
+    }
+
+    pub fn guides(&self) -> impl Iterator<Item = Subspace> {
+        self.subspaces.iter().filter(|listed| listed.is_guide).map(|listed| listed.subspace)
+    }
+
+    fn parse(mut bytes: &[u8]) -> Option<Self> {
+        let dark = PointSet::from_bits(u32::from_le_bytes(take(&mut bytes)?));
+        let mut subspaces = Vec::new();
+        while let Some([mover, other, mover_hand, other_hand, stored, guide]) = take(&mut bytes) {
+            let mut number = || take(&mut bytes).map(u64::from_le_bytes);
+            subspaces.push(Listed {
+                subspace: Subspace::new(mover, other, mover_hand, other_hand),
+                stored: Parities(stored),
+                is_guide: guide == 1,
+                bytes: number()?,
+                counts: [number()?, number()?, number()?],
+            });
+        }
+        (bytes.is_empty() && subspaces.len() < u16::MAX.into()).then_some(Self { dark, subspaces })
+    }
+}

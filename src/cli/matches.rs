@@ -1,0 +1,131 @@
+//! `morris match`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::answers::{MatchPlayer, MatchResult};
+use crate::engine::{Match, Played, Termination};
+use crate::game::Side;
+use crate::notation::Record;
+use crate::words::counted;
+use anyhow::{Result, bail};
+
+use crate::cli::common::{Common, note, say, say_json};
+use crate::cli::files;
+use crate::cli::interrupt::interruptible_job;
+use crate::cli::players::{Cast, PlayerArgs};
+use crate::cli::progress::Progress;
+
+/// Play a match between two players
+///
+/// A player is random, scorer, engine[:OPTIONS], perfect[:traps=false], matchbox:FILE, network:FILE
+/// or uci:COMMAND. The engine's options, as in engine:depth=4,tables=false, are depth, nodes,
+/// time-ms, level, tables (true, false, moving or outcomes), pruning, weights, experience (a
+/// folder), and any one weight. With no limit, an engine or program has 100 ms a move.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The player whose score is given; White in the first game
+    a: String,
+    /// Its opponent
+    b: String,
+    /// The number of games; each opening is played twice, with the colours exchanged
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    games: u64,
+    /// The seed of the openings and the players
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The position that the openings begin in
+    #[arg(long, value_name = "POSITION", default_value = "start")]
+    from: String,
+    /// Random plies that open each pair of games; with tables, they keep the value
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    opening_plies: u8,
+    /// Call a draw after so many plies without a placement or capture; 0 is never
+    #[arg(long, value_name = "PLIES", default_value_t = 100)]
+    adjudicate: u16,
+    /// Write the games to this file
+    #[arg(long, value_name = "FILE")]
+    records: Option<PathBuf>,
+    #[command(flatten)]
+    players: PlayerArgs,
+}
+
+pub fn run(common: &Common, args: Args) -> Result<()> {
+    let game = common.game()?;
+    let tables = Arc::new(common.tables(&game)?);
+    let mut cast = Cast::new(&args.players, tables.clone());
+    let a = cast.factory(&args.a)?;
+    let b = cast.factory(&args.b)?;
+    let contest = Match::new(&game)
+        .games(args.games)
+        .seed(args.seed)
+        .start(game.parse_position(&args.from)?)
+        .opening_plies(args.opening_plies.into())
+        .adjudicate(args.adjudicate.into())
+        .tables(tables)
+        .stop(interruptible_job()?);
+    let output = args.records.as_ref().map(files::output).transpose()?;
+    let mut records = output.map(|output| output.begin()).transpose()?;
+    let names = [&*args.a, &*args.b];
+    let progress = Progress::new(args.games, "games");
+    let tally = contest.run([&*a, &*b], |played| {
+        progress.advance(1);
+        if let Termination::Forfeit(side, reason) = &played.termination {
+            let name = names[usize::from(*side != played.first)];
+            note(format_args!("game {}: {name} forfeits: {reason}", played.number));
+        }
+        let Some(records) = &mut records else { return Ok(()) };
+        records.append(format!("{}\n", record(played, names)))
+    });
+    drop(progress);
+    // A match that fails, or ends before its first game, leaves an old file as it was.
+    let records = records.filter(|_| tally.as_ref().is_ok_and(|tally| tally.games() > 0));
+    let written = records.map(|records| records.finish()).transpose();
+    let saved = cast.save_experience();
+    let tally = tally?;
+    let result = MatchResult::new(&tally, names);
+    if common.json { say_json(&result) } else { show(&result) }?;
+    written?;
+    saved?;
+    if tally.games() < args.games {
+        bail!("stopped after {} of {}", tally.games(), counted(args.games, "game"));
+    }
+    Ok(())
+}
+
+fn record(played: &Played, names: [&str; 2]) -> Record {
+    let name = |side| names[usize::from(side != played.first)];
+    let record = Record::new(played.history.clone())
+        .with_tag("Round", &played.number.to_string())
+        .with_tag("White", name(Side::White))
+        .with_tag("Black", name(Side::Black))
+        .with_result(played.winner());
+    match &played.termination {
+        Termination::Forfeit(side, reason) => {
+            record.with_tag("Termination", &format!("{side} forfeits: {reason}"))
+        }
+        Termination::Adjudicated => record.with_tag("Termination", "adjudicated: no progress"),
+        _ => record,
+    }
+}
+
+fn show(result: &MatchResult) -> Result<()> {
+    let MatchResult { wins, draws, losses, adjudicated, players: [a, b], .. } = result;
+    say(format!("{} against {}: {wins} won, {draws} drawn, {losses} lost", a.name, b.name))?;
+    let (low, high) = result.interval;
+    let [score, low, high] = [result.score, low, high].map(|share| share * 100.0);
+    say(format!("Score {score:.1}%, 95% interval {low:.1}% to {high:.1}%"))?;
+    if *adjudicated > 0 {
+        say(format!("Draws called for lack of progress: {adjudicated}"))?;
+    }
+    for MatchPlayer { name, forfeits, judged_moves, mistakes, .. } in [a, b] {
+        if *forfeits > 0 {
+            say(format!("{name}: forfeited {forfeits} of the games"))?;
+        }
+        if let Some(mistakes) = mistakes {
+            let judged = counted(*judged_moves, "move");
+            say(format!("{name}: lost value in {mistakes} of {judged} that tables cover"))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! The program's side of a game in the terminal.
+
+use std::sync::Arc;
+
+use crate::engine::{Engine, Experience, Level, Perfect, Player};
+use crate::game::{History, Side};
+use anyhow::Result;
+
+use super::args::Args;
+use crate::cli::common::{Common, bad_input, note};
+
+pub struct Opponent {
+    pub player: Box<dyn Player>,
+    experience: Option<Arc<Experience>>,
+}
+
+impl Opponent {
+    pub fn new(
+        common: &Common,
+        args: &Args,
+        level: &str,
+        history: &History,
+        seed: u64,
+    ) -> Result<Self> {
+        let game = history.game();
+        let Some(level) = crate::engine::Level::parse(level)? else {
+            if args.engine.no_tables {
+                return Err(bad_input("the perfect player needs the tables; drop --no-tables"));
+            }
+            let tables = Arc::new(common.tables(game)?);
+            if tables.read_outcome(&history.position())?.is_none() {
+                return Err(tables.missing("the perfect player", [history.position()]).into());
+            }
+            return Ok(Self { player: Box::new(Perfect::new(tables, seed)), experience: None });
+        };
+        let mut engine = args.engine.engine(common, game)?.with_level(level).with_seed(seed);
+        if level.number() < Level::MAX - 1 {
+            // One thread is quick enough here, and lets a seed repeat a game.
+            engine = engine.with_threads(1);
+        }
+        let experience = match args.no_experience {
+            true => None,
+            false => Some(Arc::new(Experience::open(game, args.folder.path()?)?)),
+        };
+        engine = experience.clone().into_iter().fold(engine, Engine::with_experience);
+        Ok(Self { player: Box::new(engine), experience })
+    }
+
+    /// Learns from a game that has ended.
+    pub fn end_game(&mut self, history: &History, winner: Option<Side>) -> Result<()> {
+        self.player.end_game(history, winner)?;
+        if let Some(Err(error)) = self.experience.as_ref().map(|experience| experience.save()) {
+            note(format_args!("The engine's experience was not saved: {error}"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,207 @@
+//! `morris review`
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use crate::answers::{Accuracy, JudgedPly, PlayerReport, Probe, Review, Summary};
+use crate::game::{Phase, Side};
+use crate::notation::Record;
+use crate::output::Writer;
+use crate::words::counted;
+use crate::{Tables, study};
+use anyhow::Result;
+
+use crate::cli::common::{self, Common, bad_input, note, say, say_json};
+use crate::cli::files;
+use crate::cli::probe::move_rows;
+use crate::cli::report::{explained, percent, table};
+
+/// The most bytes in a file of games.
+const FILE_BYTES: u64 = 16 << 20;
+/// The most rule sets whose tables stay open.
+const OPEN_RULE_SETS: usize = 8;
+/// The most commands that are advised for the tables that are missing.
+const MOST_ADVICE: usize = 5;
+
+/// Find the moves of recorded games that changed the outcome
+#[derive(clap::Args)]
+pub struct Args {
+    /// The games; - is standard input
+    file: PathBuf,
+    /// Review only the Nth game of the file
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroUsize>,
+    /// Instead, give each player's totals
+    #[arg(long, conflicts_with_all = ["mistakes", "annotate"])]
+    summary: bool,
+    /// List only the mistakes
+    #[arg(long, conflicts_with = "annotate")]
+    mistakes: bool,
+    /// Instead, write the games back, with marks, values and better lines
+    #[arg(long, conflicts_with = "json")]
+    annotate: bool,
+    /// Where they go [default: standard output]
+    #[arg(long, value_name = "FILE", requires = "annotate")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(common: &Common, args: Args) -> Result<()> {
+    let text = common::read_text(&args.file, FILE_BYTES)?;
+    let records = common.records(&text)?;
+    let chosen: Box<dyn Iterator<Item = (usize, Record)>> = match args.game {
+        Some(number) => Box::new([(number.get(), records.numbered(number.get())?)].into_iter()),
+        None => Box::new((1..).zip(records)),
+    };
+    let output = files::output(args.out.unwrap_or(files::STANDARD.into()))?;
+    let mut annotated = args.annotate.then(|| files::begin(&output)).transpose()?;
+    let mut summary = Summary::default();
+    let mut opened = HashMap::new();
+    let mut faults = 0;
+    let mut unjudged = 0;
+    let mut advice = BTreeSet::new();
+    for (number, record) in chosen {
+        let game = record.history().game();
+        if opened.len() > OPEN_RULE_SETS {
+            opened.clear();
+        }
+        let tables = match opened.entry((game.identity(), game.rules().men)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(common.tables(game)?),
+        };
+        let mut review = Review::new(tables, number, &record)?;
+        unjudged += review.unjudged;
+        if review.unjudged > 0 && advice.len() < MOST_ADVICE && lacks_tables(tables, &record)? {
+            advice.insert(tables.build_command(game));
+        }
+        if args.mistakes {
+            review.plies.retain(|ply| ply.mistake);
+        }
+        match &mut annotated {
+            Some(out) => writeln!(out, "{}", study::annotate(tables, &record)?)?,
+            None if args.summary => summary.add(&record, &review),
+            None if common.json => say_json(&review)?,
+            None => say(rows(&review, &record).join("\n"))?,
+        }
+        for warning in record.warnings() {
+            note(format!("warning: game {number}, {warning}"));
+        }
+        if let Some(fault) = record.fault() {
+            let advice =
+                if record.lacks_rules() { "; --variant judges it all the same" } else { "" };
+            note(format!("game {number}, {fault}{advice}"));
+            faults += 1;
+        }
+    }
+    // A game that was read only in part would be written only in part.
+    annotated
+        .filter(|_| faults == 0 || output.is_standard_output())
+        .map(Writer::finish)
+        .transpose()?;
+    if args.summary {
+        if common.json { say_json(&summary) } else { show_summary(&summary) }?;
+    }
+    if unjudged > 0 {
+        note(format_args!("Moves that no table judges: {unjudged}."));
+    }
+    for command in advice {
+        note(format_args!("`{command}` makes the tables."));
+    }
+    if faults > 0 { Err(bad_input(format!("games read only in part: {faults}"))) } else { Ok(()) }
+}
+
+/// Whether a build would add to the tables of a game's positions.
+fn lacks_tables(tables: &Tables, record: &Record) -> Result<bool> {
+    let history = record.history();
+    let limited = tables.limited(history.game().rules());
+    for position in history.positions() {
+        let outcome = match &limited {
+            Some(limited) => limited.outcome(position, 0)?,
+            None => tables.read_outcome(position)?,
+        };
+        if outcome.is_none() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn show_summary(summary: &Summary) -> Result<()> {
+    let accuracy = |of: Option<&Accuracy>| {
+        of.map_or_else(
+            || "-".to_owned(),
+            |of| percent((of.judged - of.mistakes) as u64, of.judged as u64),
+        )
+    };
+    let row = |player: &PlayerReport| {
+        let [placing, moving, flying] = [Phase::Placing, Phase::Moving, Phase::Flying]
+            .map(|phase| accuracy(player.phases.get(&phase)));
+        [
+            player.name.clone(),
+            player.games.to_string(),
+            player.score.to_string(),
+            player.all.moves.to_string(),
+            player.all.judged.to_string(),
+            player.wins_thrown_away.to_string(),
+            player.draws_thrown_away.to_string(),
+            placing,
+            moving,
+            flying,
+        ]
+    };
+    let heading = [
+        "Player",
+        "games",
+        "score",
+        "moves",
+        "judged",
+        "wins thrown",
+        "draws thrown",
+        "placing",
+        "moving",
+        "flying",
+    ];
+    table(heading, summary.players.iter().map(row))?;
+    say("The last three are the shares of the judged moves that kept the outcome.")
+}
+
+/// The lines of text for one game.
+pub fn rows(review: &Review, record: &Record) -> Vec<String> {
+    let history = record.history();
+    let mut rows = vec![format!("Game {} ({}): {}", review.game, review.variant, record.title())];
+    for ply in &review.plies {
+        let JudgedPly { number, side, mv, mistake, decisive, better, .. } = ply;
+        let before = explained(ply.before, ply.unlimited_before, ply.limited_before, None);
+        let after = explained(ply.after, ply.unlimited_after, ply.limited_after, None);
+        let weight = if *decisive { "; this decided the game" } else { "" };
+        let verdict =
+            if *mistake { format!("mistake: it was {before}{weight}") } else { String::new() };
+        let row = format!("{number:>4}. {side} {mv:<10} {after:<10} {verdict}");
+        rows.push(row.trim_end().to_owned());
+        if !better.is_empty() {
+            rows.push(format!("            better: {}", better.join(" ")));
+        }
+    }
+    if let Some(choices @ Probe { unfinished: Some(begun), .. }) = &review.unfinished {
+        rows.push(format!("{} has yet to capture after {begun}:", history.position().side()));
+        rows.extend(move_rows(choices));
+    }
+    rows.extend(history.ending().map(|ending| ending.to_string()));
+    rows.push(format!("{}\n", closing_line(review, history.moves().len())));
+    rows
+}
+
+fn closing_line(review: &Review, plies: usize) -> String {
+    let [white, black] = [Side::White, Side::Black].map(|side| review.mistakes(side));
+    let mistakes = format!("Mistakes: White {white}, Black {black}");
+    match review.unjudged {
+        0 if plies == 0 && review.error.is_some() => "No move was read.".to_owned(),
+        0 => mistakes,
+        unjudged if unjudged == plies => "No move could be judged.".to_owned(),
+        unjudged => {
+            format!("{mistakes}; {unjudged} of {} could not be judged", counted(plies, "move"))
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Builds that the page starts, one at a time. They are all that the server ever writes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::UNIX_EPOCH;
+
+use crate::Job;
+use crate::solve::{Build, Event};
+use crate::{Error, Game, Result, Tables};
+use hyper::{HeaderMap, StatusCode, header};
+use serde::Serialize;
+
+use super::failure::{Answer, Failure};
+use super::offers;
+use crate::cli::common::note;
+
+pub struct Builder {
+    folder: PathBuf,
+    /// Its hashes compare in constant time.
+    key: blake3::Hash,
+    progress: Arc<Mutex<Progress>>,
+}
+
+/// Of the build that runs, or that ran last.
+#[derive(Clone, Default, Serialize)]
+struct Progress {
+    running: bool,
+    /// The title of its game.
+    game: String,
+    /// From 0 to 1.
+    done: f64,
+    /// Why it ended early.
+    error: Option<String>,
+    #[serde(skip)]
+    job: Job,
+}
+
+#[derive(Serialize)]
+pub struct Status {
+    #[serde(flatten)]
+    progress: Progress,
+    /// It changes whenever a table of the game appears or goes, whoever builds it.
+    stamp: String,
+}
+
+fn lock(progress: &Mutex<Progress>) -> MutexGuard<'_, Progress> {
+    progress.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Builder {
+    pub fn new(folder: PathBuf) -> anyhow::Result<Self> {
+        let mut key = [0; blake3::OUT_LEN];
+        getrandom::fill(&mut key).map_err(|error| anyhow::anyhow!("no random key: {error}"))?;
+        Ok(Self { folder, key: key.into(), progress: Arc::default() })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn key(&self) -> String {
+        self.key.to_string()
+    }
+
+    /// A request that starts or cancels a build must have the key, and come from no other site.
+    pub fn authorise(&self, headers: &HeaderMap) -> Answer<()> {
+        let text = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
+        // A proxy may change the host, but a browser says itself where a request comes from.
+        let is_ours = match (text("sec-fetch-site"), text(header::ORIGIN.as_str())) {
+            (Some(site), _) => site == "same-origin",
+            (None, Some(origin)) => origin.split("://").nth(1) == text(header::HOST.as_str()),
+            (None, None) => true,
+        };
+        let has_key = text("morris-key").and_then(|key| key.parse().ok()) == Some(self.key);
+        let refusal = match (is_ours, has_key) {
+            (false, _) => "another site cannot build tables here",
+            (_, false) => {
+                "a build needs the link with the key, which `morris serve` prints in its terminal"
+            }
+            _ => return Ok(()),
+        };
+        Err(Failure::new(StatusCode::FORBIDDEN, refusal))
+    }
+
+    pub fn start(&self, game: &Game, part: &str) -> Result<()> {
+        let builds = offers::builds(game, &self.folder, part)?;
+        for build in &builds {
+            build.check()?;
+        }
+        let mut progress = lock(&self.progress);
+        if progress.running {
+            return Err(Error::Input(format!("a build of {} is running", progress.game)));
+        }
+        let job = Job::new();
+        let shared = self.progress.clone();
+        let stop = job.clone();
+        let started = std::thread::Builder::new().spawn(move || run(&builds, &stop, &shared));
+        started.map_err(|cause| Error::Io { path: self.folder.clone(), cause })?;
+        *progress = Progress { running: true, game: game.title(), job, ..Progress::default() };
+        Ok(())
+    }
+
+    pub fn cancel(&self) {
+        lock(&self.progress).job.stop();
+    }
+
+    pub fn status(&self, tables: &Tables) -> Status {
+        let folder = tables.folder().unwrap_or(&self.folder);
+        let inner = fs::read_dir(folder).into_iter().flatten().flatten();
+        let inner = inner.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        let folders = inner.map(|entry| entry.path()).chain([folder.to_owned()]);
+        let changed = folders.filter_map(|path| path.metadata().ok()?.modified().ok()).max();
+        let since =
+            changed.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        Status { progress: lock(&self.progress).clone(), stamp: since.as_nanos().to_string() }
+    }
+}
+
+fn run(builds: &[Build], stop: &Job, progress: &Mutex<Progress>) {
+    let total = builds.iter().map(|build| build.plan().time()).sum();
+    let ended = builds.iter().try_for_each(|build| {
+        note(format_args!("The page builds tables in {}.", build.folder().display()));
+        let observe = |event: Event<'_>| {
+            if let Event::Built(unit, _) | Event::Found(unit) = event {
+                lock(progress).done += unit.time.div_duration_f64(total);
+            }
+        };
+        build.run_observed(stop, observe).map(drop)
+    });
+    let mut progress = lock(progress);
+    progress.running = false;
+    progress.error = ended.err().map(|error| match error {
+        Error::Stopped => "the build was cancelled; what it had finished is kept".to_owned(),
+        error => error.to_string(),
+    });
+}

@@ -1,0 +1,123 @@
+//! Which positions a pack stores.
+//!
+//! Where every line joins a dark point to a light one, a slide changes the parity of the mover's men
+//! on the dark points. So play without captures goes round four kinds of position. Written as the
+//! parities of the mover and of the other side, they are
+//!
+//! ```text
+//! 8-7 (even, even) -> 7-8 (even, odd) -> 8-7 (odd, odd) -> 7-8 (odd, even) -> 8-7 (even, even)
+//! ```
+//!
+//! and the same with the second parity flipped. With one kind of the four stored, a search takes at
+//! most three plies. With two, which is one side of the pair on any board, it takes one.
+
+use std::collections::HashMap;
+
+use morris_tb_core::table::pack::{Contents, Listed, Parities};
+
+use super::guides;
+use crate::game::{Board, PointSet};
+use crate::index::Index;
+use crate::store::Table;
+use crate::{Game, Outcome, Subspace};
+
+/// A table is stored whole if it is at most this part of them all, as that shortens searches cheaply.
+const SMALL: f64 = 1.0 / 20_000.0;
+/// From this part of them all, one kind in four is stored.
+const LARGE: f64 = 1.0 / 500.0;
+
+const MOVER_EVEN: Parities = Parities(0b0101);
+const ALIKE: Parities = Parities(0b1001);
+const BOTH_EVEN: Parities = Parities(0b0001);
+
+/// The choices of an `old` pack stand, so that its files serve both packs while the new one is written.
+pub(super) fn contents(index: &Index, tables: &[Table], old: Option<&Contents>) -> Contents {
+    let game = index.game();
+    let subspace = |table: &Table| table.outcomes.label().subspace;
+    let total: u64 = tables.iter().map(|table| table.outcomes.size()).sum();
+    let part = |table: &Table| (subspace(table), table.outcomes.size() as f64 / total as f64);
+    let parts = tables.iter().map(part).collect();
+    let dark = dark_points(game.board());
+    let guides = guides::choose(index, &Vec::from_iter(tables.iter().map(subspace)));
+    let old = old.filter(|old| old.dark == dark);
+    let listed = |table: &Table| {
+        let subspace = subspace(table);
+        let before = old.and_then(|old| old.get(subspace));
+        let stored = match before {
+            _ if !table.outcomes.stored() => Parities::NONE,
+            Some(before) => before.stored,
+            None => stored(game, !dark.is_empty(), &parts, subspace),
+        };
+        let is_guide = guides.contains(&subspace) || before.is_some_and(|before| before.is_guide);
+        Listed { subspace, stored, is_guide, bytes: 0, counts: counts_of(table) }
+    };
+    Contents { dark, subspaces: tables.iter().map(listed).collect() }
+}
+
+/// A table's arrangements, as the index of a pack lists them.
+pub(crate) fn counts_of(table: &Table) -> [u64; 3] {
+    [Outcome::Draw, Outcome::Win, Outcome::Loss].map(|outcome| table.count(outcome))
+}
+
+fn stored(
+    game: &Game,
+    has_colours: bool,
+    parts: &HashMap<Subspace, f64>,
+    own: Subspace,
+) -> Parities {
+    let rules = game.rules();
+    let turned = own.turned();
+    let part = parts[&own];
+    let all_if = |wanted| if wanted { Parities::ALL } else { Parities::NONE };
+    if own.in_hand() > 0 {
+        // The last layers of the placing phase are the largest, and have the fewest moves to search.
+        // Where men move while others are in hand, a search could go on far longer.
+        let is_even = own.in_hand().is_multiple_of(2);
+        return all_if(rules.lasker || (is_even && (own.in_hand() > 4 || part <= SMALL)));
+    }
+    let Some(&turned_part) = parts.get(&turned).filter(|_| part > SMALL) else {
+        return Parities::ALL;
+    };
+    let flies = rules.flies(own.mover.into()) || rules.flies(own.other.into());
+    let has_parities = has_colours && !flies;
+    match (own == turned, has_parities, part >= LARGE) {
+        _ if (turned_part, turned) < (part, own) => Parities::NONE,
+        (true, true, true) => BOTH_EVEN,
+        (true, true, false) => ALIKE,
+        (false, true, true) => MOVER_EVEN,
+        _ => Parities::ALL,
+    }
+}
+
+/// Half of the points, such that every line has one end among them and every symmetry keeps them.
+/// It is empty if there is no such half.
+fn dark_points(board: &Board) -> PointSet {
+    let mut dark = PointSet::EMPTY;
+    let mut left = board.points();
+    while let Some(first) = left.next() {
+        let mut ring = PointSet::from(first);
+        let mut is_dark = true;
+        while !ring.is_empty() {
+            if is_dark {
+                dark |= ring;
+            }
+            ring = ring.map(|point| board.neighbours(point)).collect::<PointSet>() & left;
+            left = left - ring;
+            is_dark = !is_dark;
+        }
+    }
+    let is_sound = board.lines().all(|(a, b)| dark.contains(a) != dark.contains(b))
+        && board.symmetries().iter().all(|symmetry| symmetry.set(dark) == dark);
+    if is_sound { dark } else { PointSet::EMPTY }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_board_has_colours_only_if_its_cycles_are_even() {
+        let dark = |name| dark_points(Game::named(name).unwrap().board()).len();
+        assert_eq!(["standard", "morabaraba", "three"].map(dark), [12, 12, 0]);
+    }
+}

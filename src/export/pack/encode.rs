@@ -1,0 +1,63 @@
+//! Writing down where a model guesses wrong.
+
+use morris_tb_core::Cpu;
+use morris_tb_core::table::pack::Question;
+use morris_tb_core::table::pack::model::{Layers, Windows};
+
+use super::outcomes::{Entry, Outcomes};
+use super::ribbon;
+use crate::Job;
+use crate::Result;
+use crate::parallel;
+
+pub(super) struct Scorer<'a> {
+    pub cpu: Cpu,
+    pub windows: &'a Windows,
+    pub layers: &'a Layers,
+    pub rows: &'a [u8],
+}
+
+/// The filter and the corrections of each shard.
+pub(super) fn ribbons(
+    scorer: &Scorer,
+    outcomes: &Outcomes,
+    stop: &Job,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<Vec<[Vec<u8>; 2]>> {
+    let encode = |number| {
+        stop.go_on()?;
+        let entries = outcomes.shard(number);
+        let ribbons = scorer.cpu.run_wide(
+            #[inline(always)]
+            || shard(scorer, &entries),
+        );
+        progress(entries.len() as u64);
+        Ok(ribbons)
+    };
+    parallel::map(0..outcomes.shards(), encode)
+}
+
+#[inline(always)]
+fn shard(scorer: &Scorer, entries: &[Entry]) -> [Vec<u8>; 2] {
+    let mut asked = Vec::with_capacity(2 * entries.len());
+    let mut filtered = Vec::new();
+    for entry in entries {
+        let scores = scorer.layers.scores(scorer.rows, scorer.windows, entry.men);
+        for question in Question::both(scores, entry.rank).0 {
+            let is_yes = entry.code != question.guess;
+            asked.push((question, is_yes));
+            if !is_yes {
+                break;
+            }
+            filtered.extend(question.filter_keys().map(|key| (key, true)));
+        }
+    }
+    let filter = ribbon::solve(&filtered);
+    let mut corrections = Vec::new();
+    for (question, is_yes) in asked {
+        if is_yes || question.passes(&filter) {
+            corrections.push((question.key, is_yes));
+        }
+    }
+    [filter, ribbon::solve(&corrections)]
+}

@@ -1,0 +1,187 @@
+//! Mending all that a quick check finds wrong with a folder.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use morris_tb_core::table::pack::CONTENTS_FILE;
+
+use crate::Job;
+use crate::export::pack::{Packer, readable_index};
+use crate::index::Index;
+use crate::solve::{Build, Plan, Scope, members};
+use crate::store::{Detail, Folder, Kind, Label, MANIFEST_FILE, with_room_for};
+use crate::verify::{Manifest, PackVerifier, Verifier};
+use crate::{Error, Game, Result, Subspace};
+
+/// The faults of one rule set's folder: in its tables, those of every move limit, and its pack.
+#[derive(Debug)]
+pub struct Repair {
+    game: Game,
+    root: PathBuf,
+    faults: Vec<String>,
+    sets: Vec<FaultySet>,
+    has_faulty_pack: bool,
+}
+
+/// The ordinary tables, or those of one limit.
+#[derive(Debug)]
+struct FaultySet {
+    game: Game,
+    is_limited: bool,
+    /// The files that are damaged, wrong or lost.
+    files: Vec<(Subspace, Detail)>,
+    has_damaged_manifest: bool,
+}
+
+impl Repair {
+    /// Checks every block of the units of `scope`, and any pack. It changes nothing.
+    pub fn new(game: &Game, root: &Path, scope: Scope, stop: &Job) -> Result<Self> {
+        let mut repair = Self {
+            game: game.clone(),
+            root: root.to_owned(),
+            faults: Vec::new(),
+            sets: Vec::new(),
+            has_faulty_pack: false,
+        };
+        let known = Manifest::built_in(game);
+        for verifier in Verifier::present(game, root)? {
+            let verifier = verifier.within(scope);
+            let mut set = FaultySet {
+                game: verifier.game().clone(),
+                is_limited: verifier.limit().is_some(),
+                files: Vec::new(),
+                has_damaged_manifest: false,
+            };
+            for (path, fault) in verifier.quick(known.as_ref(), stop, |_| {})?.faults() {
+                match Kind::of(&path).and_then(Kind::table_file) {
+                    Some(file) => set.files.push(file),
+                    None => set.has_damaged_manifest = true,
+                }
+                repair.faults.push(format!("{}: {fault}", path.display()));
+            }
+            repair.sets.push(set);
+        }
+        // A job on a cluster touches no other unit's files.
+        if scope.only.is_none() {
+            let faults = match PackVerifier::new(game, root) {
+                Ok(Some(verifier)) => verifier.quick()?.faults,
+                Ok(None) => Vec::new(),
+                Err(error @ Error::Corrupt { .. }) => vec![error.to_string()],
+                Err(error) => return Err(error),
+            };
+            repair.has_faulty_pack = !faults.is_empty();
+            repair.faults.extend(faults);
+        }
+        Ok(repair)
+    }
+
+    /// Each file's path and fault.
+    pub fn faults(&self) -> &[String] {
+        &self.faults
+    }
+
+    /// Removes the faulty tables a unit at a time, and has `run` run the build of each. A unit whose
+    /// inputs are missing is left to a build of the whole game.
+    pub fn mend_tables(&self, mut run: impl FnMut(Build) -> Result<()>) -> Result<()> {
+        for set in &self.sets {
+            let index = set.index()?;
+            let folder = Folder::new(&self.root, &index)?;
+            if set.has_damaged_manifest {
+                remove(&folder.path().join(MANIFEST_FILE))?;
+            }
+            for files in set.units().values() {
+                for &(subspace, detail) in files {
+                    remove(&folder.path_of(subspace, detail))?;
+                }
+                match run(Build::new(set.plan(files)?, &self.root)?) {
+                    Err(Error::Missing(_)) => {}
+                    built => built?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Once the tables are built, lists the new files in the folder's manifests, and writes the pack's
+    /// faulty files again from the tables beside it.
+    pub fn finish(&self, stop: &Job) -> Result<()> {
+        for set in self.sets.iter().filter(|set| !set.files.is_empty()) {
+            let index = set.index()?;
+            let folder = Folder::new(&self.root, &index)?;
+            let mut manifest = Manifest::in_folder(&folder, &index)?;
+            for &(subspace, detail) in &set.files {
+                let label = Label::new(&index, subspace, detail);
+                let Some(file) = folder.file(label)? else {
+                    let lack = format!("the tables from which to rebuild {}", label.file_name());
+                    return Err(folder.catalogue()?.lack(&lack));
+                };
+                if let Some(manifest) = &mut manifest {
+                    manifest.insert(subspace, detail, file.hash());
+                }
+            }
+            if let Some(manifest) = manifest {
+                manifest.write_to(&folder)?;
+            }
+        }
+        if self.has_faulty_pack { self.mend_pack(stop) } else { Ok(()) }
+    }
+
+    fn mend_pack(&self, stop: &Job) -> Result<()> {
+        let folder = Folder::new(&self.root, &Index::new(&self.game))?;
+        let catalogue = folder.catalogue()?;
+        let subspaces: Vec<Subspace> = match readable_index(&catalogue)? {
+            Some(contents) => contents.covered().collect(),
+            None if catalogue.packed().is_empty() => {
+                return remove(&folder.path().join(CONTENTS_FILE));
+            }
+            None => {
+                (&catalogue.tables(Detail::Outcomes) | &catalogue.packed()).into_iter().collect()
+            }
+        };
+        let game = with_room_for(&self.game, subspaces.iter().copied())?;
+        Packer::of(Index::new(&game), &folder, &subspaces, folder.clone())?.run(stop, |_| {})?;
+        Ok(())
+    }
+}
+
+impl FaultySet {
+    fn index(&self) -> Result<Index> {
+        if self.is_limited {
+            Index::of_limit_tables(&self.game)
+        } else {
+            Ok(Index::new(&self.game))
+        }
+    }
+
+    /// The files by work unit, each unit after its inputs.
+    fn units(&self) -> BTreeMap<(usize, usize, Subspace), Vec<(Subspace, Detail)>> {
+        let mut units = BTreeMap::<_, Vec<_>>::new();
+        for &(subspace, detail) in &self.files {
+            let first = members(&self.game, subspace)[0];
+            let place = (first.in_hand(), first.total(), first);
+            units.entry(place).or_default().push((subspace, detail));
+        }
+        units
+    }
+
+    /// The plan of the unit that has these files.
+    fn plan(&self, files: &[(Subspace, Detail)]) -> Result<Plan> {
+        let subspace = files[0].0;
+        let game = with_room_for(&self.game, [subspace])?;
+        let scope = Scope { only: Some(subspace), ..Scope::default() };
+        if self.is_limited {
+            return Plan::limited(&game, scope);
+        }
+        let detail = files.iter().map(|&(_, detail)| detail).max();
+        Plan::new(&game, scope, detail.unwrap_or(Detail::Outcomes))
+    }
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed.map_err(Error::io(path)),
+    }
+}

@@ -1,0 +1,123 @@
+//! Datasets, and learners' progress.
+
+use serde::Serialize;
+
+use crate::lab::dataset::{Changes, Report};
+use crate::lab::matchbox::Matchbox;
+use crate::lab::{Answers, HeldOut, Tally};
+
+/// The grades of a dataset.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct DatasetGrades {
+    /// The counts. The total of all includes the malformed lines.
+    #[serde(flatten)]
+    pub report: Report,
+    /// The lines that are no example.
+    pub malformed: u64,
+}
+
+impl DatasetGrades {
+    /// The answer for a report on the lines that were not malformed.
+    pub fn new(mut report: Report, malformed: u64) -> Self {
+        report.all.total += malformed;
+        Self { report, malformed }
+    }
+}
+
+/// A dataset's expansion by symmetry.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Expansion {
+    /// The lines read.
+    pub total: u64,
+    /// Those of them that are no example.
+    pub malformed: u64,
+    /// The lines written.
+    pub written: u64,
+    /// What the images that are no symmetries do to the values.
+    #[serde(flatten)]
+    pub changes: Changes,
+}
+
+impl Expansion {
+    /// The answer for these counts.
+    pub fn new(total: u64, malformed: u64, written: u64, changes: Changes) -> Self {
+        Self { total, malformed, written, changes }
+    }
+}
+
+/// A matchbox's training.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct MatchboxCurve {
+    /// Before the first round, and after each.
+    pub curve: Vec<MatchboxRound>,
+}
+
+/// A matchbox after a round of games.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MatchboxRound {
+    /// All the games that it has played.
+    pub games: u64,
+    /// The round's, for White.
+    pub results: Tally,
+    /// The positions that it has met.
+    pub boxes: usize,
+    /// Its score on positions of other games.
+    pub held_out: Answers,
+}
+
+impl MatchboxCurve {
+    /// Examines the learner after a round with these results.
+    pub fn add(&mut self, learner: &Matchbox, results: Tally, exam: &HeldOut) {
+        let answers = (0..).zip(exam.examples()).map(|(seed, e)| learner.choose(&e.position, seed));
+        self.curve.push(MatchboxRound {
+            games: learner.games(),
+            results,
+            boxes: learner.boxes(),
+            held_out: exam.score(answers),
+        });
+    }
+}
+
+/// A network's training.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct NetworkCurve {
+    /// Before the first epoch, and after each.
+    pub curve: Vec<NetworkEpoch>,
+    /// The score of the held-out examples' own moves.
+    pub labels: Answers,
+    /// The share of random moves that keep the value there.
+    pub chance_keeps_value: Option<f64>,
+}
+
+/// A network after an epoch.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct NetworkEpoch {
+    /// All the examples that it has seen.
+    pub examples: u64,
+    /// The epoch's mean loss.
+    pub loss: Option<f64>,
+    /// Its score on the held-out examples.
+    pub held_out: Answers,
+}
+
+impl NetworkCurve {
+    /// A curve with no points yet.
+    pub fn new(exam: &HeldOut) -> Self {
+        Self {
+            curve: Vec::new(),
+            labels: exam.score(exam.examples().iter().map(|example| example.mv)),
+            chance_keeps_value: exam.chance(),
+        }
+    }
+
+    /// Adds a point.
+    pub fn add(&mut self, examples: u64, loss: Option<f64>, held_out: Answers) {
+        self.curve.push(NetworkEpoch { examples, loss, held_out });
+    }
+}

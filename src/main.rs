@@ -1,0 +1,5 @@
+//! The `morris` program.
+
+fn main() -> std::process::ExitCode {
+    morris_tb::cli::main()
+}

@@ -1,0 +1,125 @@
+//! The folder of one rule set's tables.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use morris_tb_core::table::pack::model::Windows;
+use morris_tb_core::table::pack::{Listed, PackFile};
+
+use super::{
+    Catalogue, Check, Detail, Label, Table, TableFile, VARIANT_FILE, extension, folder_name,
+    rule_set_name,
+};
+use crate::draft::Draft;
+use crate::game::Subspace;
+use crate::index::Index;
+use crate::source::{MappedFiles, Source};
+use crate::{Error, Game, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Folder {
+    files: MappedFiles,
+    name: String,
+    /// By detail.
+    extensions: [&'static str; 2],
+    path: PathBuf,
+}
+
+impl Folder {
+    /// The folder of an index's tables inside `root`, which may be their rule set's own folder.
+    pub fn new(root: &Path, index: &Index) -> Result<Self> {
+        let files = MappedFiles::holding(root, &rule_set_name(index.game()))?;
+        let name = folder_name(index);
+        let extensions =
+            [Detail::Outcomes, Detail::Distances].map(|detail| extension(index, detail));
+        Ok(Self { path: files.path(&name), files, name, extensions })
+    }
+
+    /// The folder of the same tables inside `root`, which must be another.
+    pub fn elsewhere(&self, root: &Path, index: &Index) -> Result<Self> {
+        let other = Self::new(root, index)?;
+        if same_file::is_same_file(self.path(), other.path()).unwrap_or(false) {
+            let root = root.display();
+            return Err(Error::input(format!("{root} is the folder that the tables are in")));
+        }
+        Ok(other)
+    }
+
+    /// The folder that holds the rule sets.
+    pub fn root(&self) -> PathBuf {
+        self.path.ancestors().nth(self.name.split('/').count()).unwrap_or(&self.path).to_owned()
+    }
+
+    /// What it holds now.
+    pub fn catalogue(&self) -> Result<Catalogue> {
+        Catalogue::read(&self.path)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn path_of(&self, subspace: Subspace, detail: Detail) -> PathBuf {
+        self.path.join(format!("{subspace}.{}", self.extensions[detail as usize]))
+    }
+
+    /// One file, or `None` if there is none of that name.
+    pub fn file(&self, label: Label) -> Result<Option<TableFile>> {
+        TableFile::open(&self.files, &self.name, label)
+    }
+
+    /// Whether it has a sound file of the same name and values.
+    pub fn has_same(&self, file: &TableFile) -> bool {
+        let own = self.file(*file.label()).ok().flatten();
+        own.is_some_and(|own| own.hash() == file.hash() && own.check().is_ok())
+    }
+
+    /// Replaces, or makes, a small file in one step.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.path.join(name);
+        Draft::replace(&path, bytes).map_err(Error::io(&path))
+    }
+
+    /// Writes the game's variant file. One of these rules stays if a person wrote it, or if it is of
+    /// a game with more men, which shares the folder.
+    pub fn write_variant(&self, game: &Game) -> Result<()> {
+        let text = fs::read_to_string(self.path.join(VARIANT_FILE)).unwrap_or_default();
+        if let Ok(old) = Game::from_toml(VARIANT_FILE, &text)
+            && old.identity() == game.identity()
+            && (old.to_toml() != text || old.rules().men > game.rules().men)
+        {
+            return Ok(());
+        }
+        self.write(VARIANT_FILE, game.to_toml().as_bytes())
+    }
+
+    /// The pack's file that holds these positions, checked whole, or `None` if there is none.
+    pub fn pack_file(
+        &self,
+        index: &Index,
+        windows: &Windows,
+        listed: &Listed,
+    ) -> Result<Option<PackFile>> {
+        PackFile::open(&self.files, &self.name, index, windows, listed.subspace, listed.stored)
+    }
+
+    /// A subspace's files, up to `most` detail, or `None` if it has no outcomes.
+    pub fn table(&self, index: &Index, subspace: Subspace, most: Detail) -> Result<Option<Table>> {
+        Table::open(&self.files, &self.name, index, subspace, most)
+    }
+}
+
+/// The game, with more men if these subspaces need them. Games that differ only so share a folder.
+pub(crate) fn with_room_for(
+    game: &Game,
+    subspaces: impl IntoIterator<Item = Subspace>,
+) -> Result<Game> {
+    let own = HashSet::<Subspace>::from_iter(Subspace::all(game));
+    let others = subspaces.into_iter().filter(|subspace| !own.contains(subspace));
+    let Some(most) = others.map(|s| s.mover_total().max(s.turned().mover_total())).max() else {
+        return Ok(game.clone());
+    };
+    let [white, black] = game.rules().men.map(usize::from);
+    game.with_rule(&format!("men={}", most.max(white).max(black)))
+}
