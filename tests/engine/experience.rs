@@ -6,7 +6,7 @@ use morris_tb::engine::{Engine, Experience, Limits, Player, Score};
 use morris_tb::game::{Ending, History, Side};
 use morris_tb::{Error, Game, Value};
 
-use crate::{WIN_IN_ONE, chosen, history, json, play_out, run_in, variant};
+use crate::support::{WIN_IN_ONE, chosen, history, json_in, play_out, run_in};
 
 fn shallow(game: &Game, experience: &Arc<Experience>) -> Engine {
     Engine::new(game).with_limits(Limits::default().depth(2)).with_experience(experience.clone())
@@ -48,11 +48,11 @@ fn the_engine_does_not_lose_the_same_way_twice() {
     assert!(!follows(&mut pupil, &line));
     experience.save().unwrap();
     assert!(!follows(&mut shallow(&game, &open()), &line), "after a restart");
-    let other_rules = variant("standard", &["flying=false"]);
+    let other_rules = crate::support::game("standard flying=false");
     assert_eq!(Experience::open(&other_rules, folder.path()).unwrap().positions(), 0);
 
-    assert_eq!(json(folder.path(), &["experience"])["positions"], experience.positions());
-    assert_eq!(json(folder.path(), &["experience", "--reset"])["positions"], 0);
+    assert_eq!(json_in(folder.path(), &["experience"])["positions"], experience.positions());
+    assert_eq!(json_in(folder.path(), &["experience", "--reset"])["positions"], 0);
     assert!(follows(&mut shallow(&game, &open()), &line), "after a reset");
 }
 
@@ -104,5 +104,5 @@ fn version_1_is_read_and_damage_is_refused() {
         assert!(matches!(Experience::open(&game, folder.path()), Err(Error::Corrupt { .. })));
     }
     assert_eq!(run_in(folder.path(), &["play"], "").0, 1);
-    assert_eq!(json(folder.path(), &["experience", "--reset"])["positions"], 0);
+    assert_eq!(json_in(folder.path(), &["experience", "--reset"])["positions"], 0);
 }

@@ -1,11 +1,8 @@
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use morris_tb::engine::{Engine, Level, Limits, Score, Weights, bench};
 use morris_tb::game::{History, PointSet, Side};
 use morris_tb::{Game, Value};
 
-use crate::{WIN_IN_ONE, history, random_game, variant};
+use crate::support::{WIN_IN_ONE, game, history, random_game, with_rules};
 
 fn depth(plies: u8) -> Limits {
     Limits::default().depth(plies)
@@ -31,18 +28,18 @@ fn minimax(engine: &Engine, history: &mut History, depth: u8, ply: i32) -> i32 {
 #[test]
 fn without_pruning_the_score_is_that_of_minimax() {
     let cases = [
-        (variant("standard", &[]), 2),
-        (variant("standard", &["men=6", "flying=false"]), 3),
-        (variant("lasker", &["men=5"]), 2),
-        (variant("morabaraba", &["multiple-mills=true", "men=6", "flying=false"]), 2),
-        (variant("six", &["take-from-mills=true"]), 4),
-        (variant("five", &["repetition=2"]), 5),
-        (variant("five", &["no-progress=5"]), 5),
-        (variant("five", &["no-progress=6", "endgame-no-progress=3", "men=4"]), 5),
-        (variant("nine-holes", &["lasker=true", "fly-in-hand=false"]), 3),
-        (variant("three", &[]), 6),
-        (variant("three", &["men=5,4"]), 6),
-        (variant("nine-holes", &["repetition=2"]), 3),
+        (game("standard"), 2),
+        (game("standard men=6 flying=false"), 3),
+        (game("lasker men=5"), 2),
+        (game("morabaraba multiple-mills=true men=6 flying=false"), 2),
+        (game("six take-from-mills=true"), 4),
+        (game("five repetition=2"), 5),
+        (game("five no-progress=5"), 5),
+        (game("five no-progress=6 endgame-no-progress=3 men=4"), 5),
+        (game("nine-holes lasker=true fly-in-hand=false"), 3),
+        (game("three"), 6),
+        (game("three men=5,4"), 6),
+        (game("nine-holes repetition=2"), 3),
     ];
     for (game, plies) in cases {
         // One engine for all, so that old entries of its transposition table are tested too.
@@ -71,7 +68,7 @@ fn the_bench_signature_is_pinned() {
 #[test]
 fn every_variant_gets_a_legal_line_and_the_same_one_twice() {
     for name in Game::variant_names() {
-        let game = variant(name, &[]);
+        let game = game(name);
         for seed in 0..6 {
             let mut history = random_game(&game, seed, 9 * seed as usize);
             let search = || Engine::new(&game).search(&history, &Limits::default().nodes(20_000));
@@ -90,7 +87,7 @@ fn every_variant_gets_a_legal_line_and_the_same_one_twice() {
 
 #[test]
 fn it_solves_three_mens_morris_on_any_number_of_threads() {
-    let game = variant("three", &[]);
+    let game = game("three");
     for threads in [1, 3] {
         let mut engine = Engine::new(&game).with_pruning(false).with_threads(threads);
         let report = engine.search(&history(&game, "start", ""), &depth(9)).unwrap();
@@ -102,12 +99,16 @@ fn it_solves_three_mens_morris_on_any_number_of_threads() {
 #[test]
 fn a_stopped_search_gives_its_best_move_so_far() {
     let game = Game::standard();
-    let stop = Arc::new(AtomicBool::new(false));
+    let stop = morris_tb::Job::new();
     let limits = Limits::default().job(stop.clone());
     let mut engine = Engine::new(&game).with_threads(2).with_hash_bytes(1 << 20);
     let start = history(&game, "start", "");
     let report = engine
-        .search_with(&start, &limits, |r| stop.store(r.depth >= 5, Ordering::Relaxed))
+        .search_with(&start, &limits, |report| {
+            if report.depth >= 5 {
+                stop.stop();
+            }
+        })
         .unwrap();
     assert!((5..8).contains(&report.depth) && report.best.is_some());
     let report = engine.search(&history(&game, WIN_IN_ONE, ""), &limits).unwrap();
@@ -119,7 +120,7 @@ fn the_side_that_is_behind_takes_a_draw_by_rule() {
     let position = "W.W/.W./.../W.W..B/B.B/W.W/..B b 0 0";
     let shuffle = "g4-f4 a7-d7 f4-g4 d7-a7 g4-f4 a7-d7 f4-g4 d7-a7";
     let score = |rules: &[&str], moves: &str| {
-        let game = variant("standard", rules);
+        let game = with_rules(Game::standard(), rules);
         Engine::new(&game).search(&history(&game, position, moves), &depth(4)).unwrap().score
     };
     assert_eq!(score(&[], shuffle), Score::Estimate(0));
@@ -127,7 +128,7 @@ fn the_side_that_is_behind_takes_a_draw_by_rule() {
     assert_eq!(score(&["no-progress=1"], ""), Score::Estimate(0));
     assert!(score(&["endgame-no-progress=1"], "").number() < -100);
 
-    let game = variant("standard", &["no-progress=50"]);
+    let game = game("standard no-progress=50");
     let late = history(&game, position, "").with_clock(49);
     assert_eq!(Engine::new(&game).search(&late, &depth(4)).unwrap().score, Score::Estimate(0));
 }
@@ -138,14 +139,14 @@ fn a_finished_game_has_no_move_and_other_rules_are_refused() {
     let over = history(&game, WIN_IN_ONE, "g4-g7xb6");
     let report = Engine::new(&game).search(&over, &depth(3)).unwrap();
     assert_eq!((report.best, report.score), (None, Score::Exact(Value::loss(0))));
-    assert!(Engine::new(&variant("six", &[])).search(&over, &depth(3)).is_err());
+    assert!(Engine::new(&crate::support::game("six")).search(&over, &depth(3)).is_err());
     assert!(Level::new(0).is_err() && Level::new(Level::MAX + 1).is_err());
 }
 
 #[test]
 fn farins_weights_count_men_freedom_and_mills() {
     for name in Game::variant_names() {
-        let game = variant(name, &[]);
+        let game = game(name);
         let engine = Engine::new(&game).with_weights(&Weights::farin());
         let board = game.board();
         for seed in 0..20 {

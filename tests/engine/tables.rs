@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use morris_tb::engine::{
@@ -11,32 +11,26 @@ use morris_tb::engine::{
     TableUse, Weights, fit,
 };
 use morris_tb::game::History;
-use morris_tb::{Game, Outcome, Position, Subspace, Tables, Value};
+use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables, Value, open_tables};
 use tempfile::TempDir;
 
-use crate::{chosen, history, json, morris, play_out, random_game, run_in, variant};
+use crate::support::{
+    chosen, damage, five_folder, folder, game, history, json_in, morris, play_out, random_game,
+    run_in, stdout,
+};
 
 fn build(args: &[&str]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    morris(folder.path()).arg("build").args(args).assert().success();
+    let folder = folder();
+    stdout(morris(folder.path()).arg("build").args(args));
     folder
 }
 
-/// All tables of Five Men's Morris. A static is never dropped, so each run replaces the last one's.
-static WHOLE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("engine-five");
-    let _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(&folder).unwrap();
-    morris(&folder).args(["build", "--variant=five"]).assert().success();
-    folder
-});
-
 fn five() -> Game {
-    variant("five", &[])
+    game("five")
 }
 
 fn open(game: &Game, folder: impl AsRef<Path>) -> Arc<Tables> {
-    Arc::new(Tables::open(game, folder).unwrap())
+    Arc::new(open_tables(game, folder).unwrap())
 }
 
 fn engine(tables: &Arc<Tables>, depth: u8) -> Engine {
@@ -62,7 +56,7 @@ fn long_wins(tables: &Tables, count: usize) -> Vec<(Position, u16)> {
 #[test]
 fn distances_give_the_quickest_win_and_the_longest_defence() {
     let game = five();
-    let tables = open(&five(), &*WHOLE);
+    let tables = open(&five(), five_folder());
     for (position, plies) in long_wins(&tables, 20) {
         let mut history = History::new(&game, position);
         let report = engine(&tables, 1).search(&history, &Limits::default()).unwrap();
@@ -79,9 +73,9 @@ fn distances_give_the_quickest_win_and_the_longest_defence() {
 
 #[test]
 fn outcomes_alone_convert_wins_without_one_repetition() {
-    let game = variant("five", &["repetition=2"]);
+    let game = game("five repetition=2");
     let folder = build(&["--variant=five", "--no-distances"]);
-    let whole = open(&game, &*WHOLE);
+    let whole = open(&game, five_folder());
     let outcomes = open(&game, &folder);
     for (number, (position, _)) in long_wins(&whole, 40).into_iter().step_by(3).enumerate() {
         let mut winner: Box<dyn Player> = match number % 3 {
@@ -103,7 +97,7 @@ fn outcomes_alone_convert_wins_without_one_repetition() {
 fn a_partial_set_gives_exact_leaves() {
     let game = five();
     let folder = build(&["--variant=five", "--phase=moving"]);
-    let whole = open(&game, &*WHOLE);
+    let whole = open(&game, five_folder());
     let moving = open(&game, &folder);
     let mut decided = 0;
     for seed in 0..60 {
@@ -126,7 +120,7 @@ fn a_partial_set_gives_exact_leaves() {
 #[test]
 fn experience_never_overrides_the_tables() {
     let game = five();
-    let tables = open(&five(), &*WHOLE);
+    let tables = open(&five(), five_folder());
     for position in Exam::new(&tables, 40, 3).unwrap().positions() {
         let experience = Arc::new(Experience::new(&game));
         let ranked = tables.moves(&position).unwrap();
@@ -146,7 +140,7 @@ fn experience_never_overrides_the_tables() {
 #[test]
 fn the_perfect_player_never_errs_and_its_traps_win_more() {
     let game = five();
-    let tables = open(&five(), &*WHOLE);
+    let tables = open(&five(), five_folder());
     let against = |opponent: &Factory, traps: bool| {
         let perfect = || Ok(Box::new(Perfect::new(tables.clone(), 0).with_traps(traps)) as _);
         let contest =
@@ -173,7 +167,7 @@ fn the_perfect_player_never_errs_and_its_traps_win_more() {
 #[test]
 fn a_won_game_is_not_drawn_by_what_went_before() {
     let game = five();
-    let tables = open(&five(), &*WHOLE);
+    let tables = open(&five(), five_folder());
     let mut tested = 0;
     let mut converted = 0;
     for (position, _) in long_wins(&tables, 100) {
@@ -212,7 +206,7 @@ fn a_won_game_is_not_drawn_by_what_went_before() {
 
 #[test]
 fn a_win_is_converted_within_a_move_limit_that_allows_it() {
-    let free = open(&five(), &*WHOLE);
+    let free = open(&five(), five_folder());
     let outcomes = build(&["--variant=five", "--no-distances"]);
     for (position, _) in long_wins(&free, 6) {
         // The quickest win against the longest defence shows a limit that is worth testing.
@@ -224,11 +218,15 @@ fn a_win_is_converted_within_a_move_limit_that_allows_it() {
         }
         assert!(longest_wait > 4);
         for (limit, winner) in [(2 * longest_wait, Some(position.side())), (2, None)] {
-            let game = variant("five", &[&format!("no-progress={limit}")]);
-            for folder in [WHOLE.as_path(), outcomes.path()] {
+            let game = game(&format!("five no-progress={limit}"));
+            for folder in [five_folder(), outcomes.path()] {
                 let mut history = History::new(&game, position);
                 let mut attacker = Perfect::new(open(&game, folder), 0);
-                play_out(&mut history, [&mut attacker, &mut engine(&open(&game, &*WHOLE), 1)], 500);
+                play_out(
+                    &mut history,
+                    [&mut attacker, &mut engine(&open(&game, five_folder()), 1)],
+                    500,
+                );
                 assert_eq!(history.ending().unwrap().winner(), winner, "limit {limit}");
             }
         }
@@ -238,9 +236,11 @@ fn a_win_is_converted_within_a_move_limit_that_allows_it() {
 #[test]
 fn a_stopped_perfect_player_still_keeps_the_value() {
     let folder = build(&["--variant=five", "--no-distances"]);
-    let whole = open(&five(), &*WHOLE);
+    let whole = open(&five(), five_folder());
     let outcomes = open(&five(), &folder);
-    let stopped = Limits::default().job(Arc::new(true.into()));
+    let job = Job::new();
+    job.stop();
+    let stopped = Limits::default().job(job);
     let out_of_time = Limits::default().time(Duration::ZERO);
     let wins = long_wins(&whole, 3).into_iter().map(|(position, _)| position);
     for position in wins.chain([five().start()]) {
@@ -255,7 +255,7 @@ fn a_stopped_perfect_player_still_keeps_the_value() {
 
 #[test]
 fn fitted_weights_foretell_outcomes_and_the_exam_ranks_players() {
-    let tables = open(&five(), &*WHOLE);
+    let tables = open(&five(), five_folder());
     let fitted = fit(&tables, 5000, 1).unwrap();
     assert!(fitted.accuracy > fitted.baseline + 0.05, "{fitted:?}");
     let exam = Exam::new(&tables, 300, 0).unwrap();
@@ -273,35 +273,28 @@ fn fitted_weights_foretell_outcomes_and_the_exam_ranks_players() {
 
 #[test]
 fn the_commands_use_the_tables() {
-    let folder = WHOLE.as_path();
+    let folder = five_folder();
     let scratch = tempfile::tempdir().unwrap();
-    let report = json(folder, &["search", "--variant=five", "--depth=2"]);
+    let report = json_in(folder, &["search", "--variant=five", "--depth=2"]);
     assert_eq!((&report["value"], &report["source"]), (&"draw".into(), &"exact".into()));
     assert_eq!(
-        json(folder, &["search", "--variant=five", "--depth=2", "--no-tables"])["table_hits"],
+        json_in(folder, &["search", "--variant=five", "--depth=2", "--no-tables"])["table_hits"],
         0
     );
-    let report = json(folder, &["match", "perfect", "random", "--variant=five", "--games=4"]);
+    let report = json_in(folder, &["match", "perfect", "random", "--variant=five", "--games=4"]);
     assert_eq!(report["players"][0]["mistakes"], 0);
     assert_eq!(report["players"][1]["mistakes"], report["wins"]);
-    assert_eq!(json(folder, &["exam", "perfect", "--variant=five", "--positions=30"])["kept"], 30);
+    assert_eq!(
+        json_in(folder, &["exam", "perfect", "--variant=five", "--positions=30"])["kept"],
+        30
+    );
 
     let (_, weights, _) = run_in(folder, &["fit", "--variant=five", "--positions=1000"], "");
     fs::write(scratch.path().join("five.txt"), weights).unwrap();
-    let score = |weights| json(scratch.path(), &["search", "--depth=1", weights])["score"].clone();
+    let score =
+        |weights| json_in(scratch.path(), &["search", "--depth=1", weights])["score"].clone();
     assert_ne!(score("--weights=five.txt"), score("--weights=fitted"));
     assert_eq!(run_in(scratch.path(), &["fit", "--variant=six"], "").0, 1);
-}
-
-fn damage(path: &Path) {
-    if path.is_dir() {
-        fs::read_dir(path).unwrap().for_each(|entry| damage(&entry.unwrap().path()));
-    } else {
-        let mut bytes = fs::read(path).unwrap();
-        let half = bytes.len() / 2;
-        bytes[half..].iter_mut().for_each(|byte| *byte ^= 0x55);
-        fs::write(path, bytes).unwrap();
-    }
 }
 
 #[test]

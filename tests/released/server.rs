@@ -7,8 +7,8 @@ use std::process::{Child, Stdio};
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
-use crate::commands::command;
-use crate::transcript::{self, Answer};
+use super::commands::command;
+use super::transcript::{self, Answer};
 
 /// Ends the server, even if the test fails.
 struct Running(Child);

@@ -12,7 +12,7 @@ use morris_tb::engine::Weights;
 use morris_tb::game::Rules;
 use morris_tb::notation::Record;
 
-use crate::FIXTURES;
+use super::FIXTURES;
 
 fn fixture(name: &str) -> String {
     fs::read_to_string(Path::new(FIXTURES).join(name)).unwrap()

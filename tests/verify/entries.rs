@@ -1,7 +1,7 @@
 //! The check of every entry, on tables that are right.
 
 use std::fs;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use morris_tb::probe::Detail;
 use morris_tb::verify::Event;
@@ -81,7 +81,7 @@ fn a_table_whose_successors_are_missing_does_not_pass() {
 fn a_stopped_check_resumes_but_repeats_what_has_changed() {
     let site = Site::five();
     let stop_after = |tables| {
-        let stop = AtomicBool::new(false);
+        let stop = morris_tb::Job::new();
         let done = AtomicUsize::new(0);
         let stopped = site.verifier().run_observed(&stop, |event| {
             if matches!(event, Event::Advanced(_)) && done.fetch_add(1, Relaxed) + 1 == tables {

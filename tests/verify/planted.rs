@@ -10,7 +10,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::forge::Forgery;
+use crate::support::forge::Forgery;
 use crate::support::{FIVE, SWITCHES, Site, lopsided, subspace, with_rules};
 
 /// Stores these outcomes, and their distances unless those are absent or derived.

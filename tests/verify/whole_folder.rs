@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::sync::atomic::Ordering;
 
 use morris_tb::Job;
 use morris_tb::verify::{Event, Manifest, Verifier};
@@ -38,7 +37,9 @@ fn only_the_user_who_stopped_a_check_resumes_it() {
     let site = Site::five();
     let stop = Job::new();
     let stopped = site.verifier().run_observed(&stop, |event| {
-        stop.fetch_or(matches!(event, Event::Advanced(_)), Ordering::Relaxed);
+        if matches!(event, Event::Advanced(_)) {
+            stop.stop();
+        }
     });
     assert!(matches!(stopped, Err(Error::Stopped)));
     assert!(site.files() == *FIVE, "the folder carries no progress");
@@ -154,6 +155,6 @@ fn a_manifest_of_limit_tables_of_version_1_still_opens() {
     let game = Game::named("five").unwrap().with_rule("no-progress=12").unwrap();
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/limit-v1");
     let verifier = Verifier::limited(&game, root).unwrap().expecting(manifest).unwrap();
-    let audit = verifier.quick(None, &false.into(), |_| {}).unwrap();
+    let audit = verifier.quick(None, &Job::new(), |_| {}).unwrap();
     assert!(audit.passed() && audit.matching == 4);
 }

@@ -100,7 +100,7 @@ fn ten_thousand_corruptions_give_no_wrong_value() {
             site.run(&["verify", "--only", &only]).fails(1, &[name]);
         }
         let verifier = site.verifier().only(&[subspace(name)]).unwrap();
-        let audit = verifier.quick(None, &false.into(), |_| {}).unwrap();
+        let audit = verifier.quick(None, &morris_tb::Job::new(), |_| {}).unwrap();
         assert!(audit.damaged.len() == 1 && audit.damaged[0].0 == path, "{name}, round {round}");
         fs::write(&path, good).unwrap();
     }

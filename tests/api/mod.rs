@@ -1,0 +1,5 @@
+//! The requests of the API, and the server.
+
+mod costs;
+mod requests;
+mod server;

@@ -1,0 +1,5 @@
+//! The search and the players.
+
+mod experience;
+mod search;
+mod tables;

@@ -1,0 +1,4 @@
+//! Boards, rules, moves and variant files.
+
+mod properties;
+mod variants;

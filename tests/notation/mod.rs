@@ -1,0 +1,8 @@
+//! Positions, moves and game records as text.
+
+mod long_records;
+mod notes;
+mod pasted;
+mod positions;
+mod records;
+mod transcripts;

@@ -1,0 +1,4 @@
+//! Table files, old and damaged.
+
+mod damage;
+mod frozen;
