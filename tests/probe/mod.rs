@@ -2,4 +2,5 @@
 
 mod draw_rules;
 mod partial;
+mod published;
 mod verdicts;
