@@ -45,12 +45,11 @@ pub mod answers {
     pub use crate::arena::{
         Benchmark, ExamResult, FittedWeights, MatchPlayer, MatchResult, StoredExperience,
     };
-    pub use crate::lab::theory::{
-        BookMove, FairnessStudy, FirstMistakes, OpeningBook, RateResults, ValuedLine,
-    };
+    pub use crate::lab::dataset::{DatasetGrades, Expansion};
+    pub use crate::lab::theory::{FairnessStudy, LongLine, LongLines, RateResults};
     pub use crate::lab::{
-        DatasetGrades, Expansion, LimitedCounts, LongLine, LongLines, MatchboxCurve, MatchboxRound,
-        NetworkCurve, NetworkEpoch, Perft, Statistics, SubspaceCounts,
+        LimitedCounts, MatchboxCurve, MatchboxRound, NetworkCurve, NetworkEpoch, Perft, Statistics,
+        SubspaceCounts,
     };
     pub use crate::solve::{BuildCost, Built, StageTime, VariantCost, VariantCosts};
     pub use crate::verify::{Audited, Checks, DamagedFile, Proved, Sampled, Verified, WrongValue};
@@ -58,7 +57,14 @@ pub mod answers {
 
 /// Players, and matches between them.
 pub mod engine {
-    pub use crate::arena::*;
+    pub use morris_tb_core::engine::{
+        Choice, Engine, Experience, Factory, Level, Limits, Perfect, Player, Random, Report, Score,
+        Scorer, Strength, TableUse, Weights,
+    };
+
+    pub use crate::arena::{
+        Bench, EngineSpec, Exam, Marks, Match, Played, PlayerSpec, Termination, Uci, bench, fit,
+    };
 }
 
 /// Work on whole folders of tables: listing, copying, packing, exporting and repairing them.
@@ -68,7 +74,24 @@ pub mod folders {
 
 /// What the tables teach: reviews, searches, drills, theory, datasets and learners.
 pub mod study {
-    pub use crate::lab::*;
+    pub use morris_tb_core::study::{
+        Filter, Finder, Goal, Pattern, ReviewedPly, annotate, decisive_ply, drill, review,
+    };
+
+    #[cfg(feature = "network")]
+    pub use crate::lab::network;
+    #[cfg(feature = "plots")]
+    pub use crate::lab::plot;
+    pub use crate::lab::{Answers, HeldOut, Tally, dataset, matchbox, sheet};
+
+    /// What the tables say about a whole game: its openings, and how many positions it has.
+    pub mod theory {
+        pub use morris_tb_core::study::openings::{
+            Branch, EarliestMistakes, Opening, Shape, earliest_mistakes, openings, record, tree,
+        };
+
+        pub use crate::lab::theory::{Kept, Reachable, Survey, reachable, survey};
+    }
 }
 
 #[cfg(doctest)]

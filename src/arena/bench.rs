@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Engine, Limits, Player};
+use morris_tb_core::engine::{Engine, Limits, Player};
+
 use crate::game::History;
 use crate::{Game, Result};
 
@@ -43,7 +44,8 @@ pub fn bench() -> Result<Bench> {
         engine.start_game(0)?;
         let report =
             engine.search(&History::new(&game, position), &Limits::default().depth(depth))?;
-        (nodes, elapsed) = (nodes + report.nodes, elapsed + report.elapsed);
+        nodes += report.nodes;
+        elapsed += report.elapsed;
         results += &format!("{} {} ", report.nodes, report.score);
         results.extend(report.best.map(|mv| game.format_move(&position, mv)));
     }

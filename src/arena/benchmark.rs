@@ -8,10 +8,11 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
+use super::bench;
 use crate::pairs::as_map;
 use crate::probe::Detail;
 use crate::solve::{Build, Cpu, Plan, Scope};
-use crate::{Error, Game, Position, Result, Subspace, Tables, engine};
+use crate::{Error, Game, Position, Result, Subspace, Tables};
 
 /// The build is of the standard game up to this many men.
 const MEN: usize = 10;
@@ -60,7 +61,7 @@ impl Benchmark {
     pub fn of_folder(game: &Game, folder: &Path, seed: u64) -> Result<Self> {
         let mut figures = Figures::new();
         probes(Tables::open(game, folder)?.without_embedded(), seed, &mut figures)?;
-        let search = engine::bench()?;
+        let search = bench()?;
         let speed = search.nodes as f64 / search.elapsed.as_secs_f64();
         figures.push(("search_nodes_per_second".into(), speed));
         Ok(Self {
@@ -89,9 +90,9 @@ fn probes(tables: Tables, seed: u64, figures: &mut Figures) -> Result<()> {
     let positions = sample(&tables, seed)?;
     let mut time = |name: &str, count: usize, work: &dyn Fn() -> Result<()>| {
         let started = Instant::now();
-        work().map(|()| {
-            figures.push((format!("{name}_ns"), started.elapsed().as_nanos() as f64 / count as f64))
-        })
+        work()?;
+        figures.push((format!("{name}_ns"), started.elapsed().as_nanos() as f64 / count as f64));
+        Ok::<(), Error>(())
     };
     let outcomes = |positions: &[Position]| {
         positions.iter().try_for_each(|p| black_box(tables.outcome(p)).map(drop))
@@ -101,7 +102,9 @@ fn probes(tables: Tables, seed: u64, figures: &mut Figures) -> Result<()> {
     // The first round brings the files into the page cache, and fills the index's tables.
     tables.outcomes(&positions)?;
     time("rank", RANDOM, &|| {
-        positions.iter().for_each(|position| _ = black_box(tables.index().rank(position)));
+        for position in &positions {
+            black_box(tables.index().rank(position));
+        }
         Ok(())
     })?;
     time("outcome_probe_random", RANDOM, &|| outcomes(&positions))?;

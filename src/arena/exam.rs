@@ -1,9 +1,12 @@
 //! A test of a player against the tables.
 
-use super::{Choice, Player, sample};
+use morris_tb_core::engine::{Choice, Player};
+use serde::Serialize;
+
+use super::sample;
 use crate::game::History;
 use crate::probe::Resolver;
-use crate::{Game, Move, Outcome, Position, Result, Subspace, Tables};
+use crate::{Game, Job, Move, Outcome, Position, Result, Subspace, Tables};
 
 /// Positions from seeded games, in each of which some legal move loses value.
 #[derive(Clone, Debug)]
@@ -14,13 +17,26 @@ pub struct Exam {
 }
 
 /// How a player did in one phase of the game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Marks {
     /// The positions set.
     pub positions: usize,
     /// Those in which its move kept the value.
     pub kept: usize,
+}
+
+/// How often a player kept the value.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ExamResult {
+    /// In both phases.
+    #[serde(flatten)]
+    pub all: Marks,
+    /// With men in hand.
+    pub placing: Marks,
+    /// Without.
+    pub moving: Marks,
 }
 
 impl Exam {
@@ -37,7 +53,8 @@ impl Exam {
             let mut sound = Vec::new();
             for &mv in &moves {
                 match resolver.move_outcome(&state, mv)? {
-                    Some(after) => sound.extend((after == outcome).then_some(mv)),
+                    Some(after) if after == outcome => sound.push(mv),
+                    Some(_) => {}
                     None => return Ok(None),
                 }
             }
@@ -51,18 +68,23 @@ impl Exam {
         self.questions.iter().map(|&(position, _)| position)
     }
 
-    /// Asks for a move in each position, as a new game, and then calls `answered`.
-    /// Gives the marks with men in hand, and without.
-    pub fn sit(&self, player: &mut dyn Player, mut answered: impl FnMut()) -> Result<[Marks; 2]> {
-        let mut marks = [Marks::default(); 2];
+    /// Asks for a move in each position, as a new game. The job counts the positions.
+    pub fn sit(&self, player: &mut dyn Player, job: &Job) -> Result<ExamResult> {
+        job.begin(self.questions.len() as u64, "positions");
+        let mut result = ExamResult::default();
         for ((position, sound), number) in self.questions.iter().zip(0..) {
+            job.go_on()?;
             player.start_game(number)?;
             let choice = player.choose(&History::new(&self.game, *position))?;
-            let phase = &mut marks[usize::from(Subspace::of(position).in_hand() == 0)];
-            phase.positions += 1;
-            phase.kept += usize::from(matches!(choice, Choice::Move(mv) if sound.contains(&mv)));
-            answered();
+            let is_kept = matches!(choice, Choice::Move(mv) if sound.contains(&mv));
+            let is_placing = Subspace::of(position).in_hand() > 0;
+            let phase = if is_placing { &mut result.placing } else { &mut result.moving };
+            for marks in [phase, &mut result.all] {
+                marks.positions += 1;
+                marks.kept += usize::from(is_kept);
+            }
+            job.advance(1);
         }
-        Ok(marks)
+        Ok(result)
     }
 }

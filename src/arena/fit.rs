@@ -3,10 +3,13 @@
 //! The model is ordered logistic regression. With `s` the weighted sum of the terms and `m` the
 //! stage's drawing margin, a win has the chance σ(s − m) and a loss σ(−s − m).
 
+use std::collections::BTreeMap;
+
 use morris_tb_core::engine::eval::{Evaluator, LARGEST, STAGES, TERMS, Weights};
+use rayon::prelude::*;
+use serde::{Serialize, Serializer};
 
 use super::sample;
-use crate::parallel;
 use crate::{Error, Outcome, Result, Tables};
 
 /// The terms, and then the margin.
@@ -22,10 +25,11 @@ const FEWEST: usize = 50;
 type Vector = [f64; UNKNOWNS];
 
 /// Fitted weights, and how well they foretell outcomes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Fit {
+pub struct FittedWeights {
     /// The weights, scaled so that a man of a full side is worth 1 on average.
+    #[serde(serialize_with = "by_name")]
     pub weights: Weights,
     /// The positions used.
     pub positions: usize,
@@ -35,6 +39,17 @@ pub struct Fit {
     pub baseline: f64,
 }
 
+fn by_name<S: Serializer>(weights: &Weights, serializer: S) -> Result<S::Ok, S::Error> {
+    BTreeMap::from_iter(weights.pairs()).serialize(serializer)
+}
+
+/// The model of one stage of the game.
+struct StageModel {
+    /// The examples that it was fitted to, or 0 if they were too few to trust it.
+    examples: usize,
+    model: Vector,
+}
+
 struct Example {
     stage: usize,
     terms: Vector,
@@ -42,7 +57,7 @@ struct Example {
 }
 
 /// Fits weights to `count` positions of seeded games, in which the mover cannot close a mill.
-pub fn fit(tables: &Tables, count: usize, seed: u64) -> Result<Fit> {
+pub fn fit(tables: &Tables, count: usize, seed: u64) -> Result<FittedWeights> {
     let evaluator = Evaluator::new(tables.game(), &Weights::ZERO);
     let examples = sample::positions(tables, count, seed, |position, outcome| {
         let (stage, counts) = evaluator.terms(position);
@@ -51,21 +66,27 @@ pub fn fit(tables: &Tables, count: usize, seed: u64) -> Result<Fit> {
         Ok(survey.chances.is_empty().then_some(Example { stage, terms, outcome }))
     })?;
     let (test, train) = examples.split_at(examples.len() / HELD_OUT);
-    let models: Vec<(usize, Vector)> = parallel::map(0..STAGES.len(), |stage| {
+    let fit_stage = |stage| {
         let own: Vec<_> = train.iter().filter(|example| example.stage == stage).collect();
-        Ok((if own.len() < FEWEST { 0 } else { own.len() }, regress(&own)))
-    })?;
-    let fitted: usize = models.iter().map(|(count, _)| count).sum();
+        let examples = if own.len() < FEWEST { 0 } else { own.len() };
+        StageModel { examples, model: regress(&own) }
+    };
+    let stages: Vec<StageModel> = (0..STAGES.len()).into_par_iter().map(fit_stage).collect();
+    let fitted: usize = stages.iter().map(|stage| stage.examples).sum();
     let worth = |model: &Vector| -> f64 {
         let terms = TERMS.iter().zip(model);
         terms.filter(|(name, _)| ["material", "reserve"].contains(name)).map(|term| term.1).sum()
     };
-    let man = models.iter().map(|(n, model)| *n as f64 * worth(model)).sum::<f64>() / fitted as f64;
+    let worths = stages.iter().map(|stage| stage.examples as f64 * worth(&stage.model));
+    let man = worths.sum::<f64>() / fitted as f64;
     if fitted == 0 || man <= 0.0 {
         return Err(Error::input("these positions do not show what a man is worth"));
     }
     let mut weights = Weights::default();
-    for (stage, (_, model)) in weights.stages.iter_mut().zip(&models).filter(|(_, m)| m.0 > 0) {
+    for (stage, StageModel { examples, model }) in weights.stages.iter_mut().zip(&stages) {
+        if *examples == 0 {
+            continue;
+        }
         // Adding zero turns -0 into 0.
         let rounded = |weight: f64| (weight / man * 1000.0).round() / 1000.0 + 0.0;
         *stage = std::array::from_fn(|term| rounded(model[term]).clamp(-LARGEST, LARGEST));
@@ -74,10 +95,12 @@ pub fn fit(tables: &Tables, count: usize, seed: u64) -> Result<Fit> {
         test.iter().filter(|example| right(example)).count() as f64 / test.len().max(1) as f64
     };
     let guesses = [Outcome::Loss, Outcome::Draw, Outcome::Win];
-    Ok(Fit {
+    Ok(FittedWeights {
         weights,
         positions: examples.len(),
-        accuracy: share(&|example| predict(&models[example.stage].1, example) == example.outcome),
+        accuracy: share(&|example| {
+            predict(&stages[example.stage].model, example) == example.outcome
+        }),
         baseline: guesses.map(|o| share(&|e| e.outcome == o)).into_iter().fold(0.0, f64::max),
     })
 }
@@ -97,10 +120,13 @@ fn chance(model: &Vector, inputs: &Vector) -> f64 {
 
 fn predict(model: &Vector, example: &Example) -> Outcome {
     let [win, loss] = questions(example).map(|(inputs, _)| chance(model, &inputs));
-    match win.max(loss) > 1.0 - win - loss {
-        true if win > loss => Outcome::Win,
-        true => Outcome::Loss,
-        false => Outcome::Draw,
+    let draw = 1.0 - win - loss;
+    if win.max(loss) <= draw {
+        Outcome::Draw
+    } else if win > loss {
+        Outcome::Win
+    } else {
+        Outcome::Loss
     }
 }
 
@@ -110,15 +136,21 @@ fn regress(examples: &[&Example]) -> Vector {
     for _ in 0..NEWTON_STEPS {
         let mut slope = model.map(|weight| -RIDGE * weight);
         let mut curvature = [[0.0; UNKNOWNS]; UNKNOWNS];
-        (0..UNKNOWNS).for_each(|i| curvature[i][i] = RIDGE);
+        for (i, row) in curvature.iter_mut().enumerate() {
+            row[i] = RIDGE;
+        }
         for (inputs, answer) in examples.iter().flat_map(|example| questions(example)) {
             let p = chance(&model, &inputs);
             for (i, x) in inputs.iter().enumerate() {
                 slope[i] += (f64::from(answer) - p) * x;
-                curvature[i].iter_mut().zip(&inputs).for_each(|(c, y)| *c += p * (1.0 - p) * x * y);
+                for (cell, y) in curvature[i].iter_mut().zip(&inputs) {
+                    *cell += p * (1.0 - p) * x * y;
+                }
             }
         }
-        model.iter_mut().zip(solve(curvature, slope)).for_each(|(weight, step)| *weight += step);
+        for (weight, step) in model.iter_mut().zip(solve(curvature, slope)) {
+            *weight += step;
+        }
     }
     model
 }
@@ -130,7 +162,9 @@ fn solve(mut matrix: [Vector; UNKNOWNS], mut right: Vector) -> Vector {
         let value = right[pivot];
         for other in (0..UNKNOWNS).filter(|&other| other != pivot) {
             let factor = matrix[other][pivot] / row[pivot];
-            matrix[other].iter_mut().zip(row).for_each(|(cell, x)| *cell -= factor * x);
+            for (cell, x) in matrix[other].iter_mut().zip(row) {
+                *cell -= factor * x;
+            }
             right[other] -= factor * value;
         }
     }

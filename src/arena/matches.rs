@@ -5,19 +5,21 @@ use std::sync::mpsc;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
+use morris_tb_core::engine::random::{Generator, generator};
+use morris_tb_core::engine::{Choice, Factory, Player};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::sample::first_sound;
-use super::{Choice, Factory, Generator, Played, Player, Tally, Termination, generator};
-use crate::Job;
+use super::{MatchResult, Played, Termination};
 use crate::game::{History, Side};
-use crate::{Error, Game, Outcome, Position, Result, Tables};
+use crate::{Error, Game, Job, Outcome, Position, Result, Tables};
 
 /// Tries at an opening that the match has not had yet.
 const OPENING_TRIES: usize = 10;
 /// A game that the tables call won is given this many times as long before it is adjudicated.
 const WON_PATIENCE: usize = 10;
+
 /// Games in pairs: each opening is played twice, with the colours exchanged.
 ///
 /// Results depend on the seed and not on the number of threads, unless a player uses the clock
@@ -26,11 +28,11 @@ const WON_PATIENCE: usize = 10;
 /// ```
 /// use morris_tb::engine::{Match, Random, Scorer};
 ///
-/// let tally = Match::new(&morris_tb::Game::standard()).games(20).run(
+/// let result = Match::new(&morris_tb::Game::standard()).games(20).run(
 ///     [&|| Ok(Box::new(Scorer::new(0))), &|| Ok(Box::new(Random::new(0)))],
 ///     |_| Ok(()),
 /// )?;
-/// assert!(tally.wins > tally.losses);
+/// assert!(result.wins > result.losses);
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -42,7 +44,8 @@ pub struct Match {
     opening_plies: usize,
     quiet_plies: usize,
     tables: Option<Arc<Tables>>,
-    stop: Job,
+    names: [String; 2],
+    job: Job,
 }
 
 /// Deals the games in order, so that openings do not depend on which thread asks.
@@ -64,7 +67,8 @@ impl Match {
             opening_plies: 4,
             quiet_plies: 100,
             tables: None,
-            stop: Job::new(),
+            names: ["first", "second"].map(str::to_owned),
+            job: Job::new(),
         }
     }
 
@@ -105,10 +109,17 @@ impl Match {
         Self { tables: Some(tables), ..self }
     }
 
-    /// Ends the match once this flag is set, even in the middle of a move, with the results so far.
+    /// What the result calls the players, by default `first` and `second`.
     #[must_use]
-    pub fn stop(self, stop: Job) -> Self {
-        Self { stop, ..self }
+    pub fn names(self, names: [&str; 2]) -> Self {
+        Self { names: names.map(str::to_owned), ..self }
+    }
+
+    /// Lets a job count the games. Stopping it ends the match, even in the middle of a move, with
+    /// the results so far.
+    #[must_use]
+    pub fn job(self, job: Job) -> Self {
+        Self { job, ..self }
     }
 
     /// Plays as many games at once as rayon has threads, and calls `report` with each, in order.
@@ -117,7 +128,7 @@ impl Match {
         &self,
         players: [&Factory<'_>; 2],
         report: impl FnMut(&Played) -> Result<()>,
-    ) -> Result<Tally> {
+    ) -> Result<MatchResult> {
         let schedule = Mutex::new(Schedule {
             dealt: 0,
             rng: generator(self.seed, 0),
@@ -125,14 +136,16 @@ impl Match {
             used: HashSet::new(),
         });
         let (sender, receiver) = mpsc::sync_channel(64);
-        // The players' stop flag, which a failure sets too.
-        let over = self.stop.part();
-        let halted = || over.is_stopped();
+        self.job.begin(self.games, "games");
+        // The players have a job of their own, so that a failure can stop them too.
+        let playing = self.job.part();
         let work = |sender: &mpsc::SyncSender<Result<Played>>| {
             let mut players = [players[0]()?, players[1]()?];
-            players.iter_mut().for_each(|player| player.set_job(over.clone()));
+            for player in &mut players {
+                player.set_job(playing.clone());
+            }
             while let Some((number, opening)) = self.deal(&schedule)? {
-                let played = self.play(&mut players, number, opening, &halted)?;
+                let played = self.play(&mut players, number, opening, &playing)?;
                 sender.send(Ok(played)).map_err(|_| Error::Stopped)?;
             }
             Ok(())
@@ -146,9 +159,9 @@ impl Match {
                 });
             }
             drop(sender);
-            let tally = self.gather(receiver, report);
-            over.stop();
-            tally
+            let result = self.gather(receiver, report);
+            playing.stop();
+            result
         })
     }
 
@@ -157,22 +170,26 @@ impl Match {
         &self,
         games: mpsc::Receiver<Result<Played>>,
         mut report: impl FnMut(&Played) -> Result<()>,
-    ) -> Result<Tally> {
-        let mut tally = Tally::default();
+    ) -> Result<MatchResult> {
+        let mut result = MatchResult::new(self.names.clone());
+        let mut count = |result: &mut MatchResult, played: &Played| {
+            result.add(played);
+            self.job.advance(1);
+            report(played)
+        };
+        // The games that have ended before one with a smaller number.
         let mut early = BTreeMap::new();
         for played in games {
             let played = played?;
             early.insert(played.number, played);
-            while let Some(played) = early.remove(&(tally.games() + 1)) {
-                tally.add(&played);
-                report(&played)?;
+            while let Some(played) = early.remove(&(result.games + 1)) {
+                count(&mut result, &played)?;
             }
         }
         for played in early.values() {
-            tally.add(played);
-            report(played)?;
+            count(&mut result, played)?;
         }
-        Ok(tally)
+        Ok(result)
     }
 
     /// The number and opening of the next game.
@@ -225,13 +242,15 @@ impl Match {
         players: &mut [Box<dyn Player>; 2],
         number: u64,
         mut history: History,
-        halted: &dyn Fn() -> bool,
+        job: &Job,
     ) -> Result<Played> {
         let first = if number % 2 == 1 { Side::White } else { Side::Black };
         let mut rng = generator(self.seed, number);
         let mut judged = [0; 2];
         let mut mistakes = [0; 2];
-        players.iter_mut().try_for_each(|player| player.start_game(rng.random()))?;
+        for player in players.iter_mut() {
+            player.start_game(rng.random())?;
+        }
         let mut outcome = self.outcome(&history)?;
         let termination = loop {
             let side = history.position().side();
@@ -249,9 +268,7 @@ impl Match {
             let player = usize::from(side != first);
             let choice = players[player].choose(&history)?;
             // Checked after the choice, as an interrupt may also have ended an outside engine.
-            if halted() {
-                return Err(Error::Stopped);
-            }
+            job.go_on()?;
             match choice {
                 Choice::Move(mv) if history.play(mv).is_ok() => {}
                 Choice::Move(mv) => {
@@ -272,7 +289,9 @@ impl Match {
             Termination::Rules(ending) => ending.winner(),
             _ => None,
         };
-        players.iter_mut().try_for_each(|player| player.end_game(&history, winner))?;
+        for player in players {
+            player.end_game(&history, winner)?;
+        }
         Ok(Played { number, first, history, termination, judged, mistakes })
     }
 }

@@ -1,29 +1,26 @@
-//! Players: a searching engine, the perfect player, simple opponents, and matches between them.
+//! Measuring players: matches, exams and benchmarks, outside engines, and the fitting of weights.
 //!
-//! `docs/engine.md` describes how they play.
+//! `docs/engine.md` describes them.
 
 mod bench;
 mod benchmark;
 mod exam;
+mod experience;
 mod fit;
 mod matches;
 mod played;
-mod reports;
 mod sample;
-mod tally;
+mod score;
+pub(crate) mod spec;
 mod uci;
 
 pub use bench::{Bench, bench};
 pub use benchmark::Benchmark;
-pub use exam::{Exam, Marks};
-pub use fit::{Fit, fit};
+pub use exam::{Exam, ExamResult, Marks};
+pub use experience::StoredExperience;
+pub use fit::{FittedWeights, fit};
 pub use matches::Match;
-pub(crate) use morris_tb_core::engine::random::{Generator, generator};
-pub use morris_tb_core::engine::{
-    Choice, Engine, Experience, Factory, Level, Limits, Perfect, Player, Random, Report, Score,
-    Scorer, TableUse, Weights,
-};
 pub use played::{Played, Termination};
-pub use reports::{ExamResult, FittedWeights, MatchPlayer, MatchResult, StoredExperience};
-pub use tally::Tally;
+pub use score::{MatchPlayer, MatchResult};
+pub use spec::{EngineSpec, PlayerSpec};
 pub use uci::Uci;

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use morris_tb_core::engine::random::{Generator, generator};
 use rand::RngExt;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 
-use super::{Generator, generator};
-use crate::parallel;
 use crate::probe::Resolver;
 use crate::{Error, Move, Outcome, Position, Result, Tables};
 
@@ -43,9 +43,15 @@ pub fn positions<T: Send>(
     let mut seen = HashSet::new();
     for first in (0..).step_by(GAMES_A_ROUND as usize) {
         let play = |number| play(tables, generator(seed, number), &keep);
-        let found = parallel::map(first..first + GAMES_A_ROUND, play)?.into_iter().flatten();
+        let games: Vec<_> = (first..first + GAMES_A_ROUND).into_par_iter().map(play).collect();
         let before = kept.len();
-        kept.extend(found.filter(|(position, _)| seen.insert(*position)).map(|(_, item)| item));
+        for found in games {
+            for (position, item) in found? {
+                if seen.insert(position) {
+                    kept.push(item);
+                }
+            }
+        }
         if kept.len() >= count || kept.len() == before {
             break;
         }

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::answers::ExamResult;
 use crate::engine::{Exam, Marks};
 use crate::words::{counted, grouped};
 use anyhow::Result;
 
 use crate::cli::common::{Common, note, say, say_json};
-use crate::cli::players::{Cast, PlayerArgs};
-use crate::cli::progress::Progress;
+use crate::cli::players::{PlayerArgs, PlayerMaker};
+use crate::cli::progress::Display;
 use crate::cli::report::warn_of_partial_tables;
 
 /// Count how often a player keeps the value where it can be lost
@@ -29,7 +28,7 @@ pub struct Args {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let tables = Arc::new(common.tables(&common.game()?)?);
-    let mut player = Cast::new(&args.players, tables.clone()).factory(&args.player)?()?;
+    let mut player = PlayerMaker::new(&args.players, tables.clone()).factory(&args.player)?()?;
     warn_of_partial_tables(common, tables.game())?;
     let exam = Exam::new(&tables, args.positions as usize, args.seed)?;
     let positions = exam.positions().len();
@@ -37,20 +36,22 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         let found = counted(positions, "such position");
         note(format_args!("The games gave only {found} that the tables cover."));
     }
-    let progress = Progress::new(positions as u64, "positions");
-    let result = ExamResult::new(exam.sit(&mut *player, || progress.advance(1))?);
-    drop(progress);
+    let result = exam.sit(&mut *player, &Display::new().job)?;
     if common.json {
         return say_json(&result);
     }
     let rows = [("placing", result.placing), ("moving", result.moving), ("in all", result.all)];
-    rows.into_iter().filter(|(_, marks)| marks.positions > 0).try_for_each(|(name, marks)| {
+    for (name, marks) in rows {
+        if marks.positions == 0 {
+            continue;
+        }
         let Marks { kept, positions: of, .. } = marks;
         let percent = kept as f64 * 100.0 / of as f64;
         say(format!(
             "{name:<8} kept the value in {} of {}, {percent:.1}%",
             grouped(kept as u64),
             counted(of, "position")
-        ))
-    })
+        ))?;
+    }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! `morris fit`
 
 use crate::answers::FittedWeights;
-use crate::engine::{self, Fit};
+use crate::engine;
 use anyhow::Result;
 
 use crate::cli::common::{Common, say, say_json};
@@ -23,11 +23,12 @@ pub fn run(common: &Common, Args { positions, seed }: Args) -> Result<()> {
     warn_of_partial_tables(common, tables.game())?;
     let fit = engine::fit(&tables, positions as usize, seed)?;
     if common.json {
-        return say_json(&FittedWeights::new(&fit));
+        return say_json(&fit);
     }
-    let Fit { weights, positions, accuracy, baseline, .. } = fit;
+    let FittedWeights { weights, positions, accuracy, baseline, .. } = fit;
     say(format!("# From `morris fit --positions {positions} --seed {seed}`."))?;
-    let [accuracy, baseline] = [accuracy, baseline].map(|share| share * 100.0);
+    let accuracy = accuracy * 100.0;
+    let baseline = baseline * 100.0;
     say(format!("# Held-out outcomes foretold: {accuracy:.1}%; by guessing: {baseline:.1}%."))?;
     say(weights.to_string().trim_end())
 }

@@ -12,9 +12,8 @@ use anyhow::{Result, bail};
 
 use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::files;
-use crate::cli::interrupt::interruptible_job;
-use crate::cli::players::{Cast, PlayerArgs};
-use crate::cli::progress::Progress;
+use crate::cli::players::{PlayerArgs, PlayerMaker};
+use crate::cli::progress::Display;
 
 /// Play a match between two players
 ///
@@ -53,9 +52,11 @@ pub struct Args {
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let tables = Arc::new(common.tables(&game)?);
-    let mut cast = Cast::new(&args.players, tables.clone());
-    let a = cast.factory(&args.a)?;
-    let b = cast.factory(&args.b)?;
+    let mut maker = PlayerMaker::new(&args.players, tables.clone());
+    let a = maker.factory(&args.a)?;
+    let b = maker.factory(&args.b)?;
+    let names = [&*args.a, &*args.b];
+    let display = Display::interruptible()?;
     let contest = Match::new(&game)
         .games(args.games)
         .seed(args.seed)
@@ -63,13 +64,11 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         .opening_plies(args.opening_plies.into())
         .adjudicate(args.adjudicate.into())
         .tables(tables)
-        .stop(interruptible_job()?);
+        .names(names)
+        .job(display.job.clone());
     let output = args.records.as_ref().map(files::output).transpose()?;
     let mut records = output.map(|output| output.begin()).transpose()?;
-    let names = [&*args.a, &*args.b];
-    let progress = Progress::new(args.games, "games");
-    let tally = contest.run([&*a, &*b], |played| {
-        progress.advance(1);
+    let result = contest.run([&*a, &*b], |played| {
         if let Termination::Forfeit(side, reason) = &played.termination {
             let name = names[usize::from(*side != played.first)];
             note(format_args!("game {}: {name} forfeits: {reason}", played.number));
@@ -77,18 +76,20 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         let Some(records) = &mut records else { return Ok(()) };
         records.append(format!("{}\n", record(played, names)))
     });
-    drop(progress);
+    display.clear();
     // A match that fails, or ends before its first game, leaves an old file as it was.
-    let records = records.filter(|_| tally.as_ref().is_ok_and(|tally| tally.games() > 0));
-    let written = records.map(|records| records.finish()).transpose();
-    let saved = cast.save_experience();
-    let tally = tally?;
-    let result = MatchResult::new(&tally, names);
+    let has_games = result.as_ref().is_ok_and(|result| result.games > 0);
+    let written = match records {
+        Some(records) if has_games => records.finish(),
+        _ => Ok(()),
+    };
+    let saved = maker.save_experience();
+    let result = result?;
     if common.json { say_json(&result) } else { show(&result) }?;
     written?;
     saved?;
-    if tally.games() < args.games {
-        bail!("stopped after {} of {}", tally.games(), counted(args.games, "game"));
+    if result.games < args.games {
+        bail!("stopped after {} of {}", result.games, counted(args.games, "game"));
     }
     Ok(())
 }
@@ -113,7 +114,9 @@ fn show(result: &MatchResult) -> Result<()> {
     let MatchResult { wins, draws, losses, adjudicated, players: [a, b], .. } = result;
     say(format!("{} against {}: {wins} won, {draws} drawn, {losses} lost", a.name, b.name))?;
     let (low, high) = result.interval;
-    let [score, low, high] = [result.score, low, high].map(|share| share * 100.0);
+    let score = result.score * 100.0;
+    let low = low * 100.0;
+    let high = high * 100.0;
     say(format!("Score {score:.1}%, 95% interval {low:.1}% to {high:.1}%"))?;
     if *adjudicated > 0 {
         say(format!("Draws called for lack of progress: {adjudicated}"))?;

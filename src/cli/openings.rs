@@ -13,7 +13,7 @@ use anyhow::Result;
 
 use crate::cli::common::{Common, Line, say, say_json};
 use crate::cli::files;
-use crate::cli::progress::Progress;
+use crate::cli::progress::Display;
 use crate::cli::report::{percent, table};
 
 /// The earliest mistakes that are shown to people.
@@ -153,10 +153,8 @@ fn survey(tables: &Tables, plies: u8, json: bool) -> Result<()> {
 
 fn fairness(tables: &Tables, args: &Args, json: bool) -> Result<()> {
     let games = u64::from(args.games);
-    let progress = Progress::new(games * args.error_rate.len() as u64, "games");
     let study =
-        FairnessStudy::new(tables, &args.error_rate, games, args.seed, || progress.advance(1))?;
-    drop(progress);
+        FairnessStudy::new(tables, &args.error_rate, games, args.seed, &Display::new().job)?;
     if json {
         return say_json(&study);
     }
@@ -175,13 +173,10 @@ fn fairness(tables: &Tables, args: &Args, json: bool) -> Result<()> {
     table(["Error rate", "games", "White wins", "drawn", "Black wins", "White's score, 95%"], rows)
 }
 
-/// The mean of 1 for a win and a half for a draw, with its normal confidence interval.
+/// The score with its confidence interval.
 fn white_score(tally: &Tally) -> String {
-    if tally.total() < 2 {
-        return "-".to_owned();
+    match (tally.score(), tally.margin()) {
+        (Some(score), Some(margin)) => format!("{:.1}% +- {:.1}", score * 100.0, margin * 100.0),
+        _ => "-".to_owned(),
     }
-    let [wins, draws, games] = [tally.wins, tally.draws, tally.total()].map(|count| count as f64);
-    let mean = (wins + draws / 2.0) / games;
-    let variance = ((wins + draws / 4.0) / games - mean * mean).max(0.0);
-    format!("{:.1}% +- {:.1}", mean * 100.0, 196.0 * (variance / (games - 1.0)).sqrt())
 }

@@ -1,12 +1,14 @@
-//! Players as people name them, and the options that the engine's commands share.
+//! Making the players that a command names, and the options that the engine's commands share.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::arena::spec::key_and_value;
+pub(crate) use crate::arena::spec::parse;
 use crate::engine::{
-    Engine, Experience, Factory, Level, Limits, Perfect, Random, Scorer, TableUse, Uci, Weights,
+    Engine, EngineSpec, Experience, Factory, Limits, Perfect, PlayerSpec, Random, Scorer, Uci,
+    Weights,
 };
 use crate::study::matchbox::Matchbox;
 use crate::{Game, Tables};
@@ -15,10 +17,8 @@ use anyhow::{Context, Result};
 use crate::cli::common::{Common, bad_input, read_text};
 use crate::cli::files;
 
-const KINDS: &str = "random, scorer, engine[:OPTIONS], perfect[:traps=false], matchbox:FILE, \
-                     network:FILE and uci:COMMAND";
-const ENGINE_OPTIONS: &str =
-    "depth, nodes, time-ms, level, tables, pruning, weights, experience, and any one weight";
+/// The time for a move of an engine or program that is given no limit.
+const USUAL_MOVE_MS: u64 = 100;
 /// The most bytes in a file of weights.
 const WEIGHTS_BYTES: u64 = 1 << 16;
 
@@ -38,9 +38,16 @@ pub struct LimitArgs {
 impl LimitArgs {
     /// The limits that were given, added to `limits`.
     pub fn over(&self, mut limits: Limits) -> Limits {
-        limits = self.depth.into_iter().fold(limits, Limits::depth);
-        limits = self.nodes.into_iter().fold(limits, Limits::nodes);
-        self.time_ms.map(Duration::from_millis).into_iter().fold(limits, Limits::time)
+        if let Some(depth) = self.depth {
+            limits = limits.depth(depth);
+        }
+        if let Some(nodes) = self.nodes {
+            limits = limits.nodes(nodes);
+        }
+        if let Some(time_ms) = self.time_ms {
+            limits = limits.time(Duration::from_millis(time_ms));
+        }
+        limits
     }
 
     /// The limits that were given, if any were.
@@ -88,11 +95,14 @@ impl EngineArgs {
 
     /// The engine with these tables, whatever `no_tables` says.
     pub fn engine_with(&self, game: &Game, tables: Option<Arc<Tables>>) -> Result<Engine> {
-        let engine = Engine::new(game)
+        let mut engine = Engine::new(game)
             .with_weights(&self.weights()?)
             .with_threads(rayon::current_num_threads())
             .with_hash_bytes(usize::from(self.hash_mib).saturating_mul(1 << 20));
-        Ok(tables.into_iter().fold(engine, Engine::with_tables))
+        if let Some(tables) = tables {
+            engine = engine.with_tables(tables);
+        }
+        Ok(engine)
     }
 }
 
@@ -111,131 +121,91 @@ pub struct PlayerArgs {
 }
 
 /// Makes players from their names, and saves what they learn.
-pub struct Cast<'a> {
+pub struct PlayerMaker<'a> {
     args: &'a PlayerArgs,
     tables: Arc<Tables>,
     experiences: Vec<(PathBuf, Arc<Experience>)>,
 }
 
-impl<'a> Cast<'a> {
+impl<'a> PlayerMaker<'a> {
     pub fn new(args: &'a PlayerArgs, tables: Arc<Tables>) -> Self {
         Self { args, tables, experiences: Vec::new() }
     }
 
-    pub fn factory(&mut self, spec: &str) -> Result<Box<Factory<'a>>> {
-        let (kind, rest) = spec.split_once(':').unwrap_or((spec, ""));
-        let args = self.args;
-        let tables = self.tables.clone();
-        Ok(match &*kind.trim().to_ascii_lowercase() {
-            "random" if rest.is_empty() => Box::new(|| Ok(Box::new(Random::new(0)))),
-            "scorer" if rest.is_empty() => Box::new(|| Ok(Box::new(Scorer::new(0)))),
-            "engine" => self.engine(rest).with_context(|| format!("the player {spec:?}"))?,
-            "perfect" => {
-                let traps = options(rest).try_fold(true, |_, option| match option? {
-                    (key, value) if key == "traps" => parse(&key, value, "true or false"),
-                    (key, _) => {
-                        Err(bad_input(format!("perfect has the option traps, not {key:?}")))
-                    }
-                })?;
-                let time = LimitArgs { time_ms: args.limits.time_ms, ..LimitArgs::default() };
-                Box::new(move || {
+    pub fn factory(&mut self, name: &str) -> Result<Box<Factory<'a>>> {
+        match name.parse()? {
+            PlayerSpec::Random => Ok(Box::new(|| Ok(Box::new(Random::new(0))))),
+            PlayerSpec::Scorer => Ok(Box::new(|| Ok(Box::new(Scorer::new(0))))),
+            PlayerSpec::Engine(spec) => {
+                self.engine(spec).with_context(|| format!("the player {name:?}"))
+            }
+            PlayerSpec::Perfect { traps } => {
+                let tables = self.tables.clone();
+                let time = LimitArgs { time_ms: self.args.limits.time_ms, ..LimitArgs::default() };
+                Ok(Box::new(move || {
                     let perfect = Perfect::new(tables.clone(), 0).with_traps(traps);
                     Ok(Box::new(perfect.with_limits(time.over(Limits::default()))))
-                })
+                }))
             }
-            "matchbox" if !rest.is_empty() => {
-                files::input(rest)?;
-                let boxes = Arc::new(Matchbox::load(tables.game(), rest)?);
-                Box::new(move || Ok(Box::new(boxes.clone().player(0))))
+            PlayerSpec::Matchbox(path) => {
+                files::input(&path)?;
+                let boxes = Arc::new(Matchbox::load(self.tables.game(), path)?);
+                Ok(Box::new(move || Ok(Box::new(boxes.clone().player(0)))))
             }
-            #[cfg(feature = "network")]
-            "network" if !rest.is_empty() => {
-                files::input(rest)?;
-                let network = crate::study::network::Network::load(tables.game(), rest)?;
-                let network = Arc::new(network);
-                Box::new(move || Ok(Box::new(network.clone())))
-            }
-            #[cfg(not(feature = "network"))]
-            "network" => return Err(crate::cli::report::left_out("network")),
-            "uci" => {
-                let split = |option: &'a String| {
-                    let wrong =
-                        || bad_input(format!("the UCI option {option:?} is not NAME=VALUE"));
-                    option.split_once('=').ok_or_else(wrong)
-                };
-                let options = args.uci_option.iter().map(split).collect::<Result<Vec<_>>>()?;
-                // The program, or a script that it runs.
-                rest.split_whitespace().take(2).try_for_each(files::input)?;
-                let command = rest.to_owned();
-                Box::new(move || {
-                    let uci = Uci::new(&command)?
-                        .with_limits(args.limits.or_ms(100))
-                        .with_grace(Duration::from_millis(args.grace_ms));
-                    let set =
-                        |uci: Uci, &(name, value): &(&str, &str)| uci.with_option(name, value);
-                    Ok(Box::new(options.iter().try_fold(uci, set)?))
-                })
-            }
-            _ => {
-                return Err(bad_input(format!("unknown player {spec:?}; the players are {KINDS}")));
-            }
-        })
+            PlayerSpec::Network(path) => self.network(&path),
+            PlayerSpec::Uci(command) => self.uci(command),
+        }
     }
 
-    fn engine(&mut self, text: &str) -> Result<Box<Factory<'a>>> {
-        let mut own = LimitArgs::default();
-        let mut weights = Weights::default();
-        let mut changes = vec![];
-        let mut level = None;
-        let mut usage = None;
-        let mut pruning = true;
-        let mut experience = None;
-        for option in options(text) {
-            let (key, value) = option?;
-            match &*key {
-                "depth" => {
-                    let wanted = format!("a number from 1 to {}", Limits::MAX_DEPTH);
-                    own.depth = match parse(&key, value, &wanted)? {
-                        depth @ 1..=Limits::MAX_DEPTH => Some(depth),
-                        _ => return Err(bad_input(format!("depth is {wanted}, not {value}"))),
-                    }
-                }
-                "nodes" => own.nodes = Some(parse(&key, value, "a whole number")?),
-                "time-ms" => own.time_ms = Some(parse(&key, value, "a whole number")?),
-                "level" => level = Some(Level::new(parse(&key, value, "a small number")?)?),
-                "pruning" => pruning = parse(&key, value, "true or false")?,
-                "weights" => weights = named_weights(value)?,
-                "experience" => experience = Some(self.experience(Path::new(value))?),
-                "tables" => {
-                    usage = Some(match &*value.to_ascii_lowercase() {
-                        "moving" => TableUse::Moving,
-                        "outcomes" => TableUse::Outcomes,
-                        _ if parse(&key, value, "true, false, moving or outcomes")? => {
-                            TableUse::All
-                        }
-                        _ => TableUse::None,
-                    })
-                }
-                _ => changes.push((key, value)),
-            }
-        }
-        for (key, value) in changes {
-            weights
-                .set(&key, value)
-                .with_context(|| format!("its options are {ENGINE_OPTIONS}"))?;
-        }
-        let limits = match level {
-            Some(level) => own.over(level.limits()),
-            None => own.given().unwrap_or_else(|| self.args.limits.or_ms(100)),
+    fn engine(&mut self, spec: EngineSpec) -> Result<Box<Factory<'a>>> {
+        let weights = match &spec.weights {
+            Some(name) => named_weights(name)?,
+            None => Weights::default(),
         };
+        let experience =
+            spec.experience.as_ref().map(|folder| self.experience(folder)).transpose()?;
+        let usual = self.args.limits.or_ms(USUAL_MOVE_MS);
         let tables = self.tables.clone();
         Ok(Box::new(move || {
-            let mut engine =
-                Engine::new(tables.game()).with_weights(&weights).with_pruning(pruning);
-            engine = level.into_iter().fold(engine, Engine::with_level);
-            engine = usage.into_iter().fold(engine, Engine::with_table_use);
-            engine = experience.clone().into_iter().fold(engine, Engine::with_experience);
-            Ok(Box::new(engine.with_tables(tables.clone()).with_limits(limits.clone())))
+            let mut engine = spec.engine(tables.game(), weights.clone(), usual.clone())?;
+            if let Some(experience) = &experience {
+                engine = engine.with_experience(experience.clone());
+            }
+            Ok(Box::new(engine.with_tables(tables.clone())))
+        }))
+    }
+
+    #[cfg(feature = "network")]
+    fn network(&self, path: &Path) -> Result<Box<Factory<'a>>> {
+        files::input(path)?;
+        let network = Arc::new(crate::study::network::Network::load(self.tables.game(), path)?);
+        Ok(Box::new(move || Ok(Box::new(network.clone()))))
+    }
+
+    #[cfg(not(feature = "network"))]
+    fn network(&self, _: &Path) -> Result<Box<Factory<'a>>> {
+        Err(crate::cli::report::left_out("network"))
+    }
+
+    fn uci(&self, command: String) -> Result<Box<Factory<'a>>> {
+        let args = self.args;
+        let mut options = Vec::new();
+        for option in &args.uci_option {
+            let wrong = || bad_input(format!("the UCI option {option:?} is not NAME=VALUE"));
+            options.push(option.split_once('=').ok_or_else(wrong)?);
+        }
+        // The program, or a script that it runs.
+        for word in command.split_whitespace().take(2) {
+            files::input(word)?;
+        }
+        Ok(Box::new(move || {
+            let mut uci = Uci::new(&command)?
+                .with_limits(args.limits.or_ms(USUAL_MOVE_MS))
+                .with_grace(Duration::from_millis(args.grace_ms));
+            for (name, value) in &options {
+                uci = uci.with_option(name, value)?;
+            }
+            Ok(Box::new(uci))
         }))
     }
 
@@ -264,20 +234,4 @@ fn named_weights(name: &str) -> Result<Weights> {
             .with_text(&read_text(Path::new(name), WEIGHTS_BYTES)?)
             .with_context(|| name.to_owned())?,
     })
-}
-
-fn options(text: &str) -> impl Iterator<Item = Result<(String, &str)>> {
-    text.split(',').filter(|option| !option.trim().is_empty()).map(key_and_value)
-}
-
-fn key_and_value(text: &str) -> Result<(String, &str)> {
-    let (key, value) =
-        text.split_once('=').ok_or_else(|| bad_input(format!("{text:?} is not KEY=VALUE")))?;
-    Ok((key.trim().to_ascii_lowercase().replace('_', "-"), value.trim()))
-}
-
-/// Reads the value of `key`, in any letter case. `wanted` says what it should be.
-pub fn parse<T: FromStr>(key: &str, value: &str, wanted: &str) -> Result<T> {
-    let wrong = |_| bad_input(format!("{key} is {wanted}, not {value:?}"));
-    value.to_ascii_lowercase().parse().map_err(wrong)
 }

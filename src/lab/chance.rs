@@ -1,8 +1,8 @@
 //! What the simulations share.
 
+use morris_tb_core::engine::random::Generator;
 use rand::RngExt;
 
-use crate::arena::Generator;
 use crate::game::{Game, Point, PointSet, Position};
 
 /// Any of the points, unless there are none.

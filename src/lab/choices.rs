@@ -1,8 +1,10 @@
 //! The outcomes of all moves of many positions, probed together.
 
+use morris_tb_core::study::unsolved;
+
 use crate::game::{Move, Outcome, Position};
 use crate::probe::{Detail, Resolver, Verdict};
-use crate::{Error, Result, Tables};
+use crate::{Result, Tables};
 
 /// Positions in one batch of probes, which bounds its memory.
 pub(super) const BATCH: usize = 1 << 17;
@@ -58,10 +60,4 @@ impl Choices {
     pub fn mistakes(&self) -> usize {
         self.moves.len() - self.keeping().count()
     }
-}
-
-/// The error for a position that the work needs the values of, and those of its moves.
-pub(super) fn unsolved(tables: &Tables, position: &Position) -> Error {
-    let after = tables.game().moves(position).into_iter().map(|mv| position.play(mv));
-    tables.missing("that", [*position].into_iter().chain(after))
 }

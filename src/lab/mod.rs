@@ -2,7 +2,7 @@
 
 mod chance;
 mod choices;
-mod classes;
+mod curves;
 pub mod dataset;
 mod held_out;
 pub mod matchbox;
@@ -11,18 +11,14 @@ pub mod network;
 mod players;
 #[cfg(feature = "plots")]
 pub mod plot;
-mod reports;
 mod saved;
 mod sheet;
 mod statistics;
 mod tally;
 pub mod theory;
 
+pub use curves::{MatchboxCurve, MatchboxRound, NetworkCurve, NetworkEpoch};
 pub use held_out::{Answers, HeldOut};
-pub use morris_tb_core::study::*;
-pub use reports::{
-    DatasetGrades, Expansion, MatchboxCurve, MatchboxRound, NetworkCurve, NetworkEpoch,
-};
 pub use sheet::sheet;
-pub use statistics::{LimitedCounts, LongLine, LongLines, Perft, Statistics, SubspaceCounts};
+pub use statistics::{LimitedCounts, Perft, Statistics, SubspaceCounts};
 pub use tally::Tally;

@@ -2,26 +2,27 @@
 
 use std::sync::Arc;
 
+use morris_tb_core::engine::random::{Generator, generator};
+use morris_tb_core::engine::{Choice, Player};
 use rand::RngExt;
 
 use super::matchbox::Matchbox;
-use crate::arena::{Choice, Generator, Player, generator};
 use crate::game::{History, Move};
 use crate::{Error, Result};
 
 impl Matchbox {
     /// A player that draws its moves from these boxes.
     pub fn player(self: Arc<Self>, seed: u64) -> impl Player {
-        Drawer { boxes: self, rng: generator(seed, 0) }
+        MatchboxPlayer { boxes: self, rng: generator(seed, 0) }
     }
 }
 
-struct Drawer {
+struct MatchboxPlayer {
     boxes: Arc<Matchbox>,
     rng: Generator,
 }
 
-impl Player for Drawer {
+impl Player for MatchboxPlayer {
     fn start_game(&mut self, seed: u64) -> Result<()> {
         self.rng = generator(seed, 0);
         Ok(())

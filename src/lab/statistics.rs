@@ -1,14 +1,13 @@
-//! Counts of positions and of moves, and the longest wins.
+//! Counts of positions and of moves.
 
+use morris_tb_core::study::{Filter, Finder};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::lab::theory::{self, Deepest};
-use crate::lab::{Filter, Finder, Tally};
+use crate::lab::Tally;
 use crate::notation::Transcript;
 use crate::probe::Detail;
 use crate::{Job, Outcome, Result, Subspace, Tables};
-use morris_tb_core::answers::Valuation;
 
 /// The counts of every built subspace.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -63,13 +62,21 @@ impl Statistics {
     /// Reads the tables' headers.
     pub fn new(tables: &Tables) -> Result<Self> {
         let mut all = Subspace::all(tables.game());
+        // The sort is stable, so the placing phase keeps its order.
         all.sort_by_key(|s| {
-            (s.in_hand() == 0).then(|| (s.total(), s.mover.min(s.other), s.other)).ok_or(())
+            let is_placing = s.in_hand() > 0;
+            let by_men =
+                if is_placing { None } else { Some((s.total(), s.mover.min(s.other), s.other)) };
+            (is_placing, by_men)
         });
         let limited = tables.limited(tables.game().rules());
         let mut subspaces = Vec::new();
         for subspace in all {
             let Some(stats) = tables.stats(subspace)? else { continue };
+            let under_limit = match &limited {
+                Some(limited) => limited.stats(subspace)?,
+                None => None,
+            };
             subspaces.push(SubspaceCounts {
                 subspace,
                 raw: subspace.arrangements(tables.game()),
@@ -81,16 +88,11 @@ impl Statistics {
                 longest_win: stats.longest_win,
                 longest_loss: stats.longest_loss,
                 classes: None,
-                limited: limited
-                    .as_ref()
-                    .map(|tables| tables.stats(subspace))
-                    .transpose()?
-                    .flatten()
-                    .map(|stats| LimitedCounts {
-                        wins: stats.wins,
-                        losses: stats.losses,
-                        longest_wait: stats.longest_win.max(stats.longest_loss),
-                    }),
+                limited: under_limit.map(|stats| LimitedCounts {
+                    wins: stats.wins,
+                    losses: stats.losses,
+                    longest_wait: stats.longest_win.max(stats.longest_loss),
+                }),
             });
         }
         Ok(Self { subspaces })
@@ -114,47 +116,6 @@ impl Statistics {
             });
         }
         Ok(())
-    }
-}
-
-/// A deepest position from each of the deepest subspaces.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct LongLines {
-    /// The deepest first.
-    pub longest: Vec<LongLine>,
-}
-
-/// A position, and best play from it to the end.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct LongLine {
-    /// Its subspace.
-    pub subspace: Subspace,
-    /// The position.
-    pub position: String,
-    /// For the side to move.
-    #[serde(flatten)]
-    pub value: Valuation,
-    /// Under a move limit, its value in the ordinary tables.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub unlimited: Option<Valuation>,
-    /// The moves.
-    pub line: Vec<String>,
-}
-
-impl LongLines {
-    /// The answer for so many subspaces.
-    pub fn new(tables: &Tables, count: usize) -> Result<Self> {
-        let game = tables.game();
-        let line = |deepest: &Deepest| LongLine {
-            subspace: Subspace::of(&deepest.position),
-            position: game.format_position(&deepest.position),
-            value: Valuation(deepest.value),
-            unlimited: Valuation::under_limit(game, Some(deepest.unlimited)),
-            line: game.format_line(&deepest.position, &deepest.line),
-        };
-        Ok(Self { longest: theory::longest(tables, count)?.iter().map(line).collect() })
     }
 }
 

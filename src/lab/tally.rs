@@ -24,6 +24,27 @@ impl Tally {
         self.wins + self.draws + self.losses
     }
 
+    /// The share of the points, a draw being half a point. `None` if there are no games.
+    pub fn score(&self) -> Option<f64> {
+        if self.total() == 0 {
+            return None;
+        }
+        Some((self.wins as f64 + self.draws as f64 / 2.0) / self.total() as f64)
+    }
+
+    /// Half the width of the score's 95% confidence interval, by the normal approximation for
+    /// independent games. `None` if there are fewer than two.
+    pub fn margin(&self) -> Option<f64> {
+        if self.total() < 2 {
+            return None;
+        }
+        let games = self.total() as f64;
+        let mean = self.score()?;
+        let mean_square = (self.wins as f64 + self.draws as f64 / 4.0) / games;
+        let variance = (mean_square - mean * mean).max(0.0);
+        Some(1.96 * (variance / (games - 1.0)).sqrt())
+    }
+
     pub(super) fn add(&mut self, outcome: Outcome) {
         match outcome {
             Outcome::Win => self.wins += 1,

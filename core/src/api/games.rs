@@ -46,7 +46,7 @@ impl Asked<'_> {
 
     pub fn document(&mut self) -> Result<Reply> {
         let Some(text) = self.request.body.take() else {
-            let (mut transcript, moves) = self.request.query.opening(self.tables.game())?;
+            let (mut transcript, moves) = self.request.query.start_and_moves(self.tables.game())?;
             let error = transcript.read(&moves).err().map(|error| error.to_string());
             return Reply::json(&Document { error, ..self.document_of(&transcript.into())? });
         };

@@ -12,6 +12,7 @@
 //! ```
 
 mod games;
+mod openings;
 mod positions;
 mod query;
 mod request;

@@ -6,7 +6,7 @@ use super::Reply;
 use super::served::short_name;
 use super::service::Asked;
 use crate::answers::{Analysis, Board, ChosenMove, Probe, Search};
-use crate::engine::{Engine, Level, Limits, Perfect};
+use crate::engine::{Engine, Level, Limits, Perfect, Strength};
 use crate::{Position, Result, Subspace};
 
 const USUAL_TIME: Duration = Duration::from_millis(500);
@@ -74,34 +74,40 @@ impl Asked<'_> {
 
     pub fn search(&mut self) -> Result<Reply> {
         let history = self.transcript()?.into_history()?;
-        let level = self.query().text("level")?.as_deref().map(Level::parse).transpose()?;
+        let strength = self.query().text("level")?.as_deref().map(str::parse).transpose()?;
         let seed = self.query().parse("seed")?.unwrap_or(0);
-        let limits = self.search_limits(level)?;
-        if level == Some(None) {
+        let limits = self.search_limits(strength)?;
+        if strength == Some(Strength::Perfect) {
             let player = Perfect::new(self.tables.clone(), seed);
             let mv = player.with_limits(limits).best_move(&history)?;
             return Reply::json(&ChosenMove::new(&history, mv));
         }
-        let engine = Engine::new(self.game()).with_tables(self.tables.clone()).with_seed(seed);
-        let mut engine = level.flatten().into_iter().fold(engine, Engine::with_level);
+        let mut engine = Engine::new(self.game()).with_tables(self.tables.clone()).with_seed(seed);
+        if let Some(Strength::Level(level)) = strength {
+            engine = engine.with_level(level);
+        }
         Reply::json(&Search::new(&history, &engine.search(&history, &limits)?))
     }
 
-    fn search_limits(&mut self, level: Option<Option<Level>>) -> Result<Limits> {
+    fn search_limits(&mut self, strength: Option<Strength>) -> Result<Limits> {
         let is_bounded = self.service.is_bounded;
         let depth = self.query().parse("depth")?;
         let nodes = self.query().parse("nodes")?;
-        let limits = match level {
+        let mut limits = match strength {
             None if !is_bounded && (depth.is_some() || nodes.is_some()) => Limits::default(),
             None => Limits::default().time(USUAL_TIME),
-            Some(None) => Level::new(Level::MAX)?.limits(),
-            Some(Some(level)) => level.limits(),
+            Some(Strength::Perfect) => Level::new(Level::MAX)?.limits(),
+            Some(Strength::Level(level)) => level.limits(),
         };
-        let limits = depth.into_iter().fold(limits, Limits::depth);
-        let limits = nodes.into_iter().fold(limits, Limits::nodes);
-        let time = self.query().parse("time_ms")?.map(Duration::from_millis);
-        let time = time.map(|time| if is_bounded { time.min(MOST_TIME) } else { time });
-        let limits = time.into_iter().fold(limits, Limits::time);
+        if let Some(depth) = depth {
+            limits = limits.depth(depth);
+        }
+        if let Some(nodes) = nodes {
+            limits = limits.nodes(nodes);
+        }
+        if let Some(time) = self.query().parse("time_ms")?.map(Duration::from_millis) {
+            limits = limits.time(if is_bounded { time.min(MOST_TIME) } else { time });
+        }
         Ok(self.service.timed(limits.job(self.request.job.clone())))
     }
 }

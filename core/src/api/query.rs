@@ -45,20 +45,22 @@ impl Query {
     }
 
     /// The game up to its `position` and `clock`, and the text of its `moves`.
-    pub(super) fn opening(&mut self, game: &Game) -> Result<(Transcript, String)> {
+    pub(super) fn start_and_moves(&mut self, game: &Game) -> Result<(Transcript, String)> {
         let position = match (self.text("position")?, self.text("fen")?) {
             (Some(_), Some(_)) => return Err(Error::input("give position or fen, not both")),
             (position, fen) => position.or(fen),
         };
-        let transcript = game.parse_transcript(position.as_deref().unwrap_or("start"))?;
-        let clock = self.text("clock")?.as_deref().map(parse_clock).transpose()?;
+        let mut transcript = game.parse_transcript(position.as_deref().unwrap_or("start"))?;
+        if let Some(clock) = self.text("clock")? {
+            transcript = transcript.with_clock(parse_clock(&clock)?);
+        }
         let moves = self.text("moves")?.unwrap_or_default();
-        Ok((clock.into_iter().fold(transcript, Transcript::with_clock), moves))
+        Ok((transcript, moves))
     }
 
     /// The game that `position`, `clock` and `moves` give.
     pub fn transcript(&mut self, game: &Game) -> Result<Transcript> {
-        let (mut transcript, moves) = self.opening(game)?;
+        let (mut transcript, moves) = self.start_and_moves(game)?;
         transcript.read(&moves)?;
         Ok(transcript)
     }

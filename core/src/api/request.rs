@@ -24,6 +24,7 @@ pub enum Topic {
     Find,
     Drills,
     Drill,
+    Openings,
 }
 
 impl Topic {
@@ -44,6 +45,7 @@ impl Topic {
             "find" => Self::Find,
             "drills" => Self::Drills,
             "drill" => Self::Drill,
+            "openings" => Self::Openings,
             _ => return None,
         })
     }
@@ -122,7 +124,9 @@ impl Reply {
     #[must_use]
     pub fn warning_of(mut self, query: &Query) -> Self {
         self.warning = query.warning();
-        if let Some(warning) = self.warning.as_deref().filter(|_| self.is_json()) {
+        if self.is_json()
+            && let Some(warning) = self.warning.as_deref()
+        {
             self.text.insert_str(1, &format!("\"warning\":{},", serde_json::Value::from(warning)));
         }
         self

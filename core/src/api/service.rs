@@ -62,8 +62,14 @@ impl Service {
     /// The tables of a variant, or of its own, under the query's `rule` parameters.
     pub fn tables(&self, variant: Option<&str>, query: &mut Query) -> Result<Arc<Tables>> {
         let served = &self.served;
-        let game = variant.map_or_else(|| Ok(served.own.clone()), |name| served.named(name))?;
-        served.tables(&query.all("rule").iter().try_fold(game, |game, rule| game.with_rule(rule))?)
+        let mut game = match variant {
+            Some(name) => served.named(name)?,
+            None => served.own.clone(),
+        };
+        for rule in query.all("rule") {
+            game = game.with_rule(&rule)?;
+        }
+        served.tables(&game)
     }
 
     /// A bad request is [`Error::Input`]. An unknown variant, or the lack of a table that a drill or
@@ -97,22 +103,12 @@ impl Service {
             Topic::Find => asked.find(),
             Topic::Drills => asked.drills(),
             Topic::Drill => asked.drill(),
+            Topic::Openings => asked.openings(),
         };
         Ok(reply?.warning_of(&asked.request.query))
     }
 
-    /// A part of a job that ends at the deadline of a request.
-    #[doc(hidden)]
-    pub fn in_time(&self, job: &Job) -> Job {
-        self.deadline(job, REQUEST_TIME)
-    }
-
-    /// Whether it has limits of time and size.
-    #[doc(hidden)]
-    pub fn is_bounded(&self) -> bool {
-        self.is_bounded
-    }
-
+    /// A part of a job that ends after `time`, if the service is bounded.
     fn deadline(&self, job: &Job, time: Duration) -> Job {
         if !self.is_bounded {
             return job.clone();

@@ -14,7 +14,7 @@ const USUAL_POSITIONS: usize = 20;
 const MOST_POSITIONS: usize = 1000;
 
 #[derive(Serialize)]
-struct TimedSearch {
+struct TimedFind {
     #[serde(flatten)]
     found: Found,
     /// The time ran out, so there may be more.
@@ -60,7 +60,7 @@ impl Asked<'_> {
             ended => ended.map(|()| false)?,
         };
         let found = Found::new(&self.tables, &positions, finder.undecided())?;
-        Reply::json(&TimedSearch { found, timed_out })
+        Reply::json(&TimedFind { found, timed_out })
     }
 
     pub fn drills(&mut self) -> Result<Reply> {

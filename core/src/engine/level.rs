@@ -1,6 +1,7 @@
 //! Playing strengths for people.
 
 use std::fmt;
+use std::str::FromStr;
 use std::time::Duration;
 
 use super::Limits;
@@ -34,16 +35,6 @@ impl Level {
         }
     }
 
-    /// Reads a level's number, or `perfect`, which gives `None`.
-    pub fn parse(text: &str) -> Result<Option<Self>> {
-        if text.eq_ignore_ascii_case("perfect") {
-            return Ok(None);
-        }
-        let level = text.parse().ok().and_then(|number| Self::new(number).ok());
-        let wrong = || format!("a level is from 1 to {}, or perfect, not {text:?}", Self::MAX);
-        level.map(Some).ok_or_else(|| Error::input(wrong()))
-    }
-
     /// Its number.
     pub fn number(self) -> u8 {
         self.0
@@ -62,5 +53,38 @@ impl Level {
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// The opponent that a person asks for: the engine at a level, or the perfect player.
+///
+/// ```
+/// use morris_tb_core::engine::{Level, Strength};
+///
+/// assert_eq!("3".parse::<Strength>()?, Strength::Level(Level::new(3)?));
+/// assert_eq!("perfect".parse::<Strength>()?, Strength::Perfect);
+/// # Ok::<(), morris_tb_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strength {
+    /// The [`Engine`](super::Engine) at this level.
+    Level(Level),
+    /// The [`Perfect`](super::Perfect) player.
+    Perfect,
+}
+
+impl FromStr for Strength {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.eq_ignore_ascii_case("perfect") {
+            return Ok(Self::Perfect);
+        }
+        if let Ok(number) = text.parse()
+            && let Ok(level) = Level::new(number)
+        {
+            return Ok(Self::Level(level));
+        }
+        Err(Error::input(format!("a level is from 1 to {}, or perfect, not {text:?}", Level::MAX)))
     }
 }

@@ -21,15 +21,11 @@ const SYSTEM_TIMER: Option<Timer> = None;
 /// The first ply is always searched, so that there is a move to give.
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
-    #[doc(hidden)]
-    pub depth: Option<u8>,
-    #[doc(hidden)]
-    pub nodes: Option<u64>,
-    #[doc(hidden)]
-    pub time: Option<Duration>,
+    pub(super) depth: Option<u8>,
+    pub(super) nodes: Option<u64>,
+    pub(super) time: Option<Duration>,
     pub(super) among: Option<Vec<Move>>,
-    #[doc(hidden)]
-    pub job: Option<Job>,
+    pub(super) job: Option<Job>,
     timer: Option<Timer>,
 }
 
@@ -74,6 +70,26 @@ impl Limits {
     pub fn timer(self, now: fn() -> Duration) -> Self {
         Self { timer: Some(now), ..self }
     }
+
+    /// The bound that [`Limits::depth`] set, if any.
+    pub fn max_depth(&self) -> Option<u8> {
+        self.depth
+    }
+
+    /// The bound that [`Limits::nodes`] set, if any.
+    pub fn max_nodes(&self) -> Option<u64> {
+        self.nodes
+    }
+
+    /// The bound that [`Limits::time`] set, if any.
+    pub fn max_time(&self) -> Option<Duration> {
+        self.time
+    }
+
+    /// The job that [`Limits::job`] set, if any.
+    pub fn stopped_by(&self) -> Option<&Job> {
+        self.job.as_ref()
+    }
 }
 
 /// The limits of a search that has begun.
@@ -89,8 +105,10 @@ pub struct Budget<'a> {
 impl<'a> Budget<'a> {
     pub fn start(limits: &'a Limits) -> Self {
         let timer = limits.timer.or(SYSTEM_TIMER).map(|now| (now, now()));
-        let untimed = limits.time.filter(|_| timer.is_none());
-        let for_time = untimed.map(|time| (time.as_secs_f64() * NODES_A_SECOND) as u64);
+        let for_time = match (limits.time, timer) {
+            (Some(time), None) => Some((time.as_secs_f64() * NODES_A_SECOND) as u64),
+            _ => None,
+        };
         Self { limits, nodes: limits.nodes.into_iter().chain(for_time).min(), timer }
     }
 

@@ -18,7 +18,7 @@ pub use crate::probe::{ProgressSolver, ProgressTable};
 pub use eval::Weights;
 pub use exact::TableUse;
 pub use experience::Experience;
-pub use level::Level;
+pub use level::{Level, Strength};
 #[cfg(feature = "api")]
 pub(crate) use limits::Budget;
 pub use limits::Limits;

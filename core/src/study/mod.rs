@@ -1,12 +1,16 @@
-//! What the tables teach a player: reviews, searches and drills.
+//! What the tables teach a player: reviews, searches, drills and openings.
 
 mod annotate;
+#[doc(hidden)]
+pub mod classes;
 mod drill;
 mod filter;
 mod finder;
+pub mod openings;
 mod pattern;
 mod puzzle;
 mod review;
+mod unsolved;
 
 pub use annotate::annotate;
 #[cfg(feature = "api")]
@@ -20,3 +24,5 @@ pub use pattern::Pattern;
 #[cfg(feature = "serde")]
 pub(crate) use review::judge_plies;
 pub use review::{ReviewedPly, decisive_ply, review};
+#[doc(hidden)]
+pub use unsolved::unsolved;

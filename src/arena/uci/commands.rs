@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::arena::Limits;
+use morris_tb_core::engine::Limits;
+
 use crate::game::{History, Side};
 use crate::notation::{SanmillOptions, Transcript};
 use crate::{Game, Position};
@@ -34,7 +35,7 @@ pub fn options(
 ) -> Vec<(&'static str, String)> {
     let game = history.game();
     let rules = game.rules();
-    let move_ms = limits.time.map_or(0, |time| time.as_millis().min(LONGEST_MOVE_MS));
+    let move_ms = limits.max_time().map_or(0, |time| time.as_millis().min(LONGEST_MOVE_MS));
     let mut options = Vec::from(FIXED.map(|(name, value)| (name, value.to_owned())));
     options.push(("MoveTimeMs", move_ms.to_string()));
     options.push(("SearchShuffleSeed", (seed >> 33).to_string()));
@@ -122,9 +123,9 @@ fn plies_to_skip(history: &History) -> usize {
 /// The `go` command.
 pub fn go(limits: &Limits) -> String {
     let parts = [
-        limits.depth.map(|depth| format!(" depth {depth}")),
-        limits.nodes.map(|nodes| format!(" nodes {nodes}")),
-        limits.time.map(|time| format!(" movetime {}", time.as_millis())),
+        limits.max_depth().map(|depth| format!(" depth {depth}")),
+        limits.max_nodes().map(|nodes| format!(" nodes {nodes}")),
+        limits.max_time().map(|time| format!(" movetime {}", time.as_millis())),
     ];
     format!("go{}", parts.into_iter().flatten().collect::<String>())
 }

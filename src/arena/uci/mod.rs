@@ -7,7 +7,8 @@ use std::collections::HashSet;
 use std::thread;
 use std::time::Duration;
 
-use super::{Choice, Limits, Player};
+use morris_tb_core::engine::{Choice, Limits, Player};
+
 use crate::Job;
 use crate::game::History;
 use crate::notation::Transcript;
@@ -20,7 +21,7 @@ const MOST_OPTIONS: usize = 1000;
 /// How many times its time a program may take, before its grace. Sanmill starts its clock anew
 /// at each depth.
 const OVERRUN: u32 = 3;
-/// Ctrl-C ends the program too, perhaps this long before the match's stop flag is set.
+/// Ctrl-C ends the program too, perhaps this long before the match's job is stopped.
 const SIGNAL_LAG: Duration = Duration::from_millis(100);
 
 /// An outside engine. If it hangs, dies or moves illegally, it forfeits the game and is started
@@ -77,7 +78,7 @@ impl Uci {
         })
     }
 
-    /// The depth, nodes and time of each `go`, by default one second. A stop flag ends the wait
+    /// The depth, nodes and time of each `go`, by default one second. Their job ends the wait
     /// for an answer, with [`Error::Stopped`].
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
@@ -107,7 +108,7 @@ impl Uci {
         patience: Duration,
         found: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Failure> {
-        process.wait(patience, self.limits.job.as_ref(), found).map_err(|why| match why {
+        process.wait(patience, self.limits.stopped_by(), found).map_err(|why| match why {
             Silence::Stopped => Failure::Fatal(Error::Stopped),
             Silence::TimedOut => {
                 Failure::Forfeit(format!("it gave no {awaited} in {} ms", patience.as_millis()))
@@ -165,7 +166,7 @@ impl Uci {
 
     /// Asks for a move, and then for each capture that it owes.
     fn ask(&self, process: &Process, history: &History) -> Result<Choice, Failure> {
-        let time = self.limits.time.unwrap_or_default();
+        let time = self.limits.max_time().unwrap_or_default();
         let patience = time.saturating_mul(OVERRUN).saturating_add(self.grace);
         let mut transcript = Transcript::from(history.clone());
         loop {
@@ -180,9 +181,11 @@ impl Uci {
             if token.eq_ignore_ascii_case("draw") {
                 let drawn =
                     commands::is_past_longest_limit(history) || history.is_blocked_at_limit();
-                let claim = drawn.then_some(Choice::Draw);
-                let early = "it claimed a draw that the rules do not give";
-                return claim.ok_or_else(|| Failure::Forfeit(early.to_owned()));
+                if drawn {
+                    return Ok(Choice::Draw);
+                }
+                let reason = "it claimed a draw that the rules do not give";
+                return Err(Failure::Forfeit(reason.to_owned()));
             }
             transcript.enter(&token).map_err(|error| Failure::Forfeit(error.to_string()))?;
             if let Some(&mv) = transcript.history().moves().get(history.moves().len()) {
@@ -206,8 +209,10 @@ impl Uci {
 }
 
 impl Player for Uci {
-    fn set_job(&mut self, flag: Job) {
-        self.limits.job.get_or_insert(flag);
+    fn set_job(&mut self, job: Job) {
+        if self.limits.stopped_by().is_none() {
+            self.limits = self.limits.clone().job(job);
+        }
     }
 
     fn start_game(&mut self, seed: u64) -> Result<()> {

@@ -1,15 +1,16 @@
 //! Another program, spoken to in lines.
 
-use crate::Job;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::Job;
+
 /// A longer line from the program is read as several.
 const LINE_BYTES: u64 = 1 << 16;
-/// How often a wait reads its stop flag.
+/// How often a wait asks whether its job is stopped.
 const STOP_CHECK: Duration = Duration::from_millis(20);
 /// How long a program has to obey `quit`.
 const QUIT_TIME: Duration = Duration::from_millis(200);
@@ -73,12 +74,12 @@ impl Process {
     pub fn wait<T>(
         &self,
         patience: Duration,
-        stop: Option<&Job>,
+        job: Option<&Job>,
         mut found: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Silence> {
         let started = Instant::now();
         while let Some(left) = patience.checked_sub(started.elapsed()) {
-            if stop.is_some_and(|flag| flag.is_stopped()) {
+            if job.is_some_and(Job::is_stopped) {
                 return Err(Silence::Stopped);
             }
             match self.output.recv_timeout(left.min(STOP_CHECK)).map(|line| found(line.trim())) {

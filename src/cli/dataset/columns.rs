@@ -1,6 +1,7 @@
 //! An exported position as a row of a table.
 
-use crate::study::dataset::{Labelled, Phase};
+use crate::game::Phase;
+use crate::study::dataset::Labelled;
 use crate::{Game, Subspace};
 
 /// The columns of CSV and Parquet.

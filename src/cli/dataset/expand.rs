@@ -53,7 +53,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let status = input.close();
     let mut summary = format!("Lines read: {total}, malformed: {malformed}, written: {written}");
     if common.json {
-        summary = serde_json::to_string(&Expansion::new(total, malformed, written, changes))?;
+        summary = serde_json::to_string(&Expansion { total, malformed, written, changes })?;
     } else if args.as_published {
         let Changes { extra, with_men_in_hand, outcome_changes, distance_changes, unknown, .. } =
             changes;
@@ -63,9 +63,10 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
              no table: {unknown}"
         );
     }
-    match output.is_standard_output() {
-        true => note(summary),
-        false => say(summary)?,
+    if output.is_standard_output() {
+        note(summary);
+    } else {
+        say(summary)?;
     }
     status
 }

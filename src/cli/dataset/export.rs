@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Game;
 use crate::output::Writer;
-use crate::study::dataset::{Labelled, Part, Sampler, Source, Split};
+use crate::study::dataset::{Labelled, Sampler, Source, Split, SplitPart};
 use crate::words::counted;
 use anyhow::Result;
 use clap::ValueEnum;
@@ -13,11 +13,12 @@ use clap::ValueEnum;
 use super::columns::{COLUMNS, fields};
 use crate::cli::common::{Common, bad_input, note};
 use crate::cli::files;
-use crate::cli::progress::Progress;
+use crate::cli::progress::Display;
 use crate::cli::report::warn_of_partial_tables;
 
 /// Positions that are labelled together.
 const BATCH: u64 = 1 << 17;
+
 /// Write positions with exact labels, no two of them symmetric
 #[derive(clap::Args)]
 pub struct Args {
@@ -98,22 +99,31 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         Origin::Reachable => Source::Reachable,
         Origin::All => Source::All,
     };
-    let split = args.test_share.into_iter().try_fold(Split::new(&game), Split::with_test_share)?;
+    let mut split = Split::new(&game);
+    if let Some(share) = args.test_share {
+        split = split.with_test_share(share)?;
+    }
     let mut sampler = Sampler::new(&tables, source, args.seed)?.with_split(split);
     match args.part {
-        Some(Only::Train) => sampler = sampler.only(Part::Train),
-        Some(Only::Test) => sampler = sampler.only(Part::Test),
+        Some(Only::Train) => sampler = sampler.only(SplitPart::Train),
+        Some(Only::Test) => sampler = sampler.only(SplitPart::Test),
         None => {}
     }
     warn_of_partial_tables(common, &game)?;
-    let progress = Progress::new(args.count, "positions");
+    let display = Display::new();
+    display.job.begin(args.count, "positions");
     let mut written = 0;
-    let batches = (0..args.count).step_by(BATCH as usize).map_while(|first| {
-        let batch =
-            (written == first).then(|| sampler.take((args.count - first).min(BATCH) as usize))?;
+    let mut has_run_out = false;
+    let batches = std::iter::from_fn(|| {
+        if has_run_out || written == args.count {
+            return None;
+        }
+        let wanted = BATCH.min(args.count - written);
+        let batch = sampler.take(wanted as usize);
         let length = batch.as_ref().map_or(0, Vec::len) as u64;
+        has_run_out = length < wanted;
         written += length;
-        progress.advance(length);
+        display.job.advance(length);
         Some(batch)
     });
     let mut out = files::begin(&output)?;

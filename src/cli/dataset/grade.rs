@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::Game;
 use crate::answers::{DatasetGrades, Valuation};
-use crate::study::dataset::{Counts, Example, Graded, Report, Verdict, grade};
+use crate::study::dataset::{Counts, Example, Grade, Graded, grade};
 use anyhow::Result;
 
 use super::input::Input;
@@ -32,7 +32,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let mut input = Input::open(&game, &args.file)?;
     let output = args.verdicts.map(files::output).transpose()?;
     let mut verdicts = output.as_ref().map(files::begin).transpose()?;
-    let mut report = Report::default();
+    let mut report = DatasetGrades::default();
     if let Some(out) = &mut verdicts {
         writeln!(out, "line\texample\tverdict\tposition_value\tmove_value")?;
     }
@@ -44,19 +44,22 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             if let Some(graded) = &graded {
                 report.add(&game, graded);
                 explain_illegal(&game, line.number, graded);
+            } else {
+                report.add_malformed();
             }
             if let Some(out) = &mut verdicts {
                 writeln!(out, "{}\t{}", line.number, verdict_fields(&game, graded)?)?;
             }
         }
     }
-    verdicts.map_or(Ok(()), |out| input.finish(out))?;
-    let malformed = input.malformed;
+    if let Some(out) = verdicts {
+        input.finish(out)?;
+    }
     let status = input.close();
     if common.json {
-        say_json(&DatasetGrades::new(report.clone(), malformed))?;
+        say_json(&report)?;
     } else {
-        show(&report, malformed)?;
+        show(&report)?;
     }
     let Counts { unknown, without_distance, .. } = report.all;
     if unknown > 0 {
@@ -73,7 +76,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
 
 fn explain_illegal(game: &Game, number: u64, graded: &Graded) {
     let Example { position, mv, .. } = graded.example;
-    if let Some(mv) = mv.filter(|_| graded.verdict == Verdict::Illegal)
+    if graded.verdict == Grade::Illegal
+        && let Some(mv) = mv
         && let Err(reason) = game.parse_move(&position, &game.format_move(&position, mv))
     {
         note(format_args!("line {number}: {reason}"));
@@ -84,16 +88,18 @@ fn verdict_fields(game: &Game, graded: Option<Graded>) -> Result<String> {
     let Some(Graded { example, before, after, verdict, .. }) = graded else {
         return Ok("\tmalformed\t\t".to_owned());
     };
-    let has_move = example.mv.is_some() && verdict != Verdict::Illegal;
+    let has_move = example.mv.is_some() && verdict != Grade::Illegal;
     let after = if has_move { Valuation(after).to_string() } else { String::new() };
     Ok(format!("{}\t{verdict}\t{}\t{after}", example.format(game)?, Valuation(before)))
 }
 
-fn show(report: &Report, malformed: u64) -> Result<()> {
+fn show(report: &DatasetGrades) -> Result<()> {
     let mut rows: Vec<(String, &Counts)> =
         report.by_phase.iter().map(|(phase, counts)| (phase.to_string(), counts)).collect();
-    rows.push(("all".to_owned(), &report.all));
-    say(format!("Lines: {}, malformed: {malformed}\n", report.all.total + malformed))?;
+    say(format!("Lines: {}, malformed: {}\n", report.all.total, report.malformed))?;
+    // Malformed lines have no position, so the table leaves them out.
+    let all = Counts { total: report.all.total - report.malformed, ..report.all };
+    rows.push(("all".to_owned(), &all));
     table(
         ["Positions", "lines", "won", "drawn", "lost"],
         rows.iter().map(|(name, Counts { total, values, .. })| {

@@ -11,13 +11,13 @@ use crate::words::counted;
 use anyhow::{Context, Result};
 
 use crate::cli::common::{self, bad_input, note};
-use crate::cli::progress::Progress;
+use crate::cli::progress::Display;
 
 pub struct Input {
     path: PathBuf,
     reader: Reader<Box<dyn BufRead>>,
-    progress: Progress,
-    /// The bytes that `progress` knows of.
+    display: Display,
+    /// The bytes that `display` knows of.
     shown: u64,
     /// The lines so far, good or bad.
     pub lines: u64,
@@ -28,15 +28,17 @@ pub struct Input {
 impl Input {
     pub fn open(game: &Game, path: &Path) -> Result<Self> {
         let reader = Reader::new(game, common::open(path)?);
-        let progress = Progress::new(fs::metadata(path).map_or(0, |file| file.len()), "bytes");
-        Ok(Self { path: path.to_owned(), reader, progress, shown: 0, lines: 0, malformed: 0 })
+        let display = Display::new();
+        display.job.begin(fs::metadata(path).map_or(0, |file| file.len()), "bytes");
+        Ok(Self { path: path.to_owned(), reader, display, shown: 0, lines: 0, malformed: 0 })
     }
 
     /// Up to `most` more lines, or `None` at the end. Bad ones are reported and counted.
     pub fn batch(&mut self, most: usize) -> Result<Option<Vec<Line>>> {
         // The last batch has been dealt with by now.
         let read = self.reader.bytes_read();
-        self.progress.advance(read - std::mem::replace(&mut self.shown, read));
+        self.display.job.advance(read - self.shown);
+        self.shown = read;
         let name = self.path.display();
         let lines: Vec<Line> = match self.reader.by_ref().take(most).collect() {
             Ok(lines) => lines,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Engine, Experience, Level, Perfect, Player};
+use crate::engine::{Experience, Level, Perfect, Player, Strength};
 use crate::game::{History, Side};
 use anyhow::Result;
 
@@ -23,7 +23,7 @@ impl Opponent {
         seed: u64,
     ) -> Result<Self> {
         let game = history.game();
-        let Some(level) = crate::engine::Level::parse(level)? else {
+        let Strength::Level(level) = level.parse()? else {
             if args.engine.no_tables {
                 return Err(bad_input("the perfect player needs the tables; drop --no-tables"));
             }
@@ -38,11 +38,12 @@ impl Opponent {
             // One thread is quick enough here, and lets a seed repeat a game.
             engine = engine.with_threads(1);
         }
-        let experience = match args.no_experience {
-            true => None,
-            false => Some(Arc::new(Experience::open(game, args.folder.path()?)?)),
-        };
-        engine = experience.clone().into_iter().fold(engine, Engine::with_experience);
+        let mut experience = None;
+        if !args.no_experience {
+            let opened = Arc::new(Experience::open(game, args.folder.path()?)?);
+            engine = engine.with_experience(opened.clone());
+            experience = Some(opened);
+        }
         Ok(Self { player: Box::new(engine), experience })
     }
 

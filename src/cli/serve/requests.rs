@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::Job;
-use crate::api::{self, Query, Reply, Request, Service, Topic};
+use crate::api::{Query, Reply, Request, Service, Topic};
 use hyper::header::HeaderValue;
 use hyper::{Method, Uri};
 use percent_encoding::percent_decode_str;
@@ -62,7 +62,7 @@ impl Server {
         match topic {
             Topic::Search => &self.searches,
             Topic::Review | Topic::Summary | Topic::Annotate => &self.studies,
-            Topic::Find | Topic::Drills | Topic::Drill => &self.studies,
+            Topic::Find | Topic::Drills | Topic::Drill | Topic::Openings => &self.studies,
             _ => &self.probes,
         }
     }
@@ -72,7 +72,8 @@ impl Server {
 pub async fn answer(server: Arc<Server>, http: failure::Request) -> Answer<Response> {
     let uri = http.uri().clone();
     let is_read = matches!(*http.method(), Method::GET | Method::HEAD);
-    if let Some((reply, made)) = server.kept.get(&uri).filter(|_| is_read)
+    if is_read
+        && let Some((reply, made)) = server.kept.get(&uri)
         && made.elapsed() < ANSWER_LIFE
     {
         return Ok(respond(reply));
@@ -102,7 +103,7 @@ pub async fn answer(server: Arc<Server>, http: failure::Request) -> Answer<Respo
     if !is_read {
         request.body = Some(guard::text(http).await?);
     }
-    let _leash = Leash(request.job.clone());
+    let _stop_on_drop = StopOnDrop(request.job.clone());
     let shared = server.clone();
     let reply = server.pool(topic).run(move || shared.service.answer(request)).await?;
     if reply.is_complete && uri.query().unwrap_or_default().len() <= KEPT_ADDRESS {
@@ -120,7 +121,7 @@ async fn beyond_the_service(
 ) -> Answer<Reply> {
     let method = http.method().clone();
     let allowed = match &*name {
-        "openings" | "tables" => READING,
+        "tables" => READING,
         "build" => "GET, HEAD, POST, DELETE",
         _ => return Err(Failure::nothing_here()),
     };
@@ -128,15 +129,10 @@ async fn beyond_the_service(
     if !method.is_safe() {
         server.builder.authorise(http.headers())?;
     }
-    let job = Job::new();
-    let _leash = Leash(job.clone());
     let mut query = query(http.uri());
     let pool = if name == "build" { &server.probes } else { &server.studies };
     let shared = server.clone();
     let work = move || {
-        if name == "openings" {
-            return api::openings(&shared.service, variant.as_deref(), query, &job);
-        }
         let tables = shared.service.tables(variant.as_deref(), &mut query)?;
         let builder = &shared.builder;
         match (&*name, method) {
@@ -165,9 +161,9 @@ fn respond(reply: Reply) -> Response {
 }
 
 /// Stops the work when its request is dropped, as it is when the client goes away.
-struct Leash(Job);
+struct StopOnDrop(Job);
 
-impl Drop for Leash {
+impl Drop for StopOnDrop {
     fn drop(&mut self) {
         self.0.stop();
     }

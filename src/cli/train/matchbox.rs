@@ -2,7 +2,7 @@
 
 use crate::Tables;
 use crate::answers::{MatchboxCurve, MatchboxRound};
-use crate::study::dataset::Part;
+use crate::study::dataset::SplitPart;
 use crate::study::matchbox::{Goal, Matchbox};
 use crate::study::{HeldOut, Tally};
 use crate::words::counted;
@@ -11,11 +11,8 @@ use clap::ValueEnum;
 
 use super::{HELD_OUT, Session, curve, draw, sample};
 use crate::cli::common::{Common, bad_input, note, say_json};
-use crate::cli::progress::Progress;
+use crate::cli::progress::Display;
 use crate::cli::report::{percent, percentage, table};
-
-/// Games between two steps of the progress bar.
-const BATCH: u64 = 10_000;
 
 /// Train boxes of beads by self-play
 #[derive(clap::Args)]
@@ -50,21 +47,17 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let exam = exam(&tables, learner.goal())?;
     let mut training = MatchboxCurve::default();
     training.add(&learner, Tally::default(), &exam);
-    let progress = Progress::new(args.games, "games");
+    let display = Display::new();
+    display.job.begin(args.games, "games");
     let mut left = args.games;
     for rounds_left in (1..=args.rounds.min(args.games)).rev() {
         let games = left / rounds_left;
-        let mut results = Tally::default();
-        while results.total() < games {
-            let more = learner.train(&tables, BATCH.min(games - results.total()), session.seed)?;
-            progress.advance(more.total());
-            results += more;
-        }
+        let results = learner.train(&tables, games, session.seed, &display.job)?;
         left -= games;
         learner.save(&session.out)?;
         training.add(&learner, results, &exam);
     }
-    drop(progress);
+    display.clear();
     if args.games == 0 {
         learner.save(&session.out)?;
     }
@@ -114,7 +107,7 @@ fn open(tables: &Tables, args: &Args) -> Result<Matchbox> {
 fn exam(tables: &Tables, goal: Goal) -> Result<HeldOut> {
     let mut examples = Vec::new();
     match tables.outcome(&tables.game().start())? {
-        Some(_) => examples = sample(tables, Part::Test, HELD_OUT, 0)?,
+        Some(_) => examples = sample(tables, SplitPart::Test, HELD_OUT, 0)?,
         None => note(format_args!(
             "Scoring the learner needs the game's tables; `{}` makes them.",
             tables.build_command(tables.game())

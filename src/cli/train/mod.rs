@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use crate::Tables;
 use crate::output::Output;
-use crate::study::dataset::{Example, Part, Sampler, Source};
+use crate::study::dataset::{Example, Sampler, Source, SplitPart};
 use anyhow::Result;
 
 use crate::cli::common::{Common, bad_input};
@@ -97,7 +97,12 @@ fn curve<T>(
 }
 
 /// Positions of random games, each with one of its best moves.
-fn sample(tables: &Tables, part: Part, count: usize, seed: u64) -> crate::Result<Vec<Example>> {
+fn sample(
+    tables: &Tables,
+    part: SplitPart,
+    count: usize,
+    seed: u64,
+) -> crate::Result<Vec<Example>> {
     let labelled = Sampler::new(tables, Source::Reachable, seed)?.only(part).take(count)?;
     Ok(labelled.into_iter().map(|labelled| labelled.example).collect())
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::answers::{NetworkCurve, NetworkEpoch};
-use crate::study::dataset::{Example, Part, Split};
+use crate::study::dataset::{Example, Split, SplitPart};
 use crate::study::network::{Network, Trainer};
 use crate::study::{Answers, HeldOut};
 use crate::words::{counted, grouped};
@@ -14,7 +14,7 @@ use super::{HELD_OUT, Session, curve, draw, sample};
 use crate::cli::common::{Common, bad_input, note, say, say_json};
 use crate::cli::dataset::input::Input;
 use crate::cli::files;
-use crate::cli::progress::Progress;
+use crate::cli::progress::Display;
 use crate::cli::report::{percent, percentage, table, warn_of_partial_tables};
 
 /// The most examples that are held in memory.
@@ -53,12 +53,12 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let plot = session.check()?;
     args.data.iter().chain(&args.test).try_for_each(files::input)?;
     let tables = common.tables(&game)?;
-    let mut network = match session.out.exists() {
-        true => Network::load(&game, &session.out)?,
-        false if args.epochs == 0 => {
-            return Err(bad_input(format!("there is no {} to score", session.out.display())));
-        }
-        false => Network::new(&game, args.width, args.depth, session.seed)?,
+    let mut network = if session.out.exists() {
+        Network::load(&game, &session.out)?
+    } else if args.epochs == 0 {
+        return Err(bad_input(format!("there is no {} to score", session.out.display())));
+    } else {
+        Network::new(&game, args.width, args.depth, session.seed)?
     };
     warn_of_partial_tables(common, &game)?;
     let (train, test) = examples(&tables, &args)?;
@@ -73,7 +73,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     examine(&network, None)?;
     if args.epochs > 0 {
         let weights = network.weights();
-        let mut trainer = Trainer::new(&mut network, &train, args.epochs.into(), session.seed)?;
+        let trainer = Trainer::new(&mut network, &train, args.epochs.into(), session.seed)?;
         let used = trainer.examples();
         note(format_args!(
             "Training {} on {}, leaving out {} as repeated or illegal.",
@@ -81,11 +81,12 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             counted(used, "example"),
             grouped((train.len() - used) as u64)
         ));
-        let progress = Progress::new(used as u64 * u64::from(args.epochs), "examples");
-        while let Some(loss) = trainer.epoch(|batch| progress.advance(batch as u64))? {
+        let display = Display::new();
+        let mut trainer = trainer.with_job(&display.job);
+        while let Some(loss) = trainer.epoch()? {
             trainer.network().save(&session.out)?;
             let Answers { same_move, positions, .. } = examine(trainer.network(), Some(loss))?;
-            progress.working_on(format_args!(
+            display.job.working_on(format_args!(
                 "loss {loss:.3}, same move {}",
                 percent(same_move, positions)
             ));
@@ -133,12 +134,14 @@ fn examples(tables: &Tables, args: &Args) -> Result<(Vec<Example>, Vec<Example>)
     let (train, test) = match &args.data {
         Some(path) => read(tables.game(), path)?,
         None if args.epochs == 0 => Default::default(),
-        None => (sample(tables, Part::Train, args.count as usize, args.session.seed)?, Vec::new()),
+        None => {
+            (sample(tables, SplitPart::Train, args.count as usize, args.session.seed)?, Vec::new())
+        }
     };
     let test = match (&args.test, &args.data) {
         (Some(path), _) => read(tables.game(), path)?.1,
         (None, Some(_)) => test,
-        (None, None) => sample(tables, Part::Test, HELD_OUT, 0)?,
+        (None, None) => sample(tables, SplitPart::Test, HELD_OUT, 0)?,
     };
     if test.is_empty() {
         note("No position is in the test part, so there are no scores; --test names more.");
@@ -159,7 +162,7 @@ fn read(game: &Game, path: &Path) -> Result<(Vec<Example>, Vec<Example>)> {
     }
     input.close()?;
     let split = Split::new(game);
-    Ok(all.into_iter().partition(|example| split.part(&example.position) == Part::Train))
+    Ok(all.into_iter().partition(|example| split.part(&example.position) == SplitPart::Train))
 }
 
 fn show(training: &NetworkCurve) -> Result<()> {

@@ -78,13 +78,15 @@ impl Expander {
     pub fn images(&self, example: Example) -> Images {
         let mut seen = Vec::new();
         let mut distinct = |maps: &[Map]| -> Vec<Example> {
-            let is_new = |image: &Example| {
-                !seen.contains(&image.position) && {
+            let mut images = Vec::new();
+            for map in maps {
+                let image = image(example, map);
+                if !seen.contains(&image.position) {
                     seen.push(image.position);
-                    true
+                    images.push(image);
                 }
-            };
-            maps.iter().map(|map| image(example, map)).filter(is_new).collect()
+            }
+            images
         };
         let three_each = example.position.mover().len() == 3 && example.position.other().len() == 3;
         let symmetric = distinct(&self.symmetric);
@@ -146,4 +148,19 @@ impl Changes {
         }
         Ok(())
     }
+}
+
+/// A dataset's expansion by symmetry.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Expansion {
+    /// The lines read.
+    pub total: u64,
+    /// Those of them that are no example.
+    pub malformed: u64,
+    /// The lines written.
+    pub written: u64,
+    /// What the images that are no symmetries do to the values.
+    #[serde(flatten)]
+    pub changes: Changes,
 }

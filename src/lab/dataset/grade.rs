@@ -5,8 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Example, Phase};
-use crate::game::{Game, Move, Outcome, Value};
+use super::Example;
+use crate::game::{Game, Move, Outcome, Phase, Value};
 use crate::lab::Tally;
 use crate::probe::{Detail, Resolver};
 use crate::{Result, Tables};
@@ -14,7 +14,7 @@ use crate::{Result, Tables};
 /// What the tables say of an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum Grade {
     /// The move is illegal, or the game is already over.
     Illegal,
     /// The tables do not decide it.
@@ -29,7 +29,7 @@ pub enum Verdict {
     State,
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for Grade {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Illegal => "illegal",
@@ -53,19 +53,19 @@ pub struct Graded {
     /// The value of its move, counting that ply.
     pub after: Option<Value>,
     /// The judgement.
-    pub verdict: Verdict,
+    pub verdict: Grade,
 }
 
 /// Grades examples in one batch of probes, under the rules of the tables' game and with the clock at 0.
 ///
 /// ```
-/// use morris_tb::study::dataset::{Example, Verdict, grade};
+/// use morris_tb::study::dataset::{Example, Grade, grade};
 /// use morris_tb::{Game, Tables};
 ///
 /// let game = Game::standard();
 /// let position = game.parse_position("WW./W../.../....../.../.B./BB. w 0 0")?;
 /// let example = Example::new(position, Some(game.parse_move(&position, "b6-g7xa1")?));
-/// assert_eq!(grade(&Tables::embedded(&game), &[example])?[0].verdict, Verdict::Fastest);
+/// assert_eq!(grade(&Tables::embedded(&game), &[example])?[0].verdict, Grade::Fastest);
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
 pub fn grade(tables: &Tables, examples: &[Example]) -> Result<Vec<Graded>> {
@@ -79,12 +79,12 @@ pub fn grade(tables: &Tables, examples: &[Example]) -> Result<Vec<Graded>> {
     let judge = |((&example, played), before): ((&Example, Option<Move>), Option<Value>)| {
         let after = played.and_then(|_| afters.next()?.value);
         let verdict = match (before, after) {
-            _ if example.mv.is_some() && played.is_none() => Verdict::Illegal,
-            (Some(_), _) if example.mv.is_none() => Verdict::State,
-            (None, _) | (_, None) => Verdict::Unknown,
-            (Some(before), Some(after)) if after.outcome() != before.outcome() => Verdict::Loses,
-            (Some(best), _) if after == before && is_exact(best) => Verdict::Fastest,
-            _ => Verdict::Keeps,
+            _ if example.mv.is_some() && played.is_none() => Grade::Illegal,
+            (Some(_), _) if example.mv.is_none() => Grade::State,
+            (None, _) | (_, None) => Grade::Unknown,
+            (Some(before), Some(after)) if after.outcome() != before.outcome() => Grade::Loses,
+            (Some(best), _) if after == before && is_exact(best) => Grade::Fastest,
+            _ => Grade::Keeps,
         };
         Graded { example, before, after, verdict }
     };
@@ -127,16 +127,16 @@ impl Counts {
         let verdict = graded.verdict;
         let inexact = [graded.before, graded.after].into_iter().flatten().any(|v| !is_exact(v));
         self.total += 1;
-        self.legal += u64::from(graded.example.mv.is_some() && verdict != Verdict::Illegal);
-        self.fastest += u64::from(verdict == Verdict::Fastest);
-        self.without_distance += u64::from(verdict == Verdict::Keeps && inexact);
-        *match verdict {
-            Verdict::Illegal => &mut self.illegal,
-            Verdict::Unknown => &mut self.unknown,
-            Verdict::Loses => &mut self.loses_value,
-            Verdict::Keeps | Verdict::Fastest => &mut self.keeps_value,
-            Verdict::State => &mut self.states,
-        } += 1;
+        self.legal += u64::from(graded.example.mv.is_some() && verdict != Grade::Illegal);
+        self.fastest += u64::from(verdict == Grade::Fastest);
+        self.without_distance += u64::from(verdict == Grade::Keeps && inexact);
+        match verdict {
+            Grade::Illegal => self.illegal += 1,
+            Grade::Unknown => self.unknown += 1,
+            Grade::Loses => self.loses_value += 1,
+            Grade::Keeps | Grade::Fastest => self.keeps_value += 1,
+            Grade::State => self.states += 1,
+        }
         if let Some(value) = graded.before {
             self.values.add(value.outcome());
         }
@@ -146,17 +146,25 @@ impl Counts {
 /// The counts of a whole file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Report {
-    /// Over all examples.
+pub struct DatasetGrades {
+    /// Over all examples. Its `total` also counts the malformed lines.
     #[serde(flatten)]
     pub all: Counts,
     /// By the mover's phase.
     pub by_phase: BTreeMap<Phase, Counts>,
     /// By the outcome of the position.
     pub by_value: BTreeMap<Outcome, Counts>,
+    /// The lines that are no example.
+    pub malformed: u64,
 }
 
-impl Report {
+impl DatasetGrades {
+    /// Counts a line that is no example.
+    pub fn add_malformed(&mut self) {
+        self.all.total += 1;
+        self.malformed += 1;
+    }
+
     /// Counts one more example.
     pub fn add(&mut self, game: &Game, graded: &Graded) {
         self.all.add(graded);

@@ -6,12 +6,11 @@ mod reader;
 mod sample;
 mod split;
 
-pub use expand::{Changes, Expander, Images};
-pub use grade::{Counts, Graded, Report, Verdict, grade};
-pub use morris_tb_core::game::Phase;
+pub use expand::{Changes, Expander, Expansion, Images};
+pub use grade::{Counts, DatasetGrades, Grade, Graded, grade};
 pub use reader::{Line, Reader};
 pub use sample::{Labelled, Sampler, Source};
-pub use split::{Part, Split};
+pub use split::{Split, SplitPart};
 
 use crate::Result;
 use crate::game::{Game, Move, Position};

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use morris_tb_core::engine::random::{Generator, generator};
+use morris_tb_core::study::classes::{Class, Classes, FastSet};
+use morris_tb_core::study::unsolved;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{Example, Part, Split};
-use crate::arena::{Generator, generator};
+use super::{Example, Split, SplitPart};
 use crate::game::{Move, Outcome, PointSet, Position, Value};
 use crate::lab::chance;
-use crate::lab::choices::{self, Choices};
-use crate::lab::classes::{Class, Classes, FastSet};
+use crate::lab::choices::Choices;
 use crate::probe::{Detail, JudgedMove, Resolver, Verdict};
 use crate::{Error, Result, Subspace, Tables};
 
@@ -40,7 +41,7 @@ pub struct Labelled {
     /// All moves of that value. Without distances, all that keep the outcome.
     pub best: Vec<Move>,
     /// Its part.
-    pub part: Part,
+    pub part: SplitPart,
 }
 
 /// Draws positions that the tables cover and in which the game goes on. No two are symmetric.
@@ -58,7 +59,7 @@ pub struct Sampler<'a> {
     tables: &'a Tables,
     source: Source,
     split: Split,
-    only: Option<Part>,
+    only: Option<SplitPart>,
     rng: Generator,
     classes: Classes,
     seen: FastSet<Class>,
@@ -82,7 +83,7 @@ impl<'a> Sampler<'a> {
             }
         }
         if total == 0 {
-            return Err(choices::unsolved(tables, &game.start()));
+            return Err(unsolved(tables, &game.start()));
         }
         Ok(Self {
             tables,
@@ -106,7 +107,7 @@ impl<'a> Sampler<'a> {
 
     /// Draws from one part only.
     #[must_use]
-    pub fn only(self, part: Part) -> Self {
+    pub fn only(self, part: SplitPart) -> Self {
         Self { only: Some(part), ..self }
     }
 

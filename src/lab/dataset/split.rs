@@ -2,20 +2,21 @@
 
 use std::fmt;
 
+use morris_tb_core::study::classes::Classes;
+
 use crate::game::{Game, Position};
-use crate::lab::classes::Classes;
 use crate::{Error, Result};
 
 /// The part that a position belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum SplitPart {
     /// For learning.
     Train,
     /// Held out.
     Test,
 }
 
-impl fmt::Display for Part {
+impl fmt::Display for SplitPart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(if *self == Self::Train { "train" } else { "test" })
     }
@@ -44,15 +45,15 @@ impl Split {
     }
 
     /// A position's part.
-    pub fn part(&self, position: &Position) -> Part {
+    pub fn part(&self, position: &Position) -> SplitPart {
         let class = self.classes.of(position);
         let words =
             [class.men[0].bits(), class.men[1].bits(), u16::from_le_bytes(class.hands).into()];
         let hash = xxhash_rust::xxh3::xxh3_64(words.map(u32::to_le_bytes).as_flattened());
         if f64::from(hash as u32) < self.test_share * 2f64.powi(32) {
-            Part::Test
+            SplitPart::Test
         } else {
-            Part::Train
+            SplitPart::Train
         }
     }
 }

@@ -9,21 +9,23 @@ mod train;
 
 pub use train::Goal;
 
+use morris_tb_core::engine::random::{Generator, generator};
+use morris_tb_core::study::classes::{Classes, FastMap};
+
 use super::chance;
-use super::classes::{Classes, FastMap};
-use crate::arena::{Generator, generator};
 use crate::game::{Game, Move, Point, PointSet, Position};
 
 /// A matchbox learner.
 ///
 /// ```
 /// use morris_tb::study::matchbox::{Goal, Matchbox};
-/// use morris_tb::{Game, Tables};
+/// use morris_tb::{Game, Job, Tables};
 ///
 /// let game = Game::named("three")?;
-/// let (tables, mut learner) = (Tables::embedded(&game), Matchbox::new(&game, Goal::Game));
-/// let first = learner.train(&tables, 10_000, 1)?;
-/// let second = learner.train(&tables, 10_000, 1)?;
+/// let tables = Tables::embedded(&game);
+/// let mut learner = Matchbox::new(&game, Goal::Game);
+/// let first = learner.train(&tables, 10_000, 1, &Job::new())?;
+/// let second = learner.train(&tables, 10_000, 1, &Job::new())?;
 /// assert!(second.losses < first.losses);
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
@@ -48,7 +50,7 @@ struct Label {
 
 /// A bead drawn from a box. Its points are those of the box's least image.
 #[derive(Clone, Copy, Debug)]
-struct Draw {
+struct DrawnBead {
     label: Label,
     bead: Point,
     /// The beads that were in the box.
@@ -132,12 +134,12 @@ impl Matchbox {
         counts: u32,
         legal: PointSet,
         rng: &mut Generator,
-    ) -> Option<(Point, Draw)> {
+    ) -> Option<(Point, DrawnBead)> {
         let (men, symmetry) = self.classes.least(men);
         let label = Label { men, counts };
         let removed = self.removed.get(&label).copied().unwrap_or_default();
         let beads = self.classes.image(symmetry, legal) - removed;
         let bead = chance::any_point(beads, rng)?;
-        Some((self.classes.source(symmetry, bead), Draw { label, bead, beads }))
+        Some((self.classes.source(symmetry, bead), DrawnBead { label, bead, beads }))
     }
 }

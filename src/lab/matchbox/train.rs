@@ -1,13 +1,17 @@
 //! Self-play, and the punishment of the loser.
 
-use super::{Draw, Matchbox};
-use crate::arena::generator;
+use morris_tb_core::engine::random::generator;
+use morris_tb_core::study::unsolved;
+
+use super::{DrawnBead, Matchbox};
 use crate::game::{Outcome, PointSet, Position, Side};
-use crate::lab::{Tally, chance, choices};
-use crate::{Error, Result, Tables};
+use crate::lab::{Tally, chance};
+use crate::{Error, Job, Result, Tables};
 
 /// About 2 GB of boxes.
 const MOST_BOXES: usize = 100_000_000;
+/// The games between two looks at the job. One game is too short to be worth a report.
+const BATCH: u64 = 10_000;
 
 /// What counts as winning. An opening ends when the last man is placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +34,20 @@ impl Matchbox {
     ///
     /// Only [`Goal::OpeningValue`] reads the tables. Training in several calls with one seed gives
     /// the same learner as one long call.
-    pub fn train(&mut self, tables: &Tables, games: u64, seed: u64) -> Result<Tally> {
+    ///
+    /// It advances the job by its games, but begins no stage, so that several calls can share one.
+    pub fn train(&mut self, tables: &Tables, games: u64, seed: u64, job: &Job) -> Result<Tally> {
+        let mut tally = Tally::default();
+        while tally.total() < games {
+            job.go_on()?;
+            let batch = BATCH.min(games - tally.total());
+            tally += self.train_batch(tables, batch, seed)?;
+            job.advance(batch);
+        }
+        Ok(tally)
+    }
+
+    fn train_batch(&mut self, tables: &Tables, games: u64, seed: u64) -> Result<Tally> {
         let mut tally = Tally::default();
         let mut draws = [Vec::new(), Vec::new()];
         for _ in 0..games {
@@ -57,12 +74,14 @@ impl Matchbox {
         &self,
         tables: &Tables,
         seed: u64,
-        draws: &mut [Vec<Draw>; 2],
+        draws: &mut [Vec<DrawnBead>; 2],
     ) -> Result<(Side, Outcome)> {
         let mut rng = generator(seed, self.games);
         let mut position = self.game.start();
         let mut quiet = 0;
-        draws.iter_mut().for_each(Vec::clear);
+        for own in draws.iter_mut() {
+            own.clear();
+        }
         loop {
             let side = position.side();
             if self.goal != Goal::Game && position.mover_hand() + position.other_hand() == 0 {
@@ -86,7 +105,7 @@ impl Matchbox {
 
     fn judge_opening(&self, tables: &Tables, position: &Position) -> Result<Outcome> {
         if self.goal == Goal::OpeningValue {
-            return tables.outcome(position)?.ok_or_else(|| choices::unsolved(tables, position));
+            return tables.outcome(position)?.ok_or_else(|| unsolved(tables, position));
         }
         Ok(match position.mover_total().cmp(&position.other_total()) {
             std::cmp::Ordering::Less => Outcome::Loss,
@@ -95,7 +114,7 @@ impl Matchbox {
         })
     }
 
-    fn punish(&mut self, draws: &[Draw]) {
+    fn punish(&mut self, draws: &[DrawnBead]) {
         for draw in draws.iter().rev() {
             let twins: PointSet =
                 self.classes.keeping(draw.label.men).map(|s| s.point(draw.bead)).collect();

@@ -13,8 +13,8 @@ pub use train::Trainer;
 use std::sync::OnceLock;
 
 use candle_core::{D, Device, Tensor};
+use morris_tb_core::engine::random::generator;
 
-use crate::arena::generator;
 use crate::game::{Game, Move, Point, Position};
 use crate::{Error, Result};
 use tied::{Space, Tied};

@@ -4,9 +4,9 @@
 //! all of its images would, in the time of one.
 
 use candle_core::{Device, Result, Tensor, Var};
+use morris_tb_core::engine::random::Generator;
 use rand::RngExt;
 
-use crate::arena::Generator;
 use crate::game::{Board, Symmetry};
 
 /// Features that the symmetries permute. For each feature, its source under each symmetry.

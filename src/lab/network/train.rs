@@ -2,14 +2,14 @@
 
 use candle_core::{Device, Tensor};
 use candle_nn::{AdamW, Optimizer, ParamsAdamW};
+use morris_tb_core::engine::random::{Generator, generator};
+use morris_tb_core::study::classes::{Classes, FastSet};
 use rand::seq::SliceRandom;
 
 use super::{Choice, Network, failed};
-use crate::arena::{Generator, generator};
 use crate::game::Position;
-use crate::lab::classes::{Classes, FastSet};
 use crate::lab::dataset::Example;
-use crate::{Error, Result};
+use crate::{Error, Job, Result};
 
 const BATCH: usize = 256;
 const PEAK_RATE: f64 = 0.004;
@@ -26,6 +26,7 @@ pub struct Trainer<'a> {
     rng: Generator,
     steps: usize,
     all_steps: usize,
+    job: Job,
 }
 
 impl<'a> Trainer<'a> {
@@ -59,7 +60,16 @@ impl<'a> Trainer<'a> {
             all_steps: examples.len().div_ceil(BATCH).saturating_mul(epochs),
             examples,
             network,
+            job: Job::new(),
         })
+    }
+
+    /// Lets a job stop the training, and count the examples of all passes.
+    #[must_use]
+    pub fn with_job(self, job: &Job) -> Self {
+        let passes = self.all_steps / self.examples.len().div_ceil(BATCH);
+        job.begin((self.examples.len() as u64).saturating_mul(passes as u64), "examples");
+        Self { job: job.clone(), ..self }
     }
 
     /// The network as it is now.
@@ -72,9 +82,8 @@ impl<'a> Trainer<'a> {
         self.examples.len()
     }
 
-    /// Makes the next pass, telling `progress` the size of each batch. Gives the mean loss, or
-    /// `None` once all passes are made.
-    pub fn epoch(&mut self, mut progress: impl FnMut(usize)) -> Result<Option<f64>> {
+    /// Makes the next pass. Gives the mean loss, or `None` once all passes are made.
+    pub fn epoch(&mut self) -> Result<Option<f64>> {
         if self.steps >= self.all_steps {
             return Ok(None);
         }
@@ -82,6 +91,7 @@ impl<'a> Trainer<'a> {
         self.examples.shuffle(&mut self.rng);
         let mut total = 0.0;
         for batch in self.examples.chunks(BATCH) {
+            self.job.go_on()?;
             let done = (self.steps as f64 + 0.5) / self.all_steps as f64;
             self.optimiser.set_learning_rate(
                 PEAK_RATE * (done / WARM_UP).min((1.0 - done) / (1.0 - WARM_UP)),
@@ -92,7 +102,7 @@ impl<'a> Trainer<'a> {
             self.steps += 1;
             self.network.examples_seen =
                 self.network.examples_seen.saturating_add(batch.len() as u64);
-            progress(batch.len());
+            self.job.advance(batch.len() as u64);
         }
         Ok(Some(total / self.examples.len() as f64))
     }

@@ -1,76 +1,121 @@
 //! Games between equally fallible players.
 
+use morris_tb_core::engine::random::{Generator, generator};
+use morris_tb_core::study::classes::Classes;
+use morris_tb_core::study::openings::openings;
+use morris_tb_core::study::unsolved;
 use rand::RngExt;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use serde::Serialize;
 
-use crate::arena::{Generator, generator};
 use crate::game::{GameState, Move, Outcome, Side};
+use crate::lab::Tally;
 use crate::lab::chance;
-use crate::lab::classes::Classes;
-use crate::lab::{Tally, choices};
-use crate::parallel;
+use crate::pairs::as_map;
 use crate::probe::Resolver;
-use crate::{Error, Result, Tables};
+use crate::{Error, Job, Result, Tables};
 
 /// Games whose results are held at once.
 const BATCH: u64 = 1 << 12;
 
-/// The results of games between two players who slip equally often, all for White.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// Games between equally fallible players.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Fairness {
-    /// How the games ended.
-    pub results: Tally,
-    /// What the tables said when the last man had been placed, or at the end if that came first.
-    pub after_placing: Tally,
-    /// How the games ended, by the first move up to symmetry.
-    pub by_first_move: Vec<(Move, Tally)>,
+pub struct FairnessStudy {
+    /// For each error rate.
+    pub fairness: Vec<RateResults>,
 }
 
-/// Plays games in which each ply is, with chance `error_rate`, any legal move, and otherwise any
-/// of the best. They are drawn by repetition, and by the `no-progress` rule, taken as 100 plies
-/// where it is off. `progress` is called after each game.
-pub fn fairness(
+/// The games at one error rate, counted for White.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RateResults {
+    /// The chance that a player moves at random.
+    pub error_rate: f64,
+    /// How they ended.
+    pub results: Tally,
+    /// Their values when the last man had been placed, or at the end if that came first.
+    pub after_placing: Tally,
+    /// How they ended after each first move, up to symmetry.
+    #[serde(serialize_with = "as_map")]
+    pub by_first_move: Vec<(String, Tally)>,
+}
+
+impl FairnessStudy {
+    /// Plays so many games at each error rate. The job counts them.
+    ///
+    /// With that chance a ply is any legal move, and otherwise any of the best. Games are drawn by
+    /// repetition, and by the `no-progress` rule, taken as 100 plies where it is off.
+    pub fn new(
+        tables: &Tables,
+        error_rates: &[f64],
+        games: u64,
+        seed: u64,
+        job: &Job,
+    ) -> Result<Self> {
+        job.begin(games.saturating_mul(error_rates.len() as u64), "games");
+        let mut fairness = Vec::new();
+        for &error_rate in error_rates {
+            fairness.push(play_at_rate(tables, error_rate, games, seed, job)?);
+        }
+        Ok(Self { fairness })
+    }
+}
+
+fn play_at_rate(
     tables: &Tables,
     error_rate: f64,
     games: u64,
     seed: u64,
-    progress: impl Fn() + Sync,
-) -> Result<Fairness> {
+    job: &Job,
+) -> Result<RateResults> {
     if !(0.0..=1.0).contains(&error_rate) {
         return Err(Error::input(format!("an error rate is from 0 to 1, not {error_rate}")));
     }
     let game = tables.game();
-    let mut fairness = Fairness::default();
     let classes = Classes::new(game.board());
     let class = |mv| classes.of(&game.start().play(mv));
     let resolver = Resolver::new(tables);
-    let firsts = super::openings(&resolver, &tables.fresh_state(&game.start()))?;
-    fairness.by_first_move = firsts.iter().map(|first| (first.mv, Tally::default())).collect();
-    for first in (0..games).step_by(BATCH as usize) {
-        let play =
-            |number| play(&resolver, error_rate, generator(seed, number)).inspect(|_| progress());
-        let played = parallel::map(first..games.min(first.saturating_add(BATCH)), play)?;
-        for game in played {
-            fairness.results.add(game.result);
-            fairness.after_placing.add(game.after_placing);
-            for (mv, tally) in &mut fairness.by_first_move {
-                if Some(class(*mv)) == game.first.map(class) {
-                    tally.add(game.result);
+    let firsts = openings(&resolver, &tables.fresh_state(&game.start()))?;
+    let name = |mv| game.format_move(&game.start(), mv);
+    let mut found = RateResults {
+        error_rate,
+        results: Tally::default(),
+        after_placing: Tally::default(),
+        by_first_move: firsts.iter().map(|first| (name(first.mv), Tally::default())).collect(),
+    };
+    let play_one = |number| -> Result<FallibleGame> {
+        job.go_on()?;
+        let played = play(&resolver, error_rate, generator(seed, number))?;
+        job.advance(1);
+        Ok(played)
+    };
+    for start in (0..games).step_by(BATCH as usize) {
+        let end = games.min(start.saturating_add(BATCH));
+        let batch: Vec<_> = (start..end).into_par_iter().map(play_one).collect();
+        for played in batch {
+            let played = played?;
+            found.results.add(played.result);
+            found.after_placing.add(played.after_placing);
+            for (first, (_, tally)) in firsts.iter().zip(&mut found.by_first_move) {
+                if Some(class(first.mv)) == played.first.map(class) {
+                    tally.add(played.result);
                 }
             }
         }
     }
-    Ok(fairness)
+    Ok(found)
 }
 
-struct Played {
+/// One game. Its outcomes are for White.
+struct FallibleGame {
     first: Option<Move>,
     after_placing: Outcome,
     result: Outcome,
 }
 
-fn play(resolver: &Resolver, error_rate: f64, mut rng: Generator) -> Result<Played> {
+fn play(resolver: &Resolver, error_rate: f64, mut rng: Generator) -> Result<FallibleGame> {
     let tables = resolver.tables();
     let game = tables.game();
     let for_white = |side, outcome: Outcome| if side == Side::White { outcome } else { -outcome };
@@ -81,7 +126,7 @@ fn play(resolver: &Resolver, error_rate: f64, mut rng: Generator) -> Result<Play
         let position = state.position();
         if after_placing.is_none() && position.mover_hand() + position.other_hand() == 0 {
             let outcome = resolver.outcome(&state)?;
-            let outcome = outcome.ok_or_else(|| choices::unsolved(tables, &position))?;
+            let outcome = outcome.ok_or_else(|| unsolved(tables, &position))?;
             after_placing = Some(for_white(position.side(), outcome));
         }
         let mut moves = state.moves();
@@ -93,7 +138,7 @@ fn play(resolver: &Resolver, error_rate: f64, mut rng: Generator) -> Result<Play
     }
     let winner = state.ending().and_then(|ending| ending.winner());
     let result = winner.map_or(Outcome::Draw, |side| for_white(side, Outcome::Win));
-    Ok(Played { first, after_placing: after_placing.unwrap_or(result), result })
+    Ok(FallibleGame { first, after_placing: after_placing.unwrap_or(result), result })
 }
 
 fn first_best(resolver: &Resolver, state: &GameState, moves: &[Move]) -> Result<Move> {
@@ -102,7 +147,7 @@ fn first_best(resolver: &Resolver, state: &GameState, moves: &[Move]) -> Result<
         return Ok(mv);
     }
     if verdict.value.or(verdict.doubted()).is_none() {
-        return Err(choices::unsolved(resolver.tables(), &state.position()));
+        return Err(unsolved(resolver.tables(), &state.position()));
     }
     // A draw rule leaves the value in doubt, so this is the likeliest move.
     Ok(resolver.rank(state, moves)?[0].mv)

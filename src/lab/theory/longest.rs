@@ -2,25 +2,60 @@
 
 use std::cmp::Reverse;
 
-use crate::game::{Move, Position, Value};
-use crate::{Error, Result, Subspace, Tables};
+use morris_tb_core::answers::Valuation;
+use serde::Serialize;
 
-/// A subspace's deepest position.
-#[derive(Clone, Debug, PartialEq, Eq)]
+use crate::{Error, Result, Subspace, Tables, Value};
+
+/// A deepest position from each of the deepest subspaces.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Deepest {
-    /// The position. Play need not be able to reach it.
-    pub position: Position,
-    /// Its value in the ordinary tables, by which it is the deepest.
-    pub unlimited: Value,
-    /// Its value under the game's rules.
-    pub value: Option<Value>,
-    /// Best play to the end, or as far as the tables show it.
-    pub line: Vec<Move>,
+pub struct LongLines {
+    /// The deepest first.
+    pub longest: Vec<LongLine>,
 }
 
-/// A deepest position from each of the `count` deepest subspaces, deepest first.
-pub fn longest(tables: &Tables, count: usize) -> Result<Vec<Deepest>> {
+/// A position, and best play from it to the end.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LongLine {
+    /// Its subspace.
+    pub subspace: Subspace,
+    /// The position. Play need not be able to reach it.
+    pub position: String,
+    /// For the side to move.
+    #[serde(flatten)]
+    pub value: Valuation,
+    /// Under a move limit, its value in the ordinary tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlimited: Option<Valuation>,
+    /// The moves.
+    pub line: Vec<String>,
+}
+
+impl LongLines {
+    /// The answer for the `count` deepest subspaces.
+    pub fn new(tables: &Tables, count: usize) -> Result<Self> {
+        let game = tables.game();
+        let mut longest = Vec::new();
+        for (subspace, unlimited) in deepest_values(tables)?.into_iter().take(count) {
+            for position in tables.find(subspace, unlimited, 1)? {
+                let line = tables.best_line(&position, usize::MAX)?;
+                longest.push(LongLine {
+                    subspace,
+                    position: game.format_position(&position),
+                    value: Valuation(tables.value(&position)?),
+                    unlimited: Valuation::under_limit(game, Some(unlimited)),
+                    line: game.format_line(&position, &line),
+                });
+            }
+        }
+        Ok(Self { longest })
+    }
+}
+
+/// Each subspace's longest win or loss in the ordinary tables, the longest first.
+fn deepest_values(tables: &Tables) -> Result<Vec<(Subspace, Value)>> {
     let mut depths = Vec::new();
     for subspace in Subspace::all(tables.game()) {
         let Some(stats) = tables.stats(subspace)? else { continue };
@@ -35,17 +70,5 @@ pub fn longest(tables: &Tables, count: usize) -> Result<Vec<Deepest>> {
         )));
     }
     depths.sort_by_key(|&(_, value)| Reverse(value.plies()));
-    let mut deepest = Vec::new();
-    for (subspace, value) in depths.into_iter().take(count) {
-        for position in tables.find(subspace, value, 1)? {
-            let line = tables.best_line(&position, usize::MAX)?;
-            deepest.push(Deepest {
-                position,
-                unlimited: value,
-                value: tables.value(&position)?,
-                line,
-            });
-        }
-    }
-    Ok(deepest)
+    Ok(depths)
 }

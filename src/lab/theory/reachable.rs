@@ -1,10 +1,10 @@
 //! The positions that play can reach.
 
 use bitvec::vec::BitVec;
+use morris_tb_core::study::classes::Classes;
 use serde::Serialize;
 
 use crate::game::{Game, PointSet, Position};
-use crate::lab::classes::Classes;
 use crate::{Error, Result};
 
 /// A bit for every arrangement of a larger board would not fit in memory.
@@ -63,7 +63,10 @@ pub fn reachable(game: &Game) -> Result<Reachable> {
         count.positions += images;
         count.finished += if game.verdict(&position).is_some() { images } else { 0 };
         game.for_each_move(&position, |mv| {
-            open.extend(Some(position.play(mv)).filter(&mut is_new))
+            let after = position.play(mv);
+            if is_new(&after) {
+                open.push(after);
+            }
         });
     }
     Ok(count)

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use morris_tb_core::study::classes::{Classes, FastSet};
 use serde::Serialize;
 
 use crate::game::{Game, Move, Position};
 use crate::lab::Tally;
 use crate::lab::choices::{BATCH, Choices};
-use crate::lab::classes::{Classes, FastSet};
 use crate::{Error, Result, Tables};
 
 /// The most positions in one ply.
@@ -75,9 +75,13 @@ fn layers(game: &Game, plies: usize) -> Result<Vec<Vec<Position>>> {
     let mut layers = Vec::new();
     let mut layer = vec![game.start()];
     for ply in 1..=plies {
+        if ply == plies {
+            layers.push(layer);
+            break;
+        }
         let mut next = Vec::new();
         let mut seen = FastSet::default();
-        for position in layer.iter().filter(|_| ply < plies) {
+        for position in &layer {
             let after = game.moves(position).into_iter().map(|mv| position.play(mv));
             next.extend(after.filter(|after| seen.insert(classes.of(after))));
             if next.len() > MOST_POSITIONS {
@@ -106,17 +110,19 @@ impl Survey {
             if closes {
                 self.after_mill.add(outcome);
             }
-            match (critical, closes) {
-                (false, _) => {}
-                (true, true) => self.mills.add(keeps),
-                (true, false) => {
-                    let neighbours = game.board().neighbours(mv.to()).len();
-                    self.by_neighbours.entry(neighbours).or_default().add(keeps);
-                    match threatens(game, &choices.position, mv) {
-                        true => self.threats.add(keeps),
-                        false => self.quiet.add(keeps),
-                    }
-                }
+            if !critical {
+                continue;
+            }
+            if closes {
+                self.mills.add(keeps);
+                continue;
+            }
+            let neighbours = game.board().neighbours(mv.to()).len();
+            self.by_neighbours.entry(neighbours).or_default().add(keeps);
+            if threatens(game, &choices.position, mv) {
+                self.threats.add(keeps);
+            } else {
+                self.quiet.add(keeps);
             }
         }
     }

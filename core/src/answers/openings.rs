@@ -1,14 +1,12 @@
-//! The first moves, and how fair the game is.
+//! The first moves, and the first mistakes.
 
 use serde::Serialize;
 
+use super::Valuation;
 use crate::game::{History, Side};
-use crate::lab::Tally;
-use crate::lab::theory::{self, Branch, EarliestMistakes};
-use crate::pairs::as_map;
 use crate::probe::Resolver;
-use crate::{Game, Position, Result, Tables};
-use morris_tb_core::answers::Valuation;
+use crate::study::openings::{Branch, EarliestMistakes, earliest_mistakes};
+use crate::{Game, Position, Result};
 
 /// How far the search for the earliest mistakes goes, in plies.
 const MISTAKE_PLIES: usize = 12;
@@ -80,13 +78,13 @@ pub struct ValuedLine {
 }
 
 impl OpeningBook {
-    /// The answer for a [`theory::tree`] from this position.
+    /// The answer for a [`tree`](crate::study::openings::tree) from this position.
     pub fn new(resolver: &Resolver, history: &History, tree: &[Branch]) -> Result<Self> {
         let game = history.game();
         let root = &history.position();
         let mut earliest = Vec::new();
         if *root == game.start() {
-            earliest = theory::earliest_mistakes(resolver, MISTAKE_PLIES)?;
+            earliest = earliest_mistakes(resolver, MISTAKE_PLIES)?;
         }
         let verdict = resolver.verdict(&history.state())?;
         Ok(Self {
@@ -125,52 +123,5 @@ impl FirstMistakes {
             value: (*value).into(),
         });
         Self { side: found.side, ply: found.ply, lines: lines.collect() }
-    }
-}
-
-/// Games between equally fallible players.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct FairnessStudy {
-    /// For each error rate.
-    pub fairness: Vec<RateResults>,
-}
-
-/// The games at one error rate, counted for White.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct RateResults {
-    /// The chance that a player moves at random.
-    pub error_rate: f64,
-    /// How they ended.
-    pub results: Tally,
-    /// Their values when all men were placed.
-    pub after_placing: Tally,
-    /// How they ended after each first move.
-    #[serde(serialize_with = "as_map")]
-    pub by_first_move: Vec<(String, Tally)>,
-}
-
-impl FairnessStudy {
-    /// Plays so many games at each rate, and calls `progress` after each game.
-    pub fn new(
-        tables: &Tables,
-        error_rates: &[f64],
-        games: u64,
-        seed: u64,
-        progress: impl Fn() + Sync,
-    ) -> Result<Self> {
-        let game = tables.game();
-        let at_rate = |&error_rate| {
-            let found = theory::fairness(tables, error_rate, games, seed, &progress)?;
-            let named = |&(mv, tally)| (game.format_move(&game.start(), mv), tally);
-            Ok(RateResults {
-                error_rate,
-                results: found.results,
-                after_placing: found.after_placing,
-                by_first_move: found.by_first_move.iter().map(named).collect(),
-            })
-        };
-        Ok(Self { fairness: error_rates.iter().map(at_rate).collect::<Result<_>>()? })
     }
 }

@@ -1,51 +1,9 @@
-//! Datasets, and learners' progress.
+//! Learning curves.
 
 use serde::Serialize;
 
-use crate::lab::dataset::{Changes, Report};
 use crate::lab::matchbox::Matchbox;
 use crate::lab::{Answers, HeldOut, Tally};
-
-/// The grades of a dataset.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct DatasetGrades {
-    /// The counts. The total of all includes the malformed lines.
-    #[serde(flatten)]
-    pub report: Report,
-    /// The lines that are no example.
-    pub malformed: u64,
-}
-
-impl DatasetGrades {
-    /// The answer for a report on the lines that were not malformed.
-    pub fn new(mut report: Report, malformed: u64) -> Self {
-        report.all.total += malformed;
-        Self { report, malformed }
-    }
-}
-
-/// A dataset's expansion by symmetry.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Expansion {
-    /// The lines read.
-    pub total: u64,
-    /// Those of them that are no example.
-    pub malformed: u64,
-    /// The lines written.
-    pub written: u64,
-    /// What the images that are no symmetries do to the values.
-    #[serde(flatten)]
-    pub changes: Changes,
-}
-
-impl Expansion {
-    /// The answer for these counts.
-    pub fn new(total: u64, malformed: u64, written: u64, changes: Changes) -> Self {
-        Self { total, malformed, written, changes }
-    }
-}
 
 /// A matchbox's training.
 #[derive(Clone, Debug, Default, Serialize)]

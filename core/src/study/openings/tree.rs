@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Opening, openings};
-use crate::answers::Valuation;
 use crate::game::{GameState, History, Side};
-use crate::lab::classes::{Class, Classes};
-use crate::notation::{Notes, Record, Variation};
 use crate::probe::Resolver;
+use crate::study::classes::{Class, Classes};
 use crate::words::grouped;
 use crate::{Error, Move, Result};
 
@@ -93,40 +91,4 @@ impl Grower<'_> {
         }
         Ok(branches)
     }
-}
-
-/// A game so far, and a tree from its last position as its further moves and their variations.
-pub fn record(history: &History, branches: &[Branch]) -> Result<Record> {
-    let mut line = Variation::new(history.moves());
-    extend(history, &mut line, branches);
-    let mut whole = history.clone();
-    line.moves[history.moves().len()..].iter().try_for_each(|&mv| whole.play(mv))?;
-    Ok(Record::new(whole).with_notes(line.notes))
-}
-
-/// Follows the first of each set of branches. The others become variations.
-fn extend(root: &History, line: &mut Variation, branches: &[Branch]) {
-    let Some((first, others)) = branches.split_first() else { return };
-    let place = line.moves.len();
-    line.moves.push(first.opening.mv);
-    describe(root, first, place, &mut line.notes);
-    for other in others.chunks(1) {
-        let mut variation = Variation::default();
-        extend(root, &mut variation, other);
-        line.notes.add_variation(place, variation);
-    }
-    extend(root, line, &first.replies);
-}
-
-fn describe(root: &History, branch: &Branch, place: usize, notes: &mut Notes) {
-    let Opening { verdict, replies, mistakes, .. } = branch.opening;
-    let mut comment = Valuation(verdict.value).to_string().replace(" -", "");
-    if let Some(mistakes @ 1..) = mistakes {
-        comment += &format!("; {mistakes} of {replies} replies go wrong");
-    }
-    if let Some(line) = &branch.same_as {
-        comment +=
-            &format!("; as after {}", root.game().format_line(&root.position(), line).join(" "));
-    }
-    notes.add_comment(place + 1, &comment);
 }

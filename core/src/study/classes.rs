@@ -8,13 +8,13 @@ use crate::game::{Board, Point, PointSet, Position, Symmetry};
 const LANES: usize = 16;
 
 /// A hash map for keys of a few words.
-pub(super) type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
+pub type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
 /// A hash set for keys of a few words.
-pub(super) type FastSet<K> = HashSet<K, BuildHasherDefault<WordHasher>>;
+pub type FastSet<K> = HashSet<K, BuildHasherDefault<WordHasher>>;
 
 /// What symmetric positions share, whichever colour is to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Class {
+pub struct Class {
     /// The mover's and the other side's men, in the least image.
     pub men: [PointSet; 2],
     pub hands: [u8; 2],
@@ -22,7 +22,7 @@ pub(super) struct Class {
 
 /// Finds the least image of an arrangement under a board's symmetries.
 #[derive(Clone, Debug)]
-pub(super) struct Classes {
+pub struct Classes {
     symmetries: Vec<Symmetry>,
     inverses: Vec<Symmetry>,
     /// For each 16 symmetries, each byte of a set and each value of that byte, the 16 images.
@@ -100,7 +100,7 @@ impl Classes {
 
 /// One folded multiplication a word. SipHash would take most of a matchbox game's time.
 #[derive(Clone, Copy, Default)]
-pub(super) struct WordHasher(u64);
+pub struct WordHasher(u64);
 
 impl Hasher for WordHasher {
     fn finish(&self) -> u64 {
@@ -108,7 +108,9 @@ impl Hasher for WordHasher {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u32(byte.into()));
+        for &byte in bytes {
+            self.write_u32(byte.into());
+        }
     }
 
     #[inline]
