@@ -1,11 +1,11 @@
 //! `morris bench`
 
-use crate::answers::Benchmark;
-use crate::words::counted;
 use anyhow::Result;
 
+use crate::answers::Benchmark;
 use crate::cli::common::{Common, say, say_json};
 use crate::cli::report::table;
+use crate::words::counted;
 
 /// Time fixed work: a build, probes and a search
 #[derive(clap::Args)]
@@ -19,9 +19,10 @@ pub struct Args {
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
-    let found = match args.built {
-        true => Benchmark::of_folder(&common.game()?, &common.folder()?, args.seed)?,
-        false => Benchmark::with_build(args.seed)?,
+    let found = if args.built {
+        Benchmark::of_folder(&common.game()?, &common.folder()?, args.seed)?
+    } else {
+        Benchmark::with_build(args.seed)?
     };
     if common.json {
         return say_json(&found);

@@ -5,12 +5,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::notation::{Records, Transcript};
-use crate::words::decode;
-use crate::{Error, Game, Tables};
 use anyhow::{Context, Result};
 
 use crate::cli::files;
+use crate::notation::{Records, Transcript};
+use crate::words::decode;
+use crate::{Error, Game, Tables};
 
 /// The most bytes in a variant file.
 const VARIANT_BYTES: u64 = 1 << 20;
@@ -121,7 +121,7 @@ pub fn transcript(game: &Game, words: &[String], moves: Option<&str>) -> Result<
 
 /// A position, and how the game came to it.
 #[derive(clap::Args)]
-pub struct Line {
+pub struct PositionArgs {
     /// BOARD SIDE WHITE_HAND BLACK_HAND, or start [default: start]
     position: Vec<String>,
     /// Play these moves from the position first, as in "d6 f4"
@@ -132,7 +132,7 @@ pub struct Line {
     clock: Option<u16>,
 }
 
-impl Line {
+impl PositionArgs {
     pub fn transcript(&self, game: &Game) -> Result<Transcript> {
         let mut transcript = transcript(game, &self.position, self.moves.as_deref())?;
         if let Some(clock) = self.clock {

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Exam, Marks};
-use crate::words::{counted, grouped};
 use anyhow::Result;
 
 use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::players::{PlayerArgs, PlayerMaker};
 use crate::cli::progress::Display;
 use crate::cli::report::warn_of_partial_tables;
+use crate::engine::{Exam, Marks};
+use crate::words::{counted, grouped};
 
 /// Count how often a player keeps the value where it can be lost
 #[derive(clap::Args)]

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::answers::StoredExperience;
-use crate::engine::Experience;
-use crate::words::counted;
 use anyhow::Result;
 
+use crate::answers::StoredExperience;
 use crate::cli::common::{Common, data_folder, say, say_json};
+use crate::engine::Experience;
+use crate::words::counted;
 
 /// Show or reset what the engine has learned under these rules
 #[derive(clap::Args)]
@@ -39,8 +39,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         Experience::reset(&game, &folder)?;
     }
     let stored = StoredExperience::new(&game, &folder)?;
-    match common.json {
-        true => say_json(&stored),
-        false => say(format!("{}: {}", stored.file, counted(stored.positions, "position"))),
+    if common.json {
+        return say_json(&stored);
     }
+    say(format!("{}: {}", stored.file, counted(stored.positions, "position")))
 }

@@ -4,20 +4,21 @@ use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::answers::Found;
-use crate::study::{self, Filter, Finder, Pattern};
-use crate::{Outcome, Subspace};
 use anyhow::Result;
 
+use crate::answers::Found;
 use crate::cli::common::{Common, bad_input, note, say, say_json};
 use crate::cli::files;
 use crate::cli::progress::Display;
 use crate::cli::report::advise_limit_tables;
+use crate::study::{self, Filter, Finder, Pattern};
+use crate::{Outcome, Subspace};
 
 /// A search for zugzwangs probes all over a table, so the cache must be able to hold the largest.
 const CACHE_BYTES: usize = 512 << 20;
-/// The diagrams on a sheet unless `--limit` says otherwise, and the most.
-const SHEET_POSITIONS: [usize; 2] = [12, 1000];
+/// The diagrams on a sheet unless `--limit` says otherwise.
+const USUAL_DIAGRAMS: usize = 12;
+const MOST_DIAGRAMS: usize = 1000;
 /// The most positions in one JSON answer.
 const JSON_POSITIONS: usize = 1_000_000;
 
@@ -67,10 +68,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let tables = common.tables(&game)?.with_cache_bytes(CACHE_BYTES);
     let sheet = args.sheet.as_ref().map(files::output).transpose()?;
-    let [usual, most] = SHEET_POSITIONS;
-    let limit = args.limit.or(sheet.as_ref().map(|_| usual));
-    if sheet.is_some() && limit > Some(most) {
-        return Err(bad_input(format!("a sheet holds at most {most} positions")));
+    let limit = if sheet.is_some() { args.limit.or(Some(USUAL_DIAGRAMS)) } else { args.limit };
+    if sheet.is_some() && limit > Some(MOST_DIAGRAMS) {
+        return Err(bad_input(format!("a sheet holds at most {MOST_DIAGRAMS} positions")));
     }
     let mut filter = Filter::new(args.subspace);
     filter.outcome = args.value;
@@ -78,7 +78,10 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     filter.pattern = args.pattern.map(|text| Pattern::parse(&game, &text)).transpose()?;
     filter.zugzwang = args.zugzwang;
     filter.unique = args.unique;
-    let finder = args.seed.into_iter().fold(Finder::new(&tables, filter)?, Finder::with_seed);
+    let mut finder = Finder::new(&tables, filter)?;
+    if let Some(seed) = args.seed {
+        finder = finder.with_seed(seed);
+    }
     let display = Display::new();
     let finder = finder.with_job(&display.job);
 
@@ -104,8 +107,11 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
                 "--json lists at most {JSON_POSITIONS} positions; give --limit"
             )));
         }
+        if !prints_lines {
+            return Ok(());
+        }
         let mut out = BufWriter::new(io::stdout().lock());
-        for position in found.iter().filter(|_| prints_lines) {
+        for position in found {
             writeln!(out, "{}", game.format_position(position))?;
         }
         Ok(out.flush()?)

@@ -1,11 +1,11 @@
 //! `morris fit`
 
-use crate::answers::FittedWeights;
-use crate::engine;
 use anyhow::Result;
 
+use crate::answers::FittedWeights;
 use crate::cli::common::{Common, say, say_json};
 use crate::cli::report::warn_of_partial_tables;
+use crate::engine;
 
 /// Fit the evaluation's weights to the tables. It prints a file for --weights
 #[derive(clap::Args)]

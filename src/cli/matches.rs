@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::answers::{MatchPlayer, MatchResult};
-use crate::engine::{Match, Played, Termination};
-use crate::game::Side;
-use crate::notation::Record;
-use crate::words::counted;
 use anyhow::{Result, bail};
 
+use crate::answers::{MatchPlayer, MatchResult};
 use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::files;
 use crate::cli::players::{PlayerArgs, PlayerMaker};
 use crate::cli::progress::Display;
+use crate::engine::{Match, Played, Termination};
+use crate::game::Side;
+use crate::notation::Record;
+use crate::words::counted;
 
 /// Play a match between two players
 ///

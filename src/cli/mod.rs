@@ -39,9 +39,9 @@ mod verify;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::Error;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::Error;
 use common::Common;
 
 /// Solves Nine Men's Morris and its relatives, and answers from the tables

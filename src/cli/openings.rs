@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
+
 use crate::Tables;
 use crate::answers::{BookMove, FairnessStudy, FirstMistakes, OpeningBook};
+use crate::cli::common::{Common, PositionArgs, say, say_json};
+use crate::cli::files;
+use crate::cli::progress::Display;
+use crate::cli::report::{percent, table};
 use crate::game::Side;
 use crate::probe::Resolver;
 use crate::study::Tally;
 use crate::study::theory::{self, Kept, Shape};
 use crate::words::counted;
-use anyhow::Result;
-
-use crate::cli::common::{Common, Line, say, say_json};
-use crate::cli::files;
-use crate::cli::progress::Display;
-use crate::cli::report::{percent, table};
 
 /// The earliest mistakes that are shown to people.
 const MISTAKES_SHOWN: usize = 12;
@@ -31,7 +31,7 @@ enum Chooser {
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    start: Line,
+    start: PositionArgs,
     /// The plies of the tree [default: 2, or 4 for a repertoire]
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u8).range(1..=60))]
     depth: Option<u8>,

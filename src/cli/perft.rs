@@ -1,8 +1,8 @@
 //! `morris perft`
 
-use crate::answers::Perft;
 use anyhow::Result;
 
+use crate::answers::Perft;
 use crate::cli::common::{self, Common, say, say_json};
 
 /// Count the move sequences of a given length

@@ -1,10 +1,10 @@
 //! Tables, shares and warnings that several commands show.
 
-use crate::answers::Valuation;
-use crate::{Game, Outcome, Subspace, Tables, Value};
 use anyhow::Result;
 
+use crate::answers::Valuation;
 use crate::cli::common::{Common, note, say};
+use crate::{Game, Outcome, Subspace, Tables, Value};
 
 /// `part` as a percentage of `whole`, unless that is nothing.
 pub fn percentage(part: u64, whole: u64) -> Option<f64> {

@@ -6,18 +6,17 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::answers::{Accuracy, JudgedPly, PlayerReport, Probe, Review, Summary};
-use crate::game::{Phase, Side};
-use crate::notation::Record;
-use crate::output::Writer;
-use crate::words::counted;
-use crate::{Tables, study};
 use anyhow::Result;
 
+use crate::answers::{Accuracy, JudgedPly, PlayerReport, Probe, Review, Summary};
 use crate::cli::common::{self, Common, bad_input, note, say, say_json};
 use crate::cli::files;
 use crate::cli::probe::move_rows;
 use crate::cli::report::{explained, percent, table};
+use crate::game::{Phase, Side};
+use crate::notation::Record;
+use crate::words::counted;
+use crate::{Tables, study};
 
 /// The most bytes in a file of games.
 const FILE_BYTES: u64 = 16 << 20;
@@ -96,10 +95,11 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         }
     }
     // A game that was read only in part would be written only in part.
-    annotated
-        .filter(|_| faults == 0 || output.is_standard_output())
-        .map(Writer::finish)
-        .transpose()?;
+    if let Some(out) = annotated.take()
+        && (faults == 0 || output.is_standard_output())
+    {
+        out.finish()?;
+    }
     if args.summary {
         if common.json { say_json(&summary) } else { show_summary(&summary) }?;
     }
@@ -194,7 +194,8 @@ pub fn rows(review: &Review, record: &Record) -> Vec<String> {
 }
 
 fn closing_line(review: &Review, plies: usize) -> String {
-    let [white, black] = [Side::White, Side::Black].map(|side| review.mistakes(side));
+    let white = review.mistakes(Side::White);
+    let black = review.mistakes(Side::Black);
     let mistakes = format!("Mistakes: White {white}, Black {black}");
     match review.unjudged {
         0 if plies == 0 && review.error.is_some() => "No move was read.".to_owned(),

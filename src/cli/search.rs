@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use crate::answers::{Evidence, Search};
-use crate::engine::{Experience, Report, Score};
 use anyhow::Result;
 
-use crate::cli::common::{Common, Line, note, say, say_json};
+use crate::answers::{Evidence, Search};
+use crate::cli::common::{Common, PositionArgs, note, say, say_json};
 use crate::cli::interrupt::interruptible_job;
 use crate::cli::players::{EngineArgs, LimitArgs};
 use crate::cli::report::advise_limit_tables;
+use crate::engine::{Experience, Report, Score};
 
 /// Give the engine's move; with no limit it thinks for a second
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    start: Line,
+    start: PositionArgs,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]

@@ -1,14 +1,14 @@
 //! `morris stats`
 
-use crate::Subspace;
-use crate::answers::{Statistics, SubspaceCounts};
-use crate::words::counted;
 use anyhow::Result;
 use indicatif::HumanCount;
 
+use crate::Subspace;
+use crate::answers::{Statistics, SubspaceCounts};
 use crate::cli::common::{Common, bad_input, note, say, say_json};
 use crate::cli::progress::Display;
 use crate::cli::{report, stats_study};
+use crate::words::counted;
 
 /// Count the wins, losses and draws of each built subspace
 #[derive(clap::Args)]

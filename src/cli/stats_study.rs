@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Tables;
-use crate::answers::{LongLine, LongLines};
-use crate::study::theory;
 use anyhow::Result;
 
+use crate::Tables;
+use crate::answers::{LongLine, LongLines};
 use crate::cli::common::{Common, say, say_json};
 use crate::cli::report::explained;
+use crate::study::theory;
 
 #[derive(clap::Args)]
 #[group(id = "study", multiple = false)]

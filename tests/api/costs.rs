@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use morris_tb::api::{self, Query, Request, Service, Topic};
+use morris_tb::api::{Query, Request, Service, Topic};
 use morris_tb::{Error, Game, Tables};
 use serde_json::json;
 
@@ -43,9 +43,9 @@ fn work_stops_when_its_client_has_left() {
         assert!(matches!(service.answer(request), Err(Error::Stopped)), "{topic:?}");
     }
     let query = Query::from_iter([("position", FLYING)]);
-    let job = morris_tb::Job::new();
-    job.stop();
-    assert!(matches!(api::openings(&service, None, query, &job), Err(Error::Stopped)));
+    let request = Request::new(Topic::Openings, query);
+    request.job.stop();
+    assert!(matches!(service.answer(request), Err(Error::Stopped)));
 }
 
 #[test]

@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 
 use morris_tb::Job;
-use morris_tb::engine::{Choice, Engine, Level, Limits, Match, Player, Random, Scorer, Tally};
+use morris_tb::answers::MatchResult;
+use morris_tb::engine::{Choice, Engine, Level, Limits, Match, Player, Random, Scorer};
 use morris_tb::game::{History, Side};
 use morris_tb::{Game, Result};
 
@@ -32,7 +33,7 @@ fn higher_levels_win() {
     for game in [Game::standard(), game("morabaraba"), game("lasker")] {
         let tally =
             Match::new(&game).games(12).run([&level(&game, 5), &level(&game, 2)], |_| Ok(()));
-        assert!(tally.unwrap().score() > 0.8, "{}", game.name());
+        assert!(tally.unwrap().score > 0.8, "{}", game.name());
     }
 }
 
@@ -52,7 +53,7 @@ fn openings_are_paired_and_varied_and_threads_change_nothing() {
         (tally.unwrap(), games)
     };
     let (tally, games) = play(1, 7);
-    assert_eq!(tally.games(), 21);
+    assert_eq!(tally.games, 21);
     for pair in games.chunks_exact(2) {
         assert_eq!((pair[0].0, pair[1].0), (Side::White, Side::Black));
         assert_eq!(pair[0].1[..4], pair[1].1[..4]);
@@ -71,7 +72,7 @@ impl Player for Stubborn {
     }
 }
 
-fn against_stubborn(games: u64) -> Tally {
+fn against_stubborn(games: u64) -> MatchResult {
     let contest = Match::new(&Game::standard()).games(games).opening_plies(0);
     contest.run([&|| Ok(Box::new(Random::new(0))), &|| Ok(Box::new(Stubborn))], |_| Ok(())).unwrap()
 }
@@ -79,9 +80,9 @@ fn against_stubborn(games: u64) -> Tally {
 #[test]
 fn an_illegal_move_forfeits_and_a_short_match_is_not_certain() {
     let tally = against_stubborn(20);
-    assert_eq!((tally.wins, tally.forfeits), (20, [0, 20]));
+    assert_eq!((tally.wins, tally.players.each_ref().map(|player| player.forfeits)), (20, [0, 20]));
     // Agresti and Coull's interval for 10 successes of 10 begins at 0.679.
-    let (low, high) = tally.interval();
+    let (low, high) = tally.interval;
     assert!((low - 0.679).abs() < 0.001 && high == 1.0, "{low} {high}");
 }
 
@@ -124,7 +125,7 @@ fn a_stopped_match_ends_its_searches_and_keeps_every_finished_game() {
     let mut numbers = Vec::new();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let tally = pool.install(|| {
-        let contest = Match::new(&game).games(10).opening_plies(0).stop(stop.clone());
+        let contest = Match::new(&game).games(10).opening_plies(0).job(stop.clone());
         contest.run([&endless, &|| Ok(Box::new(Random::new(0)))], |played| {
             numbers.push(played.number);
             Ok(())

@@ -151,8 +151,12 @@ fn the_perfect_player_never_errs_and_its_traps_win_more() {
             Ok(())
         });
         let tally = tally.unwrap();
-        assert_eq!((tally.losses, tally.mistakes[0]), (0, 0));
-        assert_eq!(tally.mistakes[1], tally.wins, "one error loses, and nothing else does");
+        assert_eq!((tally.losses, tally.players[0].mistakes), (0, Some(0)));
+        assert_eq!(
+            tally.players[1].mistakes,
+            Some(tally.wins),
+            "one error loses, and nothing else does"
+        );
         assert!(games.len() > 10);
         tally.wins
     };
@@ -259,8 +263,7 @@ fn fitted_weights_foretell_outcomes_and_the_exam_ranks_players() {
     let fitted = fit(&tables, 5000, 1).unwrap();
     assert!(fitted.accuracy > fitted.baseline + 0.05, "{fitted:?}");
     let exam = Exam::new(&tables, 300, 0).unwrap();
-    let kept =
-        |player: &mut dyn Player| exam.sit(player, || {}).unwrap().iter().map(|m| m.kept).sum();
+    let kept = |player: &mut dyn Player| exam.sit(player, &morris_tb::Job::new()).unwrap().all.kept;
     let with = |weights| engine(&tables, 1).with_table_use(TableUse::None).with_weights(weights);
     let marks: [usize; 4] = [
         kept(&mut Random::new(0)),

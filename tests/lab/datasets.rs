@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use morris_tb::study::dataset::{Example, Expander, Reader, Sampler, Source, Verdict, grade};
+use morris_tb::study::dataset::{Example, Expander, Grade, Reader, Sampler, Source, grade};
 use morris_tb::{Game, open_tables};
 use serde_json::Value as Json;
 
@@ -18,18 +18,18 @@ fn every_move_is_graded_as_the_ranked_moves_say() {
             let own = own.value.unwrap();
             let best = ranked[0].value.unwrap();
             let expected = match own.outcome() == best.outcome() {
-                true if own == best => Verdict::Fastest,
-                true => Verdict::Keeps,
-                false => Verdict::Loses,
+                true if own == best => Grade::Fastest,
+                true => Grade::Keeps,
+                false => Grade::Loses,
             };
             assert_eq!(
-                (graded.verdict, graded.before, graded.after),
+                (graded.grade, graded.before, graded.after),
                 (expected, Some(best), Some(own))
             );
             seen.push(expected);
         }
     }
-    assert!([Verdict::Fastest, Verdict::Keeps, Verdict::Loses].iter().all(|v| seen.contains(v)));
+    assert!([Grade::Fastest, Grade::Keeps, Grade::Loses].iter().all(|v| seen.contains(v)));
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn images_are_distinct_and_keep_their_verdicts() {
         let orbit: HashSet<_> = symmetries.iter().map(|s| example.position.image(s)).collect();
         assert_eq!((images[0], images.len()), (example, orbit.len()));
         assert_eq!(images.iter().map(|image| image.position).collect::<HashSet<_>>(), orbit);
-        assert!(grade(&tables, &images).unwrap().iter().all(|g| g.verdict == Verdict::Fastest));
+        assert!(grade(&tables, &images).unwrap().iter().all(|g| g.grade == Grade::Fastest));
     }
 }
 

@@ -22,7 +22,7 @@ fn only_beads_that_lose_are_taken_away() {
     let tables = three_tables();
     let mut learner = Matchbox::new(tables.game(), Goal::Game);
     let mut gone = 0;
-    learner.train(&tables, 20_000, 1).unwrap();
+    learner.train(&tables, 20_000, 1, &morris_tb::Job::new()).unwrap();
     for labelled in Sampler::new(&tables, Source::Reachable, 1).unwrap().take(300).unwrap() {
         let position = labelled.example.position;
         let played: HashSet<_> =
@@ -102,5 +102,8 @@ fn the_frozen_file_still_plays_as_it_did() {
     let threatened = game.parse_position("WW./.B./... b 1 2").unwrap();
     let block = game.parse_move(&threatened, "c3").unwrap();
     assert!((0..50).all(|seed| learner.choose(&threatened, seed) == Some(block)));
-    assert_eq!(learner.train(&Tables::embedded(&game), 100, 0).unwrap().losses, 0);
+    assert_eq!(
+        learner.train(&Tables::embedded(&game), 100, 0, &morris_tb::Job::new()).unwrap().losses,
+        0
+    );
 }

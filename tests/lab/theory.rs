@@ -1,9 +1,10 @@
 use std::collections::{BTreeMap, HashSet};
 
+use morris_tb::answers::{FairnessStudy, LongLines, RateResults};
 use morris_tb::game::{History, Side};
 use morris_tb::probe::Resolver;
-use morris_tb::study::theory::{earliest_mistakes, fairness, longest, openings, reachable, survey};
-use morris_tb::{Game, Outcome, Position, Subspace, Tables};
+use morris_tb::study::theory::{earliest_mistakes, openings, reachable, survey};
+use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables};
 
 use crate::support::{Desk, FOUR, THREE, class, four_tables, three_tables};
 
@@ -151,11 +152,15 @@ fn the_survey_equals_a_plain_count() {
     assert_eq!((counted, found.after_mill.total()), (by_neighbours, mills));
 }
 
+fn fairness(tables: &Tables, error_rate: f64, games: u64, seed: u64) -> RateResults {
+    FairnessStudy::new(tables, &[error_rate], games, seed, &Job::new()).unwrap().fairness.remove(0)
+}
+
 #[test]
 fn faultless_players_get_the_games_value_and_fallible_ones_do_not() {
-    assert_eq!(fairness(&three_tables(), 0.0, 50, 1, || ()).unwrap().results.wins, 50);
-    assert_eq!(fairness(&four_tables(), 0.0, 50, 1, || ()).unwrap().results.draws, 50);
-    let fallible = fairness(&four_tables(), 0.5, 200, 1, || ()).unwrap();
+    assert_eq!(fairness(&three_tables(), 0.0, 50, 1).results.wins, 50);
+    assert_eq!(fairness(&four_tables(), 0.0, 50, 1).results.draws, 50);
+    let fallible = fairness(&four_tables(), 0.5, 200, 1);
     assert!(fallible.results.wins > 0 && fallible.results.losses > 0);
     assert_eq!(
         fallible.by_first_move.iter().map(|(_, tally)| tally.wins).sum::<u64>(),
@@ -171,17 +176,20 @@ fn faultless_players_get_the_games_value_and_fallible_ones_do_not() {
 #[test]
 fn the_deepest_lines_are_as_long_as_their_values() {
     let tables = four_tables();
-    let deepest = longest(&tables, 3).unwrap();
+    let deepest = LongLines::new(&tables, 3).unwrap().longest;
     let most = |s| tables.stats(s).unwrap().map(|s| s.longest_win.max(s.longest_loss));
     assert_eq!(
-        deepest[0].value.unwrap().plies(),
+        deepest[0].value.plies(),
         Subspace::all(tables.game()).into_iter().filter_map(most).max().unwrap()
     );
     assert_eq!(deepest.len(), 3);
     for found in deepest {
-        let mut history = History::new(tables.game(), found.position);
-        found.line.iter().for_each(|&mv| history.play(mv).unwrap());
-        assert_eq!(Some(found.line.len() as u16), found.value.unwrap().plies());
+        let game = tables.game();
+        let mut history = History::new(game, game.parse_position(&found.position).unwrap());
+        for mv in &found.line {
+            history.play(game.parse_move(&history.position(), mv).unwrap()).unwrap();
+        }
+        assert_eq!(Some(found.line.len() as u16), found.value.plies());
         assert_eq!(tables.game().verdict(&history.position()), Some(Outcome::Loss));
     }
 }

@@ -210,7 +210,12 @@ fn a_match_counts_that_move_as_lost_value() {
     let contest = Match::new(&game).start(history.positions()[0]).opening_plies(0).games(1);
     let replay = || Ok(Box::new(Replay(history.clone())) as _);
     assert_eq!(
-        contest.tables(tables).run([&replay, &replay], |_| Ok(())).unwrap().mistakes,
+        contest
+            .tables(tables)
+            .run([&replay, &replay], |_| Ok(()))
+            .unwrap()
+            .players
+            .map(|player| player.mistakes.unwrap_or(0)),
         [1, 0]
     );
 }

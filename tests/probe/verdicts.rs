@@ -314,7 +314,7 @@ impl Trial<'_> {
         let marked = list(&review["plies"]).iter().filter(|ply| ply["mistake"] == true).count();
         assert_eq!(counted as usize, marked);
         let query = Query::from_iter([line[0], ("depth", "1")]);
-        let book = api::openings(&self.service, None, query, &morris_tb::Job::new()).unwrap();
+        let book = self.service.answer(Request::new(Topic::Openings, query)).unwrap();
         self.check_probe("openings", history, &serde_json::from_str(&book.text).unwrap());
     }
 

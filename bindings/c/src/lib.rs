@@ -120,8 +120,10 @@ fn open(variant: &str, rules: &str, folder: Option<&str>) -> Result<MorrisOpenTa
         Game::named(variant)?
     };
     let game = rules.split_whitespace().try_fold(game, |game, rule| game.with_rule(rule))?;
-    let tables =
-        folder.map_or_else(|| Ok(Tables::embedded(&game)), |folder| Tables::open(&game, folder))?;
+    let tables = match folder {
+        Some(folder) => Tables::open(&game, folder)?,
+        None => Tables::embedded(&game),
+    };
     Ok(MorrisOpenTables { tables })
 }
 
@@ -231,7 +233,9 @@ unsafe fn write_moves(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> Result<()> {
-    given((capacity == 0 || !moves.is_null()).then_some(()), "moves")?;
+    if capacity > 0 && moves.is_null() {
+        return Err(Error::Input("moves is null".into()));
+    }
     given(count, "count")?.write(listed.len());
     for (place, mv) in listed.take(capacity).enumerate() {
         // SAFETY: the place is within the capacity.

@@ -107,7 +107,9 @@ impl MorrisError {
         let fits =
             (0..MORRIS_MESSAGE_SIZE).rev().find_map(|end| text.get(..end)).unwrap_or_default();
         let mut message = [0; MORRIS_MESSAGE_SIZE];
-        message.iter_mut().zip(fits.bytes()).for_each(|(slot, byte)| *slot = byte as c_char);
+        for (slot, byte) in message.iter_mut().zip(fits.bytes()) {
+            *slot = byte as c_char;
+        }
         Self { message }
     }
 }

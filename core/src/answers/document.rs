@@ -66,10 +66,9 @@ impl Document {
         let mut moves = Vec::new();
         add_line(game, first, 0, history.moves(), record.notes(), &mut moves);
         let mut warnings = record.warnings().to_vec();
-        let unfinished = record.transcript().unfinished();
-        warnings.extend(
-            unfinished.map(|turn| format!("the last turn, {turn}, still owes its capture")),
-        );
+        if let Some(turn) = record.transcript().unfinished() {
+            warnings.push(format!("the last turn, {turn}, still owes its capture"));
+        }
         let comment = moves.first_mut().map(|first| std::mem::take(&mut first.preface));
         Self {
             variant: game.name().to_owned(),
@@ -92,7 +91,9 @@ impl Document {
             return Err(Error::input(format!("a game has at most {MOST_TAGS} tags")));
         }
         let mut rules = *game.rules();
-        self.rules.iter().try_for_each(|(key, value)| rules.set(key, value))?;
+        for (key, value) in &self.rules {
+            rules.set(key, value)?;
+        }
         let game = game.with_rules(rules)?;
         let first = game.parse_position(&self.position)?;
         let mut notes = Notes::default();
@@ -104,10 +105,13 @@ impl Document {
             return Err(Error::input("a move of the document follows none of one ply less"));
         }
         let mut history = History::new(&game, first).with_clock(self.clock);
-        main.moves.iter().try_for_each(|&mv| history.play(mv))?;
-        let record = Record::new(history).with_notes(main.notes);
-        let record =
-            self.tags.iter().fold(record, |record, (name, value)| record.with_tag(name, value));
+        for &mv in &main.moves {
+            history.play(mv)?;
+        }
+        let mut record = Record::new(history).with_notes(main.notes);
+        for (name, value) in &self.tags {
+            record = record.with_tag(name, value);
+        }
         Ok(match &*self.result {
             "1-0" => record.with_result(Some(Side::White)),
             "0-1" => record.with_result(Some(Side::Black)),

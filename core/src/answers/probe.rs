@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{End, Valuation};
 use crate::game::History;
 use crate::notation::Transcript;
-use crate::probe::{JudgedMove, Resolver};
+use crate::probe::{JudgedMove, Resolver, Verdict};
 use crate::{Result, Subspace, Tables};
 
 /// The value of a position, and of every move that can be made in it.
@@ -63,25 +63,35 @@ pub struct ValuedMove {
 impl Probe {
     /// The answer for the position where a transcript stops.
     pub fn new(tables: &Tables, transcript: &Transcript) -> Result<Self> {
-        Self::resolved(&Resolver::of_game(tables, transcript.history())?, transcript, false)
+        Self::resolved(&Resolver::of_game(tables, transcript.history())?, transcript)
     }
 
     /// The same with its `line`.
     pub fn with_line(tables: &Tables, transcript: &Transcript) -> Result<Self> {
-        Self::resolved(&Resolver::of_game(tables, transcript.history())?, transcript, true)
+        Self::resolved_with_line(&Resolver::of_game(tables, transcript.history())?, transcript)
     }
 
-    pub(crate) fn resolved(
-        resolver: &Resolver,
-        transcript: &Transcript,
-        has_line: bool,
-    ) -> Result<Self> {
+    pub(crate) fn resolved(resolver: &Resolver, transcript: &Transcript) -> Result<Self> {
+        let (verdict, moves) = resolver.turn(transcript)?;
+        Ok(Self::of_turn(transcript, verdict, &moves))
+    }
+
+    pub(crate) fn resolved_with_line(resolver: &Resolver, transcript: &Transcript) -> Result<Self> {
+        let history = transcript.history();
+        let (verdict, moves) = resolver.turn(transcript)?;
+        let line = resolver.turn_line(transcript, verdict, &moves)?;
+        Ok(Self {
+            line: Some(history.game().format_line(&history.position(), &line.moves)),
+            cut_short: Some(line.is_cut_short),
+            ..Self::of_turn(transcript, verdict, &moves)
+        })
+    }
+
+    fn of_turn(transcript: &Transcript, verdict: Verdict, moves: &[JudgedMove]) -> Self {
         let history = transcript.history();
         let game = history.game();
         let position = history.position();
-        let (verdict, moves) = resolver.turn(transcript)?;
-        let line = has_line.then(|| resolver.turn_line(transcript, verdict, &moves)).transpose()?;
-        Ok(Self {
+        Self {
             position: game.format_position(&position),
             unfinished: transcript.unfinished().map(str::to_owned),
             value: Valuation(verdict.value),
@@ -91,9 +101,9 @@ impl Probe {
             limit: Subspace::of(&position).move_limit(game),
             ending: history.ending().map(End::from),
             moves: moves.iter().map(|judged| ValuedMove::new(history, judged)).collect(),
-            line: line.as_ref().map(|line| game.format_line(&position, &line.moves)),
-            cut_short: line.map(|line| line.is_cut_short),
-        })
+            line: None,
+            cut_short: None,
+        }
     }
 
     /// Whether more tables could add nothing to it.

@@ -122,6 +122,10 @@ impl Review {
             comment: comment(index + 1),
         };
         let transcript = record.transcript();
+        let unfinished = match transcript.unfinished() {
+            Some(_) => Some(Probe::resolved(resolver, transcript)?),
+            None => None,
+        };
         Ok(Self {
             game: number,
             variant: game.name().to_owned(),
@@ -133,10 +137,7 @@ impl Review {
             result: record.result(),
             error: record.fault().map(str::to_owned),
             warnings: record.warnings().to_vec(),
-            unfinished: transcript
-                .unfinished()
-                .map(|_| Probe::resolved(resolver, transcript, false))
-                .transpose()?,
+            unfinished,
         })
     }
 

@@ -22,13 +22,13 @@ impl Asked<'_> {
 
     pub fn probe(&mut self) -> Result<Reply> {
         let transcript = self.transcript()?;
-        let probe = Probe::resolved(&self.resolver(), &transcript, false)?;
+        let probe = Probe::resolved(&self.resolver(), &transcript)?;
         Ok(Reply { is_complete: probe.is_complete(), ..Reply::json(&probe)? })
     }
 
     pub fn mainline(&mut self) -> Result<Reply> {
         let transcript = self.transcript()?;
-        Reply::json(&Probe::resolved(&self.resolver(), &transcript, true)?)
+        Reply::json(&Probe::resolved_with_line(&self.resolver(), &transcript)?)
     }
 
     pub fn svg(&mut self) -> Result<Reply> {

@@ -23,14 +23,15 @@ pub enum Score {
 impl Score {
     /// The public form of a search's score at the root.
     pub(super) fn of_search(score: i32) -> Self {
-        let plies = (scale::WIN - score.abs()) as u16;
-        match (score.abs() > scale::TABLE_WIN, score > 0) {
-            _ if !scale::is_decided(score) => Self::Estimate(score),
-            (true, true) => Self::Forced(Value::win(plies)),
-            (true, false) => Self::Forced(Value::loss(plies)),
-            (false, true) => Self::Forced(Outcome::Win.into()),
-            (false, false) => Self::Forced(Outcome::Loss.into()),
+        if !scale::is_decided(score) {
+            return Self::Estimate(score);
         }
+        let outcome = if score > 0 { Outcome::Win } else { Outcome::Loss };
+        if score.abs() <= scale::TABLE_WIN {
+            // The line ends in a table, which gives the search no distance.
+            return Self::Forced(outcome.into());
+        }
+        Self::Forced(outcome.in_plies((scale::WIN - score.abs()) as u16))
     }
 
     /// The value, if it is known.

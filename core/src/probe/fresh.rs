@@ -91,6 +91,6 @@ impl Tables {
     #[inline]
     fn has_limit(&self) -> bool {
         let rules = self.game().rules();
-        rules.no_progress | rules.endgame_no_progress != 0
+        (rules.no_progress | rules.endgame_no_progress) != 0
     }
 }

@@ -95,7 +95,8 @@ impl Verdict {
             (None, Some(Outcome::Loss)) => Prospect::LossOrDraw,
             (None, _) => Prospect::Any,
         };
-        let wait = self.limited.filter(|_| self.value.and_then(Value::plies).is_none());
+        let has_distance = self.value.and_then(Value::plies).is_some();
+        let wait = if has_distance { None } else { self.limited };
         Reverse((prospect, self.value, wait, self.doubted()))
     }
 }

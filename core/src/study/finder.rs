@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rand::seq::SliceRandom;
 
+use super::scan::Scan;
 use super::{Filter, Pattern, puzzle};
 use crate::engine::random::generator;
 use crate::probe::{Detail, LimitTables, Resolver};
@@ -54,56 +54,6 @@ pub struct Finder<'a> {
     seed: Option<u64>,
 }
 
-/// The entries that are read from the files.
-struct Scan {
-    /// If given, these are read instead of the ordinary tables.
-    limited: Option<LimitTables>,
-    outcomes: Vec<Outcome>,
-    plies: Option<RangeInclusive<u16>>,
-    /// Whether a move limit may change what is read, so that each entry needs a verdict.
-    is_doubted: bool,
-}
-
-impl Scan {
-    fn new(tables: &Tables, filter: &Filter) -> Result<Self> {
-        let rules = tables.game().rules();
-        let mut scan = Self {
-            limited: None,
-            outcomes: filter.outcomes(),
-            plies: filter.plies.clone(),
-            is_doubted: false,
-        };
-        let Some([_, least_limit]) = rules.move_limits() else { return Ok(scan) };
-        let longest =
-            tables.histogram(filter.subspace)?.map(|counts| counts.iter().rposition(|&n| n > 0));
-        let longest_wanted = filter.plies.as_ref().map(|plies| Some(usize::from(*plies.end())));
-        let fits = |longest| longest <= Some(usize::from(least_limit));
-        if longest.is_some_and(fits) || longest_wanted.is_some_and(fits) {
-            return Ok(scan);
-        }
-        if let Some(limited) = tables.limited(rules)
-            && filter.plies.is_none()
-            && !filter.unique
-            && limited.stats(filter.subspace)?.is_some()
-        {
-            return Ok(Self { limited: Some(limited), ..scan });
-        }
-        if longest.is_none() {
-            let command = tables.build_command(tables.game());
-            return Err(Error::input(format!(
-                "under a move limit, {} needs its limit table; `{command}` makes it",
-                filter.subspace
-            )));
-        }
-        // The limit may draw a long win, or make it longer.
-        if scan.outcomes.contains(&Outcome::Draw) {
-            scan.outcomes = vec![Outcome::Win, Outcome::Draw, Outcome::Loss];
-        }
-        scan.plies = scan.plies.map(|plies| least_limit.min(*plies.start())..=*plies.end());
-        Ok(Self { is_doubted: true, ..scan })
-    }
-}
-
 impl<'a> Finder<'a> {
     /// A subspace that lacks a table that the filter needs, or that the pattern cannot fit, is
     /// [`Error::Input`].
@@ -122,12 +72,14 @@ impl<'a> Finder<'a> {
                 Err(Error::input(format!("there is no table {subspace}, as play never reaches it")))
             }
         };
-        let is_dated = filter.plies.is_some() || filter.unique;
-        require(subspace, if is_dated { Detail::Distances } else { Detail::Outcomes })?;
+        let needs_distances = filter.plies.is_some() || filter.unique;
+        require(subspace, if needs_distances { Detail::Distances } else { Detail::Outcomes })?;
         if filter.zugzwang {
             require(subspace.turned(), Detail::Outcomes)?;
         }
-        filter.pattern.iter().try_for_each(|pattern| pattern.check_fits(game, subspace))?;
+        if let Some(pattern) = &filter.pattern {
+            pattern.check_fits(game, subspace)?;
+        }
         let scan = Scan::new(tables, &filter)?;
         Ok(Self {
             tables,
@@ -173,11 +125,12 @@ impl<'a> Finder<'a> {
             && !self.scan.is_doubted
             && self.index_has_all_symmetries();
         let count = |span| {
-            Ok(if by_value {
+            let count = if by_value {
                 self.ranks(span)?.len()
             } else {
                 self.matches(span, usize::MAX)?.len()
-            } as u64)
+            };
+            Ok(count as u64)
         };
         let counts = parallel::map(0..self.tables.spans(subspace), count)?;
         if self.undecided() > 0 {
@@ -216,14 +169,15 @@ impl<'a> Finder<'a> {
             // Rounds start small, as the first few spans may be enough.
             let mut size = 2;
             while most > 0 && !rest.is_empty() {
-                let round;
-                (round, rest) = rest.split_at(size.min(rest.len()));
+                let (round, later) = rest.split_at(size.min(rest.len()));
+                rest = later;
                 size = (2 * size).min(ROUND);
                 let wanted = skip + take.min(most).min(SPAN);
-                for (&span, found) in
-                    round.iter().zip(parallel::map(round, |&span| self.matches(span, wanted))?)
-                {
-                    fruitful.extend(found.first().map(|_| span));
+                let matches = parallel::map(round, |&span| self.matches(span, wanted))?;
+                for (&span, found) in round.iter().zip(matches) {
+                    if !found.is_empty() {
+                        fruitful.push(span);
+                    }
                     let fresh = found
                         .get(skip..found.len().min(skip.saturating_add(most)))
                         .unwrap_or_default();
@@ -298,14 +252,17 @@ impl<'a> Finder<'a> {
         let subspace = &self.filter.subspace;
         let Scan { limited, outcomes, plies, .. } = &self.scan;
         let files = limited.as_ref().map_or(self.tables, LimitTables::files);
-        let [start, end] = [span, span + 1]
-            .map(|span| self.tables.index().len(*subspace).min((span * SPAN) as u64));
+        let entries = self.tables.index().len(*subspace);
+        let start = entries.min((span * SPAN) as u64);
+        let end = entries.min(((span + 1) * SPAN) as u64);
         self.try_more(1 + (end - start) / 1000)?;
         self.job.advance(end - start);
         match self.listed.get().and_then(Option::as_ref) {
-            Some(ranks) => Ok(ranks[ranks.partition_point(|&rank| rank < start)
-                ..ranks.partition_point(|&rank| rank < end)]
-                .to_vec()),
+            Some(ranks) => {
+                let first = ranks.partition_point(|&rank| rank < start);
+                let past_last = ranks.partition_point(|&rank| rank < end);
+                Ok(ranks[first..past_last].to_vec())
+            }
             None if self.is_packed => Ok((start..end).collect()),
             None => files.ranks_in_span(*subspace, span, outcomes, plies.as_ref(), &self.job),
         }

@@ -10,6 +10,7 @@ pub mod openings;
 mod pattern;
 mod puzzle;
 mod review;
+mod scan;
 mod unsolved;
 
 pub use annotate::annotate;

@@ -9,10 +9,11 @@ use crate::{Error, Result, Subspace, Tables};
 /// Whether a position is won, and at each of the winner's turns but the last one move is fastest,
 /// whichever of the longest defences the loser takes. Its distance must hold under the move limit.
 pub(super) fn has_unique_win(tables: &Tables, position: &Position) -> Result<bool> {
-    let value = dated(tables, position)?;
-    let Some(mut plies) = value.plies().filter(|_| value.outcome() == Outcome::Win) else {
+    let value = value_with_distance(tables, position)?;
+    if value.outcome() != Outcome::Win {
         return Ok(false);
-    };
+    }
+    let Some(mut plies) = value.plies() else { return Ok(false) };
     let mut turns = HashSet::from([*position]);
     while plies > 1 {
         let mut next = HashSet::new();
@@ -28,7 +29,7 @@ pub(super) fn has_unique_win(tables: &Tables, position: &Position) -> Result<boo
     Ok(true)
 }
 
-fn dated(tables: &Tables, position: &Position) -> Result<Value> {
+fn value_with_distance(tables: &Tables, position: &Position) -> Result<Value> {
     let value = tables
         .read_value(position)?
         .filter(|&value| value == Value::DRAW || value.plies().is_some());
@@ -42,7 +43,7 @@ fn successors(tables: &Tables, position: &Position, wanted: Value) -> Result<Vec
     let mut found = Vec::new();
     for after in tables.game().moves(position).into_iter().map(|mv| position.play(mv)) {
         if tables.read_outcome(&after)?.is_none_or(|outcome| outcome == wanted.outcome())
-            && dated(tables, &after)? == wanted
+            && value_with_distance(tables, &after)? == wanted
         {
             found.push(after);
         }
@@ -68,8 +69,7 @@ pub(super) fn has_previous_move(
         for &taken in &captures {
             for to in position.other() {
                 for from in (empty - taken).map(Some).chain([None]) {
-                    let mover =
-                        from.into_iter().fold(position.other() - to, |men, from| men | from);
+                    let mover = (position.other() - to) | from;
                     let hands =
                         [position.other_hand() + u8::from(from.is_none()), position.mover_hand()];
                     let before = Position::from_parts(

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::answers::Expansion;
-use crate::study::dataset::{Changes, Expander, Images};
 use anyhow::Result;
 
 use super::input::Input;
+use crate::answers::Expansion;
 use crate::cli::common::{Common, note, say};
 use crate::cli::files;
+use crate::study::dataset::{Changes, Expander, Images};
 
 const BATCH: usize = 1 << 14;
 

@@ -3,18 +3,18 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::Game;
-use crate::output::Writer;
-use crate::study::dataset::{Labelled, Sampler, Source, Split, SplitPart};
-use crate::words::counted;
 use anyhow::Result;
 use clap::ValueEnum;
 
 use super::columns::{COLUMNS, fields};
+use crate::Game;
 use crate::cli::common::{Common, bad_input, note};
 use crate::cli::files;
 use crate::cli::progress::Display;
 use crate::cli::report::warn_of_partial_tables;
+use crate::output::Writer;
+use crate::study::dataset::{Labelled, Sampler, Source, Split, SplitPart};
+use crate::words::counted;
 
 /// Positions that are labelled together.
 const BATCH: u64 = 1 << 17;

@@ -3,15 +3,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::Game;
-use crate::answers::{DatasetGrades, Valuation};
-use crate::study::dataset::{Counts, Example, Grade, Graded, grade};
 use anyhow::Result;
 
 use super::input::Input;
+use crate::Game;
+use crate::answers::{DatasetGrades, Valuation};
 use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::files;
 use crate::cli::report::{percent, table};
+use crate::study::dataset::{Counts, Example, Grade, Graded, grade};
 
 /// Lines that are probed together. A larger batch decompresses fewer blocks twice.
 const BATCH: usize = 1 << 17;
@@ -76,7 +76,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
 
 fn explain_illegal(game: &Game, number: u64, graded: &Graded) {
     let Example { position, mv, .. } = graded.example;
-    if graded.verdict == Grade::Illegal
+    if graded.grade == Grade::Illegal
         && let Some(mv) = mv
         && let Err(reason) = game.parse_move(&position, &game.format_move(&position, mv))
     {
@@ -85,12 +85,12 @@ fn explain_illegal(game: &Game, number: u64, graded: &Graded) {
 }
 
 fn verdict_fields(game: &Game, graded: Option<Graded>) -> Result<String> {
-    let Some(Graded { example, before, after, verdict, .. }) = graded else {
+    let Some(Graded { example, before, after, grade, .. }) = graded else {
         return Ok("\tmalformed\t\t".to_owned());
     };
-    let has_move = example.mv.is_some() && verdict != Grade::Illegal;
+    let has_move = example.mv.is_some() && grade != Grade::Illegal;
     let after = if has_move { Valuation(after).to_string() } else { String::new() };
-    Ok(format!("{}\t{verdict}\t{}\t{after}", example.format(game)?, Valuation(before)))
+    Ok(format!("{}\t{grade}\t{}\t{after}", example.format(game)?, Valuation(before)))
 }
 
 fn show(report: &DatasetGrades) -> Result<()> {

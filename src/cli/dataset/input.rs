@@ -4,14 +4,14 @@ use std::fs;
 use std::io::{BufRead, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::Game;
-use crate::output::Writer;
-use crate::study::dataset::{Line, Reader};
-use crate::words::counted;
 use anyhow::{Context, Result};
 
+use crate::Game;
 use crate::cli::common::{self, bad_input, note};
 use crate::cli::progress::Display;
+use crate::output::Writer;
+use crate::study::dataset::{ExampleLine, Reader};
+use crate::words::counted;
 
 pub struct Input {
     path: PathBuf,
@@ -34,13 +34,13 @@ impl Input {
     }
 
     /// Up to `most` more lines, or `None` at the end. Bad ones are reported and counted.
-    pub fn batch(&mut self, most: usize) -> Result<Option<Vec<Line>>> {
+    pub fn batch(&mut self, most: usize) -> Result<Option<Vec<ExampleLine>>> {
         // The last batch has been dealt with by now.
         let read = self.reader.bytes_read();
         self.display.job.advance(read - self.shown);
         self.shown = read;
         let name = self.path.display();
-        let lines: Vec<Line> = match self.reader.by_ref().take(most).collect() {
+        let lines: Vec<ExampleLine> = match self.reader.by_ref().take(most).collect() {
             Ok(lines) => lines,
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 return Err(bad_input(format!("{name}: {error}")));

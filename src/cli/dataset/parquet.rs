@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use crate::Game;
-use crate::study::dataset::Labelled;
 use anyhow::{Context, Result};
 use parquet::data_type::{ByteArray, ByteArrayType, Int32Type};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
 use super::columns::{COLUMNS, fields};
+use crate::Game;
+use crate::study::dataset::Labelled;
 
 pub fn write(
     game: &Game,

@@ -2,26 +2,28 @@
 
 use std::io::{self, IsTerminal};
 
-use crate::Tables;
-use crate::answers::Review;
-use crate::game::History;
-use crate::notation::Record;
 use anyhow::Result;
 use clap::ColorChoice;
 
+use crate::Tables;
+use crate::answers::Review;
 use crate::cli::common::say;
 use crate::cli::review;
+use crate::game::History;
+use crate::notation::Record;
 
 /// What the last move gave away, if the tables call it a mistake.
 pub fn warning(tables: &Tables, history: &History) -> Result<Option<String>> {
     let mut earlier = history.clone();
     earlier.undo();
-    let outcomes = tables.outcome_of(&earlier)?.zip(tables.outcome_of(history)?);
-    let mistake =
-        outcomes.map(|(before, after)| (before, -after)).filter(|(before, after)| after < before);
-    Ok(mistake.map(|(before, after)| {
-        format!("That turns a {before} into a {after}. Type it again to play it all the same.")
-    }))
+    let before = tables.outcome_of(&earlier)?;
+    let after = tables.outcome_of(history)?.map(|for_opponent| -for_opponent);
+    Ok(match (before, after) {
+        (Some(before), Some(after)) if after < before => Some(format!(
+            "That turns a {before} into a {after}. Type it again to play it all the same."
+        )),
+        _ => None,
+    })
 }
 
 /// Lists the mistakes so far, and says whether any move could be judged.
@@ -40,14 +42,16 @@ pub fn review(tables: &Tables, record: &Record) -> Result<bool> {
 
 /// A diagram with its men in colour, if that is wanted.
 pub fn coloured(diagram: String, choice: ColorChoice) -> String {
-    let by_default = || {
-        io::stdout().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-    };
-    match choice == ColorChoice::Always || (choice == ColorChoice::Auto && by_default()) {
-        true => {
-            diagram.replace('W', "\x1b[1;30;107mW\x1b[0m").replace('B', "\x1b[1;97;44mB\x1b[0m")
+    let is_wanted = match choice {
+        ColorChoice::Always => true,
+        ColorChoice::Never => false,
+        ColorChoice::Auto => {
+            io::stdout().is_terminal()
+                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         }
-        false => diagram,
+    };
+    if !is_wanted {
+        return diagram;
     }
+    diagram.replace('W', "\x1b[1;30;107mW\x1b[0m").replace('B', "\x1b[1;97;44mB\x1b[0m")
 }

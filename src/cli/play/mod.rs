@@ -8,11 +8,12 @@ mod session;
 
 use std::io::{self, IsTerminal};
 
-use crate::Error;
-use crate::words::is_blank;
 use anyhow::{Result, ensure};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
+
+use crate::Error;
+use crate::words::is_blank;
 
 pub use args::Args;
 use session::{Session, Then};

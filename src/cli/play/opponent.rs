@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Experience, Level, Perfect, Player, Strength};
-use crate::game::{History, Side};
 use anyhow::Result;
 
 use super::args::Args;
 use crate::cli::common::{Common, bad_input, note};
+use crate::engine::{Experience, Level, Perfect, Player, Strength};
+use crate::game::{History, Side};
 
 pub struct Opponent {
     pub player: Box<dyn Player>,

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::notation::{Record, Transcript};
 use anyhow::Result;
 
 use crate::cli::common::{Common, bad_input, note, read_to_update};
 use crate::cli::files;
+use crate::notation::{Record, Transcript};
 
 /// The most bytes in a file of games.
 const RECORD_BYTES: u64 = 16 << 20;
@@ -17,7 +17,9 @@ pub fn load(common: &Common, path: &Path) -> Result<Transcript> {
     let name = path.display();
     let record = common.records(&read_to_update(path, RECORD_BYTES)?)?.last();
     let record = record.ok_or_else(|| bad_input(format!("{name} holds no game")))?;
-    record.warnings().iter().for_each(|warning| note(format_args!("warning: {name}, {warning}")));
+    for warning in record.warnings() {
+        note(format_args!("warning: {name}, {warning}"));
+    }
     match record.fault() {
         Some(fault) if record.lacks_rules() => return Err(bad_input(format!("{name}, {fault}"))),
         Some(fault) => note(format_args!("{name}: {fault}. The moves before it are kept.")),

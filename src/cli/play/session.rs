@@ -3,11 +3,6 @@
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::engine::{Choice, Level, Report, Score};
-use crate::game::{Ending, History, Side};
-use crate::notation::{Record, Transcript};
-use crate::words::counted;
-use crate::{Position, Tables};
 use anyhow::Result;
 
 use super::args::{Args, Seat};
@@ -16,6 +11,11 @@ use super::opponent::Opponent;
 use super::saves::{Saves, load};
 use crate::cli::common::{self, Common, bad_input, say};
 use crate::cli::probe::ranked_rows;
+use crate::engine::{Choice, Level, Report, Score};
+use crate::game::{Ending, History, Side};
+use crate::notation::{Record, Transcript};
+use crate::words::counted;
+use crate::{Position, Tables};
 
 const HELP: &str = "\
 d6, d2-d3, d6xf4  Place, move, or close a mill and capture
@@ -83,22 +83,30 @@ impl<'a> Session<'a> {
     }
 
     fn tables(&self) -> Result<Tables> {
-        match self.args.engine.no_tables {
-            true => Ok(Tables::embedded(self.history().game()).without_embedded()),
-            false => self.common.tables(self.history().game()),
+        let game = self.history().game();
+        if self.args.engine.no_tables {
+            return Ok(Tables::embedded(game).without_embedded());
         }
+        self.common.tables(game)
     }
 
     pub fn prompt(&self) -> String {
-        let begun = self.transcript.unfinished().map(|begun| format!("{begun}x"));
-        match self.over {
-            true => "> ".to_owned(),
-            false => format!("{}> {}", self.history().position().side(), begun.unwrap_or_default()),
+        if self.over {
+            return "> ".to_owned();
+        }
+        let side = self.history().position().side();
+        match self.transcript.unfinished() {
+            Some(begun) => format!("{side}> {begun}x"),
+            None => format!("{side}> "),
         }
     }
 
     fn is_human(&self, side: Side) -> bool {
-        self.args.side != if side == Side::White { Seat::Black } else { Seat::White }
+        match self.args.side {
+            Seat::White => side == Side::White,
+            Seat::Black => side == Side::Black,
+            Seat::Both => true,
+        }
     }
 
     pub fn obey(&mut self, text: &str) -> Result<Then> {
@@ -124,12 +132,13 @@ impl<'a> Session<'a> {
                 self.args.level = rest.trim().to_owned();
                 say(format!("Level {}.", self.args.level))?;
             }
-            "review" if !coach::review(&self.tables()?, &self.record())? => {
-                say("No table judges any move so far.")?
+            "review" => {
+                if !coach::review(&self.tables()?, &self.record())? {
+                    say("No table judges any move so far.")?;
+                }
             }
-            "review" => {}
             "warn" => {
-                self.args.warn ^= true;
+                self.args.warn = !self.args.warn;
                 say(if self.args.warn { "Warnings are on." } else { "Warnings are off." })?;
             }
             _ if self.over => return Err(bad_input("The game is over: undo, save, new or quit.")),
@@ -225,9 +234,12 @@ impl<'a> Session<'a> {
     }
 
     fn record(&self) -> Record {
-        let name = |side| match self.is_human(side) {
-            true => "Human".to_owned(),
-            false => format!("morris, level {}", self.args.level),
+        let name = |side| {
+            if self.is_human(side) {
+                "Human".to_owned()
+            } else {
+                format!("morris, level {}", self.args.level)
+            }
         };
         let mut record = Record::from(self.transcript.clone())
             .with_tag("White", &name(Side::White))
@@ -249,7 +261,8 @@ impl<'a> Session<'a> {
     fn draw(&self) -> Result<()> {
         let game = self.history().game();
         let position = self.history().position();
-        let [white, black] = [Side::White, Side::Black].map(|side| position.hand(side));
+        let white = position.hand(Side::White);
+        let black = position.hand(Side::Black);
         say(format!("\n{}", coach::coloured(game.diagram(&position), self.args.color)))?;
         say(format!("{}    In hand: White {white}, Black {black}", game.format_position(&position)))
     }

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
-use crate::words::decode;
 use anyhow::{Context, Result};
 
 use crate::cli::common::{self, bad_input};
+use crate::words::decode;
 
 /// The most bytes in a line.
 pub const LINE_BYTES: usize = 1 << 16;

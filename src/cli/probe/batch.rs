@@ -3,17 +3,17 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::answers::Valuation;
-use crate::notation::{Transcript, parse_clock};
-use crate::probe::{Detail, Resolver, Verdict};
-use crate::words::is_blank;
-use crate::{Game, Position, Tables};
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
 
 use super::arrivals::{self, Arrival, LINE_BYTES};
+use crate::answers::Valuation;
 use crate::cli::common::{bad_input, note};
+use crate::notation::{Transcript, parse_clock};
+use crate::probe::{Detail, Resolver, Verdict};
+use crate::words::is_blank;
+use crate::{Game, Position, Tables};
 
 /// Lines of a batch that are sorted and answered together.
 const BATCH_LINES: usize = 1 << 22;

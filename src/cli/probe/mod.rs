@@ -5,16 +5,16 @@ mod batch;
 
 use std::path::PathBuf;
 
+use anyhow::Result;
+
 use crate::answers::{AnalysedMove, Analysis, Probe, Replies, ValuedMove};
+use crate::cli::common::{Common, PositionArgs, note, say, say_json};
+use crate::cli::files;
+use crate::cli::report::{advise_limit_tables, explained};
 use crate::game::Side;
 use crate::notation::Transcript;
 use crate::words::counted;
 use crate::{Position, Subspace, Tables};
-use anyhow::Result;
-
-use crate::cli::common::{Common, Line, note, say, say_json};
-use crate::cli::files;
-use crate::cli::report::{advise_limit_tables, explained};
 
 /// One position reads few blocks twice, and fresh memory is slow to touch.
 const CACHE_BYTES: usize = 1 << 20;
@@ -32,7 +32,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    start: Line,
+    start: PositionArgs,
     /// Also give best play to the end
     #[arg(long, conflicts_with = "batch")]
     line: bool,
@@ -62,14 +62,19 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             return Ok(());
         }
     }
-    let answer = if args.line { Probe::with_line } else { Probe::new }(&tables, &transcript)?;
+    let answer = if args.line {
+        Probe::with_line(&tables, &transcript)?
+    } else {
+        Probe::new(&tables, &transcript)?
+    };
     if common.json {
         return say_json(&answer);
     }
     say(game.diagram(&position))?;
     say(&answer.position)?;
-    let hands = [Side::White, Side::Black].map(|side| position.hand(side));
-    say(format!("In hand: White {}, Black {}", hands[0], hands[1]))?;
+    let white = position.hand(Side::White);
+    let black = position.hand(Side::Black);
+    say(format!("In hand: White {white}, Black {black}"))?;
     let turn =
         transcript.unfinished().map_or("move".to_owned(), |begun| format!("capture after {begun}"));
     let value = explained(answer.value, answer.unlimited, answer.limited, answer.limit);

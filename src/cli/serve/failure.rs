@@ -1,10 +1,10 @@
 //! Answers, and those that say what went wrong.
 
-use crate::Error;
 use hyper::header::{ALLOW, CONTENT_TYPE, HeaderValue};
 use hyper::{Method, StatusCode};
 use serde_json::json;
 
+use crate::Error;
 use crate::cli::common::note;
 
 pub type Request = hyper::Request<hyper::body::Incoming>;

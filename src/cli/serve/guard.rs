@@ -69,9 +69,15 @@ pub async fn guard<F: Future<Output = Answer<Response>>>(
         },
     };
     let headers = response.headers_mut();
-    let fixed = HEADERS.into_iter().chain(origin.iter().flat_map(|_| SHARING_HEADERS));
-    headers.extend(fixed.map(|(name, text)| (name, HeaderValue::from_static(text))));
-    headers.extend(origin.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
+    for (name, text) in HEADERS {
+        headers.insert(name, HeaderValue::from_static(text));
+    }
+    if let Some(origin) = origin {
+        for (name, text) in SHARING_HEADERS {
+            headers.insert(name, HeaderValue::from_static(text));
+        }
+        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+    }
     response
 }
 

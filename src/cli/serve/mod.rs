@@ -41,8 +41,11 @@ fn parse_origin(text: &str) -> Result<HeaderValue, &'static str> {
     let is_bare =
         |uri: Uri| uri.scheme().is_some() && uri.path_and_query().is_some_and(|rest| rest == "/");
     let is_origin = origin == "*" || origin.parse().is_ok_and(is_bare);
-    let value = origin.parse().ok().filter(|_| is_origin);
-    value.ok_or("an origin is a scheme and a host, as in https://example.org, or *")
+    let wrong = "an origin is a scheme and a host, as in https://example.org, or *";
+    if !is_origin {
+        return Err(wrong);
+    }
+    origin.parse().map_err(|_| wrong)
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {

@@ -32,7 +32,12 @@ impl Pool {
             return Err(Failure::new(StatusCode::SERVICE_UNAVAILABLE, reason));
         };
         // The work holds the turn, for it takes a moment to stop when the client has gone.
-        let done = tokio::task::spawn_blocking(move || (work(), turn).0).await;
+        let done = tokio::task::spawn_blocking(move || {
+            let result = work();
+            drop(turn);
+            result
+        })
+        .await;
         Ok(done.map_err(|error| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error))??)
     }
 }

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::Job;
-use crate::api::{Query, Reply, Request, Service, Topic};
 use hyper::header::HeaderValue;
 use hyper::{Method, Uri};
 use percent_encoding::percent_decode_str;
@@ -15,6 +13,8 @@ use super::failure::{self, Answer, Failure, READING, Response, response};
 use super::offers::Offers;
 use super::pool::Pool;
 use super::{guard, page};
+use crate::Job;
+use crate::api::{Query, Reply, Request, Service, Topic};
 use crate::cli::common::{self, Common};
 
 /// How many answers to probes are kept, each about a kilobyte, and the longest address among them.

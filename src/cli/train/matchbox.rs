@@ -1,24 +1,24 @@
 //! `morris train matchbox`
 
+use anyhow::Result;
+use clap::ValueEnum;
+
+use super::{HELD_OUT, LearnerArgs, curve, draw, sample};
 use crate::Tables;
 use crate::answers::{MatchboxCurve, MatchboxRound};
+use crate::cli::common::{Common, bad_input, note, say_json};
+use crate::cli::progress::Display;
+use crate::cli::report::{percent, percentage, table};
 use crate::study::dataset::SplitPart;
 use crate::study::matchbox::{Goal, Matchbox};
 use crate::study::{HeldOut, Tally};
 use crate::words::counted;
-use anyhow::Result;
-use clap::ValueEnum;
-
-use super::{HELD_OUT, Session, curve, draw, sample};
-use crate::cli::common::{Common, bad_input, note, say_json};
-use crate::cli::progress::Display;
-use crate::cli::report::{percent, percentage, table};
 
 /// Train boxes of beads by self-play
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    session: Session,
+    shared: LearnerArgs,
     /// Games to play
     #[arg(long, default_value_t = 1_000_000)]
     games: u64,
@@ -40,8 +40,8 @@ enum Judge {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
-    let session = &args.session;
-    let plot = session.check()?;
+    let shared = &args.shared;
+    let plot = shared.check()?;
     let tables = common.tables(&game)?;
     let mut learner = open(&tables, &args)?;
     let exam = exam(&tables, learner.goal())?;
@@ -52,14 +52,14 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let mut left = args.games;
     for rounds_left in (1..=args.rounds.min(args.games)).rev() {
         let games = left / rounds_left;
-        let results = learner.train(&tables, games, session.seed, &display.job)?;
+        let results = learner.train(&tables, games, shared.seed, &display.job)?;
         left -= games;
-        learner.save(&session.out)?;
+        learner.save(&shared.out)?;
         training.add(&learner, results, &exam);
     }
     display.clear();
     if args.games == 0 {
-        learner.save(&session.out)?;
+        learner.save(&shared.out)?;
     }
     let rounds = &training.curve;
     if common.json { say_json(&training) } else { show(rounds) }?;
@@ -86,7 +86,7 @@ fn open(tables: &Tables, args: &Args) -> Result<Matchbox> {
         Some(Judge::Men) => Goal::OpeningMen,
         Some(Judge::Value) => Goal::OpeningValue,
     };
-    let path = &args.session.out;
+    let path = &args.shared.out;
     if !path.exists() {
         return Ok(Matchbox::new(tables.game(), goal));
     }

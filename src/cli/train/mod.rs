@@ -6,13 +6,13 @@ mod network;
 
 use std::path::PathBuf;
 
-use crate::Tables;
-use crate::output::Output;
-use crate::study::dataset::{Example, Sampler, Source, SplitPart};
 use anyhow::Result;
 
+use crate::Tables;
 use crate::cli::common::{Common, bad_input};
 use crate::cli::files;
+use crate::output::Output;
+use crate::study::dataset::{Example, Sampler, Source, SplitPart};
 
 /// Positions that are drawn for a test.
 const HELD_OUT: usize = 10_000;
@@ -39,7 +39,7 @@ enum Learner {
 
 /// The options of both learners.
 #[derive(clap::Args)]
-struct Session {
+struct LearnerArgs {
     /// The learner's file. If it exists, training goes on from it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -63,7 +63,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
 
 type Curve = (&'static str, Vec<(f64, f64)>);
 
-impl Session {
+impl LearnerArgs {
     /// Refuses before the training what would fail after it. Gives the place for the plot.
     fn check(&self) -> Result<Option<Output>> {
         #[cfg(not(feature = "plots"))]

@@ -2,20 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::answers::{NetworkCurve, NetworkEpoch};
-use crate::study::dataset::{Example, Split, SplitPart};
-use crate::study::network::{Network, Trainer};
-use crate::study::{Answers, HeldOut};
-use crate::words::{counted, grouped};
-use crate::{Game, Position, Tables};
 use anyhow::Result;
 
-use super::{HELD_OUT, Session, curve, draw, sample};
+use super::{HELD_OUT, LearnerArgs, curve, draw, sample};
+use crate::answers::{NetworkCurve, NetworkEpoch};
 use crate::cli::common::{Common, bad_input, note, say, say_json};
 use crate::cli::dataset::input::Input;
 use crate::cli::files;
 use crate::cli::progress::Display;
 use crate::cli::report::{percent, percentage, table, warn_of_partial_tables};
+use crate::study::dataset::{Example, Split, SplitPart};
+use crate::study::network::{Network, Trainer};
+use crate::study::{Answers, HeldOut};
+use crate::words::{counted, grouped};
+use crate::{Game, Position, Tables};
 
 /// The most examples that are held in memory.
 const MOST_EXAMPLES: u32 = 20_000_000;
@@ -26,7 +26,7 @@ const MOST_HELD_OUT: usize = 2 * HELD_OUT;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    session: Session,
+    shared: LearnerArgs,
     /// NNMM lines, whose test part is held out [default: best moves from the tables]
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
@@ -49,16 +49,16 @@ pub struct Args {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
-    let session = &args.session;
-    let plot = session.check()?;
+    let shared = &args.shared;
+    let plot = shared.check()?;
     args.data.iter().chain(&args.test).try_for_each(files::input)?;
     let tables = common.tables(&game)?;
-    let mut network = if session.out.exists() {
-        Network::load(&game, &session.out)?
+    let mut network = if shared.out.exists() {
+        Network::load(&game, &shared.out)?
     } else if args.epochs == 0 {
-        return Err(bad_input(format!("there is no {} to score", session.out.display())));
+        return Err(bad_input(format!("there is no {} to score", shared.out.display())));
     } else {
-        Network::new(&game, args.width, args.depth, session.seed)?
+        Network::new(&game, args.width, args.depth, shared.seed)?
     };
     warn_of_partial_tables(common, &game)?;
     let (train, test) = examples(&tables, &args)?;
@@ -73,7 +73,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     examine(&network, None)?;
     if args.epochs > 0 {
         let weights = network.weights();
-        let trainer = Trainer::new(&mut network, &train, args.epochs.into(), session.seed)?;
+        let trainer = Trainer::new(&mut network, &train, args.epochs.into(), shared.seed)?;
         let used = trainer.examples();
         note(format_args!(
             "Training {} on {}, leaving out {} as repeated or illegal.",
@@ -84,7 +84,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         let display = Display::new();
         let mut trainer = trainer.with_job(&display.job);
         while let Some(loss) = trainer.epoch()? {
-            trainer.network().save(&session.out)?;
+            trainer.network().save(&shared.out)?;
             let Answers { same_move, positions, .. } = examine(trainer.network(), Some(loss))?;
             display.job.working_on(format_args!(
                 "loss {loss:.3}, same move {}",
@@ -135,7 +135,7 @@ fn examples(tables: &Tables, args: &Args) -> Result<(Vec<Example>, Vec<Example>)
         Some(path) => read(tables.game(), path)?,
         None if args.epochs == 0 => Default::default(),
         None => {
-            (sample(tables, SplitPart::Train, args.count as usize, args.session.seed)?, Vec::new())
+            (sample(tables, SplitPart::Train, args.count as usize, args.shared.seed)?, Vec::new())
         }
     };
     let test = match (&args.test, &args.data) {

@@ -1,12 +1,11 @@
 //! The words of a `go`.
 
+use super::options::Options;
 use crate::Move;
+use crate::cli::players::LimitArgs;
 use crate::game::Side;
 use crate::notation::Transcript;
 use crate::words::quoted;
-
-use super::options::Options;
-use crate::cli::players::LimitArgs;
 
 /// On a clock, a move takes this fraction of the time left, unless `movestogo` gives another.
 const MOVES_TO_GO: u64 = 25;

@@ -5,10 +5,10 @@ use std::io::{self, BufRead, Read};
 use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
 use std::thread::{self, JoinHandle};
 
-use crate::words::{decode, is_blank};
 use anyhow::{Result, anyhow};
 
 use crate::cli::common::bad_input;
+use crate::words::{decode, is_blank};
 
 /// The most bytes in a command.
 const LINE_BYTES: u64 = 1 << 20;

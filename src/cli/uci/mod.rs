@@ -8,20 +8,20 @@ mod search;
 
 use std::sync::Arc;
 
+use anyhow::{Result, bail};
+
+use crate::cli::common::{Common, say};
+use crate::cli::players::EngineArgs;
 use crate::engine::{Engine, Experience, Player};
 use crate::game::{Ending, History};
 use crate::notation::Transcript;
 use crate::words::quoted;
 use crate::{Game, Tables};
-use anyhow::{Result, bail};
-
-use crate::cli::common::{Common, say};
-use crate::cli::players::EngineArgs;
 use errors::{Refusal, complain};
 use go::Go;
 use inbox::Inbox;
 use options::Options;
-use search::Search;
+use search::SearchThread;
 
 /// With `Shuffling`, moves within about this many hundredths of a man count as equal.
 const SHUFFLE_NOISE: u16 = 2;
@@ -46,7 +46,7 @@ struct Session<'a> {
     engine: Option<Engine>,
     /// Those of the engine.
     tables: Option<Arc<Tables>>,
-    search: Option<Search>,
+    search: Option<SearchThread>,
     /// A search has failed, as on a corrupt table.
     failed: bool,
 }
@@ -237,7 +237,7 @@ impl Session<'_> {
 
     fn go(&mut self, words: &[&str]) -> Result<()> {
         let strict = self.options.strict;
-        if let Some(fault) = self.fault.as_ref().filter(|_| strict) {
+        if strict && let Some(fault) = &self.fault {
             let message = format!("the last position was refused: {fault}");
             return Refusal::new("position_unavailable", "go", message).report(strict);
         }
@@ -260,7 +260,7 @@ impl Session<'_> {
         if let Some(tables) = &self.tables {
             tables.refresh();
         }
-        self.search = Some(Search::start(engine, self.transcript.clone(), past, go, strict)?);
+        self.search = Some(SearchThread::start(engine, self.transcript.clone(), past, go, strict)?);
         Ok(())
     }
 }
@@ -272,6 +272,8 @@ fn after_origin(history: &History) -> Result<History> {
     let first = history.moves().len() - kept;
     let clock = u16::try_from(history.clock() - kept).unwrap_or(u16::MAX);
     let mut past = History::new(history.game(), history.positions()[first]).with_clock(clock);
-    history.moves()[first..].iter().try_for_each(|&mv| past.play(mv))?;
+    for &mv in &history.moves()[first..] {
+        past.play(mv)?;
+    }
     Ok(past)
 }

@@ -4,18 +4,18 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::Job;
-use crate::Outcome;
-use crate::engine::{Engine, Limits, Report};
-use crate::game::{History, Side};
-use crate::notation::Transcript;
 use anyhow::{Result, anyhow};
 
 use super::errors::Refusal;
 use super::go::Go;
 use super::inbox::{Ahead, Inbox};
+use crate::Job;
+use crate::Outcome;
 use crate::cli::common::say;
 use crate::cli::players::LimitArgs;
+use crate::engine::{Engine, Limits, Report};
+use crate::game::{History, Side};
+use crate::notation::Transcript;
 
 /// The depth at which `topn` ranks the moves after the best, as Sanmill does.
 const LIST_DEPTH: u8 = 2;
@@ -30,17 +30,17 @@ const ORPHAN_TIME: Duration = Duration::from_secs(5);
 const INBOX_CHECK: Duration = Duration::from_millis(5);
 
 /// A search that is running, or has answered.
-pub struct Search {
+pub struct SearchThread {
     /// Gives the engine back, and whether the search succeeded.
     thread: JoinHandle<(Engine, Result<bool>)>,
     /// Is disconnected when the thread ends.
     running: Receiver<()>,
-    stop: Job,
+    job: Job,
     limits: LimitArgs,
     started: Instant,
 }
 
-impl Search {
+impl SearchThread {
     /// `past` is the part of `transcript` that the draw rules look at.
     pub fn start(
         mut engine: Engine,
@@ -49,16 +49,16 @@ impl Search {
         mut go: Go,
         strict: bool,
     ) -> Result<Self> {
-        let stop = Job::new();
+        let job = Job::new();
         let limits = std::mem::take(&mut go.limits);
         let infinite = limits.given().is_none();
-        let bounds = limits.over(Limits::default()).job(stop.clone()).among(go.among.clone());
-        let stopped = stop.clone();
+        let bounds = limits.over(Limits::default()).job(job.clone()).among(go.among.clone());
+        let threads_job = job.clone();
         let (alive, running) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
             let _alive = alive;
             let report = engine.search(&past, &bounds);
-            while infinite && !stopped.is_stopped() {
+            while infinite && !threads_job.is_stopped() {
                 thread::park();
             }
             let lines = report.and_then(|report| {
@@ -72,16 +72,20 @@ impl Search {
             };
             (engine, answered)
         })?;
-        Ok(Self { thread, running, stop, limits, started: Instant::now() })
+        Ok(Self { thread, running, job, limits, started: Instant::now() })
     }
 
     /// Waits for the answer, and ends the search early if the commands that wait call for it.
     /// Gives the engine back, and whether the search succeeded.
     pub fn finish(self, inbox: &mut Inbox) -> Result<(Engine, bool)> {
-        while self.patience(inbox.ahead()).is_none_or(|most| self.started.elapsed() < most)
-            && self.running.recv_timeout(INBOX_CHECK) == Err(RecvTimeoutError::Timeout)
-        {}
-        self.stop.stop();
+        loop {
+            let is_late =
+                self.patience(inbox.ahead()).is_some_and(|most| self.started.elapsed() >= most);
+            if is_late || self.running.recv_timeout(INBOX_CHECK) != Err(RecvTimeoutError::Timeout) {
+                break;
+            }
+        }
+        self.job.stop();
         self.thread.thread().unpark();
         let (engine, answered) = self.thread.join().map_err(|_| anyhow!("the search crashed"))?;
         Ok((engine, answered?))

@@ -53,7 +53,7 @@ pub struct Graded {
     /// The value of its move, counting that ply.
     pub after: Option<Value>,
     /// The judgement.
-    pub verdict: Grade,
+    pub grade: Grade,
 }
 
 /// Grades examples in one batch of probes, under the rules of the tables' game and with the clock at 0.
@@ -65,7 +65,7 @@ pub struct Graded {
 /// let game = Game::standard();
 /// let position = game.parse_position("WW./W../.../....../.../.B./BB. w 0 0")?;
 /// let example = Example::new(position, Some(game.parse_move(&position, "b6-g7xa1")?));
-/// assert_eq!(grade(&Tables::embedded(&game), &[example])?[0].verdict, Grade::Fastest);
+/// assert_eq!(grade(&Tables::embedded(&game), &[example])?[0].grade, Grade::Fastest);
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
 pub fn grade(tables: &Tables, examples: &[Example]) -> Result<Vec<Graded>> {
@@ -78,7 +78,7 @@ pub fn grade(tables: &Tables, examples: &[Example]) -> Result<Vec<Graded>> {
     let mut afters = afters.into_iter();
     let judge = |((&example, played), before): ((&Example, Option<Move>), Option<Value>)| {
         let after = played.and_then(|_| afters.next()?.value);
-        let verdict = match (before, after) {
+        let grade = match (before, after) {
             _ if example.mv.is_some() && played.is_none() => Grade::Illegal,
             (Some(_), _) if example.mv.is_none() => Grade::State,
             (None, _) | (_, None) => Grade::Unknown,
@@ -86,7 +86,7 @@ pub fn grade(tables: &Tables, examples: &[Example]) -> Result<Vec<Graded>> {
             (Some(best), _) if after == before && is_exact(best) => Grade::Fastest,
             _ => Grade::Keeps,
         };
-        Graded { example, before, after, verdict }
+        Graded { example, before, after, grade }
     };
     Ok(examples.iter().zip(legal).zip(befores).map(judge).collect())
 }
@@ -95,7 +95,7 @@ fn is_exact(value: Value) -> bool {
     value == Value::DRAW || value.plies().is_some()
 }
 
-/// Counts of verdicts. `illegal`, `unknown`, `keeps_value`, `loses_value` and `states` add up to
+/// Counts of grades. `illegal`, `unknown`, `keeps_value`, `loses_value` and `states` add up to
 /// `total`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -124,13 +124,13 @@ pub struct Counts {
 
 impl Counts {
     fn add(&mut self, graded: &Graded) {
-        let verdict = graded.verdict;
+        let grade = graded.grade;
         let inexact = [graded.before, graded.after].into_iter().flatten().any(|v| !is_exact(v));
         self.total += 1;
-        self.legal += u64::from(graded.example.mv.is_some() && verdict != Grade::Illegal);
-        self.fastest += u64::from(verdict == Grade::Fastest);
-        self.without_distance += u64::from(verdict == Grade::Keeps && inexact);
-        match verdict {
+        self.legal += u64::from(graded.example.mv.is_some() && grade != Grade::Illegal);
+        self.fastest += u64::from(grade == Grade::Fastest);
+        self.without_distance += u64::from(grade == Grade::Keeps && inexact);
+        match grade {
             Grade::Illegal => self.illegal += 1,
             Grade::Unknown => self.unknown += 1,
             Grade::Loses => self.loses_value += 1,

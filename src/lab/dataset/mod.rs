@@ -8,7 +8,7 @@ mod split;
 
 pub use expand::{Changes, Expander, Expansion, Images};
 pub use grade::{Counts, DatasetGrades, Grade, Graded, grade};
-pub use reader::{Line, Reader};
+pub use reader::{ExampleLine, Reader};
 pub use sample::{Labelled, Sampler, Source};
 pub use split::{Split, SplitPart};
 

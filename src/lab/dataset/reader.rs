@@ -12,7 +12,7 @@ const LINE_BYTES: usize = 1024;
 /// A line that is neither empty nor a `#` comment.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Line {
+pub struct ExampleLine {
     /// Its number, from 1.
     pub number: u64,
     /// What it holds, or why it cannot be read.
@@ -76,7 +76,7 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    fn next_line(&mut self) -> io::Result<Option<Line>> {
+    fn next_line(&mut self) -> io::Result<Option<ExampleLine>> {
         let mut bytes = Vec::with_capacity(64);
         while self.read_line(&mut bytes)? {
             self.number += 1;
@@ -96,7 +96,7 @@ impl<R: BufRead> Reader<R> {
                 parse(&self.game, text)
             };
             if let Some(example) = example {
-                return Ok(Some(Line { number: self.number, example }));
+                return Ok(Some(ExampleLine { number: self.number, example }));
             }
             bytes.clear();
         }
@@ -105,7 +105,7 @@ impl<R: BufRead> Reader<R> {
 }
 
 impl<R: BufRead> Iterator for Reader<R> {
-    type Item = io::Result<Line>;
+    type Item = io::Result<ExampleLine>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.next_line().transpose()

@@ -22,7 +22,8 @@ impl Matchbox {
     /// Writes the learner. The file appears whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let goal = GOALS.iter().take_while(|&&goal| goal != self.goal).count() as u32;
-        let [identity, games] = [self.game.identity(), self.games].map(saved::halves);
+        let identity = saved::halves(self.game.identity());
+        let games = saved::halves(self.games);
         let header =
             [[MAGIC[0], MAGIC[1], VERSION, goal], [identity[0], identity[1], games[0], games[1]]];
         let mut boxes: Vec<[u32; 4]> = (self.removed.iter())

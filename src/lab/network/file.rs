@@ -24,7 +24,8 @@ const MOST_BYTES: u64 = 1 << 30;
 impl Network {
     /// Writes the network. The file appears whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let [identity, seen] = [self.game.identity(), self.examples_seen].map(saved::halves);
+        let identity = saved::halves(self.game.identity());
+        let seen = saved::halves(self.examples_seen);
         let header =
             [&[VERSION], &identity[..], &[self.width as u32, self.depth as u32], &seen].concat();
         let mut tensors: HashMap<String, Tensor> =

@@ -16,7 +16,9 @@ pub fn distances(tables: &Tables) -> Result<Option<String>> {
     for subspace in Subspace::all(tables.game()) {
         let histogram = tables.histogram(subspace)?.unwrap_or_default();
         counts.resize(counts.len().max(histogram.len()), 0.0);
-        counts.iter_mut().zip(histogram).for_each(|(count, more)| *count += more as f64);
+        for (count, more) in counts.iter_mut().zip(histogram) {
+            *count += more as f64;
+        }
     }
     let Some(most) = counts.iter().copied().reduce(f64::max) else { return Ok(None) };
     let line = |first| {

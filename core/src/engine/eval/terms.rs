@@ -102,7 +102,7 @@ fn counts(game: &Game, total: usize, plight: usize) -> Counts {
 
 /// A stage's weights, with the sums that are quicker to look up than to work out.
 #[derive(Clone, Debug)]
-struct Stage {
+struct StageWeights {
     weights: Counts,
     by_total: [i32; MAX_POINTS],
     by_plight: [i32; 128],
@@ -111,7 +111,7 @@ struct Stage {
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     game: Game,
-    stages: [Stage; STAGES.len()],
+    stages: [StageWeights; STAGES.len()],
 }
 
 impl Evaluator {
@@ -120,7 +120,11 @@ impl Evaluator {
             let weights = weights.map(|men| (men * 100.0 * f64::from(FRACTION)).round() as i32);
             let sum = |counts: Counts| counts.iter().zip(weights).map(|(n, w)| n * w).sum();
             let by_total = from_fn(|total| sum(counts(game, total, 0)));
-            Stage { weights, by_total, by_plight: from_fn(|plight| sum(counts(game, 0, plight))) }
+            StageWeights {
+                weights,
+                by_total,
+                by_plight: from_fn(|plight| sum(counts(game, 0, plight))),
+            }
         });
         Self { game: game.clone(), stages }
     }
@@ -128,7 +132,7 @@ impl Evaluator {
     #[inline(always)]
     pub fn survey(&self, position: &Position) -> Survey {
         let (stage, mover, other) = self.armies(position);
-        let Stage { weights, by_total, by_plight } = &self.stages[stage];
+        let StageWeights { weights, by_total, by_plight } = &self.stages[stage];
         let mut sum = weights[Term::Tempo as usize] + by_total[mover.total % MAX_POINTS]
             - by_total[other.total % MAX_POINTS]
             + by_plight[mover.plight(&other) % 128]

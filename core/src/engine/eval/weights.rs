@@ -94,7 +94,9 @@ impl Weights {
             None => (0..STAGES.len(), &*key),
         };
         let term = find("term", &TERMS, term)?;
-        self.stages[stages].iter_mut().for_each(|stage| stage[term] = weight);
+        for stage in &mut self.stages[stages] {
+            stage[term] = weight;
+        }
         Ok(())
     }
 
@@ -103,12 +105,13 @@ impl Weights {
         let text = with_line_feeds(text);
         for (line, number) in text.lines().zip(1..) {
             let line = line.split('#').next().unwrap_or_default().trim_matches(is_blank);
-            match line.split_once(['=', ':', '\t']).or_else(|| line.split_once(' ')) {
+            let pair = line.split_once(['=', ':', '\t']).or_else(|| line.split_once(' '));
+            let set = match pair {
                 Some((key, value)) => self.set(key, value.trim_start().trim_start_matches('=')),
                 None if line.is_empty() => Ok(()),
                 None => Err(Error::input(format!("{} is not KEY = VALUE", quoted(line)))),
-            }
-            .map_err(|error| Error::input(format!("line {number}: {error}")))?;
+            };
+            set.map_err(|error| Error::input(format!("line {number}: {error}")))?;
         }
         Ok(self)
     }

@@ -12,7 +12,7 @@ use crate::game::{GameState, History};
 use crate::probe::{JudgedMove, Resolver, Verdict};
 use crate::{Error, Game, Move, Outcome, Result, Tables, Value};
 
-/// Of the time that is left for a move, the searches for verdicts may take half.
+/// Ranks moves by their verdicts, whose searches may take half of the time for a move.
 struct Ranker<'a> {
     resolver: Resolver<'a>,
     state: &'a GameState,
@@ -41,8 +41,11 @@ impl Adviser {
     }
 
     pub fn set_use(&mut self, usage: TableUse) {
-        let tables = self.tables.clone().filter(|_| usage != TableUse::None);
-        (self.usage, self.oracle) = (usage, tables.map(|tables| Oracle::new(tables, usage)));
+        self.usage = usage;
+        self.oracle = match &self.tables {
+            Some(tables) if usage != TableUse::None => Some(Oracle::new(tables.clone(), usage)),
+            _ => None,
+        };
         self.forget();
     }
 
@@ -52,7 +55,9 @@ impl Adviser {
 
     /// Takes in tables that have appeared since the last advice.
     fn follow_refresh(&mut self) {
-        if let Some(oracle) = self.oracle.as_mut().filter(|oracle| oracle.is_stale()) {
+        if let Some(oracle) = &mut self.oracle
+            && oracle.is_stale()
+        {
             *oracle = Oracle::new(oracle.tables().clone(), self.usage);
             self.converter.retry();
         }
@@ -111,8 +116,7 @@ impl Adviser {
         let wins = ranker.rank(&wins, &mut advice.draws)?;
         if !wins.is_empty() {
             advice.score = Some(winning_score(&wins, has_unknown, &state));
-            let converter = &mut self.converter;
-            choose_a_win(converter, oracle, &ranker, &wins, &mut advice)?;
+            choose_a_win(&mut self.converter, oracle, &ranker, &wins, &mut advice)?;
             return Ok(advice);
         }
         if has_unknown {
@@ -120,7 +124,10 @@ impl Adviser {
         }
         if advice.draws.is_empty() {
             let losses = ranker.rank(&losses, &mut advice.draws)?;
-            if let Some(best) = losses.first().filter(|_| advice.draws.is_empty()) {
+            // Ranking may have found that a draw rule saves one of them.
+            if advice.draws.is_empty()
+                && let Some(best) = losses.first()
+            {
                 advice.score = score_of(best.verdict);
                 advice.is_settled = has_plies_to_follow(best.verdict);
                 advice.moves = equals_of_the_first(&losses);

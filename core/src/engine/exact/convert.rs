@@ -71,18 +71,20 @@ impl Converter {
     pub fn convert(&mut self, task: &Task<'_>, hits: &mut u64) -> Result<Option<Move>> {
         let game = task.oracle.tables().game();
         let position = &task.state.position();
-        let ends = |mv: &&Move| game.verdict(&position.play(**mv)).is_some();
-        let progress = task.wins.iter().filter(|mv| mv.is_progress());
-        if let Some(&mv) =
-            task.wins.iter().find(ends).or(progress.max_by_key(|m| m.captures().len()))
+        if let Some(&mv) = task.wins.iter().find(|&&mv| game.verdict(&position.play(mv)).is_some())
         {
+            return Ok(Some(mv));
+        }
+        let progress = task.wins.iter().filter(|mv| mv.is_progress());
+        if let Some(&mv) = progress.max_by_key(|mv| mv.captures().len()) {
             return Ok(Some(mv));
         }
         let subspace = Subspace::of(position).turned();
         if task.oracle.tables().is_packed(subspace)? {
             return self.prover.prove(task, PACK_STEPS, hits);
         }
-        if self.subspace.replace(subspace) != Some(subspace) {
+        if self.subspace != Some(subspace) {
+            self.subspace = Some(subspace);
             self.solving = Solving::Untried;
         }
         if let Solving::Untried = self.solving {
@@ -108,14 +110,15 @@ impl Converter {
         let plies = |position: &Position| {
             table.value(position).filter(|v| v.outcome() == Outcome::Loss).and_then(Value::plies)
         };
-        let dated = task.wins.iter().filter_map(|&mv| Some((plies(&position.play(mv))?, mv)));
-        let Some((left, mv)) = dated.min_by_key(|&(plies, _)| plies) else { return Ok(None) };
+        let with_plies = task.wins.iter().filter_map(|&mv| Some((plies(&position.play(mv))?, mv)));
+        let Some((left, mv)) = with_plies.min_by_key(|&(plies, _)| plies) else { return Ok(None) };
         // Earlier play may have left a repetition on the way. The search can go round it.
         let lies_ahead = |barred: &Position| {
             let after = game.moves(barred).into_iter().map(|mv| barred.play(mv));
-            match barred.side() == position.side() {
-                true => after.filter_map(|after| plies(&after)).any(|plies| plies < left),
-                false => plies(barred).is_some_and(|plies| plies <= left),
+            if barred.side() == position.side() {
+                after.filter_map(|after| plies(&after)).any(|plies| plies < left)
+            } else {
+                plies(barred).is_some_and(|plies| plies <= left)
             }
         };
         if task.state.barred().any(lies_ahead) {
@@ -136,9 +139,10 @@ fn start(task: &Task<'_>, solver: Arc<dyn ProgressSolver>, subspace: Subspace) -
     let job = Job::new();
     let background = Background { result, job: job.clone() };
     let solve = move || drop(sender.send(solver.solve(&tables, subspace, &job)));
-    Ok(thread::Builder::new()
-        .spawn(solve)
-        .map_or(Solving::Impossible, |_| Solving::Running(background)))
+    match thread::Builder::new().spawn(solve) {
+        Ok(_) => Ok(Solving::Running(background)),
+        Err(_) => Ok(Solving::Impossible),
+    }
 }
 
 fn finished(result: Result<Box<dyn ProgressTable>>) -> Result<Solving> {

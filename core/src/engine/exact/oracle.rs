@@ -96,7 +96,8 @@ impl Oracle {
     pub fn resolver(&self, history: &History) -> Result<Resolver<'_>> {
         let most =
             if self.usage == TableUse::Outcomes { Detail::Outcomes } else { Detail::Distances };
-        Ok(Resolver::of_game(&self.tables, history)?.reading(most, self.usage == TableUse::Moving))
+        let resolver = Resolver::of_game(&self.tables, history)?.reading(most);
+        Ok(if self.usage == TableUse::Moving { resolver.moving_only() } else { resolver })
     }
 
     /// The outcome in the limit tables of a position that [is quick](Self::is_quick).

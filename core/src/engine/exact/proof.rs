@@ -61,7 +61,7 @@ struct Proof<'a> {
     game: &'a Game,
     oracle: &'a Oracle,
     /// Whether to give up after so many steps.
-    spent: &'a dyn Fn(u64) -> bool,
+    gives_up: &'a dyn Fn(u64) -> bool,
     steps: u64,
     /// Positions met or proved.
     findings: u64,
@@ -86,14 +86,13 @@ impl Prover {
         let Task { oracle, state, wins, budget } = *task;
         let game = oracle.tables().game();
         let position = &state.position();
-        let own = Some(position).filter(|position| state.bars(position));
+        let own = state.bars(position).then_some(position);
         let barred = state.barred().chain(own).map(|barred| key(oracle, barred));
         self.prepare((Subspace::of(position), position.side()), barred.collect());
         let most = budget.nodes.map_or(most, |nodes| most.min(nodes / 2));
-        let spent = |steps| steps >= most || budget.half_expired();
-        let prover = self;
-        let spent = &spent;
-        let mut proof = Proof { prover, game, oracle, spent, steps: 0, findings: 0, hits };
+        let gives_up = |steps| steps >= most || budget.half_expired();
+        let mut proof =
+            Proof { prover: self, game, oracle, gives_up: &gives_up, steps: 0, findings: 0, hits };
         // The move that makes progress is ply 2 × `moves` + 1, and must come before the draw.
         let left = state.game().rules().plies_left(position.on_board(), state.clock());
         let allowed = (left.saturating_sub(1) / 2).min(usize::from(NEVER) - 2) as u8;
@@ -102,7 +101,7 @@ impl Prover {
             let steps = proof.steps;
             let findings = proof.findings;
             for &mv in wins {
-                match proof.falls(&position.play(mv), moves) {
+                match proof.cannot_hold(&position.play(mv), moves) {
                     Ok(true) => return Ok(Some(mv)),
                     Ok(false) => {}
                     Err(Error::Stopped) => return Ok(None),
@@ -128,11 +127,14 @@ impl Prover {
         {
             self.known = HashMap::default();
         } else if barred != self.barred {
-            self.known.values_mut().for_each(|bounds| bounds.at_most = NEVER);
+            for bounds in self.known.values_mut() {
+                bounds.at_most = NEVER;
+            }
         }
         let shut = Bounds { at_least: NEVER, at_most: NEVER, refuge: 0 };
         self.known.extend(barred.iter().map(|&key| (key, shut)));
-        (self.stage, self.barred) = (Some(stage), barred);
+        self.stage = Some(stage);
+        self.barred = barred;
     }
 }
 
@@ -141,14 +143,15 @@ impl Proof<'_> {
         self.steps += 1;
         let known = &mut self.prover.known;
         if self.steps.is_multiple_of(POLL_STEPS)
-            && ((self.spent)(self.steps) || known.len() >= MOST_POSITIONS)
+            && ((self.gives_up)(self.steps) || known.len() >= MOST_POSITIONS)
         {
             return Err(Error::Stopped);
         }
         if let Some(&bounds) = known.get(&key) {
             return Ok(bounds);
         }
-        (*self.hits, self.findings) = (*self.hits + 1, self.findings + 1);
+        *self.hits += 1;
+        self.findings += 1;
         let is_lost = self.oracle.is_lost(position)?;
         self.prover.met_unknown |= is_lost.is_none();
         let lost = is_lost == Some(true);
@@ -158,7 +161,7 @@ impl Proof<'_> {
     }
 
     /// Whether the side to move is lost, and cannot hold off progress for `moves` more moves.
-    fn falls(&mut self, position: &Position, moves: u8) -> Result<bool> {
+    fn cannot_hold(&mut self, position: &Position, moves: u8) -> Result<bool> {
         let own = key(self.oracle, position);
         let mut bounds = self.bounds(position, own)?;
         if moves < bounds.at_least || moves >= bounds.at_most {
@@ -166,8 +169,10 @@ impl Proof<'_> {
         }
         let mut defences = Vec::with_capacity(32);
         self.game.for_each_move(position, |mv| {
-            let after = position.play(mv);
-            defences.extend((!mv.is_progress()).then(|| (key(self.oracle, &after), after)));
+            if !mv.is_progress() {
+                let after = position.play(mv);
+                defences.push((key(self.oracle, &after), after));
+            }
         });
         let last = defences.iter().position(|&(key, _)| key as u16 == bounds.refuge);
         defences.rotate_left(last.unwrap_or(0));
@@ -180,11 +185,12 @@ impl Proof<'_> {
         }
         // A cycle may have come back here with fewer moves, and found a tighter bound.
         bounds = self.bounds(position, own)?;
-        match refuge {
-            Some(refuge) => (bounds.at_least, bounds.refuge) = (moves + 1, refuge),
-            None => {
-                (bounds.at_most, self.findings) = (bounds.at_most.min(moves), self.findings + 1)
-            }
+        if let Some(refuge) = refuge {
+            bounds.at_least = moves + 1;
+            bounds.refuge = refuge;
+        } else {
+            bounds.at_most = bounds.at_most.min(moves);
+            self.findings += 1;
         }
         self.prover.known.insert(own, bounds);
         Ok(refuge.is_none())
@@ -199,10 +205,12 @@ impl Proof<'_> {
         self.game.for_each_move(position, |mv| tries.push((!mv.is_progress(), position.play(mv))));
         tries.sort_by_key(|&(quiet, _)| quiet);
         for (quiet, after) in tries {
-            let done = match quiet {
-                false => self.bounds(&after, key(self.oracle, &after))?.at_least != NEVER,
-                true if moves == 1 && !self.is_cornered(&after) => false,
-                true => self.falls(&after, moves - 1)?,
+            let done = if !quiet {
+                self.bounds(&after, key(self.oracle, &after))?.at_least != NEVER
+            } else if moves == 1 && !self.is_cornered(&after) {
+                false
+            } else {
+                self.cannot_hold(&after, moves - 1)?
             };
             if done {
                 return Ok(true);

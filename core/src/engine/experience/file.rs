@@ -40,9 +40,10 @@ impl Experience {
     /// Adds what was learned to the file, atomically. What other runs have saved is kept.
     pub fn save(&self) -> Result<()> {
         let mut state = self.state();
-        let Some(path) = self.path.as_ref().filter(|_| !state.unsaved.is_empty()) else {
+        let Some(path) = &self.path else { return Ok(()) };
+        if state.unsaved.is_empty() {
             return Ok(());
-        };
+        }
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder).map_err(Error::io(folder))?;
         let lock_path = path.with_extension("lock");
@@ -66,7 +67,9 @@ fn rule_set(game: &Game) -> String {
     let [white, black] = rules.men.map(u16::from);
     let mut words = vec![white, black, rules.repetition, rules.no_progress];
     // Only where it is on, so that files from before this rule keep their name.
-    words.extend(Some(rules.endgame_no_progress).filter(|&limit| limit != 0));
+    if rules.endgame_no_progress != 0 {
+        words.push(rules.endgame_no_progress);
+    }
     let bytes: Vec<u8> = words.into_iter().flat_map(u16::to_le_bytes).collect();
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, game.identity()))
 }

@@ -39,8 +39,16 @@ pub struct Experience {
 #[derive(Debug, Default)]
 pub(super) struct State {
     pub tallies: Tallies,
-    /// Lessons not yet in the file: a position, and whether the side that moved into it won.
-    pub unsaved: Vec<(Position, bool)>,
+    /// Those that are not yet in the file.
+    pub unsaved: Vec<Lesson>,
+}
+
+/// A position of a finished game.
+#[derive(Debug, PartialEq)]
+pub(super) struct Lesson {
+    position: Position,
+    /// Whether the side that moved into it won.
+    won: bool,
 }
 
 impl Experience {
@@ -61,10 +69,12 @@ impl Experience {
 
     /// Remembers a game that `winner` won.
     pub fn learn(&self, history: &History, winner: Side) {
-        let lesson =
-            |position: &Position| (self.representative(position), position.side() != winner);
+        let lesson = |position: &Position| Lesson {
+            position: self.representative(position),
+            won: position.side() != winner,
+        };
         let mut lessons: Vec<_> = history.positions()[1..].iter().map(lesson).collect();
-        lessons.sort_by_key(|(position, _)| order(position));
+        lessons.sort_by_key(|lesson| order(&lesson.position));
         lessons.dedup();
         let mut state = self.state();
         apply(&mut state.tallies, &lessons);
@@ -96,10 +106,11 @@ pub(super) fn sorted(tallies: &Tallies) -> Vec<(Position, i8)> {
 }
 
 /// One loss outweighs any number of wins, so that a line is left as soon as it fails.
-pub(super) fn apply(tallies: &mut Tallies, lessons: &[(Position, bool)]) {
-    for &(position, won) in lessons {
+pub(super) fn apply(tallies: &mut Tallies, lessons: &[Lesson]) {
+    for &Lesson { position, won } in lessons {
         let tally = tallies.entry(position).or_default();
-        *tally = if won { *tally + 1 } else { (*tally).min(0) - 1 }.clamp(WORST, 1);
+        let changed = if won { *tally + 1 } else { (*tally).min(0) - 1 };
+        *tally = changed.clamp(WORST, 1);
     }
     if tallies.len() > MOST {
         *tallies = sorted(tallies).into_iter().take(MOST * 3 / 4).collect();

@@ -92,18 +92,20 @@ impl Trapper {
         }
         self.limited = self.tables.limited(history.game().rules());
         let position = history.position();
-        let mut best = (-1.0, moves[0]);
+        let mut best = moves[0];
+        let mut best_chance = -1.0;
         let mut line =
             history.positions()[history.moves().len() - history.quiet_plies()..].to_vec();
         for (mv, chance) in self.weigh(&position, moves.to_vec(), outcome, 0, &mut line, budget)? {
             let careless = self.share_of_errors(&position.play(mv), outcome)?;
             let chance = (1.0 - CARELESS) * chance + CARELESS * careless;
             let varied = chance * (1.0 + VARIETY * rng.random::<f64>());
-            if varied > best.0 {
-                best = (varied, mv);
+            if varied > best_chance {
+                best = mv;
+                best_chance = varied;
             }
         }
-        Ok(best.1)
+        Ok(best)
     }
 
     /// The best few of `moves` that keep our outcome, each with the chance that an error follows.
@@ -193,9 +195,10 @@ impl Trapper {
             for (mv, score) in likely {
                 let next = position.play(mv);
                 let likelihood = weight(score) / total;
-                match self.is_gift(&next, outcome)? {
-                    true => forecast.errs += likelihood,
-                    false => forecast.sound.push((next, likelihood)),
+                if self.is_gift(&next, outcome)? {
+                    forecast.errs += likelihood;
+                } else {
+                    forecast.sound.push((next, likelihood));
                 }
             }
             self.forecasts.insert(*position, forecast);

@@ -69,7 +69,10 @@ fn deepen(
 ) -> Report {
     let limits = worker.shared.budget.limits;
     let mut report = Report::of(Some(candidates[0].mv), Score::of_search(0));
-    for depth in 1 + (number % 2) as u8..=limits.depth.unwrap_or(Limits::MAX_DEPTH) {
+    // Every other thread starts a ply deeper, so that the threads do different work.
+    let first_depth = 1 + (number % 2) as u8;
+    let last_depth = limits.depth.unwrap_or(Limits::MAX_DEPTH);
+    for depth in first_depth..=last_depth {
         worker.may_stop = number > 0 || depth > 1;
         let mut best = -INFINITE;
         for index in 0..candidates.len() {
@@ -100,10 +103,12 @@ fn deepen(
             break;
         }
         worker.poll();
-        (report.depth, report.score) = (depth, Score::of_search(best));
+        report.depth = depth;
+        report.score = Score::of_search(best);
         report = counted(worker.shared, report);
         progress(&report);
-        let plies = if best.abs() > TABLE_WIN { WIN } else { TABLE_WIN } - best.abs();
+        let win_at_root = if best.abs() > TABLE_WIN { WIN } else { TABLE_WIN };
+        let plies = win_at_root - best.abs();
         let settled = scale::is_decided(best) && plies <= depth.into();
         let forced = candidates.len() == 1 && limits.time.is_some() && depth >= 6;
         if (settled && worker.shared.selective) || forced {

@@ -76,21 +76,21 @@ impl Engine {
     #[must_use]
     pub fn with_tables(mut self, tables: Arc<Tables>) -> Self {
         self.adviser.set_tables(tables);
-        self.forgetful()
+        self.without_findings()
     }
 
     /// Reads only part of its tables.
     #[must_use]
     pub fn with_table_use(mut self, usage: TableUse) -> Self {
         self.adviser.set_use(usage);
-        self.forgetful()
+        self.without_findings()
     }
 
     /// Evaluates with these weights.
     #[must_use]
     pub fn with_weights(self, weights: &Weights) -> Self {
         let evaluator = Evaluator::new(&self.game, weights);
-        Self { evaluator, experience_weight: weights.experience, ..self }.forgetful()
+        Self { evaluator, experience_weight: weights.experience, ..self }.without_findings()
     }
 
     /// Heeds this experience, and as a [`Player`] adds to it. Saving it is left to the caller.
@@ -108,13 +108,13 @@ impl Engine {
     /// Bounds the transposition table, by default to 64 MiB. Short searches use less.
     #[must_use]
     pub fn with_hash_bytes(self, bytes: usize) -> Self {
-        Self { hash_bytes: bytes, ..self }.forgetful()
+        Self { hash_bytes: bytes, ..self }.without_findings()
     }
 
     /// Turns selective pruning on or off. Without it, a score is that of plain minimax.
     #[must_use]
     pub fn with_pruning(self, selective: bool) -> Self {
-        Self { selective, ..self }.forgetful()
+        Self { selective, ..self }.without_findings()
     }
 
     /// The limits of its moves as a [`Player`], by default one second.
@@ -143,7 +143,7 @@ impl Engine {
     }
 
     /// Drops what was found under other settings.
-    fn forgetful(self) -> Self {
+    fn without_findings(self) -> Self {
         Self { transpositions: Transpositions::default(), ..self }
     }
 
@@ -207,7 +207,7 @@ impl Engine {
         self.transpositions.prepare(self.hash_bytes.min(useful_bytes(limits)))?;
         let mut shared = self.shared(budget)?;
         // Among moves of one outcome, only the evaluation can tell which makes headway.
-        shared.oracle = self.adviser.oracle().filter(|_| advice.score.is_none());
+        shared.oracle = if advice.score.is_none() { self.adviser.oracle() } else { None };
         shared.salt = Shared::salt(history, shared.oracle.is_some());
         let mut progress = |report: &Report| progress(&finish(report.clone()));
         deepen::run(&shared, history, &candidates, self.threads, &mut progress).map(finish)

@@ -112,7 +112,8 @@ impl<'a> Worker<'a> {
         let total = shared.nodes.fetch_add(new, Relaxed) + new;
         shared.hits.fetch_add(std::mem::take(&mut self.hits), Relaxed);
         let left = shared.budget.nodes.map_or(u64::MAX, |most| most.saturating_sub(total));
-        (self.counted, self.next_poll) = (self.nodes, self.nodes + left.min(POLL_NODES));
+        self.counted = self.nodes;
+        self.next_poll = self.nodes + left.min(POLL_NODES);
         self.stopped |=
             self.may_stop && (left == 0 || shared.done.load(Relaxed) || shared.budget.expired());
     }
@@ -137,7 +138,8 @@ impl<'a> Worker<'a> {
     fn exact(&mut self, node: &Node) -> Option<i32> {
         let oracle = self.shared.oracle?;
         self.probe(oracle, node).unwrap_or_else(|error| {
-            (self.error, self.stopped) = (Some(error), true);
+            self.error = Some(error);
+            self.stopped = true;
             self.shared.done.store(true, Relaxed);
             Some(0)
         })
@@ -243,17 +245,21 @@ impl<'a> Worker<'a> {
 
         // After a quiet move a score may depend on the path. Only a selective search ignores that.
         let portable = node.quiet == 0
-            || (selective && !self.path.is_stale(&node.position, node.quiet + 2 * depth as usize));
+            || (selective
+                && !self.path.reaches_limit(&node.position, node.quiet + 2 * depth as usize));
         let key = transpositions::key(position);
         let slot = key ^ salt;
         let stored = transpositions.get(slot, depth as u8);
-        if let Some(entry) = stored.filter(|_| portable && !principal) {
+        if let Some(entry) = stored
+            && portable
+            && !principal
+        {
             let score = scale::nearer(entry.score, -(ply as i32));
             let known = entry.depth.into();
             let too_far = scale::is_decided(score)
                 && self
                     .path
-                    .is_stale(&node.position, node.quiet + (WIN - entry.score.abs()) as usize);
+                    .reaches_limit(&node.position, node.quiet + (WIN - entry.score.abs()) as usize);
             if (depth == known || (selective && depth < known))
                 && !(selective && too_far)
                 && if score >= beta { entry.at_least } else { entry.at_most }
@@ -302,7 +308,8 @@ impl<'a> Worker<'a> {
             }
             best = best.max(score);
             if score > alpha {
-                (alpha, best_code) = (score, ranked.code());
+                alpha = score;
+                best_code = ranked.code();
                 if principal {
                     self.lines.swap(ply, ply + 1);
                     self.lines[ply].push(mv);

@@ -196,7 +196,9 @@ impl Order {
         let Some((best, rest)) = self.list[index..].split_first_mut() else { return };
         let mut top = best.0;
         for other in rest {
-            (top, other.0) = (top.max(other.0), top.min(other.0));
+            let lesser = top.min(other.0);
+            top = top.max(other.0);
+            other.0 = lesser;
         }
         best.0 = top;
     }

@@ -28,7 +28,9 @@ impl Path {
         // Plies before the game's first position count on the clock, but repeat nothing.
         let keys = vec![0; root + 1 - known.len()];
         let mut path = Self { keys, filter: [0; FILTER], root, rules, least_limit };
-        known.iter().for_each(|position| path.push(key(position)));
+        for position in known {
+            path.push(key(position));
+        }
         path
     }
 
@@ -52,7 +54,7 @@ impl Path {
 
     /// Whether the move limit for the men of `position` ends a game after `quiet` plies.
     #[inline]
-    pub fn is_stale(&self, position: &Position, quiet: usize) -> bool {
+    pub fn reaches_limit(&self, position: &Position, quiet: usize) -> bool {
         quiet >= self.least_limit
             && self.rules.move_limit(position.on_board()).is_some_and(|limit| quiet >= limit)
     }
@@ -67,7 +69,7 @@ impl Path {
                 return true;
             }
         }
-        self.is_stale(position, quiet)
+        self.reaches_limit(position, quiet)
     }
 
     #[cold]

@@ -33,10 +33,14 @@ pub struct Entry {
     pub at_most: bool,
 }
 
-/// The key XOR the data, and the data, so that a torn write matches no key. From the low bit up,
-/// the data holds 16 bits of score, 8 of depth, 8 of age, 2 of bounds, and the move.
+/// One entry.
 #[derive(Debug, Default)]
-struct Slot(AtomicU64, AtomicU64);
+struct Slot {
+    /// The key XOR the data, so that a torn write matches no key.
+    check: AtomicU64,
+    /// From the low bit up: 16 bits of score, 8 of depth, 8 of age, 2 of bounds, and the move.
+    data: AtomicU64,
+}
 
 /// The first slot keeps the deepest entry of this search, and the second the latest.
 #[derive(Debug, Default)]
@@ -87,8 +91,8 @@ impl Transpositions {
     #[inline(always)]
     fn find(&self, key: u64, depth: u8) -> Option<Entry> {
         self.slots(key, depth).iter().find_map(|slot| {
-            let data = slot.1.load(Relaxed);
-            (slot.0.load(Relaxed) ^ data == key).then_some(Entry {
+            let data = slot.data.load(Relaxed);
+            (slot.check.load(Relaxed) ^ data == key).then_some(Entry {
                 score: i32::from(data as i16),
                 depth: (data >> 16) as u8,
                 at_least: data >> 32 & 1 == 1,
@@ -107,12 +111,12 @@ impl Transpositions {
             | u64::from(entry.at_most) << 33
             | u64::from(entry.mv) << 34;
         let [deepest, latest] = self.slots(key, entry.depth);
-        let old = deepest.1.load(Relaxed);
-        let replace = (deepest.0.load(Relaxed) ^ old == key)
+        let old = deepest.data.load(Relaxed);
+        let replace = (deepest.check.load(Relaxed) ^ old == key)
             | (entry.depth >= (old >> 16) as u8)
             | ((old >> 24) as u8 != self.age);
         let slot = if replace { deepest } else { latest };
-        slot.0.store(key ^ data, Relaxed);
-        slot.1.store(data, Relaxed);
+        slot.check.store(key ^ data, Relaxed);
+        slot.data.store(data, Relaxed);
     }
 }

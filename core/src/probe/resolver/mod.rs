@@ -101,10 +101,16 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Reads no more than this of the ordinary tables, and perhaps nothing with men in hand.
+    /// Reads no more than this of the ordinary tables.
     #[must_use]
-    pub(crate) fn reading(self, most: Detail, is_moving_only: bool) -> Self {
-        Self { most, is_moving_only, ..self }
+    pub(crate) fn reading(self, most: Detail) -> Self {
+        Self { most, ..self }
+    }
+
+    /// Reads nothing about positions with men in hand.
+    #[must_use]
+    pub(crate) fn moving_only(self) -> Self {
+        Self { is_moving_only: true, ..self }
     }
 
     /// Lets each search make at most so many probes.
@@ -133,7 +139,8 @@ impl<'a> Resolver<'a> {
     pub fn verdict(&self, state: &GameState) -> Result<Verdict> {
         let mut verdict = self.resolve(state, self.read(&state.position(), state.clock())?)?;
         // Where the limit tables have settled the outcome, the distance is still to be found.
-        if let Some(outcome) = verdict.outcome().filter(|_| verdict.limited.is_some())
+        if let Some(outcome) = verdict.outcome()
+            && verdict.limited.is_some()
             && verdict.value != Some(Value::DRAW)
             && verdict.value.and_then(Value::plies).is_none()
             && verdict.unlimited.and_then(Value::plies).is_some()

@@ -171,8 +171,10 @@ impl Resolver<'_> {
         moves: &[JudgedMove],
     ) -> Result<Line> {
         let state = transcript.history().state();
-        let is_drawn = verdict.value == Some(Value::DRAW);
-        let Some(best) = moves.first().filter(|_| !is_drawn) else { return Ok(Line::default()) };
+        if verdict.value == Some(Value::DRAW) {
+            return Ok(Line::default());
+        }
+        let Some(best) = moves.first() else { return Ok(Line::default()) };
         if !shows_progress(verdict) || best.verdict.outcome() != verdict.outcome() {
             return Ok(Line { moves: Vec::new(), is_cut_short: true });
         }

@@ -21,7 +21,7 @@ use crate::{Result, Subspace};
 
 const ROOT: usize = 0;
 /// The one node for all leaves that are not won.
-const SPOILT: usize = 1;
+const NOT_WON: usize = 1;
 /// The plies of a node that the winner cannot win.
 const NEVER: u32 = u32::MAX;
 /// The plies of a leaf that no search can settle, so that a way to it is the last resort.
@@ -37,7 +37,7 @@ enum Status {
     /// A leaf that is won, in `Node::plies` if `is_exact`.
     Won { is_exact: bool },
     /// A leaf that is not won.
-    Spoilt,
+    NotWon,
     /// A leaf that is in doubt.
     Doubted,
     /// A leaf about which the tables say too little for any search.
@@ -64,7 +64,7 @@ struct Way {
     has_inexact: bool,
 }
 
-struct Search<'a> {
+struct WinSearch<'a> {
     resolver: &'a Resolver<'a>,
     root: &'a GameState,
     winner: Side,
@@ -87,7 +87,7 @@ impl Resolver<'_> {
     ) -> Result<Option<Value>> {
         let left = self.rules.plies_left(state.position().on_board(), state.clock());
         let can_see = !self.is_blind(read) || left <= BLIND_PLIES;
-        if can_see && let Some(value) = Search::new(self, state, winner, floors).run()? {
+        if can_see && let Some(value) = WinSearch::new(self, state, winner, floors).run()? {
             return Ok(Some(value));
         }
         if self.rules.move_limits().is_none() || state.barred().next().is_none() {
@@ -96,7 +96,7 @@ impl Resolver<'_> {
         // A loser who can force a repetition may take long over it. The clock hides such cycles.
         let rules = Rules { no_progress: 0, endgame_no_progress: 0, ..self.rules };
         let unlimited = Self { rules, limited: None, ..self.clone() };
-        let value = Search::new(&unlimited, state, winner, floors).run()?;
+        let value = WinSearch::new(&unlimited, state, winner, floors).run()?;
         Ok(value.filter(|&value| value == Value::DRAW))
     }
 
@@ -107,8 +107,8 @@ impl Resolver<'_> {
         outcome: Outcome,
     ) -> Result<Option<Value>> {
         let winner = winner(&state.position(), outcome);
-        let search = Search::new(self, state, winner, self.floors(state, winner)?);
-        Search { needs_distance: true, ..search }.run()
+        let search = WinSearch::new(self, state, winner, self.floors(state, winner)?);
+        WinSearch { needs_distance: true, ..search }.run()
     }
 
     /// Whether there is a move limit, and these tables cannot show any win to beat it.
@@ -118,7 +118,7 @@ impl Resolver<'_> {
     }
 }
 
-impl<'a> Search<'a> {
+impl<'a> WinSearch<'a> {
     fn new(resolver: &'a Resolver<'a>, root: &'a GameState, winner: Side, floors: Floors) -> Self {
         let mut search = Self {
             resolver,
@@ -132,9 +132,9 @@ impl<'a> Search<'a> {
         };
         let clock = search.relevant_clock(&root.position(), root.clock());
         search.push(root.position(), clock, Status::Doubted, 0);
-        search.push(root.position(), clock, Status::Spoilt, NEVER);
+        search.push(root.position(), clock, Status::NotWon, NEVER);
         // To come back to the root is of no use to the winner, and may draw.
-        search.numbers.insert((root.position(), clock), SPOILT);
+        search.numbers.insert((root.position(), clock), NOT_WON);
         search
     }
 
@@ -187,8 +187,8 @@ impl<'a> Search<'a> {
             let clock = if mv.is_progress() { 0 } else { clock + 1 };
             let child = self.node(position.play(mv), clock)?;
             match self.nodes[child].status {
-                Status::Spoilt if is_winners_turn => {}
-                Status::Spoilt => {
+                Status::NotWon if is_winners_turn => {}
+                Status::NotWon => {
                     children.clear();
                     break;
                 }
@@ -203,7 +203,7 @@ impl<'a> Search<'a> {
         for &child in &children {
             self.nodes[child].parents.push(number);
         }
-        let status = if children.is_empty() { Status::Spoilt } else { Status::Expanded(children) };
+        let status = if children.is_empty() { Status::NotWon } else { Status::Expanded(children) };
         self.nodes[number].status = status;
         Ok(())
     }
@@ -215,7 +215,7 @@ impl<'a> Search<'a> {
             return Ok(number);
         }
         let number = match self.leaf(&position, clock)? {
-            (Status::Spoilt, _) => SPOILT,
+            (Status::NotWon, _) => NOT_WON,
             (status, plies) => self.push(position, clock, status, plies),
         };
         self.numbers.insert((position, clock), number);
@@ -232,7 +232,7 @@ impl<'a> Search<'a> {
         // The outcome alone rules out most moves, and is far quicker to read.
         let is_other = |outcome: Option<Outcome>| outcome.is_some_and(|own| own != winning);
         if self.root.bars(position) || is_other(resolver.apparent_outcome(position, clock)?) {
-            return Ok((Status::Spoilt, NEVER));
+            return Ok((Status::NotWon, NEVER));
         }
         let read = resolver.read(position, clock)?;
         // After a placement or capture no barred position can come again.
@@ -241,7 +241,7 @@ impl<'a> Search<'a> {
         let floors = if has_roots_men { self.floors } else { Floors::NONE };
         let plies = |value: Option<Value>| value.and_then(Value::plies).map(u32::from);
         Ok(match resolver.settle(position, clock, read, floors) {
-            Some(Value::DRAW) => (Status::Spoilt, NEVER),
+            Some(Value::DRAW) => (Status::NotWon, NEVER),
             won @ Some(_) if plies(won).is_some() || !self.needs_distance => {
                 (Status::Won { is_exact: plies(won).is_some() }, plies(won).unwrap_or(0))
             }
@@ -266,7 +266,7 @@ impl<'a> Search<'a> {
                     awaited[number] = if is_winners_turn { 1 } else { children.len() };
                     node.plies = NEVER;
                 }
-                Status::Spoilt => node.plies = NEVER,
+                Status::NotWon => node.plies = NEVER,
                 _ => queue.push(Reverse((node.plies, number))),
             }
         }
@@ -294,7 +294,7 @@ impl<'a> Search<'a> {
             match &node.status {
                 Status::Won { is_exact } => way.has_inexact |= !is_exact,
                 Status::Doubted => way.doubted.push(number),
-                Status::Unknown | Status::Spoilt => way.has_unknown = true,
+                Status::Unknown | Status::NotWon => way.has_unknown = true,
                 Status::Expanded(children) if node.position.side() == self.winner => {
                     // Of equal moves, the one with least left to search.
                     let merit = |&&child: &&usize| {
