@@ -1,11 +1,11 @@
 //! `morris fit`
 
-use crate::answers::FittedWeights;
-use crate::engine::{self, Fit};
 use anyhow::Result;
 
+use crate::answers::FittedWeights;
 use crate::cli::common::{Common, say, say_json};
 use crate::cli::report::warn_of_partial_tables;
+use crate::engine;
 
 /// Fit the evaluation's weights to the tables. It prints a file for --weights
 #[derive(clap::Args)]
@@ -23,11 +23,12 @@ pub fn run(common: &Common, Args { positions, seed }: Args) -> Result<()> {
     warn_of_partial_tables(common, tables.game())?;
     let fit = engine::fit(&tables, positions as usize, seed)?;
     if common.json {
-        return say_json(&FittedWeights::new(&fit));
+        return say_json(&fit);
     }
-    let Fit { weights, positions, accuracy, baseline, .. } = fit;
+    let FittedWeights { weights, positions, accuracy, baseline, .. } = fit;
     say(format!("# From `morris fit --positions {positions} --seed {seed}`."))?;
-    let [accuracy, baseline] = [accuracy, baseline].map(|share| share * 100.0);
+    let accuracy = accuracy * 100.0;
+    let baseline = baseline * 100.0;
     say(format!("# Held-out outcomes foretold: {accuracy:.1}%; by guessing: {baseline:.1}%."))?;
     say(weights.to_string().trim_end())
 }

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::answers::Expansion;
-use crate::study::dataset::{Changes, Expander, Images};
 use anyhow::Result;
 
 use super::input::Input;
+use crate::answers::Expansion;
 use crate::cli::common::{Common, note, say};
 use crate::cli::files;
+use crate::study::dataset::{Changes, Expander, Images};
 
 const BATCH: usize = 1 << 14;
 
@@ -53,7 +53,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let status = input.close();
     let mut summary = format!("Lines read: {total}, malformed: {malformed}, written: {written}");
     if common.json {
-        summary = serde_json::to_string(&Expansion::new(total, malformed, written, changes))?;
+        summary = serde_json::to_string(&Expansion { total, malformed, written, changes })?;
     } else if args.as_published {
         let Changes { extra, with_men_in_hand, outcome_changes, distance_changes, unknown, .. } =
             changes;
@@ -63,9 +63,10 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
              no table: {unknown}"
         );
     }
-    match output.is_standard_output() {
-        true => note(summary),
-        false => say(summary)?,
+    if output.is_standard_output() {
+        note(summary);
+    } else {
+        say(summary)?;
     }
     status
 }

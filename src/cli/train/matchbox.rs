@@ -1,27 +1,24 @@
 //! `morris train matchbox`
 
-use crate::Tables;
-use crate::answers::{MatchboxCurve, MatchboxRound};
-use crate::study::dataset::Part;
-use crate::study::matchbox::{Goal, Matchbox};
-use crate::study::{HeldOut, Tally};
-use crate::words::counted;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use super::{HELD_OUT, Session, curve, draw, sample};
+use super::{HELD_OUT, LearnerArgs, curve, draw, sample};
+use crate::Tables;
+use crate::answers::{MatchboxCurve, MatchboxRound};
 use crate::cli::common::{Common, bad_input, note, say_json};
-use crate::cli::progress::Progress;
+use crate::cli::progress::Display;
 use crate::cli::report::{percent, percentage, table};
-
-/// Games between two steps of the progress bar.
-const BATCH: u64 = 10_000;
+use crate::study::dataset::SplitPart;
+use crate::study::matchbox::{Goal, Matchbox};
+use crate::study::{HeldOut, Tally};
+use crate::words::counted;
 
 /// Train boxes of beads by self-play
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    session: Session,
+    shared: LearnerArgs,
     /// Games to play
     #[arg(long, default_value_t = 1_000_000)]
     games: u64,
@@ -43,30 +40,26 @@ enum Judge {
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
-    let session = &args.session;
-    let plot = session.check()?;
+    let shared = &args.shared;
+    let plot = shared.check()?;
     let tables = common.tables(&game)?;
     let mut learner = open(&tables, &args)?;
     let exam = exam(&tables, learner.goal())?;
     let mut training = MatchboxCurve::default();
     training.add(&learner, Tally::default(), &exam);
-    let progress = Progress::new(args.games, "games");
+    let display = Display::new();
+    display.job.begin(args.games, "games");
     let mut left = args.games;
     for rounds_left in (1..=args.rounds.min(args.games)).rev() {
         let games = left / rounds_left;
-        let mut results = Tally::default();
-        while results.total() < games {
-            let more = learner.train(&tables, BATCH.min(games - results.total()), session.seed)?;
-            progress.advance(more.total());
-            results += more;
-        }
+        let results = learner.train(&tables, games, shared.seed, &display.job)?;
         left -= games;
-        learner.save(&session.out)?;
+        learner.save(&shared.out)?;
         training.add(&learner, results, &exam);
     }
-    drop(progress);
+    display.clear();
     if args.games == 0 {
-        learner.save(&session.out)?;
+        learner.save(&shared.out)?;
     }
     let rounds = &training.curve;
     if common.json { say_json(&training) } else { show(rounds) }?;
@@ -93,7 +86,7 @@ fn open(tables: &Tables, args: &Args) -> Result<Matchbox> {
         Some(Judge::Men) => Goal::OpeningMen,
         Some(Judge::Value) => Goal::OpeningValue,
     };
-    let path = &args.session.out;
+    let path = &args.shared.out;
     if !path.exists() {
         return Ok(Matchbox::new(tables.game(), goal));
     }
@@ -114,7 +107,7 @@ fn open(tables: &Tables, args: &Args) -> Result<Matchbox> {
 fn exam(tables: &Tables, goal: Goal) -> Result<HeldOut> {
     let mut examples = Vec::new();
     match tables.outcome(&tables.game().start())? {
-        Some(_) => examples = sample(tables, Part::Test, HELD_OUT, 0)?,
+        Some(_) => examples = sample(tables, SplitPart::Test, HELD_OUT, 0)?,
         None => note(format_args!(
             "Scoring the learner needs the game's tables; `{}` makes them.",
             tables.build_command(tables.game())
