@@ -1,4 +1,4 @@
-//! Users' text as it is read, and counts, sizes and that text as messages give them.
+//! Reading text that users wrote, and putting text, counts and sizes into messages.
 
 use crate::{Error, Result};
 
@@ -7,9 +7,35 @@ use crate::{Error, Result};
 pub fn decode(bytes: &[u8]) -> Result<&str> {
     match str::from_utf8(bytes) {
         // ASCII letters in UTF-16 are valid UTF-8, with a NUL beside each.
-        Ok(text) if !text.contains('\0') => Ok(text.trim_start_matches('\u{feff}')),
+        Ok(text) if !text.contains('\0') => Ok(without_byte_order_mark(text)),
         _ => Err(Error::input("is not UTF-8 text; if it is UTF-16 or Latin-1, save it as UTF-8")),
     }
+}
+
+/// A text without the mark that some editors put at the start of a file.
+pub fn without_byte_order_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
+/// Whether a character ends a line. A line ends in LF, in CR, or in CRLF, which counts once.
+pub fn is_line_end(c: char) -> bool {
+    matches!(c, '\r' | '\n')
+}
+
+/// How many lines end before byte `end` of a text. A CRLF ends its line at the LF.
+pub(crate) fn line_ends_before(text: &str, end: usize) -> usize {
+    let bytes = text.as_bytes();
+    let ends_line = |at: usize| match bytes[at] {
+        b'\n' => true,
+        b'\r' => bytes.get(at + 1) != Some(&b'\n'),
+        _ => false,
+    };
+    (0..end.min(bytes.len())).filter(|&at| ends_line(at)).count()
+}
+
+/// A text in which every line ends in LF.
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Whether a character shows nothing: white space, or one of the marks of no width that come
@@ -27,6 +53,14 @@ pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
+    }
+}
+
+/// Words of which one is wanted: "draw or loss", "off, always or in-mill".
+pub(crate) fn alternatives(words: &[&str]) -> String {
+    match words {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => words.concat(),
     }
 }
 
@@ -64,11 +98,6 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
-/// A text with CRLF and CR line ends made LF.
-pub(crate) fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
 /// Text as the content of an element of HTML or SVG.
 pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;")
@@ -85,6 +114,12 @@ mod tests {
         assert_eq!(counted(2_080_007, "entry"), "2,080,007 entries");
         assert_eq!(counted(3, "man"), "3 men");
         assert_eq!(counted(1000, "box"), "1,000 boxes");
+    }
+
+    #[test]
+    fn each_kind_of_line_end_counts_once() {
+        let text = "a\r\nb\rc\n";
+        assert_eq!([2, 3, 5, 7, 99].map(|end| line_ends_before(text, end)), [0, 1, 2, 3, 3]);
     }
 
     #[test]

@@ -13,8 +13,11 @@
  * @typedef {Values & Setup & {position: string, fen: string | null, played: string[], last: Path | null,
  *   clock: number, limit: number | null, ending: {text: string, winner: Side | null} | null,
  *   moves: Move[]}} Analysis
+ * @typedef {{key: string, label: string, kind: "switch" | "choice" | "number" | "text",
+ *   choices: [string, string][]}} RuleField
  * @typedef {Game & {title: string, house_rules: string[], usual_rules: Rules, lines: [string, string][],
- *   points: {name: string, x: number, y: number}[], men: Record<Side, number>, build: string | null}} Layout
+ *   points: {name: string, x: number, y: number}[], men: Record<Side, number>, form: RuleField[],
+ *   build: string | null}} Layout
  * @typedef {Value & {move: string | null, score: number, source: string, depth: number, pv: string[]}} Search
  * @typedef {{ply: number, move: string, mark: string, comment: string, preface: string}} Written
  * @typedef {Game & {position: string, clock: number, tags: [string, string][], result: string,

@@ -1,15 +1,39 @@
 // The variant and the house rules. Other rules make another document.
+// The board's answer says which rules there are, so this file knows none by name.
 
-/** @import {Rules as Values} from "./api.js" */
+/** @import {RuleField, Rules as Values} from "./api.js" */
 /** @import {App} from "./app.js" */
 import { ask } from "./api.js";
 import { Doc } from "./doc.js";
-import { button, byId, offer, part, select, tell } from "./dom.js";
+import { button, byId, html, offer, part, select, tell } from "./dom.js";
 import * as store from "./store.js";
 import { capital, rulesInWords } from "./words.js";
 
+/**
+ * The input or menu for one rule.
+ * @param {RuleField} field
+ */
+function controlFor({ key, kind, choices }) {
+  if (kind === "switch") return html("input", { name: key, type: "checkbox" });
+  if (kind === "number") return html("input", { name: key, type: "number", min: "0" });
+  if (kind === "text") return html("input", { name: key, required: true });
+  const options = choices.map(([value, words]) => html("option", { value, title: capital(words) }, capital(value)));
+  return html("select", { name: key }, ...options);
+}
+
+/**
+ * The value of a control's rule. An empty number is 0, which turns the rule off.
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ */
+function valueOf(control) {
+  if (control instanceof HTMLInputElement && control.type === "checkbox") return String(control.checked);
+  return control.value || "0";
+}
+
 export class Rules {
   #form = byId("rules-form", HTMLFormElement);
+  /** @type {(HTMLInputElement | HTMLSelectElement)[]} */
+  #controls = [];
 
   /**
    * @param {App} app
@@ -26,8 +50,18 @@ export class Rules {
     };
   }
 
-  get #fields() {
-    return [...this.#form.querySelectorAll("input")];
+  /**
+   * Makes the form: a line for each switch, and then a row of the other rules.
+   * @param {RuleField[]} fields
+   */
+  #build(fields) {
+    const row = part("rules-fields");
+    for (const field of fields) {
+      const control = controlFor(field);
+      this.#controls.push(control);
+      if (field.kind === "switch") row.before(html("label", {}, control, ` ${field.label}`));
+      else row.append(html("label", { className: "field" }, `${field.label} `, control));
+    }
   }
 
   opened() {
@@ -35,14 +69,16 @@ export class Rules {
     select("variant").value = layout.variant;
     part("rules-words").textContent = rulesInWords(layout);
     document.title = `${layout.title} · Morris`;
+    if (this.#controls.length === 0) this.#build(layout.form);
     this.#fill(layout.rules);
   }
 
   /** @param {Values} rules */
   #fill(rules) {
-    for (const field of this.#fields) {
-      if (field.type === "checkbox") field.checked = rules[field.name] === field.value;
-      else field.value = rules[field.name] ?? "";
+    for (const control of this.#controls) {
+      const value = rules[control.name] ?? "";
+      if (control instanceof HTMLInputElement && control.type === "checkbox") control.checked = value === "true";
+      else control.value = value;
     }
   }
 
@@ -65,9 +101,7 @@ export class Rules {
   async #apply(signal) {
     const { app } = this;
     const { doc } = app;
-    const valueOf = (/** @type {HTMLInputElement} */ field) =>
-      field.type === "checkbox" && !field.checked ? (field.dataset.off ?? "false") : field.value || "0";
-    const typed = Object.fromEntries(this.#fields.map((field) => [field.name, valueOf(field)]));
+    const typed = Object.fromEntries(this.#controls.map((control) => [control.name, valueOf(control)]));
     const { variant, rules } = await app.layoutOf({ variant: doc.variant, rules: typed }, signal);
     if (JSON.stringify(rules) !== JSON.stringify(doc.rules)) {
       let next = app.views[doc.view].blank({ variant, rules });

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::Game;
 use crate::engine::Level;
-use crate::game::Side;
+use crate::game::{RULES, Rule, Side, Values};
 
 /// What a front end offers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -60,8 +60,37 @@ pub struct Board {
     pub title: String,
     /// Its house rules, each in words.
     pub house_rules: Vec<String>,
+    /// The fields of a form in which people change the rules.
+    pub form: Vec<RuleField>,
     /// The command that builds its tables, for a front end to fill in.
     pub build: Option<String>,
+}
+
+/// How a form asks for one rule.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct RuleField {
+    /// The rule's key.
+    pub key: &'static str,
+    /// The words beside the field.
+    pub label: &'static str,
+    /// `switch` for a rule that is `true` or `false`, or else `choice`, `number` or `text`.
+    pub kind: &'static str,
+    /// For a switch or a choice, each value and what it means.
+    pub choices: Vec<[&'static str; 2]>,
+}
+
+impl RuleField {
+    fn new(rule: &Rule) -> Self {
+        let kind = match rule.values {
+            Values::Choices(_) if rule.is_switch() => "switch",
+            Values::Choices(_) => "choice",
+            Values::Number { .. } => "number",
+            Values::Men => "text",
+        };
+        let choices = rule.choices().iter().map(|choice| [choice.name, choice.words]).collect();
+        Self { key: rule.key, label: rule.label, kind, choices }
+    }
 }
 
 /// A point of a drawing.
@@ -85,18 +114,20 @@ impl Board {
             let (x, y) = board.coordinates(point);
             NamedPoint { name: name(point), x, y }
         });
+        let usual_rules = match Game::named(game.name()) {
+            Ok(usual) => usual.rules().pairs().collect(),
+            Err(_) => BTreeMap::new(),
+        };
         Self {
             variant: game.name().to_owned(),
             points: points.collect(),
             lines: board.lines().map(|(a, b)| [name(a), name(b)]).collect(),
             men: BySide::new(|side| game.rules().men[side.index()]),
             rules: game.rules().pairs().collect(),
-            usual_rules: Game::named(game.name())
-                .iter()
-                .flat_map(|game| game.rules().pairs())
-                .collect(),
+            usual_rules,
             title: game.title(),
             house_rules: game.house_rules(),
+            form: RULES.iter().map(RuleField::new).collect(),
             build: None,
         }
     }

@@ -2,6 +2,7 @@
 
 mod board;
 mod history;
+mod identity;
 mod lookup;
 mod moves;
 mod phase;
@@ -26,6 +27,7 @@ pub use phase::Phase;
 pub use ply::Move;
 pub use point::{MAX_POINTS, Point, PointSet};
 pub use position::{Position, Setup, Side};
+pub(crate) use rules::{Encoding, InIdentity, Origin, RULES, Rule, UciOption, Values};
 pub use rules::{FullBoard, Rules};
 #[doc(hidden)]
 pub use state::GameState;
@@ -101,29 +103,5 @@ impl Game {
     #[inline]
     pub fn rules(&self) -> &Rules {
         &self.rules
-    }
-
-    /// A hash of the board's graph and of the rules that decide a position's value.
-    ///
-    /// Games of equal identity share their tables. The number of men is no part of it: it says
-    /// which positions occur, but not what they are worth.
-    pub fn identity(&self) -> u64 {
-        let board = self.board();
-        let rules = self.rules();
-        let mut words = vec![board.size() as u32];
-        words.extend(board.points().map(|point| board.neighbours(point).bits()));
-        words.extend(board.mills().iter().map(|mill| mill.bits()));
-        let switches = [
-            rules.flying,
-            rules.lasker,
-            rules.take_from_mills,
-            rules.multiple_mills,
-            rules.full_board == FullBoard::Loss,
-        ];
-        words.extend(switches.map(u32::from));
-        // A later rule adds a word only where it changes values, so stored tables keep their name.
-        words.extend(rules.flies_only_after_placing().then_some(1));
-        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        xxhash_rust::xxh3::xxh3_64(&bytes)
     }
 }

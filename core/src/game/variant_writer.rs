@@ -1,39 +1,51 @@
 //! Writing a variant file.
 
-use super::{Game, Point, PointSet};
+use super::{Board, Game, Point, PointSet, RULES, Rule, Rules, Values};
 
 impl Game {
     /// A variant file of this board and these rules, which [`Game::from_toml`] reads.
     pub fn to_toml(&self) -> String {
         let board = self.board();
-        let row = |points: &[Point]| {
-            format!(
-                "    \"{}\",\n",
-                Vec::from_iter(points.iter().map(|&point| board.name(point))).join(" ")
-            )
-        };
-        // A mill is also a line, so its middle point is written in the middle.
-        let mill = |&mill: &PointSet| {
-            let mut points = Vec::from_iter(mill);
-            let middle =
-                points.iter().position(|&point| board.neighbours(point).contains(mill - point));
-            points.swap(middle.unwrap_or(1), 1);
-            row(&points)
-        };
-        let mills: String = board.mills().iter().map(mill).collect();
-        let lines: String = board.lines().map(|(a, b)| row(&[a, b])).collect();
-        let rule = |(key, value): (&str, String)| match key {
-            "men" => format!("men = {:?}\n", self.rules().men),
-            "full-board" => format!("{key} = \"{value}\"\n"),
-            _ => format!("{key} = {value}\n"),
-        };
-        let rules: String = self.rules().pairs().map(rule).collect();
-        let point = |point| {
-            format!("{} = {:?}\n", board.name(point), <[f64; 2]>::from(board.coordinates(point)))
-        };
-        let points: String = board.points().map(point).collect();
-        format!(
-            "mills = [\n{mills}]\n\nlines = [\n{lines}]\n\n[rules]\n{rules}\n[points]\n{points}"
-        )
+        let mut text = String::from("mills = [\n");
+        for &mill in board.mills() {
+            text += &path_row(board, &in_line_order(board, mill));
+        }
+        text += "]\n\nlines = [\n";
+        for (a, b) in board.lines() {
+            text += &path_row(board, &[a, b]);
+        }
+        text += "]\n\n[rules]\n";
+        for rule in RULES {
+            text += &format!("{} = {}\n", rule.key, toml_value(rule, self.rules()));
+        }
+        text += "\n[points]\n";
+        for point in board.points() {
+            let (x, y) = board.coordinates(point);
+            text += &format!("{} = [{x:?}, {y:?}]\n", board.name(point));
+        }
+        text
+    }
+}
+
+/// A mill is also a line, so its middle point is written in the middle.
+fn in_line_order(board: &Board, mill: PointSet) -> Vec<Point> {
+    let mut points: Vec<Point> = mill.collect();
+    let is_middle = |&point: &Point| board.neighbours(point).contains(mill - point);
+    if let Some(middle) = points.iter().position(is_middle) {
+        points.swap(middle, 1);
+    }
+    points
+}
+
+fn path_row(board: &Board, points: &[Point]) -> String {
+    let names: Vec<&str> = points.iter().map(|&point| board.name(point)).collect();
+    format!("    \"{}\",\n", names.join(" "))
+}
+
+fn toml_value(rule: &Rule, rules: &Rules) -> String {
+    match rule.values {
+        Values::Men => format!("{:?}", rules.men),
+        Values::Choices(_) if !rule.is_switch() => format!("\"{}\"", rule.value(rules)),
+        Values::Choices(_) | Values::Number { .. } => rule.value(rules),
     }
 }

@@ -1,56 +1,47 @@
 //! Sanmill's names for the rules, as its UCI options and the headers of its move lists give them.
+//!
+//! The table of rules says which option sets which rule. This file has what is peculiar to Sanmill:
+//! its two boards, the rules that we lack, and where its meaning of an option differs from ours.
+
+use std::collections::BTreeMap;
 
 use super::quoted;
-use crate::game::{Ending, FullBoard, Game, History, Rules};
+use crate::game::{Encoding, Ending, Game, History, Origin, RULES, Rule, Rules, UciOption, Values};
 use crate::{Error, Result};
 
-/// What an option stands for here.
+/// The option that chooses between Sanmill's two boards.
+const DIAGONALS: &str = "HasDiagonalLines";
+
+/// Options for rules that we lack, each with the only value that can be played here. An option of
+/// the table of rules comes before one of the same name in this list.
+const LACKING: [(&str, &str); 17] = [
+    ("FlyPieceCount", "3"),
+    ("PiecesAtLeastCount", "3"),
+    ("MillFormationActionInPlacingPhase", "0"),
+    ("StalemateAction", "0"),
+    ("IsLoseButNotChangeSideWhenNoWay", "true"),
+    ("IsDefenderMoveFirst", "false"),
+    ("HasBannedLocations", "false"),
+    ("MayOnlyRemoveUnplacedPieceInPlacingPhase", "false"),
+    ("RestrictRepeatedMillsFormation", "false"),
+    ("OneTimeUseMill", "false"),
+    ("StopPlacingWhenTwoEmptySquares", "false"),
+    ("CustodianCaptureEnabled", "false"),
+    ("InterventionCaptureEnabled", "false"),
+    ("LeapCaptureEnabled", "false"),
+    ("EnableCustodianCapture", "false"),
+    ("EnableInterventionCapture", "false"),
+    ("EnableLeapCapture", "false"),
+];
+
+/// What one of Sanmill's options stands for here.
 #[derive(Clone, Copy)]
 enum Meaning {
-    /// The rule of this key, which is on or off.
-    Switch(&'static str),
-    /// The rule of this key, which is a number.
-    Number(&'static str),
+    Rule(&'static Rule, &'static Encoding),
     Diagonals,
-    Repetition,
-    FullBoardAction,
-    /// The older form of `FullBoardAction`.
-    FullBoardLoses,
-    /// A rule that we lack, so only this setting can be played.
+    /// A rule that we lack, so that only this value can be played.
     Only(&'static str),
 }
-
-const OPTIONS: [(&str, Meaning); 29] = [
-    ("PiecesCount", Meaning::Number("men")),
-    ("PieceCount", Meaning::Number("men")),
-    ("HasDiagonalLines", Meaning::Diagonals),
-    ("MayFly", Meaning::Switch("flying")),
-    ("MayMoveInPlacingPhase", Meaning::Switch("lasker")),
-    ("MayRemoveFromMillsAlways", Meaning::Switch("take-from-mills")),
-    ("MayRemoveMultiple", Meaning::Switch("multiple-mills")),
-    ("BoardFullAction", Meaning::FullBoardAction),
-    ("IsWhiteLoseButNotDrawWhenBoardFull", Meaning::FullBoardLoses),
-    ("ThreefoldRepetitionRule", Meaning::Repetition),
-    ("NMoveRule", Meaning::Number("no-progress")),
-    ("EndgameNMoveRule", Meaning::Number("endgame-no-progress")),
-    ("FlyPieceCount", Meaning::Only("3")),
-    ("PiecesAtLeastCount", Meaning::Only("3")),
-    ("MillFormationActionInPlacingPhase", Meaning::Only("0")),
-    ("StalemateAction", Meaning::Only("0")),
-    ("IsLoseButNotChangeSideWhenNoWay", Meaning::Only("true")),
-    ("IsDefenderMoveFirst", Meaning::Only("false")),
-    ("HasBannedLocations", Meaning::Only("false")),
-    ("MayOnlyRemoveUnplacedPieceInPlacingPhase", Meaning::Only("false")),
-    ("RestrictRepeatedMillsFormation", Meaning::Only("false")),
-    ("OneTimeUseMill", Meaning::Only("false")),
-    ("StopPlacingWhenTwoEmptySquares", Meaning::Only("false")),
-    ("CustodianCaptureEnabled", Meaning::Only("false")),
-    ("InterventionCaptureEnabled", Meaning::Only("false")),
-    ("LeapCaptureEnabled", Meaning::Only("false")),
-    ("EnableCustodianCapture", Meaning::Only("false")),
-    ("EnableInterventionCapture", Meaning::Only("false")),
-    ("EnableLeapCapture", Meaning::Only("false")),
-];
 
 /// Options of Sanmill's search and databases.
 const SEARCH_OPTIONS: [&str; 28] = [
@@ -111,12 +102,14 @@ pub struct SanmillOptions {
     game: Game,
     /// The rules before any option.
     given: Rules,
+    /// The values that our own options have set, by their rules' keys. These override the rest.
+    own: BTreeMap<&'static str, String>,
 }
 
 impl SanmillOptions {
     /// The options of this game.
     pub fn new(game: &Game) -> Self {
-        Self { game: game.clone(), given: *game.rules() }
+        Self { game: game.clone(), given: *game.rules(), own: BTreeMap::new() }
     }
 
     /// Whether an option of this name is a rule. Letter case and spaces do not matter.
@@ -150,37 +143,53 @@ impl SanmillOptions {
         Ok(true)
     }
 
-    fn changed(&self, meaning: Meaning, value: &str) -> Result<Game> {
-        let switch = Self::parse_switch(value).ok_or_else(|| Error::input("it is true or false"));
-        let rule = match meaning {
-            Meaning::Switch(key) => format!("{key}={}", switch?),
-            Meaning::Number(key) => format!("{key}={value}"),
-            Meaning::Repetition => format!("repetition={}", if switch? { 3 } else { 0 }),
-            Meaning::FullBoardLoses => {
-                format!("full-board={}", if switch? { "loss" } else { "draw" })
-            }
-            Meaning::FullBoardAction => match value {
-                "0" => "full-board=loss".to_owned(),
-                "4" => "full-board=draw".to_owned(),
-                _ => return Err(Error::input("it is 0, a loss, or 4, a draw")),
-            },
-            Meaning::Diagonals => return self.with_diagonals(switch?),
-            Meaning::Only(only) => {
-                let same = value == only || only.parse().is_ok_and(|on| switch.ok() == Some(on));
-                let lacking = || Error::input(format!("only {only} is supported"));
-                return same.then(|| self.game.clone()).ok_or_else(lacking);
-            }
+    /// Sets an option that we have added for a rule that Sanmill has none for, such as
+    /// `MayFlyInHand`. It gives `false` if there is no such option.
+    pub fn set_own(&mut self, name: &str, value: &str) -> Result<bool> {
+        let mut own = options_of(Origin::Ours);
+        let Some((rule, option)) = own.find(|(_, option)| option.name.eq_ignore_ascii_case(name))
+        else {
+            return Ok(false);
         };
-        self.game.with_rule(&rule)
+        let wrong = |wanted: &str| Error::input(format!("{name} is {wanted}, not {value:?}"));
+        let decoded = decode(&option.encoding, value.trim()).map_err(wrong)?;
+        self.game.with_rule(&format!("{}={decoded}", rule.key))?;
+        self.own.insert(rule.key, decoded.to_owned());
+        Ok(true)
+    }
+
+    fn changed(&self, meaning: Meaning, value: &str) -> Result<Game> {
+        let wrong = |wanted: &str| Error::input(format!("it is {wanted}"));
+        let switch = Self::parse_switch(value);
+        match meaning {
+            Meaning::Rule(rule, encoding) => {
+                let decoded = decode(encoding, value).map_err(wrong)?;
+                self.game.with_rule(&format!("{}={decoded}", rule.key))
+            }
+            Meaning::Diagonals => {
+                self.with_diagonals(switch.ok_or_else(|| wrong("true or false"))?)
+            }
+            Meaning::Only(only) => {
+                let is_same_switch = switch.is_some_and(|on| only.parse() == Ok(on));
+                if value != only && !is_same_switch {
+                    return Err(Error::input(format!("only {only} is supported")));
+                }
+                Ok(self.game.clone())
+            }
+        }
     }
 
     fn with_diagonals(&self, wanted: bool) -> Result<Game> {
-        let like = Game::named(if wanted { "morabaraba" } else { "standard" })?;
-        match (like.board().size() == self.game.board().size(), wanted) {
-            _ if diagonals(&self.game) == Some(wanted) => Ok(self.game.clone()),
-            (true, _) => like.with_rules(*self.game.rules()),
-            (false, false) => Ok(self.game.clone()),
-            (false, true) => Err(Error::input("it is for the board of three squares")),
+        if has_diagonals(&self.game) == Some(wanted) {
+            return Ok(self.game.clone());
+        }
+        let model = Game::named(if wanted { "morabaraba" } else { "standard" })?;
+        if model.board().size() == self.game.board().size() {
+            model.with_rules(*self.game.rules())
+        } else if wanted {
+            Err(Error::input("it is for the board of three squares"))
+        } else {
+            Ok(self.game.clone())
         }
     }
 
@@ -196,6 +205,9 @@ impl SanmillOptions {
         if !can_fill(&self.game) {
             rules.full_board = self.given.full_board;
         }
+        for (key, value) in &self.own {
+            rules.set(key, value).expect("`set_own` has tried the value");
+        }
         self.game.with_rules(rules).unwrap_or_else(|_| self.game.clone())
     }
 
@@ -205,20 +217,71 @@ impl SanmillOptions {
     pub fn values(&self) -> Vec<(&'static str, String)> {
         let game = self.game();
         let rules = game.rules();
-        let rule = |key| rules.pairs().find(|pair| pair.0 == key).map(|pair| pair.1);
-        let full_board = if rules.full_board == FullBoard::Draw { "4" } else { "0" };
-        let value = |(name, meaning)| match meaning {
-            _ if name == "PieceCount" => None,
-            _ if name == "EndgameNMoveRule" => {
-                Some((name, rules.move_limit([3, 3]).unwrap_or(0).to_string()))
+        let mut values = Vec::new();
+        for (rule, option) in options_of(Origin::Sanmill) {
+            let value = match option.name {
+                "BoardFullAction" if !can_fill(&game) => None,
+                "ThreefoldRepetitionRule" => Some(matches!(rules.repetition, 2 | 3).to_string()),
+                "EndgameNMoveRule" => Some(rules.move_limit([3, 3]).unwrap_or(0).to_string()),
+                _ => encode(&option.encoding, rule.value(rules)),
+            };
+            if let Some(value) = value {
+                values.push((option.name, value));
             }
-            Meaning::Switch(key) | Meaning::Number(key) => Some((name, rule(key)?)),
-            Meaning::Diagonals => Some((name, diagonals(&game)?.to_string())),
-            Meaning::Repetition => Some((name, matches!(rules.repetition, 2 | 3).to_string())),
-            Meaning::FullBoardAction => can_fill(&game).then(|| (name, full_board.to_owned())),
-            Meaning::FullBoardLoses | Meaning::Only(_) => None,
-        };
-        OPTIONS.into_iter().filter_map(value).collect()
+            // The board is named directly after the men.
+            if let Values::Men = rule.values
+                && let Some(diagonals) = has_diagonals(&game)
+            {
+                values.push((DIAGONALS, diagonals.to_string()));
+            }
+        }
+        values
+    }
+
+    /// The same for the options of [`SanmillOptions::set_own`].
+    pub fn own_values(&self) -> Vec<(&'static str, String)> {
+        let game = self.game();
+        let mut values = Vec::new();
+        for (rule, option) in options_of(Origin::Ours) {
+            if let Some(value) = encode(&option.encoding, rule.value(game.rules())) {
+                values.push((option.name, value));
+            }
+        }
+        values
+    }
+
+    /// The `option` lines by which a UCI engine offers the rules: the numbers, then the switches.
+    pub fn uci_lines(&self) -> Vec<String> {
+        let game = self.game();
+        let mut lines = Vec::new();
+        for (rule, option) in options_of(Origin::Sanmill).chain(options_of(Origin::Ours)) {
+            if let Some(line) = spin_line(&game, rule, option) {
+                lines.push(line);
+            }
+        }
+        for (name, value) in self.own_values().into_iter().chain(self.values()) {
+            if value.parse::<bool>().is_ok() {
+                lines.push(format!("option name {name} type check default {value}"));
+            }
+        }
+        lines
+    }
+
+    /// Why a program that offers some options cannot play [`SanmillOptions::game`], as far as
+    /// those show. Of a rule that it has no option for, it is assumed that it is set already.
+    pub fn obstacles(&self, is_offered: impl Fn(&str) -> bool) -> Vec<String> {
+        let game = self.game();
+        let rules = game.rules();
+        let mut reasons = Vec::new();
+        if is_offered(DIAGONALS) && has_diagonals(&game).is_none() {
+            reasons.push(format!("neither board of its option {DIAGONALS} is this one"));
+        }
+        let flies_in_hand = rules.lasker && rules.flying && rules.fly_in_hand;
+        if flies_in_hand && is_offered("MayMoveInPlacingPhase") && !is_offered("MayFlyInHand") {
+            let reason = "its option MayMoveInPlacingPhase needs the rule fly-in-hand=false";
+            reasons.push(reason.to_owned());
+        }
+        reasons
     }
 }
 
@@ -232,13 +295,79 @@ impl History {
     }
 }
 
+/// The options of one origin in the table of rules, each with its rule.
+fn options_of(origin: Origin) -> impl Iterator<Item = (&'static Rule, &'static UciOption)> {
+    let all = RULES.iter().flat_map(|rule| rule.options.iter().map(move |option| (rule, option)));
+    all.filter(move |(_, option)| option.origin == origin)
+}
+
+/// Sanmill's option of this name, with the name as Sanmill spells it.
 fn find(name: &str) -> Option<(&'static str, Meaning)> {
-    let letters = || name.bytes().filter(|byte| !b" _-".contains(byte));
     let is_named = |known: &str| {
+        let letters = name.bytes().filter(|byte| !b" _-".contains(byte));
         let known = known.bytes().map(|byte| byte.to_ascii_lowercase());
-        known.eq(letters().map(|byte| byte.to_ascii_lowercase()))
+        known.eq(letters.map(|byte| byte.to_ascii_lowercase()))
     };
-    OPTIONS.into_iter().find(|option| is_named(option.0))
+    for (rule, option) in options_of(Origin::Sanmill).chain(options_of(Origin::OlderSanmill)) {
+        if is_named(option.name) {
+            return Some((option.name, Meaning::Rule(rule, &option.encoding)));
+        }
+    }
+    if is_named(DIAGONALS) {
+        return Some((DIAGONALS, Meaning::Diagonals));
+    }
+    let (name, only) = LACKING.into_iter().find(|&(known, _)| is_named(known))?;
+    Some((name, Meaning::Only(only)))
+}
+
+/// The rule's value that an option's value stands for. The error says which values there are.
+fn decode<'a>(encoding: &Encoding, value: &'a str) -> Result<&'a str, &'static str> {
+    match *encoding {
+        Encoding::Number => Ok(value),
+        Encoding::Check { on, off } => {
+            let is_on = SanmillOptions::parse_switch(value).ok_or("true or false")?;
+            Ok(if is_on { on } else { off })
+        }
+        Encoding::Numbered { values, wanted } => {
+            let found = values.iter().find(|(number, _)| number.to_string() == value);
+            found.map(|&(_, decoded)| decoded).ok_or(wanted)
+        }
+    }
+}
+
+/// The option's value that stands for a rule's value, if there is one.
+fn encode(encoding: &Encoding, value: String) -> Option<String> {
+    match *encoding {
+        Encoding::Number => Some(value),
+        Encoding::Check { on, .. } if value == on => Some("true".to_owned()),
+        Encoding::Check { off, .. } if value == off => Some("false".to_owned()),
+        Encoding::Check { .. } => None,
+        Encoding::Numbered { values, .. } => {
+            let (number, _) = values.iter().find(|&&(_, known)| known == value)?;
+            Some(number.to_string())
+        }
+    }
+}
+
+/// The `option` line of an option whose value is a number.
+fn spin_line(game: &Game, rule: &Rule, option: &UciOption) -> Option<String> {
+    let rules = game.rules();
+    let range = match option.encoding {
+        Encoding::Check { .. } => return None,
+        Encoding::Number if matches!(rule.values, Values::Men) => {
+            3..=game.board().size() as u16 / 2
+        }
+        Encoding::Number => 0..=u16::MAX,
+        Encoding::Numbered { values, .. } => 0..=values.iter().map(|&(number, _)| number).max()?,
+    };
+    let value = match rule.values {
+        // The option has one number for both sides.
+        Values::Men => rules.men[0].to_string(),
+        _ => encode(&option.encoding, rule.value(rules))?,
+    };
+    let name = option.name;
+    let (least, most) = range.into_inner();
+    Some(format!("option name {name} type spin default {value} min {least} max {most}"))
 }
 
 fn can_fill(game: &Game) -> bool {
@@ -246,8 +375,14 @@ fn can_fill(game: &Game) -> bool {
 }
 
 /// Which of Sanmill's two boards a game has, if either.
-fn diagonals(game: &Game) -> Option<bool> {
-    let has =
-        |name| Game::named(name).is_ok_and(|like| like.board().lines().eq(game.board().lines()));
-    [("standard", false), ("morabaraba", true)].into_iter().find(|b| has(b.0)).map(|b| b.1)
+fn has_diagonals(game: &Game) -> Option<bool> {
+    let has_board_of =
+        |name| Game::named(name).is_ok_and(|model| model.board().lines().eq(game.board().lines()));
+    if has_board_of("standard") {
+        Some(false)
+    } else if has_board_of("morabaraba") {
+        Some(true)
+    } else {
+        None
+    }
 }

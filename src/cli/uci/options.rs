@@ -3,10 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::Game;
-use crate::game::FullBoard;
-use crate::notation::SanmillOptions;
 use anyhow::Result;
+use morris_tb_core::Game;
+use morris_tb_core::notation::SanmillOptions;
 
 use crate::cli::common::bad_input;
 use crate::cli::players::{EngineArgs, parse};
@@ -18,8 +17,6 @@ const PROFILES: [&str; 2] = ["sanmill-live-v1", "mif-stable-moving-v1"];
 
 pub struct Options {
     rules: SanmillOptions,
-    /// The one rule that Sanmill has no option for, if it was set.
-    fly_in_hand: Option<bool>,
     /// Whether the position after a placement, a capture or a FEN counts towards a repetition.
     pub origin_counts: bool,
     skill: u8,
@@ -37,7 +34,6 @@ impl Options {
     pub fn new(game: &Game, args: &EngineArgs) -> Self {
         Self {
             rules: SanmillOptions::new(game),
-            fly_in_hand: None,
             origin_counts: false,
             skill: FULL_SKILL,
             move_time_ms: None,
@@ -52,11 +48,7 @@ impl Options {
     }
 
     pub fn game(&self) -> Result<Game> {
-        let game = self.rules.game();
-        Ok(match self.fly_in_hand {
-            Some(flies) => game.with_rule(&format!("fly-in-hand={flies}"))?,
-            None => game,
-        })
+        Ok(self.rules.game())
     }
 
     /// The depth that a skill short of full stands for.
@@ -66,8 +58,6 @@ impl Options {
 
     /// The `option` lines.
     pub fn list(&self) -> Result<Vec<String>> {
-        let game = self.game()?;
-        let rules = game.rules();
         let check = |name: &str, on: bool| format!("option name {name} type check default {on}");
         let spin = |name: &str, now: u64, least: u64, most: u64| {
             format!("option name {name} type spin default {now} min {least} max {most}")
@@ -85,14 +75,8 @@ impl Options {
             spin("Hash", self.hash_mib.into(), 1, 4096),
             spin("Threads", self.threads.into(), 1, 1024),
             "option name Experience type string default <empty>".to_owned(),
-            spin("PiecesCount", rules.men[0].into(), 3, game.board().size() as u64 / 2),
-            spin("BoardFullAction", if rules.full_board == FullBoard::Draw { 4 } else { 0 }, 0, 4),
-            spin("NMoveRule", rules.no_progress.into(), 0, u16::MAX.into()),
-            spin("EndgameNMoveRule", rules.endgame_no_progress.into(), 0, u16::MAX.into()),
-            check("MayFlyInHand", rules.fly_in_hand),
         ];
-        let switches = self.rules.values().into_iter();
-        lines.extend(switches.filter_map(|(name, value)| Some(check(name, value.parse().ok()?))));
+        lines.extend(self.rules.uci_lines());
         Ok(lines)
     }
 
@@ -106,13 +90,11 @@ impl Options {
         let value = &parts.next().unwrap_or_default().join(" ");
         let wrong = |wanted: &str| bad_input(format!("{name} is {wanted}, not {value:?}"));
         let switch = || SanmillOptions::parse_switch(value).ok_or_else(|| wrong("true or false"));
-        let within = |range: RangeInclusive<u16>| {
-            let number = value.parse().ok().filter(|number| range.contains(number));
-            number.ok_or_else(|| {
-                wrong(&format!("a number from {} to {}", range.start(), range.end()))
-            })
+        let within = |range: RangeInclusive<u16>| match value.parse() {
+            Ok(number) if range.contains(&number) => Ok(number),
+            _ => Err(wrong(&format!("a number from {} to {}", range.start(), range.end()))),
         };
-        match &*name.to_ascii_lowercase() {
+        match name.to_ascii_lowercase().as_str() {
             "skilllevel" => self.skill = within(0..=FULL_SKILL.into())? as u8,
             "movetime" => self.move_time_ms = Some(u64::from(within(0..=u16::MAX)?) * 1000),
             "movetimems" => self.move_time_ms = Some(parse(name, value, "a whole number")?),
@@ -130,16 +112,15 @@ impl Options {
             // Every option makes a new engine, whose transposition table is empty.
             "clearhash" => {}
             "threads" => self.threads = within(1..=1024)?,
-            "experience" => {
-                self.experience = (!matches!(&**value, "" | "<empty>")).then(|| value.into());
-            }
-            "mayflyinhand" => self.fly_in_hand = Some(switch()?),
+            "experience" if value.is_empty() || value == "<empty>" => self.experience = None,
+            "experience" => self.experience = Some(value.into()),
             "useperfectdatabase" | "patchavoidtraps" | "patchmaketraps" if switch()? => {
                 return Err(bad_input(format!(
                     "{name} can only be false; UseTables reads our own tables"
                 )));
             }
             _ if SanmillOptions::is_beside_rules(name) => {}
+            _ if self.rules.set_own(name, value)? => {}
             _ if self.rules.set(name, value)? => {}
             _ => return Err(bad_input(format!("unknown option {name:?}"))),
         }

@@ -5,7 +5,7 @@ use super::variant::{self, Title};
 use super::write::tag_line;
 use super::{Record, Wording};
 use crate::Error;
-use crate::game::Game;
+use crate::game::{Game, Rule};
 use crate::notation::replay::Fault;
 use crate::notation::sanmill::SanmillOptions;
 use crate::words::quoted;
@@ -105,7 +105,7 @@ fn with_settings(game: Game, draft: &Draft) -> Result<Game, Fault> {
     }
     let mut game = options.game();
     for setting in ours {
-        if game.rules().pairs().all(|(key, _)| !key.eq_ignore_ascii_case(setting.name)) {
+        if Rule::named(setting.name).is_none() {
             let reason =
                 format!("the option {} is unknown, and may be a rule", quoted(setting.name));
             return Err(setting.fault()(Error::input(reason)));

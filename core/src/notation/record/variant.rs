@@ -1,6 +1,6 @@
 //! The `Variant` and `Rules` tags.
 
-use crate::game::{Game, History, Side};
+use crate::game::{Game, History, Rule, Side};
 
 /// Built-in variants, and what records call them. The first title of each is the one written.
 const TITLES: [(&str, &str); 8] = [
@@ -116,8 +116,12 @@ pub(super) fn tags(history: &History) -> (&str, Vec<String>) {
             return (shared.own_title, rules);
         }
         if let Some(theirs) = shared.rule {
-            let key = theirs.trim_end_matches(|c| c != '=');
-            rules.extend(pairs(game).find(|ours| ours.starts_with(key) && ours != theirs));
+            let rule =
+                theirs.split('=').next().and_then(Rule::named).expect("`SHARED` names rules");
+            let ours = format!("{}={}", rule.key, rule.value(game.rules()));
+            if ours != theirs {
+                rules.push(ours);
+            }
         }
     }
     (title_of(game.name()).unwrap_or(game.name()), rules)
@@ -129,17 +133,4 @@ pub fn title_of(variant: &str) -> Option<&'static str> {
 
 pub(super) fn is_built_in(game: &Game) -> bool {
     Game::variant_names().any(|name| name == game.name())
-}
-
-fn pairs(game: &Game) -> impl Iterator<Item = String> + use<> {
-    game.rules().pairs().map(|(key, value)| format!("{key}={value}"))
-}
-
-impl Game {
-    /// The rules, as `KEY=VALUE`, in which it differs from the built-in variant of its name. Of any
-    /// other game, all.
-    pub fn changed_rules(&self) -> Vec<String> {
-        let usual: Vec<_> = Self::named(self.name()).iter().flat_map(pairs).collect();
-        pairs(self).filter(|rule| !usual.contains(rule)).collect()
-    }
 }

@@ -1,6 +1,7 @@
 //! Where a tag, a comment or a variation ends. One that is left open must not swallow later games.
 
-use super::words::{is_first_move, is_line_end, is_move_word, is_quoted_tag, is_space, result_at};
+use super::words::{is_first_move, is_move_word, is_quoted_tag, is_space, result_at};
+use crate::words::is_line_end;
 
 /// The place of the closing bracket, or else how far it was looked for.
 pub(super) type Closing = Result<usize, usize>;
@@ -53,7 +54,7 @@ pub(super) fn comment_end(text: &str) -> Closing {
             "}" => return Ok(at),
             "{" => {
                 let since = &text[last_brace + 1..at];
-                let mut words = since.trim_end().rsplit([' ', '.', '\t', '\r', '\n']);
+                let mut words = since.trim_end().rsplit(|c| " .\t".contains(c) || is_line_end(c));
                 if passed_a_game || words.next().is_some_and(is_move_word) {
                     return Err(at);
                 }

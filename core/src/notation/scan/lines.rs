@@ -3,10 +3,11 @@
 use super::brackets::opens_line;
 use super::prose::{bare_tag, is_sentence, is_title, prose_length, setting};
 use super::words::{
-    evaluation_at, is_first_move, is_line_end, is_move_word, is_numbered, is_quoted_tag, result_at,
+    evaluation_at, is_first_move, is_move_word, is_numbered, is_quoted_tag, result_at,
 };
 use super::{Scanner, Token};
 use crate::notation::forms::{holds_board, is_position, split_moves};
+use crate::words::is_line_end;
 
 /// How many bytes of a line are looked at to tell what it is.
 const LONGEST_LINE: usize = 1000;

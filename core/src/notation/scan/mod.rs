@@ -11,11 +11,11 @@ pub(super) use brackets::unquoted;
 use brackets::{comment_end, opens_line};
 pub(super) use prose::{names_numbered_move, names_point};
 pub(super) use token::{Flaw, Token};
-use words::{evaluation_at, is_connective, is_line_end, is_move_word, is_space, leads_to_point};
+use words::{evaluation_at, is_connective, is_move_word, is_space, leads_to_point};
 pub(super) use words::{is_closing_word, is_name_part, result_at};
 use words::{point_at, ring_at};
 
-use crate::words::is_blank;
+use crate::words::{is_blank, is_line_end, line_ends_before};
 
 const DASHES: [char; 8] = ['-', '‐', '‑', '–', '—', '−', '－', '→'];
 /// Characters that only part one token from the next.
@@ -93,10 +93,7 @@ impl<'a> Scanner<'a> {
 
     fn advance(&mut self, bytes: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(bytes);
-        let ends = taken.bytes().enumerate().filter(|&(at, byte)| {
-            byte == b'\n' || byte == b'\r' && !self.rest[at..].starts_with("\r\n")
-        });
-        self.line += ends.count();
+        self.line += line_ends_before(self.rest, bytes);
         self.rest = rest;
         taken
     }
@@ -121,7 +118,7 @@ impl<'a> Scanner<'a> {
             return Some(Token::End(result));
         }
         match c {
-            '\r' | '\n' => {
+            _ if is_line_end(c) => {
                 self.fresh = true;
                 None
             }

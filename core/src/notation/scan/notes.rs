@@ -3,11 +3,12 @@
 use super::brackets::{Closing, opens_line, tag_end, variation_end};
 use super::prose::{is_prose_word, prose_length};
 use super::words::{
-    is_closing_word, is_first_move, is_line_end, is_move_word, is_name_part, is_numbered,
-    is_quoted_tag, is_space, result_at, ring_at,
+    is_closing_word, is_first_move, is_move_word, is_name_part, is_numbered, is_quoted_tag,
+    is_space, result_at, ring_at,
 };
 use super::{Flaw, Scanner, Token};
 use crate::notation::position::fields;
+use crate::words::is_line_end;
 
 /// Tags that change how the moves are read, and so are never taken for notes.
 const BINDING_TAGS: [&str; 3] = ["Variant", "Rules", "FEN"];
@@ -78,7 +79,7 @@ impl<'a> Scanner<'a> {
     pub(super) fn arrow_note(&mut self) -> Token<'a> {
         self.advance_while(|c| matches!(c, '←' | '<' | '-'));
         let rest = self.rest;
-        let mut marks = rest.match_indices(['\r', '\n', '/']);
+        let mut marks = rest.match_indices(|c| c == '/' || is_line_end(c));
         let end = marks.find(|&(at, mark)| mark != "/" || is_numbered(rest[at + 1..].trim_start()));
         Token::Comment(self.advance(end.map_or(rest.len(), |(at, _)| at)))
     }

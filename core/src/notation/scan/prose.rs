@@ -1,11 +1,12 @@
 //! Words for people that stand outside any bracket: titles, notes, and lines that set a rule.
 
 use super::words::{
-    is_closing_word, is_connective, is_first_move, is_line_end, is_move_word, is_numbered,
-    is_quoted_tag, is_space, result_at,
+    is_closing_word, is_connective, is_first_move, is_move_word, is_numbered, is_quoted_tag,
+    is_space, result_at,
 };
-use crate::game::Rules;
+use crate::game::Rule;
 use crate::notation::sanmill::SanmillOptions;
+use crate::words::is_line_end;
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
@@ -78,7 +79,8 @@ pub(super) fn prose_length(text: &str, is_title: bool) -> usize {
     for (at, c) in text.char_indices() {
         let rest = &text[at..];
         let ends = match c {
-            '\r' | '\n' | '{' => true,
+            _ if is_line_end(c) => true,
+            '{' => true,
             '[' => is_quoted_tag(rest),
             '(' => rest[1..].chars().find(|&c| "()".contains(c) || is_line_end(c)) != Some(')'),
             _ => after_space && (ends_game(rest) || is_title && opens_game(rest)),
@@ -95,7 +97,10 @@ pub(super) fn prose_length(text: &str, is_title: bool) -> usize {
 fn ends_game(text: &str) -> bool {
     result_at(text).is_some_and(|(length, _)| {
         let rest = text[length..].trim_start_matches(|c| is_space(c) || c == '.');
-        rest.is_empty() || rest.starts_with(['\r', '\n', '[', '{', '(']) || is_first_move(rest)
+        rest.is_empty()
+            || rest.starts_with(is_line_end)
+            || rest.starts_with(['[', '{', '('])
+            || is_first_move(rest)
     })
 }
 
@@ -120,7 +125,7 @@ pub(super) fn setting(line: &str, before_moves: bool) -> Option<(&str, &str)> {
     };
     let name = name.trim_matches([' ', '"']);
     let value = value.trim_matches([' ', '\t', '"', '=', ',', ';']);
-    let is_ours = || Rules::default().pairs().any(|(key, _)| key.eq_ignore_ascii_case(name));
+    let is_ours = || Rule::named(name).is_some();
     let is_unknown_switch = || {
         ["true", "false"].iter().any(|switch| switch.eq_ignore_ascii_case(value))
             && is_prose_word(name)

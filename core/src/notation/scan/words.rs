@@ -1,7 +1,7 @@
 //! Recognising what a piece of text begins with.
 
 use crate::notation::fen;
-use crate::words::is_blank;
+use crate::words::{is_blank, is_line_end};
 
 const RESULTS: [(&str, Option<&str>); 10] = [
     ("1-0", Some("1-0")),
@@ -66,10 +66,6 @@ pub(super) fn is_space(c: char) -> bool {
 
 pub(in crate::notation) fn is_name_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
-}
-
-pub(super) fn is_line_end(c: char) -> bool {
-    matches!(c, '\r' | '\n')
 }
 
 /// The length and meaning of the result that `text` begins with.

@@ -1,4 +1,10 @@
-//! The rule switches.
+//! The rules that vary between games. `table.rs` describes each of them once.
+
+mod rule;
+mod table;
+
+pub(crate) use rule::{Encoding, InIdentity, Origin, Rule, UciOption, Values};
+pub(crate) use table::RULES;
 
 use crate::{Error, Result};
 
@@ -68,64 +74,19 @@ impl Rules {
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let key = key.trim().to_ascii_lowercase().replace('_', "-");
         let value = value.trim().to_ascii_lowercase();
-        let wrong = |wanted: &str| Error::input(format!("rule {key} is {wanted}, not {value:?}"));
-        let switch = || value.parse::<bool>().map_err(|_| wrong("true or false"));
-        let count = || value.parse::<u16>().map_err(|_| wrong("a number from 0 to 65535"));
-        match key.as_str() {
-            "men" => {
-                let (white, black) = value.split_once(',').unwrap_or((&value, &value));
-                let men = |text: &str| {
-                    text.trim().parse().map_err(|_| wrong("a number of men, or two as in 9,8"))
-                };
-                self.men = [men(white)?, men(black)?];
-            }
-            "flying" => self.flying = switch()?,
-            "lasker" => self.lasker = switch()?,
-            "take-from-mills" => self.take_from_mills = switch()?,
-            "multiple-mills" => self.multiple_mills = switch()?,
-            "full-board" => {
-                self.full_board = match value.as_str() {
-                    "draw" => FullBoard::Draw,
-                    "loss" => FullBoard::Loss,
-                    _ => return Err(wrong("draw or loss")),
-                }
-            }
-            "repetition" if count()? == 1 => return Err(wrong("0 for off, or at least 2")),
-            "repetition" => self.repetition = count()?,
-            "no-progress" => self.no_progress = count()?,
-            "endgame-no-progress" => self.endgame_no_progress = count()?,
-            "fly-in-hand" => self.fly_in_hand = switch()?,
-            _ => {
-                let keys = self.pairs().map(|(key, _)| key).collect::<Vec<_>>().join(", ");
-                return Err(Error::input(format!("unknown rule {key:?}; the rules are {keys}")));
-            }
-        }
-        Ok(())
+        let Some(rule) = Rule::named(&key) else {
+            let keys: Vec<&str> = RULES.iter().map(|rule| rule.key).collect();
+            let keys = keys.join(", ");
+            return Err(Error::input(format!("unknown rule {key:?}; the rules are {keys}")));
+        };
+        rule.set(self, &value)
+            .map_err(|wanted| Error::input(format!("rule {key} is {wanted}, not {value:?}")))
     }
 
     /// Every key with its value, as [`Rules::set`] reads them.
     pub fn pairs(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
-        let men = match self.men {
-            [white, black] if white == black => white.to_string(),
-            [white, black] => format!("{white},{black}"),
-        };
-        let full_board = match self.full_board {
-            FullBoard::Draw => "draw",
-            FullBoard::Loss => "loss",
-        };
-        [
-            ("men", men),
-            ("flying", self.flying.to_string()),
-            ("lasker", self.lasker.to_string()),
-            ("take-from-mills", self.take_from_mills.to_string()),
-            ("multiple-mills", self.multiple_mills.to_string()),
-            ("full-board", full_board.to_owned()),
-            ("repetition", self.repetition.to_string()),
-            ("no-progress", self.no_progress.to_string()),
-            ("endgame-no-progress", self.endgame_no_progress.to_string()),
-            ("fly-in-hand", self.fly_in_hand.to_string()),
-        ]
-        .into_iter()
+        let rules = *self;
+        RULES.iter().map(move |rule| (rule.key, rule.value(&rules)))
     }
 
     /// Whether a side with this many men in hand may move a man on the board.
@@ -175,8 +136,8 @@ impl Rules {
     /// The usual move limit and that of the endgame, with 0 for none. `None` if there is neither.
     #[doc(hidden)]
     pub fn move_limits(&self) -> Option<[u16; 2]> {
-        let limit = |men| self.move_limit([men; 2]).unwrap_or(0) as u16;
-        (limit(3) > 0).then(|| [limit(4), limit(3)])
+        let endgame = self.move_limit([3, 3])?;
+        Some([self.no_progress, endgame as u16])
     }
 
     /// Whether a side with this many men, board plus hand, has lost.
@@ -188,6 +149,7 @@ impl Rules {
     /// How many men a move that closes `mills` mills takes, of `victims` on the board.
     #[inline]
     pub fn captures(&self, mills: usize, victims: usize) -> usize {
-        mills.min(victims).min(if self.multiple_mills { usize::MAX } else { 1 })
+        let most = if self.multiple_mills { usize::MAX } else { 1 };
+        mills.min(victims).min(most)
     }
 }
