@@ -70,8 +70,10 @@ impl Edit {
 fn forge(mut file: Forgery, edits: &[Edit]) -> Vec<u8> {
     let layer = |layer| edits.iter().copied().filter(move |edit| (edit.0[0] >> 1) % 5 == layer);
     let blocks = file.blocks.len();
-    for edit in layer(0).filter(|_| blocks > 0) {
-        edit.apply(&mut file.blocks[edit.block(blocks)]);
+    if blocks > 0 {
+        for edit in layer(0) {
+            edit.apply(&mut file.blocks[edit.block(blocks)]);
+        }
     }
     for Edit([_, action, low, high, byte]) in layer(1) {
         let at = usize::from(u16::from_le_bytes([low, high]));
@@ -79,18 +81,23 @@ fn forge(mut file: Forgery, edits: &[Edit]) -> Vec<u8> {
         file.counts[at] = u64::from(byte) << (action >> 2);
     }
     let mut bytes = file.to_bytes_with(|block, frame| {
-        layer(2).filter(|edit| edit.block(blocks) == block).for_each(|edit| edit.apply(frame));
+        for edit in layer(2).filter(|edit| edit.block(blocks) == block) {
+            edit.apply(frame);
+        }
     });
-    layer(3).for_each(|Edit([.., at, _, byte])| bytes[usize::from(at) % 80] = byte);
+    for Edit([.., at, _, byte]) in layer(3) {
+        bytes[usize::from(at) % 80] = byte;
+    }
     seal_header(&mut bytes, file.counts.len());
-    layer(4).for_each(|edit| edit.apply(&mut bytes));
+    for edit in layer(4) {
+        edit.apply(&mut bytes);
+    }
     bytes
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let ((game, root, cases), Some((&choice, rest))) = (&*WORLD, data.split_first()) else {
-        return;
-    };
+    let (game, root, cases) = &*WORLD;
+    let Some((&choice, rest)) = data.split_first() else { return };
     let Case { subspace, files, positions, values } = &cases[usize::from(choice) % cases.len()];
     for (kind, (path, file)) in (0..).zip(files) {
         let edits = rest.as_chunks().0.iter().filter(|edit| edit[0] & 1 == kind);
@@ -113,5 +120,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }
     }
     drop(tables);
-    files.iter().for_each(|(path, file)| fs::write(path, file.to_bytes()).unwrap());
+    for (path, file) in files {
+        fs::write(path, file.to_bytes()).unwrap();
+    }
 });

@@ -12,6 +12,14 @@ pub(super) struct Site {
 }
 
 /// Points joined by lines, with the triples that are mills. Boards come from variant files.
+///
+/// ```
+/// let game = morris_tb_core::Game::standard();
+/// let board = game.board();
+/// let corner = board.point("a7").unwrap();
+/// let neighbours: Vec<&str> = board.neighbours(corner).map(|point| board.name(point)).collect();
+/// assert_eq!(neighbours, ["d7", "a4"]);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Board {
     sites: Vec<Site>,
@@ -80,7 +88,10 @@ impl Board {
 
     /// Each pair of neighbours, once.
     pub fn lines(&self) -> impl Iterator<Item = (Point, Point)> + '_ {
-        self.points().flat_map(|a| self.neighbours(a).filter(move |&b| a < b).map(move |b| (a, b)))
+        self.points().flat_map(|a| {
+            let later = self.neighbours(a).filter(move |&b| a < b);
+            later.map(move |b| (a, b))
+        })
     }
 
     /// The mill lines, each of three points.

@@ -29,7 +29,25 @@ impl Ending {
     }
 }
 
-/// The legal moves played from some position.
+/// The legal moves played from some position. It knows the draws that depend on earlier moves.
+///
+/// ```
+/// use morris_tb_core::Game;
+/// use morris_tb_core::game::{Ending, History};
+///
+/// let game = Game::standard();
+/// let first = game.parse_position("W../.W./W../B...../.../BBB/..W w 0 0")?;
+/// let mut history = History::new(&game, first);
+/// for text in ["a7-d7", "a4-a1", "d7-a7", "a1-a4"].repeat(2) {
+///     history.play(game.parse_move(&history.position(), text)?)?;
+/// }
+/// assert_eq!(history.ending(), Some(Ending::Repetition));
+///
+/// history.undo();
+/// assert_eq!(history.ending(), None);
+/// assert_eq!(history.clock(), 7);
+/// # Ok::<(), morris_tb_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct History {
     game: Game,
@@ -100,10 +118,8 @@ impl History {
 
     /// Plies since the last placement or capture, with those before the first position.
     pub fn clock(&self) -> usize {
-        match self.quiet_plies() {
-            quiet if quiet == self.moves.len() => quiet + usize::from(self.first_clock),
-            quiet => quiet,
-        }
+        let quiet = self.quiet_plies();
+        if quiet == self.moves.len() { quiet + usize::from(self.first_clock) } else { quiet }
     }
 
     /// The clock in each position, the current one last.
@@ -134,16 +150,21 @@ impl Game {
     /// How a game ends in a position that has occurred `count` times, and has this clock.
     pub(super) fn ending(&self, position: &Position, count: usize, clock: usize) -> Option<Ending> {
         let rules = self.rules();
-        let is_repeated = rules.repetition != 0 && count >= usize::from(rules.repetition);
-        match self.verdict(position) {
-            Some(Outcome::Draw) => Some(Ending::FullBoard),
-            Some(_) if rules.too_few(position.mover_total()) => {
-                Some(Ending::TooFewMen(position.side()))
-            }
-            Some(_) => Some(Ending::Blocked(position.side())),
-            None if is_repeated => Some(Ending::Repetition),
-            None if rules.plies_left(position.on_board(), clock) == 0 => Some(Ending::NoProgress),
-            None => None,
+        if let Some(outcome) = self.verdict(position) {
+            return Some(if outcome == Outcome::Draw {
+                Ending::FullBoard
+            } else if rules.too_few(position.mover_total()) {
+                Ending::TooFewMen(position.side())
+            } else {
+                Ending::Blocked(position.side())
+            });
+        }
+        if rules.repetition != 0 && count >= usize::from(rules.repetition) {
+            Some(Ending::Repetition)
+        } else if rules.plies_left(position.on_board(), clock) == 0 {
+            Some(Ending::NoProgress)
+        } else {
+            None
         }
     }
 }

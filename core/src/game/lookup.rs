@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::{MAX_POINTS, Point, PointSet};
 
-/// Four sets of points side by side, called answers.
+/// Four sets of points side by side. The place of each is called a slot.
 #[derive(Clone, Copy, Default)]
 pub struct Quad([u64; 2]);
 
@@ -45,11 +45,14 @@ impl Quad {
     }
 }
 
-/// What a set of men means for every point. There is a slot for each of four of a point's
-/// neighbours or mills, and it holds the points for which the answer is yes.
+/// How a set of men surrounds every point of a board.
+///
+/// Each field is a question about one of a point's neighbours or mills. Slot N is about the Nth of
+/// them, and holds the points for which the answer is yes. So slot 0 of `neighbour` holds each point
+/// whose first neighbour is one of the men.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub struct Answers {
+pub struct Surroundings {
     /// Is this neighbour one of the men?
     pub neighbour: Quad,
     /// Is any neighbour that is not part of this mill?
@@ -60,7 +63,7 @@ pub struct Answers {
     second: Quad,
 }
 
-impl Answers {
+impl Surroundings {
     /// Are both of the other points of this mill?
     #[inline(always)]
     pub fn pairs(&self) -> Quad {
@@ -69,12 +72,13 @@ impl Answers {
 }
 
 /// By byte of the set, and by that byte's value.
-type Table = [[Answers; 256]; 4];
+type Table = [[Surroundings; 256]; 4];
 
+/// Gives the [`Surroundings`] of any set of men in four reads, one for each byte of the set.
 #[derive(Clone)]
 pub struct Lookup {
     table: Box<Table>,
-    /// For points with more than four neighbours or mills.
+    /// A table for each further group of four, where a point has more neighbours or mills than that.
     more: Vec<Box<Table>>,
     /// By group, slot and point, the neighbour that the slot is about.
     neighbours: Vec<[[Point; MAX_POINTS]; 4]>,
@@ -85,28 +89,37 @@ impl Lookup {
         let points = PointSet::first(MAX_POINTS);
         let widths = points.map(|p| adjacent[p.index()].len().max(partners[p.index()].len()));
         let groups = widths.max().unwrap_or(0).div_ceil(4).max(1);
-        let mut singles = vec![[Answers::default(); MAX_POINTS]; groups];
+        // By group and man, the surroundings of that man alone.
+        let mut singles = vec![[Surroundings::default(); MAX_POINTS]; groups];
         let mut neighbours = vec![[[const { Point::new(0).unwrap() }; MAX_POINTS]; 4]; groups];
         for point in points {
             for (n, man) in adjacent[point.index()].enumerate() {
-                singles[n / 4][man.index()].neighbour.insert(n % 4, point);
-                neighbours[n / 4][n % 4][point.index()] = man;
+                let group = n / 4;
+                let slot = n % 4;
+                singles[group][man.index()].neighbour.insert(slot, point);
+                neighbours[group][slot][point.index()] = man;
             }
             for (n, &pair) in partners[point.index()].iter().enumerate() {
                 let singles = &mut singles[n / 4];
-                pair.take(1).for_each(|man| singles[man.index()].first.insert(n % 4, point));
-                pair.skip(1).for_each(|man| singles[man.index()].second.insert(n % 4, point));
-                let outsiders = adjacent[point.index()] - pair;
-                outsiders.for_each(|man| singles[man.index()].outsider.insert(n % 4, point));
+                let slot = n % 4;
+                for man in pair.take(1) {
+                    singles[man.index()].first.insert(slot, point);
+                }
+                for man in pair.skip(1) {
+                    singles[man.index()].second.insert(slot, point);
+                }
+                for man in adjacent[point.index()] - pair {
+                    singles[man.index()].outsider.insert(slot, point);
+                }
             }
         }
         let mut more: Vec<_> = singles.iter().map(tabulate).collect();
         Self { table: more.remove(0), more, neighbours }
     }
 
-    /// Folds what `read` makes of each group of answers. Most boards have one group.
+    /// Folds what `read` makes of each group's surroundings. Most boards have one group.
     #[inline(always)]
-    pub fn fold<T>(&self, men: PointSet, start: T, read: impl Fn(T, Answers) -> T) -> T {
+    pub fn fold<T>(&self, men: PointSet, start: T, read: impl Fn(T, Surroundings) -> T) -> T {
         let mut sum = read(start, look(&self.table, men));
         for table in &self.more {
             cold();
@@ -118,13 +131,13 @@ impl Lookup {
     /// The points, empty or not, that make a mill with two of `men`.
     #[inline(always)]
     pub fn completions(&self, men: PointSet) -> PointSet {
-        self.fold(men, PointSet::EMPTY, |all, answers| all | answers.pairs().any())
+        self.fold(men, PointSet::EMPTY, |all, around| all | around.pairs().any())
     }
 
     /// The points next to one of `men`.
     #[inline(always)]
     pub fn near(&self, men: PointSet) -> PointSet {
-        self.fold(men, PointSet::EMPTY, |all, answers| all | answers.neighbour.any())
+        self.fold(men, PointSet::EMPTY, |all, around| all | around.neighbour.any())
     }
 
     /// Each step from one of `men` to a neighbour among `ends`, until `visit` breaks off.
@@ -152,13 +165,14 @@ impl Lookup {
     }
 }
 
+/// Tells the compiler that the branch which calls it is rarely taken.
 #[cold]
 #[inline(always)]
 fn cold() {}
 
 #[inline(always)]
-fn join(a: &Answers, b: &Answers) -> Answers {
-    Answers {
+fn join(a: &Surroundings, b: &Surroundings) -> Surroundings {
+    Surroundings {
         neighbour: a.neighbour.or(b.neighbour),
         outsider: a.outsider.or(b.outsider),
         first: a.first.or(b.first),
@@ -167,17 +181,19 @@ fn join(a: &Answers, b: &Answers) -> Answers {
 }
 
 #[inline(always)]
-fn look(table: &Table, men: PointSet) -> Answers {
+fn look(table: &Table, men: PointSet) -> Surroundings {
     let byte = |n: usize| &table[n][(men.bits() >> (8 * n)) as usize & 255];
     join(&join(byte(0), byte(1)), &join(byte(2), byte(3)))
 }
 
-/// The slots of every byte, from those of single men.
-fn tabulate(singles: &[Answers; MAX_POINTS]) -> Box<Table> {
-    let mut table = Box::new([[Answers::default(); 256]; 4]);
+/// The surroundings of every value of every byte, from those of single men.
+fn tabulate(singles: &[Surroundings; MAX_POINTS]) -> Box<Table> {
+    let mut table = Box::new([[Surroundings::default(); 256]; 4]);
     for (bytes, singles) in table.iter_mut().zip(singles.chunks(8)) {
         for byte in 1..256usize {
-            bytes[byte] = join(&bytes[byte & (byte - 1)], &singles[byte.trailing_zeros() as usize]);
+            let lowest_man = byte.trailing_zeros() as usize;
+            let other_men = byte & (byte - 1);
+            bytes[byte] = join(&bytes[other_men], &singles[lowest_man]);
         }
     }
     table

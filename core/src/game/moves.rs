@@ -92,12 +92,17 @@ impl Game {
         from: Option<Point>,
         to: Point,
     ) -> bool {
-        let reaches = from.map_or(position.mover_hand() > 0, |from| {
-            self.rules().may_move(position.mover_hand())
-                && position.mover().contains(from)
-                && (self.board().neighbours(from).contains(to)
-                    || self.rules().flies_holding(position.mover_total(), position.mover_hand()))
-        });
+        let reaches = match from {
+            None => position.mover_hand() > 0,
+            Some(from) => {
+                self.rules().may_move(position.mover_hand())
+                    && position.mover().contains(from)
+                    && (self.board().neighbours(from).contains(to)
+                        || self
+                            .rules()
+                            .flies_holding(position.mover_total(), position.mover_hand()))
+            }
+        };
         reaches && self.empty(position).contains(to) && self.captures_owed(position, from, to) == 0
     }
 
@@ -117,14 +122,15 @@ impl Game {
         self.for_each_origin(position, |from, targets| {
             for to in targets {
                 let may_close = completions.contains(to);
-                match if may_close { self.captures_owed(position, from, to) } else { 0 } {
+                let owed = if may_close { self.captures_owed(position, from, to) } else { 0 };
+                match owed {
                     0 => visit(Move::new(from, to, PointSet::EMPTY)),
                     1 => {
                         for man in self.capturable(position.other()) {
                             visit(Move::new(from, to, man.into()));
                         }
                     }
-                    owed => {
+                    _ => {
                         for men in self.capture_sets(position.other(), owed) {
                             visit(Move::new(from, to, men));
                         }
@@ -146,7 +152,20 @@ impl Game {
         sets
     }
 
-    /// Every legal move.
+    /// Every legal move. [`Position::play`] plays one.
+    ///
+    /// ```
+    /// let game = morris_tb_core::Game::standard();
+    /// let position = game.parse_position("start moves a1 d6 d1 d2")?;
+    /// let moves = game.moves(&position);
+    ///
+    /// // There are 20 empty points. g1 closes a mill, and may take either of Black's men.
+    /// assert_eq!(moves.len(), 21);
+    /// let capture = moves.into_iter().find(|mv| !mv.captures().is_empty()).unwrap();
+    /// assert_eq!(game.format_move(&position, capture), "g1xd6");
+    /// assert_eq!(position.play(capture).mover().len(), 1);
+    /// # Ok::<(), morris_tb_core::Error>(())
+    /// ```
     pub fn moves(&self, position: &Position) -> Vec<Move> {
         let mut moves = Vec::new();
         self.for_each_move(position, |mv| moves.push(mv));
@@ -158,8 +177,8 @@ impl Game {
     pub fn for_each_unmove(&self, position: &Position, mut visit: impl FnMut(Position)) {
         // Lines run both ways, so these are the last mover's moves, played backwards.
         let hands = [position.other_hand(), position.mover_hand()];
-        let with = |men| Position::from_parts([men, position.mover()], hands, !position.side());
-        let turned = with(position.other());
+        let with_men = |men| Position::from_parts([men, position.mover()], hands, !position.side());
+        let turned = with_men(position.other());
         if self.rules().too_few(turned.mover_total()) {
             return;
         }
@@ -172,8 +191,10 @@ impl Game {
             self.board().points(),
             #[inline(always)]
             |man, source| {
-                if let Some(man) = man.filter(|&man| !excluded.contains(man)) {
-                    visit(with((position.other() - man) | source));
+                if let Some(man) = man
+                    && !excluded.contains(man)
+                {
+                    visit(with_men((position.other() - man) | source));
                 }
                 ControlFlow::Continue(())
             },
@@ -185,7 +206,11 @@ impl Game {
     pub fn verdict(&self, position: &Position) -> Option<Outcome> {
         let mut reach = PointSet::EMPTY;
         self.for_each_origin(position, |_, targets| reach |= targets);
-        reach.is_empty().then(|| self.stuck(position.mover_total(), position.occupied().len()))
+        if reach.is_empty() {
+            Some(self.stuck(position.mover_total(), position.occupied().len()))
+        } else {
+            None
+        }
     }
 
     /// The result for a mover with `men` in all and no move, when `occupied` points are taken.
@@ -205,12 +230,14 @@ impl Game {
     /// assert_eq!(game.perft(&game.start(), 2), 24 * 23);
     /// ```
     pub fn perft(&self, position: &Position, depth: u8) -> u64 {
+        if depth == 0 {
+            return 1;
+        }
         let mut count = 0;
-        match depth {
-            0 => count = 1,
-            1 => self.for_each_move(position, |_| count += 1),
-            _ => self
-                .for_each_move(position, |mv| count += self.perft(&position.play(mv), depth - 1)),
+        if depth == 1 {
+            self.for_each_move(position, |_| count += 1);
+        } else {
+            self.for_each_move(position, |mv| count += self.perft(&position.play(mv), depth - 1));
         }
         count
     }

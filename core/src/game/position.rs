@@ -37,6 +37,16 @@ impl Not for Side {
 }
 
 /// An unchecked description of a position. [`Game::position`] checks it.
+///
+/// ```
+/// let game = morris_tb_core::Game::standard();
+/// let mut setup = game.start().setup();
+/// setup.men[0] |= game.board().point("d6");
+/// assert!(game.position(setup).is_err(), "White would have ten men");
+/// setup.hands[0] -= 1;
+/// assert_eq!(game.position(setup)?.mover().len(), 1);
+/// # Ok::<(), morris_tb_core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Setup {
     /// White's and Black's men on the board.
@@ -48,6 +58,19 @@ pub struct Setup {
 }
 
 /// The men on the board and in hand, and the side to move, which is called the mover.
+///
+/// ```
+/// use morris_tb_core::Game;
+/// use morris_tb_core::game::Side;
+///
+/// let game = Game::standard();
+/// let start = game.start();
+/// let position = start.play(game.parse_move(&start, "d6")?);
+/// assert_eq!(position.side(), Side::Black);
+/// assert_eq!(position.hand(Side::White), 8);
+/// assert_eq!(game.format_position(&position), ".../.W./.../....../.../.../... b 8 9");
+/// # Ok::<(), morris_tb_core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     mover: PointSet,
@@ -135,8 +158,8 @@ impl Position {
     pub fn setup(&self) -> Setup {
         let sides = [Side::White, Side::Black];
         Setup {
-            men: sides.map(|s| self.men(s)),
-            hands: sides.map(|s| self.hand(s)),
+            men: sides.map(|side| self.men(side)),
+            hands: sides.map(|side| self.hand(side)),
             side: self.side,
         }
     }
@@ -172,8 +195,13 @@ impl Game {
     pub fn position_for_mover(&self, men: [PointSet; 2], hands: [u8; 2]) -> Result<Position> {
         let swapped =
             Setup { men: [men[1], men[0]], hands: [hands[1], hands[0]], side: Side::Black };
-        let as_black = |error| self.position(swapped).map_err(|_| error);
-        self.position(Setup { men, hands, side: Side::White }).or_else(as_black)
+        let as_white = self.position(Setup { men, hands, side: Side::White });
+        if as_white.is_err()
+            && let Ok(as_black) = self.position(swapped)
+        {
+            return Ok(as_black);
+        }
+        as_white
     }
 
     /// Checks a setup: each man stands alone on a point, and no side has too many.
@@ -196,8 +224,8 @@ impl Game {
             }
         }
         let order = [setup.side.index(), (!setup.side).index()];
-        let men = order.map(|s| setup.men[s]);
-        let hands = order.map(|s| setup.hands[s]);
+        let men = order.map(|side| setup.men[side]);
+        let hands = order.map(|side| setup.hands[side]);
         Ok(Position::from_parts(men, hands, setup.side))
     }
 }

@@ -83,7 +83,8 @@ impl GameState {
         repetition != 0 && self.count(position) + 1 >= repetition
     }
 
-    /// The positions that it [bars](Self::bars), but for the current one. No winner needs that again.
+    /// The positions that it [bars](Self::bars). The current one is left out, as a shortest win never
+    /// returns to it.
     pub fn barred(&self) -> impl Iterator<Item = &Position> {
         self.barred.iter().filter(|&barred| *barred != self.position)
     }

@@ -3,7 +3,7 @@
 use super::{MAX_POINTS, Point, PointSet};
 
 /// The largest group that a board keeps.
-pub(super) const MOST: usize = 48;
+pub(super) const LARGEST_GROUP: usize = 48;
 
 /// A permutation of a board's points that keeps its lines and mills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,7 +13,9 @@ impl Symmetry {
     /// The symmetry that moves nothing.
     pub fn identity() -> Self {
         let mut images = [const { Point::new(0).unwrap() }; MAX_POINTS];
-        PointSet::first(MAX_POINTS).for_each(|point| images[point.index()] = point);
+        for point in PointSet::first(MAX_POINTS) {
+            images[point.index()] = point;
+        }
         Self(images)
     }
 
@@ -37,14 +39,16 @@ impl Symmetry {
     /// The symmetry that undoes this one.
     pub fn inverse(&self) -> Self {
         let mut images = self.0;
-        PointSet::first(MAX_POINTS).for_each(|point| images[self.point(point).index()] = point);
+        for point in PointSet::first(MAX_POINTS) {
+            images[self.point(point).index()] = point;
+        }
         Self(images)
     }
 
     /// A large group of at most `most` elements that some of `candidates` generate, sorted.
     pub(crate) fn subgroup(candidates: &[Self], most: usize) -> Vec<Self> {
         let mut best = vec![Self::identity()];
-        for start in 0..candidates.len().min(MOST) {
+        for start in 0..candidates.len().min(LARGEST_GROUP) {
             let mut generators = Vec::new();
             let mut group = vec![Self::identity()];
             for candidate in candidates[start..].iter().chain(&candidates[..start]) {
@@ -52,9 +56,10 @@ impl Symmetry {
                     continue;
                 }
                 generators.push(*candidate);
-                match generate(&generators, most) {
-                    Some(larger) => group = larger,
-                    None => drop(generators.pop()),
+                if let Some(larger) = generate(&generators, most) {
+                    group = larger;
+                } else {
+                    generators.pop();
                 }
             }
             if group.len() > best.len() {
@@ -64,7 +69,7 @@ impl Symmetry {
                 break;
             }
         }
-        best.sort_by(Ord::cmp);
+        best.sort();
         best
     }
 }

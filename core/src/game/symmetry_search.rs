@@ -1,6 +1,6 @@
 //! Finds a board's symmetries from its lines and mills.
 
-use super::symmetry::MOST;
+use super::symmetry::LARGEST_GROUP;
 use super::{Point, PointSet, Symmetry};
 
 /// The search gives up after this many steps or finds, so that no board can stall it.
@@ -17,30 +17,33 @@ pub(super) fn find(
     // Taking next the point most tied to those already placed makes wrong guesses fail early.
     let mut order = Vec::new();
     let mut placed = PointSet::EMPTY;
-    while let Some(point) = (points - placed).max_by_key(|point| {
+    let ties = |point: Point, placed: PointSet| {
         let mills = partners[point.index()].iter().filter(|&&pair| placed.contains(pair));
         (neighbours[point.index()] & placed).len() + mills.count()
-    }) {
+    };
+    while let Some(point) = (points - placed).max_by_key(|&point| ties(point, placed)) {
         order.push(point);
         placed |= point;
     }
     let partial = Symmetry::identity();
-    let mut search = Search { points, neighbours, partners, partial, found: Vec::new(), steps: 0 };
-    search.extend(&order, PointSet::EMPTY, PointSet::EMPTY);
-    search.found.sort_by(Ord::cmp);
-    Symmetry::subgroup(&search.found, MOST)
+    let mut finder =
+        SymmetryFinder { points, neighbours, partners, partial, found: Vec::new(), steps: 0 };
+    finder.extend(&order, PointSet::EMPTY, PointSet::EMPTY);
+    finder.found.sort();
+    Symmetry::subgroup(&finder.found, LARGEST_GROUP)
 }
 
-struct Search<'a> {
+struct SymmetryFinder<'a> {
     points: PointSet,
     neighbours: &'a [PointSet],
     partners: &'a [Vec<PointSet>],
+    /// The images that have been chosen so far.
     partial: Symmetry,
     found: Vec<Symmetry>,
     steps: usize,
 }
 
-impl Search<'_> {
+impl SymmetryFinder<'_> {
     /// Tries every image for the first of `rest`, given that `placed` is mapped onto `used`.
     fn extend(&mut self, rest: &[Point], placed: PointSet, used: PointSet) {
         let Some((&point, rest)) = rest.split_first() else {

@@ -12,27 +12,33 @@ impl Game {
     /// follow a grid; on other boards a second drawing gives the names.
     pub fn diagram(&self, position: &Position) -> String {
         let board = self.board();
-        let (mut canvas, cells) = draw_lines(board);
-        let mut key = canvas.clone();
-        let mut files = vec![' '; canvas[0].len()];
-        let mut ranks = vec![""; canvas.len()];
+        let cells = cells(board);
+        let mut men = draw_lines(board, &cells);
+        let mut names = men.clone();
+        let mut files = vec![' '; men[0].len()];
+        let mut ranks = vec![""; men.len()];
         let mut on_grid = true;
-        for (point, &(row, column)) in board.points().zip(&cells) {
-            canvas[row][column] = mark(position, point);
+        for (point, &Cell { row, column }) in board.points().zip(&cells) {
+            men[row][column] = mark(position, point);
             let name = board.name(point);
-            key[row][column..].iter_mut().zip(name.chars()).for_each(|(cell, c)| *cell = c);
+            for (place, letter) in names[row][column..].iter_mut().zip(name.chars()) {
+                *place = letter;
+            }
             let file = char::from(name.as_bytes()[0]);
             let rank = &name[1..];
             on_grid &= [' ', file].contains(&files[column]) && ["", rank].contains(&ranks[row]);
-            (files[column], ranks[row]) = (file, rank);
+            files[column] = file;
+            ranks[row] = rank;
         }
-        let text = |cells: &[char]| cells.iter().collect::<String>();
-        let mut lines: Vec<String> = (0..canvas.len())
-            .map(|row| match on_grid {
-                true => format!("{:>2}  {}", ranks[row], text(&canvas[row])),
-                false => format!("{}    {}", text(&canvas[row]), text(&key[row])),
-            })
-            .collect();
+        let text = |characters: &[char]| characters.iter().collect::<String>();
+        let mut lines = Vec::new();
+        for row in 0..men.len() {
+            lines.push(if on_grid {
+                format!("{:>2}  {}", ranks[row], text(&men[row]))
+            } else {
+                format!("{}    {}", text(&men[row]), text(&names[row]))
+            });
+        }
         if on_grid {
             lines.push(format!("    {}", text(&files)));
         }
@@ -40,24 +46,39 @@ impl Game {
     }
 }
 
-/// The board's lines, and each point's row and column among them.
-fn draw_lines(board: &Board) -> (Vec<Vec<char>>, Vec<(usize, usize)>) {
-    // Distinct coordinates are spaced evenly, so that any drawing fits.
-    let steps = |axis: &dyn Fn(Point) -> f64| {
-        let mut levels: Vec<f64> = board.points().map(axis).collect();
-        levels.sort_by(f64::total_cmp);
-        levels.dedup();
-        board.points().map(|p| levels.partition_point(|&level| level < axis(p))).collect::<Vec<_>>()
-    };
-    let rows = steps(&|p| -board.coordinates(p).1);
-    let columns = steps(&|p| board.coordinates(p).0);
-    let cells: Vec<_> =
-        rows.iter().zip(columns).map(|(r, c)| (r * RANK_HEIGHT, c * FILE_WIDTH)).collect();
-    let (height, width) = cells.iter().fold((0, 0), |(h, w), &(r, c)| (h.max(r), w.max(c)));
-    let mut canvas = vec![vec![' '; width + 3]; height + 1];
+/// The place of a character in a drawing.
+#[derive(Clone, Copy)]
+struct Cell {
+    row: usize,
+    column: usize,
+}
+
+/// Where each point is drawn. Distinct coordinates are spaced evenly, so that any board fits.
+fn cells(board: &Board) -> Vec<Cell> {
+    let rows = levels(board, |point| -board.coordinates(point).1);
+    let columns = levels(board, |point| board.coordinates(point).0);
+    let cell = |(row, column)| Cell { row: row * RANK_HEIGHT, column: column * FILE_WIDTH };
+    rows.into_iter().zip(columns).map(cell).collect()
+}
+
+/// For each point, how many distinct coordinates are smaller than its own.
+fn levels(board: &Board, coordinate: impl Fn(Point) -> f64) -> Vec<usize> {
+    let mut distinct: Vec<f64> = board.points().map(&coordinate).collect();
+    distinct.sort_by(f64::total_cmp);
+    distinct.dedup();
+    let level = |point| distinct.partition_point(|&other| other < coordinate(point));
+    board.points().map(level).collect()
+}
+
+/// The rows of a drawing that has only the board's lines.
+fn draw_lines(board: &Board, cells: &[Cell]) -> Vec<Vec<char>> {
+    let last_row = cells.iter().map(|cell| cell.row).max().unwrap_or(0);
+    let last_column = cells.iter().map(|cell| cell.column).max().unwrap_or(0);
+    // A name of three characters may begin in the last column.
+    let mut canvas = vec![vec![' '; last_column + 3]; last_row + 1];
     for (a, b) in board.lines() {
-        let (top, start) = cells[a.index()];
-        let (bottom, end) = cells[b.index()];
+        let Cell { row: top, column: start } = cells[a.index()];
+        let Cell { row: bottom, column: end } = cells[b.index()];
         if top == bottom {
             canvas[top][start..end].fill('-');
         }
@@ -67,8 +88,9 @@ fn draw_lines(board: &Board) -> (Vec<Vec<char>>, Vec<(usize, usize)>) {
             std::cmp::Ordering::Greater => '/',
         };
         for (row, line) in canvas.iter_mut().enumerate().take(bottom).skip(top + 1) {
-            line[(start * (bottom - row) + end * (row - top)) / (bottom - top)] = stroke;
+            let column = (start * (bottom - row) + end * (row - top)) / (bottom - top);
+            line[column] = stroke;
         }
     }
-    (canvas, cells)
+    canvas
 }

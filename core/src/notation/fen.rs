@@ -2,9 +2,9 @@
 //! owed, and then fields about the game's past, which end with the clock and the move number.
 
 use super::position::{read_hand, read_side};
-use super::quoted;
 use super::transcript::Transcript;
-use crate::game::{Game, History, Move, Point, PointSet, Position, Setup, Side};
+use crate::game::{Game, History, Move, Phase, Point, PointSet, Position, Setup, Side};
+use crate::words::quoted;
 use crate::{Error, Result};
 
 /// The points of the three squares, in reading order.
@@ -30,20 +30,27 @@ pub(super) fn ring_point(ring: usize, seat: usize) -> Option<&'static str> {
 
 /// The fields after the counts of men.
 #[derive(Default)]
-pub(super) struct Past {
+pub(super) struct FenTail {
     /// The captures that White and Black owe. The oldest form has one count, the mover's.
     owed: [i128; 2],
-    /// From and to of White's and of Black's last move that closed a mill.
-    last_mills: [[Option<Point>; 2]; 2],
+    /// White's and Black's last move that closed a mill.
+    last_mills: [LastMill; 2],
     clock: u16,
 }
 
-impl Past {
-    /// A past of which it is known only that the mover owes so many captures.
+/// The path of a move, as far as a FEN tells it.
+#[derive(Clone, Copy, Default)]
+struct LastMill {
+    from: Option<Point>,
+    to: Option<Point>,
+}
+
+impl FenTail {
+    /// A tail of which it is known only that the mover owes so many captures.
     pub fn owing(mover: Side, captures: u8) -> Self {
-        let mut past = Self::default();
-        past.owed[mover.index()] = captures.into();
-        past
+        let mut tail = Self::default();
+        tail.owed[mover.index()] = captures.into();
+        tail
     }
 
     fn read(fields: &[&str], mover: Side) -> Result<Self> {
@@ -57,31 +64,38 @@ impl Past {
         }
         let number = |field: &&str| field.parse::<i128>().map_err(|_| stray(field));
         let numbers = numbers.iter().map(number).collect::<Result<Vec<_>>>()?;
-        let mut past = Self::default();
+        let mut tail = Self::default();
         match numbers[..] {
-            [white, black, _, _, ..] => past.owed = [white, black],
-            [owed, ..] => past.owed[mover.index()] = owed,
+            [white, black, _, _, ..] => tail.owed = [white, black],
+            [owed, ..] => tail.owed[mover.index()] = owed,
             [] => {}
         }
-        if let (3 | 4 | 8 | 9, &[.., clock, _]) = (numbers.len(), &numbers[..]) {
-            past.clock =
+        // Only the forms with so many numbers end in the clock and the move number.
+        if matches!(numbers.len(), 3 | 4 | 8 | 9) {
+            let clock = numbers[numbers.len() - 2];
+            tail.clock =
                 u16::try_from(clock).map_err(|_| wrong(format!("has the clock {clock}")))?;
         }
         if let [_, _, white_from, white_to, black_from, black_to, ..] = numbers[..] {
-            let offset =
-                if extras.iter().any(|e| e.eq_ignore_ascii_case("ids:nodes")) { 0 } else { 8 };
-            let point =
-                |id: i128| Point::new(*RINGS.get(usize::try_from(id).ok()?.checked_sub(offset)?)?);
-            past.last_mills =
-                [[white_from, white_to].map(point), [black_from, black_to].map(point)];
+            // Points are numbered in the order of `RINGS`: from 0 with `ids:nodes`, or else from 8.
+            let from_zero = extras.iter().any(|extra| extra.eq_ignore_ascii_case("ids:nodes"));
+            let first_id = if from_zero { 0 } else { 8 };
+            let point = |id: i128| {
+                let place = usize::try_from(id).ok()?.checked_sub(first_id)?;
+                Point::new(*RINGS.get(place)?)
+            };
+            tail.last_mills = [
+                LastMill { from: point(white_from), to: point(white_to) },
+                LastMill { from: point(black_from), to: point(black_to) },
+            ];
         }
-        Ok(past)
+        Ok(tail)
     }
 }
 
 /// Whether a field is one of the optional last ones, such as `ids:nodes`.
 fn is_extra(field: &str) -> bool {
-    let key = field.split_once(':').map(|pair| pair.0.to_ascii_lowercase());
+    let key = field.split_once(':').map(|(key, _)| key.to_ascii_lowercase());
     matches!(key.as_deref(), Some("ids" | "c" | "i" | "l" | "p" | "s"))
 }
 
@@ -103,6 +117,9 @@ impl Game {
 
     /// The same, this many plies after the last placement or capture.
     pub fn format_fen_with_clock(&self, position: &Position, clock: u16) -> Option<String> {
+        if !self.has_standard_points() {
+            return None;
+        }
         let Setup { men: [white, black], hands, side } = position.setup();
         let mark = |&place: &usize| match PointSet::from(Point::new(place)) {
             point if white.contains(point) => 'O',
@@ -113,12 +130,8 @@ impl Game {
         let side = if side == Side::White { 'w' } else { 'b' };
         let phase = if position.mover_hand() > 0 { "p p" } else { "m s" };
         let counts = format!("{} {} {} {}", white.len(), hands[0], black.len(), hands[1]);
-        self.has_standard_points().then(|| {
-            format!(
-                "{} {side} {phase} {counts} 0 0 -1 -1 -1 -1 0 {clock} 1 ids:nodes",
-                rings.join("/")
-            )
-        })
+        let board = rings.join("/");
+        Some(format!("{board} {side} {phase} {counts} 0 0 -1 -1 -1 -1 0 {clock} 1 ids:nodes"))
     }
 
     pub(super) fn read_fen(&self, fields: &[&str]) -> Result<Transcript> {
@@ -144,13 +157,13 @@ impl Game {
         {
             counts.reverse();
         }
-        if let Some(side) = [Side::White, Side::Black]
-            .into_iter()
-            .find(|side| !fits(counts[side.index()], men[side.index()]))
-        {
-            let count = quoted(counts[side.index()][0]);
-            let found = men[side.index()].len();
-            return Err(wrong(format!("counts {count} men for {side}, but its board has {found}")));
+        for side in [Side::White, Side::Black] {
+            if !fits(counts[side.index()], men[side.index()]) {
+                let count = quoted(counts[side.index()][0]);
+                let found = men[side.index()].len();
+                let reason = format!("counts {count} men for {side}, but its board has {found}");
+                return Err(wrong(reason));
+            }
         }
         let hands = [read_hand(counts[0][1])?, read_hand(counts[1][1])?];
         if board.contains(['X', 'x']) && hands != [0, 0] {
@@ -159,24 +172,25 @@ impl Game {
             ));
         }
         let side = read_side(side)?;
-        let past = Past::read(rest, side)?;
+        let tail = FenTail::read(rest, side)?;
         let mut position = self.position(Setup { men, hands, side })?;
         if phase.eq_ignore_ascii_case("o") {
             // A finished game has `w` to move whoever lost, and any action.
             position = self.with_loser_to_move(position)?;
-        } else if action.eq_ignore_ascii_case("r") || past.owed != [0, 0] {
-            return self.unfinished_turn(&position, &past, phase.eq_ignore_ascii_case("m"));
+        } else if action.eq_ignore_ascii_case("r") || tail.owed != [0, 0] {
+            return self.unfinished_turn(&position, &tail, read_phase(phase));
         }
-        Ok(History::new(self, position).with_clock(past.clock).into())
+        Ok(History::new(self, position).with_clock(tail.clock).into())
     }
 
     /// A finished game's position, with the other side to move if it is that side that has lost.
     pub(super) fn with_loser_to_move(&self, position: Position) -> Result<Position> {
         let turned = self.position(Setup { side: !position.side(), ..position.setup() })?;
         let beaten = |position: &Position| self.rules().too_few(position.mover_total());
-        let other_lost = beaten(&turned) && !beaten(&position)
-            || self.verdict(&position).is_none() && self.verdict(&turned).is_some();
-        Ok(if other_lost { turned } else { position })
+        let only_other_is_beaten = beaten(&turned) && !beaten(&position);
+        let only_other_is_stuck =
+            self.verdict(&position).is_none() && self.verdict(&turned).is_some();
+        Ok(if only_other_is_beaten || only_other_is_stuck { turned } else { position })
     }
 
     /// The turn that has brought about `now`, and owes the mover's captures.
@@ -186,36 +200,56 @@ impl Game {
     pub(super) fn unfinished_turn(
         &self,
         now: &Position,
-        past: &Past,
-        moving: bool,
+        tail: &FenTail,
+        phase: Phase,
     ) -> Result<Transcript> {
         let side = now.side().index();
-        let owed = if past.owed == [0, 0] { 1 } else { past.owed[side] };
+        let owed = if tail.owed == [0, 0] { 1 } else { tail.owed[side] };
         let mills = self.board().in_mills(now.mover());
         let empty = self.empty(now);
-        let [from, to] = past.last_mills[side];
-        let stated = to.filter(|&to| mills.contains(to) && empty.contains(from) && from.is_some());
-        let slides =
-            mills.filter(|_| moving).flat_map(|to| empty.map(move |from| (Some(from), to)));
-        let placements = mills.map(|to| (None, to));
-        let begin = |(from, to): (Option<Point>, Point)| {
+        let begin = |from: Option<Point>, to: Point| {
             let mut setup = now.setup();
             setup.men[side] = (now.mover() - to) | from;
             setup.hands[side] += u8::from(from.is_none());
             let before = self.position(setup).ok()?;
+            if usize::try_from(owed) != Ok(self.captures_owed(&before, from, to)) {
+                return None;
+            }
             let mut transcript = Transcript::from(History::new(self, before));
             let path = self.format_move(&before, Move::new(from, to, PointSet::EMPTY));
-            let fits =
-                owed > 0 && usize::try_from(owed) == Ok(self.captures_owed(&before, from, to));
-            (fits && transcript.enter(&path).is_ok()).then_some(transcript)
+            transcript.enter(&path).ok()?;
+            Some(transcript)
         };
-        let mut paths = stated.map(|to| (from, to)).into_iter().chain(slides).chain(placements);
-        paths.find_map(begin).filter(|_| past.owed[1 - side] == 0).ok_or_else(|| {
-            wrong(
-                "is from the middle of a turn, but owes captures that its mills do not give".into(),
-            )
-        })
+
+        // The path that the FEN states is tried first, then slides, and then placements.
+        let mut paths = Vec::new();
+        if let LastMill { from: Some(from), to: Some(to) } = tail.last_mills[side]
+            && mills.contains(to)
+            && empty.contains(from)
+        {
+            paths.push((Some(from), to));
+        }
+        if phase == Phase::Moving {
+            for to in mills {
+                paths.extend(empty.map(|from| (Some(from), to)));
+            }
+        }
+        paths.extend(mills.map(|to| (None, to)));
+
+        let only_mover_owes = owed > 0 && tail.owed[1 - side] == 0;
+        if only_mover_owes
+            && let Some(transcript) = paths.into_iter().find_map(|(from, to)| begin(from, to))
+        {
+            return Ok(transcript);
+        }
+        let reason = "is from the middle of a turn, but owes captures that its mills do not give";
+        Err(wrong(reason.into()))
     }
+}
+
+/// The phase of a game that is not over, which is `m` once the men are placed.
+pub(super) fn read_phase(field: &str) -> Phase {
+    if field.eq_ignore_ascii_case("m") { Phase::Moving } else { Phase::Placing }
 }
 
 /// White's and Black's men.

@@ -2,28 +2,31 @@
 
 use super::position::{fields, read_side};
 use super::transcript::Transcript;
-use super::{fen, mfen, nnmm, quoted};
+use super::{fen, mfen, nnmm};
 use crate::game::{Game, History, Position};
-use crate::words::counted;
+use crate::words::{counted, quoted};
 use crate::{Error, Result};
 
 /// A position alone, or one with the clock or unfinished turn that only a FEN can give.
-pub(super) enum First {
+pub(super) enum FirstPosition {
     Position(Position),
     Fen(Transcript),
 }
 
-impl First {
+impl FirstPosition {
     pub fn read(game: &Game, text: &str) -> Result<Self> {
         let mut rest = own_fields(text);
-        let position = match [(); 5].map(|()| rest.next()) {
+        // Five fields tell the forms apart. They are in an array, as a batch cannot afford a `Vec`.
+        let first_fields: [Option<&str>; 5] = std::array::from_fn(|_| rest.next());
+        let all_fields = || own_fields(text).collect::<Vec<_>>();
+        let position = match first_fields {
             [Some(word), None, ..] if is_start(word) => game.start(),
             [Some(word), None, ..] if nnmm::is_state(word) => game.read_nnmm_line(word)?,
             [Some(word), ..] if mfen::is_signature(word) => {
-                return game.read_mfen(&Vec::from_iter(own_fields(text))).map(Self::Fen);
+                return game.read_mfen(&all_fields()).map(Self::Fen);
             }
             [Some(board), .., Some(_)] if fen::is_board(board) => {
-                return game.read_fen(&Vec::from_iter(own_fields(text))).map(Self::Fen);
+                return game.read_fen(&all_fields()).map(Self::Fen);
             }
             [Some(board), Some(side), Some(white), Some(black), None] => {
                 game.read_position(board, side, [white, black])?
@@ -82,8 +85,8 @@ pub(super) fn is_position(line: &str) -> bool {
     nnmm::is_state(board)
         || mfen::is_signature(board)
         || board.eq_ignore_ascii_case("startpos")
-        || is_start(board) && next.eq_ignore_ascii_case("moves")
-        || (ours || fen::is_board(board)) && read_side(next).is_ok()
+        || (is_start(board) && next.eq_ignore_ascii_case("moves"))
+        || ((ours || fen::is_board(board)) && read_side(next).is_ok())
 }
 
 /// Whether any word of a line looks like a board, in rows or in rings.

@@ -1,11 +1,12 @@
 //! MFEN, the position of Sanmill's interchange format:
 //! `MFEN/1.0 mill24-state-v1 BOARD SIDE PHASE ACTION WHITE_HAND,BLACK_HAND OWED CLOCK PLIES OUTCOME`.
 
-use super::fen::Past;
+use super::fen::{FenTail, read_phase};
+use super::parse_clock;
 use super::position::{read_hand, read_side};
 use super::transcript::Transcript;
-use super::{parse_clock, quoted};
 use crate::game::{Game, History, PointSet, Setup, Side};
+use crate::words::quoted;
 use crate::{Error, Result};
 
 /// The board's order: the rings from the outside, each clockwise from its top left corner.
@@ -57,8 +58,8 @@ impl Game {
             }
             ("p" | "m", "r", _, "-") => {
                 let now = self.position(Setup { men, hands, side: read_side(side)? })?;
-                let past = Past::owing(now.side(), captures_for_mill(owed, side)?);
-                return self.unfinished_turn(&now, &past, phase == "m");
+                let tail = FenTail::owing(now.side(), captures_for_mill(owed, side)?);
+                return self.unfinished_turn(&now, &tail, read_phase(phase));
             }
             // A finished game names no side to move.
             ("o", "o", "-", _) => {
@@ -91,11 +92,13 @@ impl Game {
 
 /// The count in `ACTOR:CAUSE:ZONE:OWNER:COUNT:TARGETS:NEXT`, where a mill takes from the board.
 fn captures_for_mill(owed: &str, mover: &str) -> Result<u8> {
-    let count = match Vec::from_iter(owed.split(':'))[..] {
-        [actor, "mill", "b", owner, count, _, _] if actor == mover && owner != mover => {
-            count.parse().ok().filter(|&count| count > 0)
-        }
-        _ => None,
-    };
-    count.ok_or_else(|| wrong(format!("owes {}, which is no capture for a mill", quoted(owed))))
+    let fields: Vec<&str> = owed.split(':').collect();
+    if let [actor, "mill", "b", owner, count, _, _] = fields[..]
+        && actor == mover
+        && owner != mover
+        && let Ok(count @ 1..) = count.parse::<u8>()
+    {
+        return Ok(count);
+    }
+    Err(wrong(format!("owes {}, which is no capture for a mill", quoted(owed))))
 }

@@ -25,5 +25,3 @@ pub(crate) use record::{DEEPEST_VARIATION, MOST_TAGS};
 pub use record::{Notes, Record, Records, Variation};
 pub use sanmill::SanmillOptions;
 pub use transcript::Transcript;
-
-use crate::words::quoted;

@@ -1,8 +1,15 @@
 //! Moves as text: `d6`, `d2-d3`, `d6xf4xg7`.
 
-use super::quoted;
 use crate::game::{Game, Move, Point, PointSet, Position};
+use crate::words::quoted;
 use crate::{Error, Result};
+
+/// The legal beginning of a move: its path, with none, some or all of its captures.
+pub(super) struct MoveStart {
+    pub begun: Move,
+    /// The captures that it still owes.
+    pub owed: usize,
+}
 
 impl Game {
     /// Reads a legal move, in any letter case. An error says why the move is illegal.
@@ -15,11 +22,13 @@ impl Game {
     /// # Ok::<(), morris_tb_core::Error>(())
     /// ```
     pub fn parse_move(&self, position: &Position, text: &str) -> Result<Move> {
-        match self.read_part(position, &text.trim().to_ascii_lowercase()) {
-            Ok((mv, 0)) => Ok(mv),
-            Ok((begun, owed)) => Err(illegal(text, &must_capture(begun.captures().len() + owed))),
-            Err(reason) => Err(illegal(text, &reason)),
+        let MoveStart { begun, owed } = self
+            .read_move_start(position, &text.trim().to_ascii_lowercase())
+            .map_err(|reason| illegal(text, &reason))?;
+        if owed > 0 {
+            return Err(illegal(text, &must_capture(begun.captures().len() + owed)));
         }
+        Ok(begun)
     }
 
     /// The legal moves that begin with this text: a placement or slide, with none, some or all of
@@ -35,7 +44,9 @@ impl Game {
         if text.is_empty() {
             return self.moves(position);
         }
-        let Ok((begun, _)) = self.read_part(position, &text.to_ascii_lowercase()) else {
+        let Ok(MoveStart { begun, .. }) =
+            self.read_move_start(position, &text.to_ascii_lowercase())
+        else {
             return Vec::new();
         };
         let taken = begun.captures();
@@ -48,12 +59,12 @@ impl Game {
         moves
     }
 
-    /// Reads the legal beginning of a move, in lower case, and counts the captures still owed.
-    pub(super) fn read_part(
+    /// Reads the legal beginning of a move, in lower case. The error says why it is illegal.
+    pub(super) fn read_move_start(
         &self,
         position: &Position,
         text: &str,
-    ) -> Result<(Move, usize), String> {
+    ) -> Result<MoveStart, String> {
         let point = |name: &str| {
             self.board()
                 .point(name.trim())
@@ -67,11 +78,13 @@ impl Game {
         };
         self.check_path(position, from, to)?;
         let taken = parts.map(point).collect::<Result<Vec<_>, _>>()?;
-        let owed = match self.captures_owed(position, from, to) {
-            all if all >= taken.len() => all - taken.len(),
-            0 if position.other().is_empty() => return Err("there is no man to take".into()),
-            0 => return Err("it closes no mill, so it cannot capture".into()),
-            all => return Err(must_capture(all)),
+        let due = self.captures_owed(position, from, to);
+        let Some(owed) = due.checked_sub(taken.len()) else {
+            return Err(match due {
+                0 if position.other().is_empty() => "there is no man to take".into(),
+                0 => "it closes no mill, so it cannot capture".into(),
+                _ => must_capture(due),
+            });
         };
         let mut victims = position.other();
         for man in taken {
@@ -84,7 +97,7 @@ impl Game {
             }
             victims ^= man;
         }
-        Ok((Move::new(from, to, position.other() - victims), owed))
+        Ok(MoveStart { begun: Move::new(from, to, position.other() - victims), owed })
     }
 
     /// Says why the mover cannot bring a man from `from` to `to`, if it cannot.
@@ -100,17 +113,21 @@ impl Game {
                 reach = Some(targets);
             }
         });
+        if reach.is_some_and(|targets| targets.contains(to)) {
+            return Ok(());
+        }
+        if self.verdict(position).is_some() {
+            return Err("the game is over".into());
+        }
         let side = position.side();
         let name = |point| self.board().name(point);
-        Err(match (from, reach) {
-            (_, Some(targets)) if targets.contains(to) => return Ok(()),
-            _ if self.verdict(position).is_some() => "the game is over".into(),
-            (None, None) => format!("{side} has no men in hand"),
-            (Some(from), _) if !position.mover().contains(from) => {
+        Err(match from {
+            None if reach.is_none() => format!("{side} has no men in hand"),
+            Some(from) if !position.mover().contains(from) => {
                 format!("{side} has no man on {}", name(from))
             }
-            (Some(_), None) => format!("{side} must place a man"),
-            (Some(from), _) if !position.occupied().contains(to) => {
+            Some(_) if reach.is_none() => format!("{side} must place a man"),
+            Some(from) if !position.occupied().contains(to) => {
                 format!("{} is not next to {}", name(to), name(from))
             }
             _ => format!("{} is occupied", name(to)),
@@ -120,7 +137,11 @@ impl Game {
     /// Writes a move of `position`, with its captures in an order that is legal there.
     pub fn format_move(&self, position: &Position, mv: Move) -> String {
         let name = |point| self.board().name(point);
-        let mut text = mv.from().map_or_else(String::new, |from| format!("{}-", name(from)));
+        let mut text = String::new();
+        if let Some(from) = mv.from() {
+            text.push_str(name(from));
+            text.push('-');
+        }
         text.push_str(name(mv.to()));
         let order = self.capture_order(position.other(), mv.captures());
         for man in order.unwrap_or_else(|| mv.captures().collect()) {
@@ -133,12 +154,12 @@ impl Game {
     /// Writes moves that are played one after another from `position`.
     pub fn format_line(&self, position: &Position, moves: &[Move]) -> Vec<String> {
         let mut position = *position;
-        let write = |&mv| {
-            let text = self.format_move(&position, mv);
+        let mut texts = Vec::with_capacity(moves.len());
+        for &mv in moves {
+            texts.push(self.format_move(&position, mv));
             position = position.play(mv);
-            text
-        };
-        moves.iter().map(write).collect()
+        }
+        texts
     }
 
     /// An order in which `taken` can be captured from `victims`, if there is one.

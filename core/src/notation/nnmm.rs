@@ -3,8 +3,8 @@
 //! A state is `M` (mover), `E` (enemy) or `O` for each point in reading order, then four digits:
 //! the mover's and the enemy's men in hand, and their men on the board. It has no colours.
 
-use super::quoted;
 use crate::game::{Game, Move, Point, PointSet, Position};
+use crate::words::quoted;
 use crate::{Error, Result, Subspace};
 
 /// Whether a word is meant as a state, right or wrong.
@@ -43,15 +43,20 @@ impl Game {
             return self.parse_nnmm(line);
         };
         let position = self.parse_nnmm(state)?;
-        self.parse_nnmm_move(&position, mv).map(|_| position)
+        self.parse_nnmm_move(&position, mv)?;
+        Ok(position)
     }
 
     /// Writes an NNMM state, which cannot count more than nine men in one place.
     pub fn format_nnmm(&self, position: &Position) -> Result<String> {
-        let mark = |point: Point| match point {
-            _ if position.mover().contains(point) => 'M',
-            _ if position.other().contains(point) => 'E',
-            _ => 'O',
+        let mark = |point: Point| {
+            if position.mover().contains(point) {
+                'M'
+            } else if position.other().contains(point) {
+                'E'
+            } else {
+                'O'
+            }
         };
         let mut state = String::with_capacity(self.board().size() + 4);
         state.extend(self.board().points().map(mark));
@@ -71,16 +76,16 @@ impl Game {
         let mut rest = text.trim();
         let mut points = Vec::new();
         while !rest.is_empty() {
-            let next = rest.bytes().skip(1).position(|byte| !byte.is_ascii_digit());
-            let (name, tail) =
-                rest.split_at_checked(next.map_or(rest.len(), |at| at + 1)).ok_or_else(wrong)?;
+            let digits = rest.bytes().skip(1).take_while(u8::is_ascii_digit).count();
+            let (name, tail) = rest.split_at_checked(1 + digits).ok_or_else(wrong)?;
             points.push(self.board().point(name).ok_or_else(wrong)?);
             rest = tail;
         }
-        let own = points.first().is_some_and(|&first| position.mover().contains(first));
-        let moves = position.mover_hand() == 0 || (self.rules().lasker && own);
+        let begins_on_own_man =
+            points.first().is_some_and(|&first| position.mover().contains(first));
+        let has_from = position.mover_hand() == 0 || (self.rules().lasker && begins_on_own_man);
         let mut points = points.into_iter();
-        let from = if moves { points.next() } else { None };
+        let from = if has_from { points.next() } else { None };
         let to = points.next().ok_or_else(wrong)?;
         if points.len() > 1 && !self.rules().multiple_mills {
             return Err(wrong());

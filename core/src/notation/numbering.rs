@@ -1,11 +1,11 @@
 //! Following the move numbers. They show a dropped ply, which would swap the colours of all later
 //! ones, and they tell a move from a point that a note speaks of.
 
-use super::quoted;
 use super::scan::{is_closing_word, names_numbered_move, names_point};
 use super::transcript::Transcript;
 use crate::Error;
 use crate::game::Side;
+use crate::words::quoted;
 
 /// A move number as it is written.
 #[derive(Clone, Copy)]
@@ -17,10 +17,21 @@ pub(super) struct Number<'a> {
     pub resumed: bool,
 }
 
+/// Where words outside brackets stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ProsePlace {
+    /// No ply comes before them on their line.
+    Apart,
+    /// After a ply on the same line.
+    AfterPly,
+    /// They go on from that ply, as in `b6 was worse`.
+    JoinedToPly,
+}
+
 /// Why only the first plies of a game can be trusted.
 pub(super) struct Doubt {
     pub line: usize,
-    /// How many can.
+    /// The number of plies that can be trusted.
     pub kept: usize,
     pub error: Error,
 }
@@ -33,6 +44,7 @@ struct Turn {
     start: usize,
 }
 
+/// Checks the plies of a game against its move numbers.
 pub(super) struct Numbering<'a> {
     /// The plies that were played before these tokens.
     first_ply: usize,
@@ -60,7 +72,7 @@ impl<'a> Numbering<'a> {
         let men = usize::from(rules.men[0]) + usize::from(rules.men[1]);
         let placed = men.saturating_sub(usize::from(position.mover_hand() + position.other_hand()));
         // Until a man can have moved, the men placed count the plies.
-        let counts_plies = placed == 0 || !rules.lasker && position.mover_hand() > 0;
+        let counts_plies = placed == 0 || (!rules.lasker && position.mover_hand() > 0);
         let is_whole = transcript.unfinished().is_none();
         Self {
             first_ply: history.moves().len() + usize::from(!is_whole),
@@ -90,7 +102,9 @@ impl<'a> Numbering<'a> {
     /// Checks that a ply can begin on this line, after so many others.
     pub fn begin_ply(&mut self, line: usize, plies: usize) -> Result<(), Doubt> {
         let Some(written) = self.waiting.take() else {
-            if let (Some(text), Some(kept)) = (self.prose, self.full_turn_before(plies + 1)) {
+            if let Some(text) = self.prose
+                && let Some(kept) = self.full_turn_before(plies + 1)
+            {
                 self.suspect(line, kept, text);
             }
             return Ok(());
@@ -142,25 +156,19 @@ impl<'a> Numbering<'a> {
         Ok(())
     }
 
-    /// Weighs words outside brackets that come after so many plies. `after_ply` says that the last
-    /// of these is on their line, and `joined` that the words go on from it.
-    pub fn add_prose(
-        &mut self,
-        line: usize,
-        plies: usize,
-        text: &'a str,
-        after_ply: bool,
-        joined: bool,
-    ) {
+    /// Weighs words outside brackets that come after so many plies.
+    pub fn add_prose(&mut self, line: usize, plies: usize, text: &'a str, place: ProsePlace) {
         let in_turn = self.turn.map(|turn| plies - turn.start);
         let next = self.turn.map_or(1, |turn| turn.number.saturating_add(1));
         let after_number =
             self.waiting.is_some_and(|number| number.dotted || number.digits.parse() == Ok(next));
         let replaces_ply = after_number && !is_closing_word(text);
         let hides_ply = names_point(text) && (in_turn != Some(2) || names_numbered_move(text));
-        if after_ply && let Some(kept) = self.full_turn_before(plies) {
+        if place != ProsePlace::Apart
+            && let Some(kept) = self.full_turn_before(plies)
+        {
             self.suspect(line, kept, text);
-        } else if after_ply && joined && in_turn != Some(1) {
+        } else if place == ProsePlace::JoinedToPly && in_turn != Some(1) {
             self.suspect(line, plies.saturating_sub(1), text);
         } else if replaces_ply || hides_ply {
             self.suspect(line, plies, text);
@@ -215,12 +223,12 @@ impl<'a> Numbering<'a> {
     }
 
     fn suspect(&mut self, line: usize, kept: usize, text: &str) {
-        self.doubt.get_or_insert_with(|| {
+        if self.doubt.is_none() {
             let error = Error::input(format!(
                 "{} is no move, and it is unclear which moves were played; put a note in {{braces}}",
                 quoted(text.trim())
             ));
-            Doubt { line, kept, error }
-        });
+            self.doubt = Some(Doubt { line, kept, error });
+        }
     }
 }

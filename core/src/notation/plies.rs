@@ -1,6 +1,6 @@
 //! Positions with the moves that follow them.
 
-use super::forms::{First, split_moves};
+use super::forms::{FirstPosition, split_moves};
 use super::numbering::Numbering;
 use super::replay::{Census, Replay};
 use super::scan::{Flaw, Scanner, Token};
@@ -22,9 +22,9 @@ impl Game {
     /// ```
     pub fn parse_position(&self, text: &str) -> Result<Position> {
         // Batches hold millions of positions, which need no history and no search for `moves`.
-        let transcript = match First::read(self, text) {
-            Ok(First::Position(position)) => return Ok(position),
-            Ok(First::Fen(transcript)) => transcript,
+        let transcript = match FirstPosition::read(self, text) {
+            Ok(FirstPosition::Position(position)) => return Ok(position),
+            Ok(FirstPosition::Fen(transcript)) => transcript,
             Err(_) => self.parse_transcript(text)?,
         };
         Ok(transcript.into_history()?.position())
@@ -34,7 +34,7 @@ impl Game {
     /// turn that still owes a capture. UCI's `position startpos` and `position fen` may come first.
     pub fn parse_transcript(&self, text: &str) -> Result<Transcript> {
         let (first, moves) = split_moves(text);
-        let mut transcript = First::read(self, first)?.into_transcript(self);
+        let mut transcript = FirstPosition::read(self, first)?.into_transcript(self);
         transcript.read(moves.unwrap_or_default())?;
         Ok(transcript)
     }
@@ -52,8 +52,7 @@ impl Transcript {
     /// # Ok::<(), morris_tb_core::Error>(())
     /// ```
     pub fn read(&mut self, moves: &str) -> Result<()> {
-        let mut census = Census::default();
-        Scanner::of_moves(moves).for_each(|(_, token)| census.add(token));
+        let census = Census::of_moves(moves);
         let mut tokens = Scanner::of_moves(moves).peekable();
         let mut ended = false;
         let checked = std::iter::from_fn(|| {

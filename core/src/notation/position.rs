@@ -1,8 +1,7 @@
 //! Positions as text: `BOARD SIDE WHITE_HAND BLACK_HAND`.
 
-use super::quoted;
 use crate::game::{Game, Point, PointSet, Position, Setup, Side};
-use crate::words::{counted, is_blank};
+use crate::words::{counted, is_blank, quoted};
 use crate::{Error, Result};
 
 impl Game {
@@ -18,7 +17,8 @@ impl Game {
         self.position(Setup { men, hands, side })
     }
 
-    /// Two sides' men, from a mark a point in reading order. `marks` ends with the empty one.
+    /// Reads two sides' men from a board that has one mark for each point, in reading order.
+    /// `marks` are those of the first side, of the second, and of an empty point.
     pub(super) fn read_board(&self, board: &str, marks: [u8; 3]) -> Result<[PointSet; 2]> {
         // No branch depends on a mark: in a batch of positions it could not be predicted.
         let mut bits = [0u32; 2];
@@ -32,9 +32,9 @@ impl Game {
                 }
                 continue;
             }
-            let is = marks.map(|wanted| mark.to_ascii_uppercase() == wanted);
-            bits = [0, 1].map(|side| bits[side] | u32::from(is[side]).wrapping_shl(found));
-            strange |= !(is[0] | is[1] | is[2]);
+            let equals = marks.map(|wanted| mark.to_ascii_uppercase() == wanted);
+            bits = [0, 1].map(|side| bits[side] | u32::from(equals[side]).wrapping_shl(found));
+            strange |= !(equals[0] | equals[1] | equals[2]);
             found = found.saturating_add(1);
         }
         let known = |mark: &char| {
@@ -70,7 +70,7 @@ impl Game {
     fn is_row_end(&self, points: usize) -> bool {
         let board = self.board();
         let height = |index| Point::new(index).map(|point| board.coordinates(point).1);
-        points >= board.size() || points > 0 && height(points - 1) != height(points)
+        points >= board.size() || (points > 0 && height(points - 1) != height(points))
     }
 
     /// Writes a position, with a `/` between the board's rows.

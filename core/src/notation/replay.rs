@@ -1,10 +1,10 @@
 //! The one reader of moves: tokens are joined into plies, and played.
 
-use super::numbering::{Doubt, Number, Numbering};
-use super::quoted;
-use super::scan::Token;
+use super::numbering::{Doubt, Number, Numbering, ProsePlace};
+use super::scan::{Scanner, Token};
 use super::transcript::Transcript;
 use crate::game::{Game, Point};
+use crate::words::quoted;
 use crate::{Error, Result};
 
 /// What a game's tokens hold, which tells whether a bare number is a point or a move number.
@@ -19,6 +19,15 @@ pub(super) struct Census {
 }
 
 impl Census {
+    /// That of a text of moves alone.
+    pub fn of_moves(text: &str) -> Self {
+        let mut census = Self::default();
+        for (_, token) in Scanner::of_moves(text) {
+            census.add(token);
+        }
+        census
+    }
+
     pub fn add(&mut self, token: Token) {
         match token {
             Token::Point(_) | Token::Ring(_) => self.points += 1,
@@ -36,25 +45,44 @@ impl Census {
     }
 
     /// The point that a bare number names, or `None` if it is a move number.
-    fn point<'a>(&self, game: &'a Game, digits: &str, taken: bool) -> Result<Option<&'a str>> {
+    fn point<'a>(
+        &self,
+        game: &'a Game,
+        digits: &str,
+        joint: Option<Joint>,
+    ) -> Result<Option<&'a str>> {
         let playok = self.points == 0 || self.opens_as_playok;
-        let advice = match (playok, self.numbered || taken) {
-            (true, true) if self.numbered => return playok_point(game, digits).map(Some),
-            (false, false) => return Ok(None),
-            // Where move numbers have dots, a bare number is a mistyped move.
-            (_, true) => "",
-            (true, false) => "; PlayOK's numbers for points need move numbers, as in \"1. 5 22\"",
+        if playok && self.numbered {
+            return playok_point(game, digits).map(Some);
+        }
+        // After an `x`, or where move numbers have dots, a bare number is a mistyped move.
+        let advice = if self.numbered || joint == Some(Joint::Capture) {
+            ""
+        } else if playok {
+            "; PlayOK's numbers for points need move numbers, as in \"1. 5 22\""
+        } else {
+            return Ok(None);
         };
         Err(Error::input(format!("{} is no move{advice}", quoted(digits))))
     }
 }
 
+/// What joins a point to the ply before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Joint {
+    /// An `x`.
+    Capture,
+    /// A dash.
+    Slide,
+}
+
 /// PlayOK numbers the points from 1 in reading order.
 fn playok_point<'a>(game: &'a Game, digits: &str) -> Result<&'a str> {
     let index = digits.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-    let point = index.and_then(Point::new).filter(|&point| game.board().points().contains(point));
-    let name = point.map(|point| game.board().name(point));
-    name.ok_or_else(|| Error::input(format!("there is no point number {}", quoted(digits))))
+    match index.and_then(Point::new) {
+        Some(point) if game.board().points().contains(point) => Ok(game.board().name(point)),
+        _ => Err(Error::input(format!("there is no point number {}", quoted(digits)))),
+    }
 }
 
 /// Why the moves could not be read to their end.
@@ -73,8 +101,8 @@ pub(super) struct Replay<'a, 't> {
     ply_line: usize,
     /// The plies so far, with that one.
     begun: usize,
-    /// What joins the next point to the ply: `x` or `-`.
-    joint: Option<char>,
+    /// What joins the next point to the ply.
+    joint: Option<Joint>,
     /// The game's result has come.
     ended: bool,
     /// The tokens beside the moves, each with the number of plies begun before it.
@@ -121,15 +149,22 @@ impl<'a, 't> Replay<'a, 't> {
             if let Token::Prose { text, joined } = token
                 && !self.ended
             {
-                self.numbering.add_prose(line, self.begun, text, self.is_on(line), joined);
+                let place = if !self.has_ply_on(line) {
+                    ProsePlace::Apart
+                } else if joined {
+                    ProsePlace::JoinedToPly
+                } else {
+                    ProsePlace::AfterPly
+                };
+                self.numbering.add_prose(line, self.begun, text, place);
             }
             self.notes.push((self.begun, token));
             return Ok(());
         }
         let joint = self.joint.take();
         match token {
-            Token::Take => self.joint = Some('x'),
-            Token::Dash => self.joint = joint.or(Some('-')),
+            Token::Take => self.joint = Some(Joint::Capture),
+            Token::Dash => self.joint = joint.or(Some(Joint::Slide)),
             Token::Number { digits, resumed } => {
                 self.numbering.add_number(Number { digits, dotted: true, resumed });
             }
@@ -138,7 +173,7 @@ impl<'a, 't> Replay<'a, 't> {
                     .fail(line, Error::input("(ring,seat) is for the board of three squares"));
             }
             Token::Point(name) | Token::Ring(name) => return self.add_point(line, joint, name),
-            Token::Digits(digits) => match self.census.point(game, digits, joint == Some('x')) {
+            Token::Digits(digits) => match self.census.point(game, digits, joint) {
                 Ok(Some(name)) => return self.add_point(line, joint, name),
                 Ok(None) => {
                     self.numbering.add_number(Number { digits, dotted: false, resumed: false })
@@ -155,20 +190,20 @@ impl<'a, 't> Replay<'a, 't> {
         Ok(())
     }
 
-    fn is_on(&self, line: usize) -> bool {
+    fn has_ply_on(&self, line: usize) -> bool {
         !self.ply.is_empty() && self.ply_line == line
     }
 
-    fn add_point(&mut self, line: usize, joint: Option<char>, name: &str) -> Result<(), Doubt> {
+    fn add_point(&mut self, line: usize, joint: Option<Joint>, name: &str) -> Result<(), Doubt> {
         match joint {
-            Some('x') => {
+            Some(Joint::Capture) => {
                 if self.ply.is_empty() {
                     self.ply_line = line;
                 }
                 self.ply.push('x');
             }
             // A dash at the start of a line is a list's bullet.
-            Some(_) if self.is_on(line) => self.ply.push('-'),
+            Some(Joint::Slide) if self.has_ply_on(line) => self.ply.push('-'),
             _ => {
                 self.enter_ply()?;
                 self.numbering.begin_ply(line, self.begun)?;
@@ -197,7 +232,7 @@ impl<'a, 't> Replay<'a, 't> {
 
     fn finish(&mut self) -> Result<(), Doubt> {
         self.enter_ply()?;
-        if self.joint == Some('x') && self.transcript.unfinished().is_none() {
+        if self.joint == Some(Joint::Capture) && self.transcript.unfinished().is_none() {
             return self.fail(self.ply_line, Error::input("no man follows the last x"));
         }
         self.numbering.finish(self.ply_line, self.begun)

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::quoted;
 use crate::game::{Encoding, Ending, Game, History, Origin, RULES, Rule, Rules, UciOption, Values};
+use crate::words::quoted;
 use crate::{Error, Result};
 
 /// The option that chooses between Sanmill's two boards.

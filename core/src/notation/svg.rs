@@ -6,7 +6,7 @@ use crate::words::escaped;
 /// The drawing's units between the two closest points.
 const STEP: f64 = 60.0;
 const MARGIN: f64 = 50.0;
-const LINE: f64 = 15.0;
+const CAPTION_LINE_HEIGHT: f64 = 15.0;
 /// The most steps across a drawing. Points that are closer than this allows overlap.
 const MOST_STEPS: f64 = 40.0;
 
@@ -22,18 +22,22 @@ impl Game {
         let board = self.board();
         let places = layout(self.board());
         let at = |point: Point| places[point.index()];
-        let (right, bottom) =
-            places.iter().fold((0.0, 0.0), |(w, h), &(x, y)| (x.max(w), y.max(h)));
+        let right = places.iter().map(|&(x, _)| x).fold(0.0, f64::max);
+        let bottom = places.iter().map(|&(_, y)| y).fold(0.0, f64::max);
         let mut caption = self.house_rules();
         if self.name() != "standard" || !caption.is_empty() {
             caption.insert(0, self.title());
         }
         let width = right + MARGIN;
         let foot = bottom + MARGIN + 40.0;
-        let height = foot + LINE * caption.len() as f64;
-        let lines = board.lines().map(|(a, b)| (at(a), at(b)));
-        let path: String = lines.map(|((x, y), (u, v))| format!("M{x} {y}L{u} {v}")).collect();
-        let mut parts = vec![
+        let height = foot + CAPTION_LINE_HEIGHT * caption.len() as f64;
+        let mut path = String::new();
+        for (from, to) in board.lines() {
+            let (from_x, from_y) = at(from);
+            let (to_x, to_y) = at(to);
+            path += &format!("M{from_x} {from_y}L{to_x} {to_y}");
+        }
+        let mut elements = vec![
             format!(
                 r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">"#
             ),
@@ -44,24 +48,32 @@ impl Game {
         for point in board.points() {
             let (x, y) = at(point);
             let name = board.name(point);
-            let (radius, fill) = match point {
-                _ if position.men(Side::White).contains(point) => (20, "#fff"),
-                _ if position.men(Side::Black).contains(point) => (20, "#222"),
-                _ => (5, "#6b5233"),
+            let radius = if position.occupied().contains(point) { 20 } else { 5 };
+            let fill = if position.men(Side::White).contains(point) {
+                "#fff"
+            } else if position.men(Side::Black).contains(point) {
+                "#222"
+            } else {
+                "#6b5233"
             };
-            parts.push(format!(
+            elements.push(format!(
                 r##"<circle id="{name}" cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="#222"/>"##
             ));
-            parts.push(text(x - 22.0, y + 28.0, 11, name));
+            elements.push(text(x - 22.0, y + 28.0, 11, name));
         }
         let hands = [Side::White, Side::Black].map(|side| position.hand(side));
-        parts.push(text(width / 2.0, foot - 32.0, 15, &format!("{} to move", position.side())));
+        elements.push(text(width / 2.0, foot - 32.0, 15, &format!("{} to move", position.side())));
         let hands = format!("In hand: White {}, Black {}", hands[0], hands[1]);
-        parts.push(text(width / 2.0, foot - 12.0, 13, &hands));
+        elements.push(text(width / 2.0, foot - 12.0, 13, &hands));
         for (line, words) in (1..).zip(&caption) {
-            parts.push(text(width / 2.0, foot - 12.0 + LINE * f64::from(line), 11, words));
+            elements.push(text(
+                width / 2.0,
+                foot - 12.0 + CAPTION_LINE_HEIGHT * f64::from(line),
+                11,
+                words,
+            ));
         }
-        parts.join("\n") + "\n</svg>\n"
+        elements.join("\n") + "\n</svg>\n"
     }
 }
 
@@ -77,10 +89,13 @@ fn layout(board: &Board) -> Vec<(f64, f64)> {
     let mut top = f64::MIN;
     let mut gap = f64::MAX;
     for (index, &(x, y)) in places.iter().enumerate() {
-        (left, top) = (left.min(x), top.max(y));
-        gap = places[..index].iter().fold(gap, |gap, &(u, v)| gap.min((x - u).hypot(y - v)));
+        left = left.min(x);
+        top = top.max(y);
+        for &(other_x, other_y) in &places[..index] {
+            gap = gap.min((x - other_x).hypot(y - other_y));
+        }
     }
-    let extent = places.iter().fold(0.0, |extent, &(x, y)| (x - left).max(top - y).max(extent));
+    let extent = places.iter().map(|&(x, y)| (x - left).max(top - y)).fold(0.0, f64::max);
     let gap = gap.max(extent / MOST_STEPS);
     let scaled = |distance: f64| (MARGIN + (distance / gap).min(MOST_STEPS) * STEP).round();
     places.iter().map(|&(x, y)| (scaled(x - left), scaled(top - y))).collect()

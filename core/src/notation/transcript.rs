@@ -1,6 +1,6 @@
 //! A game that is entered in parts, as people and protocols give a capture as a step of its own.
 
-use super::moves::illegal;
+use super::moves::{MoveStart, illegal};
 use crate::game::{History, Move, PointSet};
 use crate::{Error, Result};
 
@@ -81,32 +81,43 @@ impl Transcript {
     /// An error changes nothing. A capture that leaves too few men finishes its turn.
     pub fn enter(&mut self, part: &str) -> Result<()> {
         let lower = part.trim().to_ascii_lowercase();
-        let (text, reopens) = match (&self.turn, lower.starts_with('x')) {
-            (BegunTurn::Finished, true) => return Err(illegal(part, "no capture is owed")),
-            (BegunTurn::Owing(begun), true) => (format!("{begun}{lower}"), false),
-            (BegunTurn::Won(begun), true) => (format!("{begun}{lower}"), true),
-            (BegunTurn::Owing(begun), false) => {
+        let is_capture = lower.starts_with('x');
+        let text = match &self.turn {
+            BegunTurn::Finished if is_capture => return Err(illegal(part, "no capture is owed")),
+            BegunTurn::Owing(begun) | BegunTurn::Won(begun) if is_capture => {
+                format!("{begun}{lower}")
+            }
+            BegunTurn::Owing(begun) => {
                 let reason = format!("{begun} closes a mill, so it must capture one man first");
                 return Err(illegal(part, &reason));
             }
-            (_, false) => (lower, false),
+            BegunTurn::Finished | BegunTurn::Won(_) => lower,
         };
+        // A turn that has won is in the history already, and is played again with this capture.
+        let reopens = is_capture && matches!(self.turn, BegunTurn::Won(_));
         let game = self.history.game();
         let position = self.history.positions()[self.history.moves().len() - usize::from(reopens)];
-        let (begun, owed) = game.read_part(&position, &text).map_err(|why| illegal(&text, &why))?;
-        let won = game.rules().too_few(position.play(begun).mover_total());
-        let (mv, turn) = match owed {
-            0 => (Some(begun), BegunTurn::Finished),
-            _ if won && !begun.captures().is_empty() => {
-                (game.moves_beginning(&position, &text).first().copied(), BegunTurn::Won(text))
-            }
-            _ => (None, BegunTurn::Owing(text)),
-        };
+        let MoveStart { begun, owed } =
+            game.read_move_start(&position, &text).map_err(|reason| illegal(&text, &reason))?;
+        let has_won = !begun.captures().is_empty()
+            && game.rules().too_few(position.play(begun).mover_total());
+        let mut whole_move = None;
+        if owed == 0 {
+            whole_move = Some(begun);
+            self.turn = BegunTurn::Finished;
+        } else if has_won {
+            whole_move = game.moves_beginning(&position, &text).first().copied();
+            self.turn = BegunTurn::Won(text);
+        } else {
+            self.turn = BegunTurn::Owing(text);
+        }
         if reopens {
             self.history.undo();
         }
-        self.turn = turn;
-        mv.map_or(Ok(()), |mv| self.history.play(mv))
+        if let Some(mv) = whole_move {
+            self.history.play(mv)?;
+        }
+        Ok(())
     }
 
     /// Plays a whole move, in place of any unfinished turn.

@@ -1,6 +1,6 @@
 //! Game records: PGN-like text, as Sanmill, PlayOK and GoldToken write it and as people type it.
 
-mod draft;
+mod raw;
 mod read;
 mod rules;
 mod variant;
@@ -8,7 +8,7 @@ mod variation;
 mod write;
 
 #[cfg(feature = "serde")]
-pub(crate) use draft::MOST_TAGS;
+pub(crate) use raw::MOST_TAGS;
 pub use read::Records;
 pub(super) use variant::title_of;
 #[cfg(feature = "serde")]
@@ -121,7 +121,7 @@ impl Record {
 
     /// The value of a tag, named in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1)
+        self.tags().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
     /// The comment that follows this many plies.
@@ -154,12 +154,12 @@ impl Record {
 
     /// [`Record::result`] as a side sees it, or `None` for an open game.
     pub fn outcome_for(&self, side: Side) -> Option<Outcome> {
-        let results =
-            [(Some(side), Outcome::Win), (None, Outcome::Draw), (Some(!side), Outcome::Loss)];
-        results
-            .into_iter()
-            .find(|&(winner, _)| result_text(winner) == self.result())
-            .map(|(_, outcome)| outcome)
+        match self.result() {
+            "*" => None,
+            result if result == result_text(None) => Some(Outcome::Draw),
+            result if result == result_text(Some(side)) => Some(Outcome::Win),
+            _ => Some(Outcome::Loss),
+        }
     }
 
     /// `1-0`, `0-1`, `1/2-1/2`, or `*` for an open game: as stated, or else as the moves show.
@@ -170,7 +170,10 @@ impl Record {
 
     /// The players and the result, in words.
     pub fn title(&self) -> String {
-        let result = Some(self.result()).filter(|&result| result != "*").unwrap_or("no result");
+        let result = match self.result() {
+            "*" => "no result",
+            result => result,
+        };
         format!("{} against {}, {result}", self.player(Side::White), self.player(Side::Black))
     }
 

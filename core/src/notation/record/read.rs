@@ -1,7 +1,7 @@
 //! Reading records, one game at a time.
 
-use super::draft::{Draft, Header, MOST_TAGS};
-use super::rules::Choice;
+use super::raw::{HeaderLine, MOST_TAGS, RawGame};
+use super::rules::GameChooser;
 use super::{Notes, Record, Wording};
 use crate::game::{Game, History};
 use crate::notation::numbering::Numbering;
@@ -29,18 +29,27 @@ impl Game {
     /// The games of [`Game::parse_records`], each read when it is asked for.
     pub fn records<'a>(&self, text: &'a str) -> Result<Records<'a>> {
         let scanner = Scanner::of_records(text);
-        if Draft::next(&mut scanner.clone()).is_none() {
+        if RawGame::next(&mut scanner.clone()).is_none() {
             return Err(Error::input("there is no game: a record has moves, as in \"1. d6 f4\""));
         }
-        Ok(Records { scanner, choice: Choice::new(self) })
+        Ok(Records { scanner, chooser: GameChooser::new(self) })
     }
 }
 
 /// The games of a text. Skipping one, as `nth` and `count` do, does not replay it.
+///
+/// ```
+/// let game = morris_tb_core::Game::standard();
+/// let records = game.records("1. d6 f4 1-0\n\n1. a1 d2 2. g1 0-1")?;
+/// assert_eq!(records.numbered(2)?.history().moves().len(), 3);
+/// let results: Vec<&str> = records.map(|record| record.result()).collect();
+/// assert_eq!(results, ["1-0", "0-1"]);
+/// # Ok::<(), morris_tb_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Records<'a> {
     scanner: Scanner<'a>,
-    choice: Choice,
+    chooser: GameChooser,
 }
 
 impl<'a> Records<'a> {
@@ -56,69 +65,69 @@ impl<'a> Records<'a> {
     /// warning. Otherwise such a game is a [`Record::fault`], and has no moves.
     #[must_use]
     pub fn insisting(mut self) -> Self {
-        self.choice.insists = true;
+        self.chooser.insists = true;
         self
     }
 
     /// Sets a `KEY=VALUE` rule in every game, whatever its tags say.
     #[must_use]
     pub fn with_rule(mut self, rule: &str) -> Self {
-        self.choice.rules.push(rule.to_owned());
+        self.chooser.rules.push(rule.to_owned());
         self
     }
 
-    fn next_draft(&mut self) -> Option<Draft<'a>> {
-        let mut draft = Draft::next(&mut self.scanner)?;
-        draft.census.numbered |= draft.is_from_playok();
-        self.choice.after_settings |= !draft.settings.is_empty();
-        Some(draft)
+    fn next_raw(&mut self) -> Option<RawGame<'a>> {
+        let mut raw = RawGame::next(&mut self.scanner)?;
+        raw.census.numbered |= raw.is_from_playok();
+        self.chooser.after_settings |= !raw.settings.is_empty();
+        Some(raw)
     }
 
-    fn read(&self, draft: &Draft) -> Record {
-        let given = &self.choice.given;
+    fn read(&self, raw: &RawGame) -> Record {
+        let given = &self.chooser.given;
         let mut record = Record::new(History::new(given, given.start()));
-        for tag in &draft.tags {
+        for tag in &raw.tags {
             let value = match record.tag(tag.name) {
                 Some(earlier) => format!("{earlier}; {}", tag.value),
                 None => tag.value.clone(),
             };
             record = record.with_tag(tag.name, &value);
         }
-        if let Err(Fault { line, error }) = self.replay(draft, &mut record) {
+        if let Err(Fault { line, error }) = self.replay(raw, &mut record) {
             record.fault = Some(format!("line {line}: {error}"));
         }
         if record.fault.is_some() {
-            record.wording = Wording::Whole(draft.text.to_owned());
+            record.wording = Wording::Whole(raw.text.to_owned());
         }
         record
     }
 
     /// Fills in the record. A fault of the headers is the error.
-    fn replay(&self, draft: &Draft, record: &mut Record) -> Result<(), Fault> {
-        if let Some(line) = draft.overflow {
+    fn replay(&self, raw: &RawGame, record: &mut Record) -> Result<(), Fault> {
+        if let Some(line) = raw.overflow {
             let error = Error::input(format!("a game has at most {MOST_TAGS} tags"));
             return Err(Fault { line, error });
         }
-        let game = self.choice.game(draft, record)?;
+        let game = self.chooser.game(raw, record)?;
         record.transcript = History::new(&game, game.start()).into();
-        if let Some(first) = draft.filled_tag("FEN") {
-            record.transcript = game.parse_transcript(&first.value).map_err(first.fault())?;
-        } else if let Some(setting) = draft.settings.first()
-            && !draft.census.has_play()
-            && draft.tags.is_empty()
+        if let Some(first) = raw.filled_tag("FEN") {
+            record.transcript =
+                game.parse_transcript(&first.value).map_err(|error| first.fault(error))?;
+        } else if let Some(setting) = raw.settings.first()
+            && !raw.census.has_play()
+            && raw.tags.is_empty()
         {
-            return Err(setting.fault()(Error::input(
-                "no moves follow these options, which must come before their game",
-            )));
+            let reason = "no moves follow these options, which must come before their game";
+            return Err(setting.fault(Error::input(reason)));
         }
         let transcript = &mut record.transcript;
         let numbering = Numbering::new(transcript);
-        let mut replay = Replay::new(transcript, &draft.census, numbering);
-        let played = replay.play(draft.tokens());
+        let mut replay = Replay::new(transcript, &raw.census, numbering);
+        let played = replay.play(raw.tokens());
         let found = replay.notes;
         record.notes = Notes::read(transcript.history(), found, 0);
         match played {
-            Ok(()) => read_result(draft, record),
+            Ok(()) => read_result(raw, record),
             Err(Fault { line, error }) => {
                 let place = plies::next_move(transcript.history());
                 if transcript.unfinished().is_some() {
@@ -132,23 +141,24 @@ impl<'a> Records<'a> {
 }
 
 /// The result after the moves counts, or else the tag's. A tag that says more becomes a comment.
-fn read_result(draft: &Draft, record: &mut Record) {
-    record.result = draft.result;
-    let Some(tag) = draft.filled_tag("Result") else { return };
+fn read_result(raw: &RawGame, record: &mut Record) {
+    record.result = raw.result;
+    let Some(tag) = raw.filled_tag("Result") else { return };
     let text = tag.value.trim();
-    let (length, tagged) = scan::result_at(text).unwrap_or_default();
-    record.result = draft.result.or(tagged);
-    if length < text.len() && text != "?" || tagged.is_some() && tagged != record.result {
+    let written = scan::result_at(text).unwrap_or_default();
+    record.result = raw.result.or(written.result);
+    let says_more = written.length < text.len() && text != "?";
+    let disagrees = written.result.is_some() && written.result != record.result;
+    if says_more || disagrees {
         let plies = record.history().moves().len();
         record.notes.add_comment(plies, &format!("Result: {text}"));
     }
 }
 
-impl Header<'_> {
-    /// For `map_err`: places an error on this header's line.
-    pub(super) fn fault(&self) -> impl FnOnce(Error) -> Fault + use<> {
-        let line = self.line;
-        move |error| Fault { line, error }
+impl HeaderLine<'_> {
+    /// An error on this line.
+    pub(super) fn fault(&self, error: Error) -> Fault {
+        Fault { line: self.line, error }
     }
 }
 
@@ -156,17 +166,17 @@ impl Iterator for Records<'_> {
     type Item = Record;
 
     fn next(&mut self) -> Option<Record> {
-        self.next_draft().map(|draft| self.read(&draft))
+        self.next_raw().map(|raw| self.read(&raw))
     }
 
     fn nth(&mut self, skipped: usize) -> Option<Record> {
         for _ in 0..skipped {
-            self.next_draft()?;
+            self.next_raw()?;
         }
         self.next()
     }
 
     fn count(mut self) -> usize {
-        std::iter::from_fn(|| self.next_draft()).count()
+        std::iter::from_fn(|| self.next_raw()).count()
     }
 }

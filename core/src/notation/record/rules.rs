@@ -1,7 +1,7 @@
 //! Which game a record was played in: what its headers say, and what the caller does.
 
-use super::draft::Draft;
-use super::variant::{self, Title};
+use super::raw::RawGame;
+use super::variant::{self, Author, Title};
 use super::write::tag_line;
 use super::{Record, Wording};
 use crate::Error;
@@ -12,7 +12,7 @@ use crate::words::quoted;
 
 /// What decides a game's rules, besides its own headers.
 #[derive(Clone, Debug)]
-pub(super) struct Choice {
+pub(super) struct GameChooser {
     pub given: Game,
     /// The caller's `KEY=VALUE` rules, which override a record's.
     pub rules: Vec<String>,
@@ -22,7 +22,7 @@ pub(super) struct Choice {
     pub after_settings: bool,
 }
 
-impl Choice {
+impl GameChooser {
     pub fn new(given: &Game) -> Self {
         let built_in = variant::is_built_in(given);
         Self {
@@ -34,8 +34,8 @@ impl Choice {
     }
 
     /// The game that the headers name: its title, then its options, its `Rules` and the caller's.
-    pub fn game(&self, draft: &Draft, record: &mut Record) -> Result<Game, Fault> {
-        let mut stated = match self.titled(draft).and_then(|game| with_settings(game, draft)) {
+    pub fn game(&self, raw: &RawGame, record: &mut Record) -> Result<Game, Fault> {
+        let mut stated = match self.titled(raw).and_then(|game| with_settings(game, raw)) {
             Ok(game) => game,
             Err(Fault { line, error }) if self.insists => {
                 let name = self.given.name();
@@ -47,41 +47,35 @@ impl Choice {
                 return Err(fault);
             }
         };
-        if let Some(tag) = draft.tag("Rules") {
+        if let Some(tag) = raw.tag("Rules") {
             for rule in tag.value.split_whitespace() {
-                stated = stated.with_rule(rule).map_err(tag.fault())?;
+                stated = stated.with_rule(rule).map_err(|error| tag.fault(error))?;
             }
         }
-        let line = draft.tag("Variant").map_or(draft.line, |tag| tag.line);
+        let line = raw.tag("Variant").map_or(raw.line, |tag| tag.line);
         let mut game = stated.clone();
         for rule in &self.rules {
             game = game.with_rule(rule).map_err(|error| Fault { line, error })?;
         }
         // Where the caller has changed the rules of a known game, the standard tags say so.
         if game.rules() == stated.rules() || !record.warnings.is_empty() {
-            record.wording = wording(draft);
+            record.wording = wording(raw);
         }
         Ok(game)
     }
 
-    fn titled(&self, draft: &Draft) -> Result<Game, Fault> {
+    fn titled(&self, raw: &RawGame) -> Result<Game, Fault> {
         let given = self.given.clone();
-        let spelled_out = !draft.settings.is_empty() || draft.filled_tag("Rules").is_some();
-        let Some(tag) = draft.filled_tag("Variant") else {
-            return match draft.tag("PlyCount") {
-                _ if spelled_out => Ok(given),
-                Some(tag) if !draft.is_from_playok() => Err(tag.fault()(Error::input(
-                    "there is a PlyCount and no Variant, as Sanmill writes for rules that it has no title for",
-                ))),
-                _ if self.after_settings => {
-                    let reason = "it does not say whether an earlier game's options hold for it";
-                    Err(Fault { line: draft.line, error: Error::input(reason) })
-                }
-                _ => Ok(given),
-            };
+        let spelled_out = !raw.settings.is_empty() || raw.filled_tag("Rules").is_some();
+        let Some(tag) = raw.filled_tag("Variant") else {
+            if !spelled_out {
+                self.check_untitled(raw)?;
+            }
+            return Ok(given);
         };
         let is_file = tag.value.to_ascii_lowercase().ends_with(".toml");
-        let reason = match Title::read(&tag.value, draft.tag("PlyCount").is_some()) {
+        let author = if raw.tag("PlyCount").is_some() { Author::Sanmill } else { Author::Other };
+        let reason = match Title::read(&tag.value, author) {
             Title::Known(game) if variant::is_built_in(&given) => return Ok(game),
             Title::Foreign => "is Sanmill's, and has rules that are not supported",
             _ if tag.value == given.name() => return Ok(given),
@@ -91,15 +85,31 @@ impl Choice {
             Title::Unknown if spelled_out => return Ok(given),
             Title::Unknown => "is unknown, and the record does not say what its rules are",
         };
-        Err(tag.fault()(Error::input(format!("the variant {} {reason}", quoted(&tag.value)))))
+        Err(tag.fault(Error::input(format!("the variant {} {reason}", quoted(&tag.value)))))
+    }
+
+    /// Refuses a record that names no rules, if there is a sign that they are not the caller's.
+    fn check_untitled(&self, raw: &RawGame) -> Result<(), Fault> {
+        if let Some(tag) = raw.tag("PlyCount")
+            && !raw.is_from_playok()
+        {
+            let reason = "there is a PlyCount and no Variant, as Sanmill writes for rules that it \
+                          has no title for";
+            return Err(tag.fault(Error::input(reason)));
+        }
+        if self.after_settings {
+            let reason = "it does not say whether an earlier game's options hold for it";
+            return Err(Fault { line: raw.line, error: Error::input(reason) });
+        }
+        Ok(())
     }
 }
 
-fn with_settings(game: Game, draft: &Draft) -> Result<Game, Fault> {
+fn with_settings(game: Game, raw: &RawGame) -> Result<Game, Fault> {
     let mut options = SanmillOptions::new(&game);
     let mut ours = Vec::new();
-    for setting in &draft.settings {
-        if !options.set(setting.name, &setting.value).map_err(setting.fault())? {
+    for setting in &raw.settings {
+        if !options.set(setting.name, &setting.value).map_err(|error| setting.fault(error))? {
             ours.push(setting);
         }
     }
@@ -108,24 +118,24 @@ fn with_settings(game: Game, draft: &Draft) -> Result<Game, Fault> {
         if Rule::named(setting.name).is_none() {
             let reason =
                 format!("the option {} is unknown, and may be a rule", quoted(setting.name));
-            return Err(setting.fault()(Error::input(reason)));
+            return Err(setting.fault(Error::input(reason)));
         }
         let rule = format!("{}={}", setting.name, setting.value);
-        game = game.with_rule(&rule).map_err(setting.fault())?;
+        game = game.with_rule(&rule).map_err(|error| setting.fault(error))?;
     }
     Ok(game)
 }
 
 /// The headers that name the rules, as the record has them.
-fn wording(draft: &Draft) -> Wording {
-    let names_game = draft.filled_tag("Variant").or(draft.tag("PlyCount")).is_some();
-    if !names_game && draft.settings.is_empty() {
+fn wording(raw: &RawGame) -> Wording {
+    let names_game = raw.filled_tag("Variant").or(raw.tag("PlyCount")).is_some();
+    if !names_game && raw.settings.is_empty() {
         return Wording::Standard;
     }
     let tags =
-        ["Variant", "Rules", "PlyCount", "SetUp"].into_iter().filter_map(|name| draft.tag(name));
+        ["Variant", "Rules", "PlyCount", "SetUp"].into_iter().filter_map(|name| raw.tag(name));
     let mut lines: String = tags.map(|tag| tag_line(tag.name, &tag.value)).collect();
-    for setting in &draft.settings {
+    for setting in &raw.settings {
         lines += &format!("{} = {}\n", setting.name, setting.value);
     }
     Wording::Rules(lines)

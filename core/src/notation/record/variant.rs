@@ -15,7 +15,7 @@ const TITLES: [(&str, &str); 8] = [
 ];
 
 /// A title that Sanmill has too.
-struct Shared {
+struct SharedTitle {
     variant: &'static str,
     /// The rule by which its game differs from ours, besides `SANMILL_LIMIT`.
     rule: Option<&'static str>,
@@ -23,10 +23,10 @@ struct Shared {
     own_title: &'static str,
 }
 
-const SHARED: [Shared; 3] = [
-    Shared { variant: "standard", rule: None, own_title: "standard" },
-    Shared { variant: "lasker", rule: Some("fly-in-hand=false"), own_title: "lasker" },
-    Shared { variant: "morabaraba", rule: Some("full-board=loss"), own_title: "twelve" },
+const SHARED_TITLES: [SharedTitle; 3] = [
+    SharedTitle { variant: "standard", rule: None, own_title: "standard" },
+    SharedTitle { variant: "lasker", rule: Some("fly-in-hand=false"), own_title: "lasker" },
+    SharedTitle { variant: "morabaraba", rule: Some("full-board=loss"), own_title: "twelve" },
 ];
 const SANMILL_LIMIT: &str = "no-progress=100";
 
@@ -43,6 +43,13 @@ const FOREIGN: [&str; 9] = [
     "Da San Qi",
 ];
 
+/// Who wrote a record. Sanmill means other rules by some of our titles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    Sanmill,
+    Other,
+}
+
 /// What a `Variant` tag means.
 pub(super) enum Title {
     Known(Game),
@@ -52,18 +59,21 @@ pub(super) enum Title {
 }
 
 impl Title {
-    /// Reads a name or title in any case and punctuation. `by_sanmill` gives it Sanmill's meaning.
-    pub fn read(title: &str, by_sanmill: bool) -> Self {
+    /// Reads a name or title in any case and punctuation.
+    pub fn read(title: &str, author: Author) -> Self {
+        let by_sanmill = author == Author::Sanmill;
         let is = |known: &str| letters(known).eq(letters(title));
-        if FOREIGN.into_iter().any(is) || by_sanmill && is("Morabaraba") {
+        if FOREIGN.into_iter().any(is) || (by_sanmill && is("Morabaraba")) {
             return Self::Foreign;
         }
-        let names = Game::variant_names().map(|name| (name, name));
-        let name = TITLES.into_iter().chain(names).find(|entry| is(entry.1)).map(|entry| entry.0);
-        let game = name.and_then(|name| match shared(name) {
+        let by_title = TITLES.into_iter().find(|&(_, known)| is(known)).map(|(name, _)| name);
+        let Some(name) = by_title.or_else(|| Game::variant_names().find(|name| is(name))) else {
+            return Self::Unknown;
+        };
+        let game = match shared_title(name) {
             Some(shared) if by_sanmill && !is(shared.own_title) => shared.sanmill_game(),
             _ => Game::named(name).ok(),
-        });
+        };
         game.map_or(Self::Unknown, Self::Known)
     }
 }
@@ -72,35 +82,42 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
 }
 
-fn shared(variant: &str) -> Option<&'static Shared> {
-    SHARED.iter().find(|shared| shared.variant == variant)
+fn shared_title(variant: &str) -> Option<&'static SharedTitle> {
+    SHARED_TITLES.iter().find(|shared| shared.variant == variant)
 }
 
-impl Shared {
+impl SharedTitle {
     fn sanmill_game(&self) -> Option<Game> {
-        let mut rules = self.rule.into_iter().chain([SANMILL_LIMIT]);
-        rules.try_fold(Game::named(self.variant).ok()?, |game, rule| game.with_rule(rule).ok())
+        let mut game = Game::named(self.variant).ok()?;
+        if let Some(rule) = self.rule {
+            game = game.with_rule(rule).ok()?;
+        }
+        game.with_rule(SANMILL_LIMIT).ok()
     }
 
     /// Whether Sanmill, which heeds only the title, would play these moves to the same end.
     fn replays(&self, history: &History) -> bool {
         let Some(game) = self.sanmill_game() else { return false };
         let first = history.positions()[0];
-        let mut replay = History::new(&game, first).with_clock(history.first_clock());
         let last = history.position();
+        let starts_alike = (first == history.game().start()) == (first == game.start());
+        if !starts_alike || game.position(first.setup()).is_err() {
+            return false;
+        }
         // Without `lasker` it gives White the first move after the placing, whoever placed last.
         let placed = history.positions().iter().position(|p| p.mover_hand() + p.other_hand() == 0);
         let black_first =
             placed.is_some_and(|n| n > 0 && history.positions()[n].side() == Side::Black);
-        game.position(first.setup()).is_ok()
-            && (game.rules().lasker || !black_first)
-            && (first == history.game().start()) == (first == game.start())
-            && history
-                .moves()
-                .iter()
-                .all(|&mv| replay.ending().is_none() && replay.play(mv).is_ok())
-            && !replay.is_blocked_at_limit()
-            && game.verdict(&last) == history.game().verdict(&last)
+        if black_first && !game.rules().lasker {
+            return false;
+        }
+        let mut replay = History::new(&game, first).with_clock(history.first_clock());
+        for &mv in history.moves() {
+            if replay.ending().is_some() || replay.play(mv).is_err() {
+                return false;
+            }
+        }
+        !replay.is_blocked_at_limit() && game.verdict(&last) == history.game().verdict(&last)
     }
 }
 
@@ -111,13 +128,16 @@ impl Shared {
 pub(super) fn tags(history: &History) -> (&str, Vec<String>) {
     let game = history.game();
     let mut rules = game.changed_rules();
-    if let Some(shared) = shared(game.name()) {
+    if let Some(shared) = shared_title(game.name()) {
         if !shared.replays(history) {
             return (shared.own_title, rules);
         }
         if let Some(theirs) = shared.rule {
-            let rule =
-                theirs.split('=').next().and_then(Rule::named).expect("`SHARED` names rules");
+            let rule = theirs
+                .split('=')
+                .next()
+                .and_then(Rule::named)
+                .expect("`SHARED_TITLES` names rules");
             let ours = format!("{}={}", rule.key, rule.value(game.rules()));
             if ours != theirs {
                 rules.push(ours);
@@ -128,7 +148,7 @@ pub(super) fn tags(history: &History) -> (&str, Vec<String>) {
 }
 
 pub fn title_of(variant: &str) -> Option<&'static str> {
-    TITLES.iter().find(|entry| entry.0 == variant).map(|entry| entry.1)
+    TITLES.iter().find(|&&(name, _)| name == variant).map(|&(_, title)| title)
 }
 
 pub(super) fn is_built_in(game: &Game) -> bool {

@@ -16,11 +16,13 @@ const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 /// What stands beside the moves of a line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
-    /// These two are by the number of plies before them.
+    /// By the number of plies before them.
     comments: BTreeMap<usize, String>,
+    /// By the number of plies before them.
     glyphs: BTreeMap<usize, String>,
-    /// These two are by the place of their move, from 0.
+    /// By the place of their move, from 0.
     marks: BTreeMap<usize, &'static str>,
+    /// By the place of the move that they replace.
     variations: BTreeMap<usize, Vec<Variation>>,
 }
 
@@ -42,8 +44,7 @@ impl Variation {
 
     /// Reads the text in round brackets. `None` if it is no line of legal moves, as a remark is not.
     fn read(start: History, text: &str, depth: usize) -> Option<Self> {
-        let mut census = Census::default();
-        Scanner::of_moves(text).for_each(|(_, token)| census.add(token));
+        let census = Census::of_moves(text);
         let mut transcript = Transcript::from(start);
         let numbering = Numbering::of_variation(&transcript);
         let tokens = Scanner::of_moves(text).map(|(line, token)| match token {
@@ -108,7 +109,9 @@ impl Notes {
 
     /// Marks a move with one of `!`, `?`, `!!`, `??`, `!?` and `?!`. Any other text does nothing.
     pub fn set_mark(&mut self, place: usize, mark: &str) {
-        self.marks.extend(MARKS.into_iter().find(|&known| known == mark).map(|mark| (place, mark)));
+        if let Some(known) = MARKS.into_iter().find(|&known| known == mark) {
+            self.marks.insert(place, known);
+        }
     }
 
     /// Adds a line in place of the move at this place. Its moves must be legal there.
@@ -152,6 +155,9 @@ fn add_words(texts: &mut BTreeMap<usize, String>, plies: usize, text: &str) {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     for word in words.filter(|word| !word.is_empty()) {
         let known = texts.entry(plies).or_default();
-        known.extend([if known.is_empty() { "" } else { " " }, word]);
+        if !known.is_empty() {
+            known.push(' ');
+        }
+        known.push_str(word);
     }
 }

@@ -35,7 +35,7 @@ impl fmt::Display for Record {
         }
 
         let mut words = Vec::new();
-        let first = Numbered { position: positions[0], number: 1 };
+        let first = NumberedPosition { position: positions[0], number: 1 };
         add_line(
             game,
             first,
@@ -45,14 +45,23 @@ impl fmt::Display for Record {
             &mut words,
         );
         words.push(self.result().to_owned());
-        let mut width = LINE_WIDTH;
-        for word in words {
-            let fits = width + 1 + word.len() <= LINE_WIDTH;
-            width = if fits { width + 1 + word.len() } else { word.len() };
-            write!(f, "{}{word}", if fits { ' ' } else { '\n' })?;
-        }
-        writeln!(f)
+        write_wrapped(f, &words)
     }
+}
+
+/// Writes an empty line, and then the words in lines of at most `LINE_WIDTH`.
+fn write_wrapped(f: &mut fmt::Formatter<'_>, words: &[String]) -> fmt::Result {
+    let mut width = LINE_WIDTH;
+    for word in words {
+        width += 1 + word.len();
+        if width <= LINE_WIDTH {
+            write!(f, " {word}")?;
+        } else {
+            write!(f, "\n{word}")?;
+            width = word.len();
+        }
+    }
+    writeln!(f)
 }
 
 pub(super) fn tag_line(name: &str, value: &str) -> String {
@@ -62,7 +71,7 @@ pub(super) fn tag_line(name: &str, value: &str) -> String {
 
 /// A position with its move number.
 #[derive(Clone, Copy)]
-struct Numbered {
+struct NumberedPosition {
     position: Position,
     number: usize,
 }
@@ -70,7 +79,7 @@ struct Numbered {
 /// Adds the words of a line: each move with any number before it, and each comment.
 fn add_line(
     game: &Game,
-    mut next: Numbered,
+    mut next: NumberedPosition,
     moves: &[Move],
     unfinished: Option<&str>,
     notes: &Notes,
@@ -84,7 +93,7 @@ fn add_line(
         game.format_line(&next.position, moves).into_iter().chain(unfinished.map(str::to_owned));
     let mut resumes = true;
     for (place, text) in texts.enumerate() {
-        let Numbered { position, number } = next;
+        let NumberedPosition { position, number } = next;
         let mark = notes.mark(place).unwrap_or_default();
         words.push(match position.side() {
             Side::White => format!("{number}. {text}{mark}"),
@@ -98,7 +107,7 @@ fn add_line(
             add_line(game, next, &variation.moves, None, &variation.notes, &mut inner);
             // The bracket stays with the first move, so that no line begins as a new game would.
             let opening = inner.drain(..1 + usize::from(variation.notes.comment(0).is_some()));
-            words.push(format!("({}", Vec::from_iter(opening).join(" ")));
+            words.push(format!("({}", opening.collect::<Vec<_>>().join(" ")));
             words.append(&mut inner);
             if let Some(last) = words.last_mut() {
                 last.push(')');
@@ -106,6 +115,9 @@ fn add_line(
         }
         resumes = !notes.variations(place).is_empty();
         let Some(&mv) = moves.get(place) else { break };
-        next = Numbered { position: position.play(mv), number: number + position.side().index() };
+        next = NumberedPosition {
+            position: position.play(mv),
+            number: number + position.side().index(),
+        };
     }
 }

@@ -1,21 +1,58 @@
 //! Where a tag, a comment or a variation ends. One that is left open must not swallow later games.
 
-use super::words::{is_first_move, is_move_word, is_quoted_tag, is_space, result_at};
+use super::prefixes::{is_first_move, is_move_word, is_quoted_tag, is_space, result_at};
 use crate::words::is_line_end;
 
-/// The place of the closing bracket, or else how far it was looked for.
-pub(super) type Closing = Result<usize, usize>;
+/// The brackets that may span lines.
+#[derive(Clone, Copy)]
+pub(super) enum Bracket {
+    /// `{` and `}`.
+    Comment,
+    /// `(` and `)`.
+    Variation,
+}
+
+/// How the search for a closing bracket ended.
+pub(super) enum Closing {
+    At(usize),
+    /// There is none before this place, where the text or the game ends.
+    NoneBefore(usize),
+}
+
+impl Bracket {
+    /// Looks for the end of the bracket that begins `text`.
+    pub fn closing(self, text: &str) -> Closing {
+        match self {
+            Self::Comment => comment_end(text),
+            Self::Variation => variation_end(text),
+        }
+    }
+
+    /// The message for one that is left open.
+    pub fn never_closed(self) -> &'static str {
+        match self {
+            Self::Comment => "a { is never closed",
+            Self::Variation => "a ( is never closed",
+        }
+    }
+}
 
 /// Where the tag that begins `text` ends: at the first `]` outside quotes, or else its line's last.
 pub(super) fn tag_end(text: &str) -> Option<usize> {
     let mut in_quotes = false;
     let mut escaped = false;
-    let end = text.find(|c| {
-        in_quotes ^= c == '"' && !escaped;
+    let mut searched = text;
+    for (at, c) in text.char_indices() {
+        if c == '"' && !escaped {
+            in_quotes = !in_quotes;
+        }
         escaped = c == '\\' && !escaped;
-        c == ']' && !in_quotes || is_line_end(c)
-    });
-    text[..end.map_or(text.len(), |end| end + 1)].rfind(']')
+        if (c == ']' && !in_quotes) || is_line_end(c) {
+            searched = &text[..=at];
+            break;
+        }
+    }
+    searched.rfind(']')
 }
 
 /// A tag's value without its quotes and escapes.
@@ -46,44 +83,48 @@ pub(super) fn opens_line(before: &str) -> bool {
 ///
 /// A comment may quote moves, and may hold a `{`. It was left open if a line of tags comes first,
 /// or a `{` that follows a move or the start of a game, as in `{oops f4 1-0 1. a1 {fine}`.
-pub(super) fn comment_end(text: &str) -> Closing {
+fn comment_end(text: &str) -> Closing {
     let mut passed_a_game = false;
     let mut last_brace = 0;
     for (at, mark) in text.match_indices(['{', '}', '[', '1']).skip(1) {
         match mark {
-            "}" => return Ok(at),
+            "}" => return Closing::At(at),
             "{" => {
                 let since = &text[last_brace + 1..at];
                 let mut words = since.trim_end().rsplit(|c| " .\t".contains(c) || is_line_end(c));
                 if passed_a_game || words.next().is_some_and(is_move_word) {
-                    return Err(at);
+                    return Closing::NoneBefore(at);
                 }
                 last_brace = at;
             }
-            "[" if is_quoted_tag(&text[at..]) && opens_line(&text[..at]) => return Err(at),
+            "[" if is_quoted_tag(&text[at..]) && opens_line(&text[..at]) => {
+                return Closing::NoneBefore(at);
+            }
             _ => passed_a_game |= game_begins(text, at),
         }
     }
-    Err(text.len())
+    Closing::NoneBefore(text.len())
 }
 
 /// Where the variation that begins `text` ends.
-pub(super) fn variation_end(text: &str) -> Closing {
+fn variation_end(text: &str) -> Closing {
     let mut depth = 0usize;
     let mut in_comment = false;
     for (at, mark) in text.match_indices(['(', ')', '（', '）', '{', '}', '[', '1']) {
         match mark {
             "{" | "}" => in_comment = mark == "{",
-            "[" if is_quoted_tag(&text[at..]) && opens_line(&text[..at]) => return Err(at),
+            "[" if is_quoted_tag(&text[at..]) && opens_line(&text[..at]) => {
+                return Closing::NoneBefore(at);
+            }
             _ if in_comment => {}
             "(" | "（" => depth += 1,
-            ")" | "）" if depth == 1 => return Ok(at),
+            ")" | "）" if depth == 1 => return Closing::At(at),
             ")" | "）" => depth -= 1,
             _ if game_begins(text, at) && !text[..at].trim_end().ends_with(['(', '（']) => {
-                return Err(at);
+                return Closing::NoneBefore(at);
             }
             _ => {}
         }
     }
-    Err(text.len())
+    Closing::NoneBefore(text.len())
 }

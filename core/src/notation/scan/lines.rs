@@ -1,11 +1,11 @@
 //! Lines that hold no moves: positions, settings, remarks and titles.
 
 use super::brackets::opens_line;
-use super::prose::{bare_tag, is_sentence, is_title, prose_length, setting};
-use super::words::{
+use super::prefixes::{
     evaluation_at, is_first_move, is_move_word, is_numbered, is_quoted_tag, result_at,
 };
-use super::{Scanner, Token};
+use super::prose::{bare_tag, is_sentence, is_title, prose_length, setting};
+use super::{Scanner, Stage, Token};
 use crate::notation::forms::{holds_board, is_position, split_moves};
 use crate::words::is_line_end;
 
@@ -50,7 +50,7 @@ impl<'a> Scanner<'a> {
         if line.starts_with("Quick Jump") {
             self.skip_menu();
             None
-        } else if is_position(line) || !self.played && holds_board(line) {
+        } else if is_position(line) || (self.stage == Stage::BeforeMoves && holds_board(line)) {
             // A board among other words is a bad position, lest the moves be played from the start.
             let (position, moves) = split_moves(line);
             self.advance(line.len() - moves.map_or(0, str::len));
@@ -58,7 +58,7 @@ impl<'a> Scanner<'a> {
         } else if let Some((name, value)) = bare_tag(line) {
             self.advance(line.len());
             Some(Token::Tag(name, value))
-        } else if let Some((name, value)) = setting(line, !self.played) {
+        } else if let Some((name, value)) = setting(line, self.stage) {
             self.advance(line.len());
             Some(Token::Setting(name, value))
         } else {
@@ -68,7 +68,7 @@ impl<'a> Scanner<'a> {
 
     /// Takes the words for people that `line` begins with, if it does.
     fn title(&mut self, line: &str) -> Option<Token<'a>> {
-        let words = &line[..prose_length(line, !self.played)];
+        let words = &line[..prose_length(line, self.stage)];
         let before_brackets = words.split(['(', '[']).next().unwrap_or_default();
         let is_evaluation = evaluation_at(words) == Some(words.trim_end().len());
         if is_evaluation || !(is_title(before_brackets) || is_sentence(before_brackets)) {
@@ -79,7 +79,7 @@ impl<'a> Scanner<'a> {
             self.advance(before_brackets.len());
             return None;
         }
-        let text = self.advance(prose_length(self.rest, !self.played));
+        let text = self.advance(prose_length(self.rest, self.stage));
         Some(Token::Prose { text, joined: false })
     }
 

@@ -3,23 +3,31 @@
 mod brackets;
 mod lines;
 mod notes;
+mod prefixes;
 mod prose;
 mod token;
-mod words;
 
 pub(super) use brackets::unquoted;
-use brackets::{comment_end, opens_line};
+use brackets::{Bracket, opens_line};
+use prefixes::{evaluation_at, is_connective, is_move_word, is_space, leads_to_point};
+pub(super) use prefixes::{is_closing_word, is_name_part, result_at};
+use prefixes::{point_at, ring_at};
 pub(super) use prose::{names_numbered_move, names_point};
 pub(super) use token::{Flaw, Token};
-use words::{evaluation_at, is_connective, is_move_word, is_space, leads_to_point};
-pub(super) use words::{is_closing_word, is_name_part, result_at};
-use words::{point_at, ring_at};
 
 use crate::words::{is_blank, is_line_end, line_ends_before};
 
 const DASHES: [char; 8] = ['-', '‐', '‑', '–', '—', '−', '－', '→'];
-/// Characters that only part one token from the next.
+/// Characters that only separate one token from the next.
 const SEPARATORS: &str = ",/|:.…>\"'_，、。．：；";
+
+/// How far the text of a game has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    /// No point has come since the last tag or result.
+    BeforeMoves,
+    AmongMoves,
+}
 
 /// Gives the tokens, each with its line number. A clone goes on from the same place.
 #[derive(Clone, Debug)]
@@ -29,13 +37,12 @@ pub(super) struct Scanner<'a> {
     line: usize,
     /// Whether lines may be titles, positions and settings, as well as moves.
     whole_records: bool,
-    /// Such a line may begin here.
-    fresh: bool,
-    /// A point has come since the last tag or result.
-    played: bool,
+    /// A line begins here, or a result has just ended a game, which counts as the same.
+    at_line_start: bool,
+    stage: Stage,
     /// The dash that `d6d5` leaves out comes next.
     owes_dash: bool,
-    /// No `{`, and no `(`, before this place is closed. Knowing so keeps the time linear.
+    /// For each [`Bracket`], a place before which none is closed. Knowing so keeps the time linear.
     open_until: [usize; 2],
 }
 
@@ -44,19 +51,22 @@ impl<'a> Iterator for Scanner<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if self.fresh {
+            if self.at_line_start {
                 self.advance_while(is_blank);
             }
             let line = self.line;
             let c = self.rest.chars().next()?;
-            let token = if std::mem::take(&mut self.fresh) && self.whole_records {
+            let token = if std::mem::take(&mut self.at_line_start) && self.whole_records {
                 self.whole_line()
             } else {
                 self.token(c)
             };
             if let Some(token) = token {
-                let parts_games = matches!(token, Token::Tag(..) | Token::End(_));
-                self.played = token.is_play() || self.played && !parts_games;
+                if token.is_play() {
+                    self.stage = Stage::AmongMoves;
+                } else if matches!(token, Token::Tag(..) | Token::End(_)) {
+                    self.stage = Stage::BeforeMoves;
+                }
                 return Some((line, token));
             }
         }
@@ -75,8 +85,8 @@ impl<'a> Scanner<'a> {
             rest: text,
             line: 1,
             whole_records: false,
-            fresh: true,
-            played: false,
+            at_line_start: true,
+            stage: Stage::BeforeMoves,
             owes_dash: false,
             open_until: [0; 2],
         }
@@ -111,19 +121,19 @@ impl<'a> Scanner<'a> {
             return Some(Token::Dash);
         }
         if !self.is_at_bullet()
-            && let Some((length, result)) = result_at(self.rest)
+            && let Some(written) = result_at(self.rest)
         {
-            self.advance(length);
-            self.fresh = true;
-            return Some(Token::End(result));
+            self.advance(written.length);
+            self.at_line_start = true;
+            return Some(Token::End(written.result));
         }
         match c {
             _ if is_line_end(c) => {
-                self.fresh = true;
+                self.at_line_start = true;
                 None
             }
             '[' => Some(self.square_bracket()),
-            '{' => Some(self.bracket(0, comment_end).map_or_else(Token::Wrong, Token::Comment)),
+            '{' => Some(self.bracket(Bracket::Comment)),
             '(' | '（' => Some(self.round_bracket()),
             '【' | '［' | '｛' | '「' => Some(self.wide_bracket()),
             '!' | '?' => Some(Token::Mark(self.advance_while(|c| matches!(c, '!' | '?')))),
@@ -199,7 +209,7 @@ impl<'a> Scanner<'a> {
         if !(is_connective(word) && leads_to_point(after)) {
             return Some(self.other_word(word));
         }
-        match &*self.advance(word.len()).to_ascii_lowercase() {
+        match self.advance(word.len()).to_ascii_lowercase().as_str() {
             "take" | "takes" => Some(Token::Take),
             "to" => Some(Token::Dash),
             "place" => {

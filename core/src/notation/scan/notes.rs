@@ -1,12 +1,12 @@
 //! The tokens that stand beside the moves: comments, variations, tags and loose words.
 
-use super::brackets::{Closing, opens_line, tag_end, variation_end};
-use super::prose::{is_prose_word, prose_length};
-use super::words::{
+use super::brackets::{Bracket, Closing, opens_line, tag_end};
+use super::prefixes::{
     is_closing_word, is_first_move, is_move_word, is_name_part, is_numbered, is_quoted_tag,
     is_space, result_at, ring_at,
 };
-use super::{Flaw, Scanner, Token};
+use super::prose::{is_prose_word, prose_length};
+use super::{Flaw, Scanner, Stage, Token};
 use crate::notation::position::fields;
 use crate::words::is_line_end;
 
@@ -27,7 +27,7 @@ impl<'a> Scanner<'a> {
         }
         let before = self.before().trim_end_matches([' ', '!', '?']);
         let joined = before.ends_with(char::is_numeric) && !word.starts_with(char::is_uppercase);
-        Token::Prose { text: self.advance(prose_length(self.rest, !self.played)), joined }
+        Token::Prose { text: self.advance(prose_length(self.rest, self.stage)), joined }
     }
 
     /// Whether `//` or `#` begins a comment here. A `#` that ends a move or a game marks a win.
@@ -43,7 +43,7 @@ impl<'a> Scanner<'a> {
         Token::Comment(self.advance_line().trim_start_matches(['#', '%', '/']))
     }
 
-    /// A semicolon begins a comment, unless it only parts moves, as in a spreadsheet's rows.
+    /// A semicolon begins a comment, unless it only separates moves, as in a spreadsheet's rows.
     pub(super) fn semicolon(&mut self) -> Option<Token<'a>> {
         let attached = self.before().ends_with(|c: char| !c.is_whitespace());
         self.advance_while(|c| c == ';');
@@ -53,8 +53,9 @@ impl<'a> Scanner<'a> {
         let is_move = |word: &str| {
             word.starts_with(|c: char| c.is_ascii_digit() || c == '*') || is_move_word(word)
         };
-        let parts_moves = (attached || !self.whole_records) && fields(cell).take(2).all(is_move);
-        (!parts_moves).then(|| Token::Comment(self.advance_line()))
+        let separates_moves =
+            (attached || !self.whole_records) && fields(cell).take(2).all(is_move);
+        if separates_moves { None } else { Some(Token::Comment(self.advance_line())) }
     }
 
     pub(super) fn glyph(&mut self) -> Token<'a> {
@@ -66,12 +67,12 @@ impl<'a> Scanner<'a> {
     /// A note in the brackets of a Chinese or Japanese keyboard.
     pub(super) fn wide_bracket(&mut self) -> Token<'a> {
         let text = self.advance_while(|c| !is_line_end(c) && !"】］｝」".contains(c));
-        match self.rest.chars().next().filter(|&c| !is_line_end(c)) {
-            Some(closing) => {
+        match self.rest.chars().next() {
+            Some(closing) if !is_line_end(closing) => {
                 self.advance(closing.len_utf8());
                 Token::Comment(text.trim_start_matches(['【', '［', '｛', '「']))
             }
-            None => Token::Wrong(Flaw::Said("a bracket is not closed on its line")),
+            _ => Token::Wrong(Flaw::Said("a bracket is not closed on its line")),
         }
     }
 
@@ -102,7 +103,7 @@ impl<'a> Scanner<'a> {
             && !value.is_empty()
             && (value.starts_with(['"', '“', '\''])
                 || BINDING_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name))
-                || in_header && self.header_goes_on());
+                || (in_header && self.header_goes_on()));
         if is_tag {
             return Token::Tag(name, value);
         }
@@ -117,39 +118,42 @@ impl<'a> Scanner<'a> {
         match ahead.rest.chars().next() {
             None => false,
             Some('[') => ahead.line <= self.line + 1,
-            Some(_) => !self.played || is_first_move(ahead.rest),
+            Some(_) => self.stage == Stage::BeforeMoves || is_first_move(ahead.rest),
         }
     }
 
     /// A point as `(ring,seat)`, a line that was not played, or a remark.
     pub(super) fn round_bracket(&mut self) -> Token<'a> {
-        let Some((length, name)) = ring_at(self.rest) else {
-            return self.bracket(1, variation_end).map_or_else(Token::Wrong, Token::Variation);
+        let Some(ring) = ring_at(self.rest) else {
+            return self.bracket(Bracket::Variation);
         };
-        let text = self.advance(length);
-        name.map_or(Token::Wrong(Flaw::Word(text)), Token::Ring)
+        let text = self.advance(ring.length);
+        match ring.name {
+            Some(name) => Token::Ring(name),
+            None => Token::Wrong(Flaw::Word(text)),
+        }
     }
 
-    /// Takes a comment or a variation, and gives its inside. If it is left open, only the bracket
-    /// is taken, so that the game's end is found as usual.
-    pub(super) fn bracket(
-        &mut self,
-        kind: usize,
-        end: fn(&str) -> Closing,
-    ) -> Result<&'a str, Flaw<'a>> {
+    /// Takes a comment or a variation. If it is left open, only the bracket is taken, so that the
+    /// game's end is found as usual.
+    pub(super) fn bracket(&mut self, bracket: Bracket) -> Token<'a> {
+        let text = self.rest;
         let at = self.before().len();
-        let end = (at >= self.open_until[kind]).then(|| end(self.rest));
         let opening = self.advance_char();
-        match end {
-            Some(Ok(end)) => {
-                let inside = self.advance(end - opening.len());
-                self.advance_char();
-                return Ok(inside);
+        if at >= self.open_until[bracket as usize] {
+            match bracket.closing(text) {
+                Closing::At(end) => {
+                    let inside = self.advance(end - opening.len());
+                    self.advance_char();
+                    return match bracket {
+                        Bracket::Comment => Token::Comment(inside),
+                        Bracket::Variation => Token::Variation(inside),
+                    };
+                }
+                Closing::NoneBefore(end) => self.open_until[bracket as usize] = at + end,
             }
-            Some(Err(searched)) => self.open_until[kind] = at + searched,
-            None => {}
         }
-        Err(Flaw::Said(["a { is never closed", "a ( is never closed"][kind]))
+        Token::Wrong(Flaw::Said(bracket.never_closed()))
     }
 
     fn advance_char(&mut self) -> &'a str {

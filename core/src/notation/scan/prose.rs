@@ -1,6 +1,7 @@
 //! Words for people that stand outside any bracket: titles, notes, and lines that set a rule.
 
-use super::words::{
+use super::Stage;
+use super::prefixes::{
     is_closing_word, is_connective, is_first_move, is_move_word, is_numbered, is_quoted_tag,
     is_space, result_at,
 };
@@ -17,7 +18,7 @@ fn resembles_point(word: &str) -> bool {
     let mut rest = word.chars();
     let foreign = rest.next().is_some_and(|c| c.is_alphabetic() && !c.is_ascii());
     is_move_word(word)
-        || foreign && rest.next().is_some_and(char::is_numeric) && rest.next().is_none()
+        || (foreign && rest.next().is_some_and(char::is_numeric) && rest.next().is_none())
 }
 
 pub(in crate::notation) fn names_point(text: &str) -> bool {
@@ -55,7 +56,7 @@ pub(super) fn is_title(line: &str) -> bool {
 }
 
 fn is_date(line: &str) -> bool {
-    let parts = Vec::from_iter(line.trim().split(['-', '.', '/']));
+    let parts: Vec<&str> = line.trim().split(['-', '.', '/']).collect();
     parts.len() == 3
         && parts.iter().all(|part| part.trim().parse::<u16>().is_ok())
         && parts.iter().any(|part| part.trim().len() == 4)
@@ -69,12 +70,13 @@ pub(super) fn is_sentence(line: &str) -> bool {
         first.chars().all(char::is_alphabetic) && !first.eq_ignore_ascii_case("x");
     names_point(line)
         && (is_prose_word(first)
-            || (is_move_word(first) || opens_with_words) && own.next().is_some_and(is_prose_word))
+            || ((is_move_word(first) || opens_with_words) && own.next().is_some_and(is_prose_word)))
 }
 
 /// The length of the note that `text` begins with. It runs to the line's end, a comment, a tag, a
 /// `(` that it does not close, or a game's result. A title also ends at its game's first move.
-pub(super) fn prose_length(text: &str, is_title: bool) -> usize {
+pub(super) fn prose_length(text: &str, stage: Stage) -> usize {
+    let is_title = stage == Stage::BeforeMoves;
     let mut after_space = false;
     for (at, c) in text.char_indices() {
         let rest = &text[at..];
@@ -83,7 +85,7 @@ pub(super) fn prose_length(text: &str, is_title: bool) -> usize {
             '{' => true,
             '[' => is_quoted_tag(rest),
             '(' => rest[1..].chars().find(|&c| "()".contains(c) || is_line_end(c)) != Some(')'),
-            _ => after_space && (ends_game(rest) || is_title && opens_game(rest)),
+            _ => after_space && (ends_game(rest) || (is_title && opens_game(rest))),
         };
         if ends {
             return at;
@@ -95,8 +97,8 @@ pub(super) fn prose_length(text: &str, is_title: bool) -> usize {
 
 /// Whether `text` begins with a result, after which the note does not go on.
 fn ends_game(text: &str) -> bool {
-    result_at(text).is_some_and(|(length, _)| {
-        let rest = text[length..].trim_start_matches(|c| is_space(c) || c == '.');
+    result_at(text).is_some_and(|written| {
+        let rest = text[written.length..].trim_start_matches(|c| is_space(c) || c == '.');
         rest.is_empty()
             || rest.starts_with(is_line_end)
             || rest.starts_with(['[', '{', '('])
@@ -118,7 +120,7 @@ pub(super) fn bare_tag(line: &str) -> Option<(&str, &str)> {
 
 /// The name and value in a line such as `MayFly = true`, `setoption name MayFly value true` or
 /// `flying = true`. Before a game's moves, an unknown switch may be a rule too.
-pub(super) fn setting(line: &str, before_moves: bool) -> Option<(&str, &str)> {
+pub(super) fn setting(line: &str, stage: Stage) -> Option<(&str, &str)> {
     let (name, value) = match line.strip_prefix("setoption name ") {
         Some(rest) => rest.split_once(" value ")?,
         None => line.split_once(['=', ':', '\t', ',', ';']).or(line.split_once(' '))?,
@@ -132,7 +134,8 @@ pub(super) fn setting(line: &str, before_moves: bool) -> Option<(&str, &str)> {
             && !SanmillOptions::is_beside_rules(name)
     };
     let assigns = line.contains(['=', ':']) || line.starts_with("setoption");
-    let binds = name.len() >= 6 && SanmillOptions::is_rule(name)
-        || assigns && !value.contains(' ') && (is_ours() || before_moves && is_unknown_switch());
+    let is_sanmills = name.len() >= 6 && SanmillOptions::is_rule(name);
+    let may_be_rule = || is_ours() || (stage == Stage::BeforeMoves && is_unknown_switch());
+    let binds = is_sanmills || (assigns && !value.contains(' ') && may_be_rule());
     binds.then_some((name, value))
 }

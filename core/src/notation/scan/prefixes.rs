@@ -3,6 +3,7 @@
 use crate::notation::fen;
 use crate::words::{is_blank, is_line_end};
 
+/// Each way to write a result, with the usual one. `*` is an open game, which has none.
 const RESULTS: [(&str, Option<&str>); 10] = [
     ("1-0", Some("1-0")),
     ("1–0", Some("1-0")),
@@ -68,13 +69,26 @@ pub(in crate::notation) fn is_name_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
-/// The length and meaning of the result that `text` begins with.
-pub(in crate::notation) fn result_at(text: &str) -> Option<(usize, Option<&'static str>)> {
+/// A result as it is written.
+#[derive(Default)]
+pub(in crate::notation) struct WrittenResult {
+    /// Its bytes in the text.
+    pub length: usize,
+    /// `1-0`, `0-1` or `1/2-1/2`, or `None` for `*`.
+    pub result: Option<&'static str>,
+}
+
+/// The result that `text` begins with.
+pub(in crate::notation) fn result_at(text: &str) -> Option<WrittenResult> {
     if !text.starts_with(['0', '1', '½', '*']) {
         return None;
     }
-    let begins = |form| text.strip_prefix(form).is_some_and(|r| !r.starts_with(char::is_numeric));
-    RESULTS.iter().find(|entry| begins(entry.0)).map(|&(form, result)| (form.len(), result))
+    for (form, result) in RESULTS {
+        if text.strip_prefix(form).is_some_and(|rest| !rest.starts_with(char::is_numeric)) {
+            return Some(WrittenResult { length: form.len(), result });
+        }
+    }
+    None
 }
 
 /// The length of the name, like `d6`, that `text` begins with.
@@ -84,17 +98,27 @@ pub(super) fn point_at(text: &str) -> Option<usize> {
     (digits > 0).then_some(1 + digits)
 }
 
-/// The length of the `(ring,seat)` that `text` begins with, and its point's name if there is one.
-pub(super) fn ring_at(text: &str) -> Option<(usize, Option<&'static str>)> {
-    let number_before = |text: &'_ str, end: char| {
-        let digits = text.trim_start_matches(' ');
-        let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-        let number = digits[..digits.len() - rest.len()].parse::<usize>().ok()?;
-        Some((number, rest.trim_start_matches(' ').strip_prefix(end)?.len()))
-    };
-    let (ring, left) = number_before(text.strip_prefix('(')?, ',')?;
-    let (seat, left) = number_before(&text[text.len() - left..], ')')?;
-    Some((text.len() - left, fen::ring_point(ring, seat)))
+/// A point that is written as `(ring,seat)`.
+pub(super) struct RingPoint {
+    /// Its bytes in the text.
+    pub length: usize,
+    /// `None` if there is no such point.
+    pub name: Option<&'static str>,
+}
+
+/// The `(ring,seat)` that `text` begins with.
+pub(super) fn ring_at(text: &str) -> Option<RingPoint> {
+    let (ring, rest) = number_before(text.strip_prefix('(')?, ',')?;
+    let (seat, rest) = number_before(rest, ')')?;
+    Some(RingPoint { length: text.len() - rest.len(), name: fen::ring_point(ring, seat) })
+}
+
+/// The number that `text` begins with, if `end` follows it, and the text after that.
+fn number_before(text: &str, end: char) -> Option<(usize, &str)> {
+    let digits = text.trim_start_matches(' ');
+    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = digits[..digits.len() - rest.len()].parse().ok()?;
+    Some((number, rest.trim_start_matches(' ').strip_prefix(end)?))
 }
 
 /// Whether a word begins with a likely point, captured or not. `U12` and `v2` do not.
@@ -117,7 +141,10 @@ pub(super) fn is_first_move(text: &str) -> bool {
 
 /// Whether `text` begins with a tag whose value has quotes.
 pub(super) fn is_quoted_tag(text: &str) -> bool {
-    let name = text.strip_prefix('[').filter(|name| name.starts_with(char::is_alphabetic));
-    let value = name.map(|name| name.trim_start_matches(is_name_part).trim_start_matches(' '));
-    value.is_some_and(|value| value.starts_with(['"', '“', '\'']))
+    let Some(name) = text.strip_prefix('[') else { return false };
+    if !name.starts_with(char::is_alphabetic) {
+        return false;
+    }
+    let value = name.trim_start_matches(is_name_part).trim_start_matches(' ');
+    value.starts_with(['"', '“', '\''])
 }

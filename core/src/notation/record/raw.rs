@@ -1,4 +1,4 @@
-//! Parting a text into games. Only one game's tags are held at a time, and none of its moves.
+//! Splitting a text into games. Only one game's tags are held at a time, and none of its moves.
 
 use super::is_derived;
 use crate::notation::replay::Census;
@@ -10,14 +10,14 @@ pub(crate) const MOST_TAGS: usize = 100;
 const SINGLE_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
 
 /// A tag or a setting.
-pub(super) struct Header<'a> {
+pub(super) struct HeaderLine<'a> {
     pub line: usize,
     pub name: &'a str,
     pub value: String,
 }
 
 /// One game's stretch of the text, not yet checked.
-pub(super) struct Draft<'a> {
+pub(super) struct RawGame<'a> {
     start: Scanner<'a>,
     /// The number of its tokens.
     length: usize,
@@ -26,21 +26,22 @@ pub(super) struct Draft<'a> {
     pub text: &'a str,
     /// The line of its first token.
     pub line: usize,
-    pub tags: Vec<Header<'a>>,
-    pub settings: Vec<Header<'a>>,
+    pub tags: Vec<HeaderLine<'a>>,
+    pub settings: Vec<HeaderLine<'a>>,
     /// The line of the first tag or setting beyond `MOST_TAGS`.
     pub overflow: Option<usize>,
     pub census: Census,
     pub result: Option<&'static str>,
     /// It has a tag, whole or broken, or a setting.
     headed: bool,
+    /// It has a token that cannot be read.
     flawed: bool,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> RawGame<'a> {
     /// Takes the next game from `scanner`.
     pub fn next(scanner: &mut Scanner<'a>) -> Option<Self> {
-        let mut draft = Self {
+        let mut raw = Self {
             start: scanner.clone(),
             length: 0,
             end: None,
@@ -58,26 +59,27 @@ impl<'a> Draft<'a> {
         let mut last_line = 0;
         while let Some((line, token)) = ahead.next() {
             let set_apart = matches!(token, Token::Prose { .. }) && line > last_line + 1;
-            let titles_next = || ahead.clone().next().is_some_and(|next| draft.ends_before(next.1));
-            if draft.ends_before(token) || set_apart && draft.census.has_play() && titles_next() {
+            let titles_next =
+                || ahead.clone().next().is_some_and(|(_, next)| raw.ends_before(next));
+            if raw.ends_before(token) || (set_apart && raw.census.has_play() && titles_next()) {
                 break;
             }
             scanner.clone_from(&ahead);
             last_line = line;
-            draft.add(line, token);
+            raw.add(line, token);
             // A result before any game is part of a title.
             if let Token::End(result) = token
-                && draft.is_game()
+                && raw.is_game()
             {
-                draft.result = result;
-                draft.end = Some(draft.length - 1);
+                raw.result = result;
+                raw.end = Some(raw.length - 1);
                 let closing = closing_comments(ahead, line);
-                draft.length += scanner.take(closing).count();
+                raw.length += scanner.take(closing).count();
                 break;
             }
         }
-        draft.text = scanner.text_since(&draft.start).trim();
-        draft.is_game().then_some(draft)
+        raw.text = scanner.text_since(&raw.start).trim();
+        raw.is_game().then_some(raw)
     }
 
     fn is_game(&self) -> bool {
@@ -91,7 +93,7 @@ impl<'a> Draft<'a> {
         let stray = self.flawed && !self.headed;
         let over = self.census.has_play() || stray;
         match token {
-            Token::Tag(name, _) => over || is_single(name) && self.tag(name).is_some(),
+            Token::Tag(name, _) => over || (is_single(name) && self.tag(name).is_some()),
             Token::Wrong(Flaw::UnclosedTag) => self.census.has_play(),
             Token::Setting(..) => over,
             Token::Number { digits: "1", resumed: false } => points + digits >= 2 || stray,
@@ -109,23 +111,22 @@ impl<'a> Draft<'a> {
         self.flawed |= matches!(token, Token::Wrong(_));
         self.headed |=
             matches!(token, Token::Tag(..) | Token::Setting(..) | Token::Wrong(Flaw::UnclosedTag));
-        let (headers, name, value) = match token {
-            _ if self.overflow.is_some() => return,
-            Token::Tag(name, value) => (&mut self.tags, name, value),
-            Token::Setting(name, value) => (&mut self.settings, name, value),
-            _ => return,
-        };
+        if self.overflow.is_some() {
+            return;
+        }
+        let (Token::Tag(name, value) | Token::Setting(name, value)) = token else { return };
+        let is_tag = matches!(token, Token::Tag(..));
+        let headers = if is_tag { &mut self.tags } else { &mut self.settings };
         // Derived tags do not count, so that a record stays readable when writing adds them.
-        if matches!(token, Token::Tag(..)) && is_derived(name)
-            || headers.iter().filter(|tag| !is_derived(tag.name)).count() < MOST_TAGS
-        {
-            headers.push(Header { line, name, value: unquoted(value) });
+        let is_free = is_tag && is_derived(name);
+        if is_free || headers.iter().filter(|tag| !is_derived(tag.name)).count() < MOST_TAGS {
+            headers.push(HeaderLine { line, name, value: unquoted(value) });
         } else {
-            self.overflow.get_or_insert(line);
+            self.overflow = Some(line);
         }
     }
 
-    pub fn tag(&self, name: &str) -> Option<&Header<'a>> {
+    pub fn tag(&self, name: &str) -> Option<&HeaderLine<'a>> {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
 
@@ -134,7 +135,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The tag, unless it is empty.
-    pub fn filled_tag(&self, name: &str) -> Option<&Header<'a>> {
+    pub fn filled_tag(&self, name: &str) -> Option<&HeaderLine<'a>> {
         self.tag(name).filter(|tag| !tag.value.trim().is_empty())
     }
 
