@@ -34,24 +34,12 @@ struct VariantFile {
     rules: BTreeMap<Spanned<String>, toml::Value>,
 }
 
-/// It is read from a list of any length, as `toml` would drop a third number of a pair unseen.
+/// As an untagged enum it has its own message, and refuses a third number, which `toml` would drop
+/// from a plain pair.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Vec<f64>")]
-struct Coordinates {
-    x: f64,
-    y: f64,
-}
-
-impl TryFrom<Vec<f64>> for Coordinates {
-    type Error = &'static str;
-
-    fn try_from(numbers: Vec<f64>) -> Result<Self, Self::Error> {
-        match numbers[..] {
-            // Adding zero turns -0.0 into 0.0, so that the two sort as equal.
-            [x, y] => Ok(Self { x: x + 0.0, y: y + 0.0 }),
-            _ => Err("expected two coordinates, as in [1, 7]"),
-        }
-    }
+#[serde(untagged, expecting = "expected two coordinates, as in [1, 7]")]
+enum Coordinates {
+    Pair(f64, f64),
 }
 
 /// What is wrong in a file, and where.
@@ -134,7 +122,7 @@ impl VariantFile {
         let mut points: Vec<_> = self.points.get_ref().iter().collect();
         points.sort_by_key(|(name, _)| name.span().start);
         let mut sites: Vec<Site> = Vec::new();
-        for (key, &Coordinates { x, y }) in points {
+        for (key, &Coordinates::Pair(x, y)) in points {
             let name = key.get_ref().to_ascii_lowercase();
             let fault = |cause: &str| {
                 Err(FileFault { span: key.span(), cause: format!("point {name:?} {cause}") })
@@ -152,7 +140,8 @@ impl VariantFile {
             if is_taken || !x.is_finite() || !y.is_finite() {
                 return fault("needs finite coordinates of its own");
             }
-            sites.push(Site { name, x, y });
+            // Adding zero turns -0.0 into 0.0, so that the two sort as equal.
+            sites.push(Site { name, x: x + 0.0, y: y + 0.0 });
         }
         sites.sort_by(|a, b| b.y.total_cmp(&a.y).then(a.x.total_cmp(&b.x)));
         Ok(sites)
@@ -194,5 +183,22 @@ fn as_typed(value: &toml::Value) -> String {
         toml::Value::Boolean(switch) => switch.to_string(),
         toml::Value::Array(list) => list.iter().map(as_typed).collect::<Vec<_>>().join(","),
         other => other.type_str().to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_has_two_coordinates() {
+        let file = Game::variant_file("three").unwrap();
+        let line = 1 + file.lines().position(|line| line == "b2 = [2, 2]").unwrap();
+        for wrong in ["[2]", "[2, 2, 2]", "2", r#"["b", 2]"#] {
+            let error = Game::from_toml("f", &file.replace("[2, 2]", wrong)).unwrap_err();
+            let wanted = format!("f, line {line}: expected two coordinates, as in [1, 7]");
+            assert_eq!(error.to_string(), wanted);
+        }
+        assert!(Game::from_toml("f", &file.replace("[2, 2]", "[2.5, 2]")).is_ok());
     }
 }

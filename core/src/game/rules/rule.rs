@@ -9,6 +9,7 @@ pub(crate) struct Rule {
     /// Its name in `KEY=VALUE`, in variant files and in records.
     pub key: &'static str,
     /// Its label in a form.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only an answer has a form"))]
     pub label: &'static str,
     pub values: Values,
     pub in_identity: InIdentity,
