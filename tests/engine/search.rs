@@ -120,7 +120,8 @@ fn the_side_that_is_behind_takes_a_draw_by_rule() {
         let game = variant("standard", rules);
         Engine::new(&game).search(&history(&game, position, moves), &depth(4)).unwrap().score
     };
-    assert_eq!(score(&[], shuffle), Score::Estimate(0));
+    assert_eq!(score(&[], shuffle), Score::Exact(Value::DRAW));
+    assert_eq!(score(&["repetition=4"], &format!("{shuffle} g4-f4 a7-d7")), Score::Estimate(0));
     assert!(score(&["repetition=0"], shuffle).number() < -100);
     assert_eq!(score(&["no-progress=1"], ""), Score::Estimate(0));
     assert!(score(&["endgame-no-progress=1"], "").number() < -100);

@@ -302,5 +302,5 @@ fn a_corrupt_table_is_an_error() {
     let error = engine.search(&history(&game, "start", ""), &limits).unwrap_err();
     assert!(matches!(error, morris_tb::Error::Corrupt { .. }), "{error}");
     let (status, out, _) = run_in(folder.path(), &["uci", "--variant=five"], "go depth 14\n");
-    assert!(status == 1 && out.contains("error") && out.ends_with("bestmove none\n"), "{out}");
+    assert!(status == 1 && out.contains("fails its checksum"), "{out}");
 }

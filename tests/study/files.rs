@@ -110,7 +110,7 @@ fn a_failed_command_leaves_the_old_file() {
     let partial = "morris build --variant six --tables t --max-total 7 && rm t/*/3-3-0-0.*";
     desk.shell(partial, 0);
     let export = "! morris dataset export --variant six --tables t --from all --out old";
-    desk.survives(0, "the tables do not cover", &[export]);
+    desk.survives(0, "needs the table 3-3-0-0", &[export]);
     let full = [
         "ulimit -f 0; morris dataset expand d --out old",
         "ulimit -f 0; morris dataset export --from all --out old",

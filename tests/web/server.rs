@@ -75,8 +75,10 @@ fn analysis_tells_the_ending_the_replies_and_the_build() {
     let view =
         server.get(&format!("/api/standard/analysis?position={first}&moves={shuffle}+{shuffle}")).1;
     assert_eq!(view["ending"], json!({ "text": "Draw by repetition", "winner": null }));
+    assert_eq!((&view["value"], &view["moves"]), (&json!("draw"), &json!([])));
+    let view = server.get(&format!("/api/standard/analysis?position={first}")).1;
     let build = view["build"].as_str().unwrap();
-    assert!(build.starts_with("morris build --rule 'flying=false' --tables "), "{build}");
+    assert!(build.starts_with("morris build --rule flying=false --tables "), "{build}");
     assert!(build.ends_with(" --phase moving --max-total 6"));
     let view = server.get("/api/standard/analysis?position=BW./.../.../W...../.../W../..._b_0_0").1;
     assert_eq!(view["ending"]["winner"], "white");

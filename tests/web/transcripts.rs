@@ -17,7 +17,7 @@ fn a_position_is_the_one_after_its_moves() {
         ("position startpos moves 1. d6 f4", after_two),
         (".../.W./.../....../.../.../..._b_8_9_moves_f4", after_two),
         (&pasted("fen-moves-false-capture"), ".WB/WB./BW./WBWW.W/.WB/..B/BWB w 0 0"),
-        (&pasted("fen-black-first-nine"), "BBB/BWB/..W/....W./..B/W.B/..W w 3 2"),
+        (&pasted("fen-black-first-nine").replace('X', "*"), "BBB/BWB/..W/....W./..B/W.B/..W w 3 2"),
         (&pasted("ring-moves-uci"), ".../.../.../.W..../W../.B./... b 7 8"),
         (
             "WW./BB./.../B....W/.../.../..B w 0 0 moves (3,3)->(3,2) -(2,1)",
