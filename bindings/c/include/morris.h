@@ -14,7 +14,7 @@
 // The origin of a placement.
 #define MORRIS_HAND -1
 
-// In place of a clock: the value ignores any move limit.
+// In place of a clock: it is taken to be 0, and the value's plies are those to the end.
 #define MORRIS_NO_CLOCK -1
 
 // How a call ended.
@@ -33,7 +33,7 @@ typedef enum MorrisStatus {
 
 // A result for the side to move.
 typedef enum MorrisOutcome {
-  // No table covers the position.
+  // The tables do not decide it.
   MORRIS_OUTCOME_UNKNOWN = -2,
   // It loses.
   MORRIS_OUTCOME_LOSS = -1,
@@ -111,14 +111,14 @@ enum MorrisStatus morris_open(struct MorrisTables *tables,
 // Closes a handle, which no other thread may be using. Closing it again is an error, and no more.
 enum MorrisStatus morris_close(struct MorrisTables *tables, struct MorrisError *error);
 
-// The outcome alone, without any move limit. It is the quick call, for the leaves of a search.
+// The outcome alone, with the clock at 0. It is the quick call, for the leaves of a search.
 enum MorrisStatus morris_outcome(const struct MorrisTables *tables,
                                  const struct MorrisPosition *position,
                                  enum MorrisOutcome *outcome,
                                  struct MorrisError *error);
 
-// The value with its distance. `clock` is `MORRIS_NO_CLOCK`, or the plies since the last placement or
-// capture, for the value under the rules' move limit.
+// The value with its distance. `clock` is `MORRIS_NO_CLOCK`, or under a move limit the plies since the
+// last placement or capture.
 enum MorrisStatus morris_probe(const struct MorrisTables *tables,
                                const struct MorrisPosition *position,
                                int32_t clock,
