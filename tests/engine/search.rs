@@ -123,7 +123,12 @@ fn the_side_that_is_behind_takes_a_draw_by_rule() {
         let game = with_rules(Game::standard(), rules);
         Engine::new(&game).search(&history(&game, position, moves), &depth(4)).unwrap().score
     };
-    assert_eq!(score(&[], shuffle), Score::Estimate(0));
+    assert_eq!(score(&[], shuffle), Score::Exact(Value::DRAW));
+    let standard = variant("standard", &[]);
+    let white_first = position.replace(" b ", " w ");
+    let one_short = history(&standard, &white_first, "a7-d7 g4-f4 d7-a7 f4-g4 a7-d7 g4-f4 d7-a7");
+    let report = Engine::new(&standard).search(&one_short, &depth(4)).unwrap();
+    assert_eq!(report.score, Score::Estimate(0));
     assert!(score(&["repetition=0"], shuffle).number() < -100);
     assert_eq!(score(&["no-progress=1"], ""), Score::Estimate(0));
     assert!(score(&["endgame-no-progress=1"], "").number() < -100);
