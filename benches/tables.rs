@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput};
 use morris_tb::probe::Detail;
-use morris_tb::solve::{Build, Plan, Report, Scope, Stage};
-use morris_tb::{Game, Position, Result, Subspace, Tables};
+use morris_tb::solve::{Build, Built, Plan, Scope, Stage};
+use morris_tb::{Game, Job, Position, Result, Subspace, Tables};
 
 /// A pair with slides and a long retrograde end, and a stored layer of the placing phase.
 const MOVING: Subspace = Subspace::new(6, 4, 0, 0);
@@ -16,16 +16,17 @@ const POSITIONS: u64 = 4096;
 
 fn plan(only: Option<Subspace>) -> Result<Plan> {
     let mut scope = Scope::default();
-    (scope.max_total, scope.only) = (Some(10), only);
+    scope.max_total = Some(10);
+    scope.only = only;
     Plan::new(&Game::standard(), scope, Detail::Distances)
 }
 
-fn rebuild(folder: &Path, subspace: Subspace) -> Result<Report> {
+fn rebuild(folder: &Path, subspace: Subspace) -> Result<Built> {
     let plan = plan(Some(subspace))?;
     for file in plan.files(folder, subspace)? {
         std::fs::remove_file(file).expect("the table is there");
     }
-    Build::new(plan, folder)?.run()
+    Build::new(plan, folder)?.run(&Job::new())
 }
 
 fn solver(criterion: &mut Criterion, folder: &Path) -> Result<()> {
@@ -43,12 +44,8 @@ fn solver(criterion: &mut Criterion, folder: &Path) -> Result<()> {
     for (subspace, stage) in stages {
         let time = |_| {
             let report = rebuild(folder, subspace).expect("the unit builds");
-            report
-                .stages
-                .iter()
-                .filter(|spent| spent.0 == stage)
-                .map(|spent| spent.1)
-                .sum::<Duration>()
+            let spent = report.stages.iter().find(|spent| spent.stage == stage);
+            Duration::from_secs_f64(spent.map_or(0.0, |spent| spent.seconds))
         };
         group.throughput(Throughput::Elements(plan(Some(subspace))?.entries()));
         group.bench_function(format!("{stage:?}"), |b| {
@@ -87,7 +84,7 @@ fn probes(criterion: &mut Criterion, folder: &Path) -> Result<()> {
 
 fn main() -> Result<()> {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    Build::new(plan(None)?, folder.path())?.run()?;
+    Build::new(plan(None)?, folder.path())?.run(&Job::new())?;
     let mut criterion = Criterion::default().configure_from_args();
     probes(&mut criterion, folder.path())?;
     solver(&mut criterion, folder.path())?;

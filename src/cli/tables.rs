@@ -5,17 +5,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::Error;
-use crate::folders::{self, Copied, Coverage, Distances, Exported, MalomExport, Packer, Program};
+use crate::export::{
+    self as folders, Copied, Coverage, Distances, Exported, MalomExport, Packer, Program,
+};
 use crate::words::counted;
 use anyhow::{Result, anyhow, bail};
 use indicatif::{DecimalBytes, HumanDuration};
 use serde_json::json;
 
-use crate::cli::build::{Extent, Part, command, explain, explain_in};
+use crate::cli::build::{Extent, Selection, build_command, explain, explain_in};
 use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::files;
-use crate::cli::interrupt::interruptible_job;
-use crate::cli::progress::Progress;
+
+use crate::cli::progress::Display;
 
 /// List, copy, pack, export or trim a folder of tables
 #[derive(clap::Args)]
@@ -34,7 +36,7 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         to: PathBuf,
         #[command(flatten)]
-        part: Part,
+        part: Selection,
     },
     /// Write the smallest files that give every outcome. An interrupted run resumes
     Pack {
@@ -143,17 +145,15 @@ fn explain_stop(error: Error) -> anyhow::Error {
     }
 }
 
-fn copy(common: &Common, root: &Path, to: &Path, part: &Part) -> Result<()> {
+fn copy(common: &Common, root: &Path, to: &Path, part: &Selection) -> Result<()> {
     let game = common.game()?;
     files::reserve(&folders::variant_file(&game, to)?)?;
     let part =
         folders::Part::new(&game, root, part.extent.scope(None), part.detail(), part.limited)
             .map_err(|error| explain_in(common, error))?;
-    let progress = Progress::new(part.bytes(), "bytes");
-    let copied = part
-        .copy(to, &interruptible_job()?, |bytes| progress.advance(bytes))
-        .map_err(explain_stop)?;
-    drop(progress);
+    let display = Display::interruptible()?;
+    let copied = part.copy(to, &display.job).map_err(explain_stop)?;
+    display.clear();
     let Copied { folder, files, skipped, bytes, lacking, .. } = &copied;
     if *lacking > 0 {
         note(format_args!("The source lacks {} of that part.", counted(*lacking, "table")));
@@ -186,11 +186,9 @@ fn pack(common: &Common, root: &Path, Target { to, extent }: &Target, dry_run: b
         return if common.json { say_json(&packed) } else { say(cost) };
     }
     note(cost);
-    let progress = Progress::new(packer.all_entries(), "entries");
-    packed = packer
-        .run(&interruptible_job()?, |entries| progress.advance(entries))
-        .map_err(explain_stop)?;
-    drop(progress);
+    let display = Display::interruptible()?;
+    packed = packer.run(&display.job).map_err(explain_stop)?;
+    display.clear();
     if common.json {
         return say_json(&packed);
     }
@@ -216,15 +214,15 @@ fn export(
     let game = common.game()?;
     let export = MalomExport::new(&game, root, target.extent.scope(None), program, &target.to)?;
     // Sanmill's rules may need other tables than those of the command line's.
-    let mut build = command(common, &["build"]);
+    let mut build = build_command(common, &[]);
     if let Some(rule) = export.added_rule(&game) {
         build += &format!(" --rule {rule}");
     }
     let summary = if dry_run {
         export.summary()
     } else {
-        let progress = Progress::new(export.all_bytes(), "bytes");
-        match export.run(&interruptible_job()?, |bytes| progress.advance(bytes)) {
+        let display = Display::interruptible()?;
+        match export.run(&display.job) {
             Err(Error::Missing(lack)) => bail!("{lack}. `{build}` makes the tables"),
             summary => summary.map_err(explain_stop)?,
         }

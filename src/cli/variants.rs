@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use crate::Game;
-use crate::answers::{VariantCost, VariantCosts};
+
 use crate::game::Rules;
-use crate::solve::Plan;
+use crate::solve::{Plan, VariantCost, VariantCosts};
 use anyhow::Result;
 use indicatif::{DecimalBytes, HumanBytes, HumanCount, HumanDuration};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::cli::build::Part;
+use crate::cli::build::Selection;
 use crate::cli::common::{Common, say, say_json};
 use crate::cli::report::table;
 
@@ -21,7 +21,7 @@ pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    part: Part,
+    part: Selection,
 }
 
 #[derive(clap::Subcommand)]
@@ -72,7 +72,7 @@ fn row(cost: &VariantCost) -> [String; 9] {
         .filter(|(key, usual)| cost.rules.get(key).is_some_and(|value| value != usual));
     let rules = unusual.map(|(key, _)| format!("{key}={}", cost.rules[key]));
     [
-        cost.aliases.iter().fold(cost.name.clone(), |names, alias| names + ", " + alias),
+        [&[cost.name.as_str()], &cost.aliases[..]].concat().join(", "),
         cost.points.to_string(),
         cost.symmetries.to_string(),
         cost.subspaces.to_string(),

@@ -84,9 +84,9 @@ impl Part {
     }
 
     /// Copies it into the folder of tables `root`, with a variant file and a manifest. Every file is
-    /// checked, and a sound one of the same values that is there already stays. `progress` gets the
-    /// bytes as they are done.
-    pub fn copy(&self, root: &Path, stop: &Job, progress: impl Fn(u64)) -> Result<Copied> {
+    /// checked, and a sound one of the same values that is there already stays. Its progress is in bytes.
+    pub fn copy(&self, root: &Path, job: &Job) -> Result<Copied> {
+        job.begin(self.bytes(), "bytes");
         let rule_set = self.sets[0].source.elsewhere(root, &self.sets[0].index)?;
         let mut copied = Copied {
             folder: rule_set.path().display().to_string(),
@@ -95,7 +95,7 @@ impl Part {
             ..Copied::default()
         };
         for set in self.sets.iter().filter(|set| !set.tables.is_empty()) {
-            set.copy(root, stop, &progress, &mut copied)?;
+            set.copy(root, job, &mut copied)?;
         }
         rule_set.write_variant(&self.game)?;
         Ok(copied)
@@ -130,24 +130,15 @@ impl TableSet {
         self.tables.iter().flat_map(Table::files)
     }
 
-    fn copy(
-        &self,
-        root: &Path,
-        stop: &Job,
-        progress: &dyn Fn(u64),
-        copied: &mut Copied,
-    ) -> Result<()> {
+    fn copy(&self, root: &Path, job: &Job, copied: &mut Copied) -> Result<()> {
         let target = self.source.elsewhere(root, &self.index)?;
         let path = |label: &Label| target.path_of(label.subspace, label.detail);
         let (there, new): (Vec<_>, Vec<_>) =
             self.files().partition(|file| path(file.label()).exists());
         if self.index.limits().is_none() {
             let differs = |file: &&TableFile| {
-                target
-                    .file(*file.label())
-                    .ok()
-                    .flatten()
-                    .is_none_or(|old| old.hash() != file.hash())
+                let old = target.file(*file.label());
+                !matches!(old, Ok(Some(old)) if old.hash() == file.hash())
             };
             Manifest::check_known(self.index.game(), there.into_iter().filter(differs))?;
         }
@@ -161,7 +152,7 @@ impl TableSet {
             Err(error) => return Err(error),
         };
         for file in self.files() {
-            stop.go_on()?;
+            job.go_on()?;
             let label = file.label();
             if target.has_same(file) {
                 copied.skipped += 1;
@@ -171,7 +162,7 @@ impl TableSet {
                 copied.files += 1;
             }
             manifest.insert(label.subspace, label.detail, file.hash());
-            progress(file.size());
+            job.advance(file.size());
         }
         manifest.write_to(&target)
     }

@@ -37,7 +37,7 @@ struct FaultySet {
 
 impl Repair {
     /// Checks every block of the units of `scope`, and any pack. It changes nothing.
-    pub fn new(game: &Game, root: &Path, scope: Scope, stop: &Job) -> Result<Self> {
+    pub fn new(game: &Game, root: &Path, scope: Scope, job: &Job) -> Result<Self> {
         let mut repair = Self {
             game: game.clone(),
             root: root.to_owned(),
@@ -54,19 +54,19 @@ impl Repair {
                 files: Vec::new(),
                 has_damaged_manifest: false,
             };
-            for (path, fault) in verifier.quick(known.as_ref(), stop, |_| {})?.faults() {
-                match Kind::of(&path).and_then(Kind::table_file) {
+            for fault in verifier.quick(known.as_ref(), job)?.faults() {
+                match Kind::of(Path::new(&fault.file)).and_then(Kind::table_file) {
                     Some(file) => set.files.push(file),
                     None => set.has_damaged_manifest = true,
                 }
-                repair.faults.push(format!("{}: {fault}", path.display()));
+                repair.faults.push(fault.to_string());
             }
             repair.sets.push(set);
         }
         // A job on a cluster touches no other unit's files.
         if scope.only.is_none() {
             let faults = match PackVerifier::new(game, root) {
-                Ok(Some(verifier)) => verifier.quick()?.faults,
+                Ok(Some(verifier)) => verifier.quick(job)?.faults,
                 Ok(None) => Vec::new(),
                 Err(error @ Error::Corrupt { .. }) => vec![error.to_string()],
                 Err(error) => return Err(error),
@@ -106,7 +106,7 @@ impl Repair {
 
     /// Once the tables are built, lists the new files in the folder's manifests, and writes the pack's
     /// faulty files again from the tables beside it.
-    pub fn finish(&self, stop: &Job) -> Result<()> {
+    pub fn finish(&self, job: &Job) -> Result<()> {
         for set in self.sets.iter().filter(|set| !set.files.is_empty()) {
             let index = set.index()?;
             let folder = Folder::new(&self.root, &index)?;
@@ -125,10 +125,10 @@ impl Repair {
                 manifest.write_to(&folder)?;
             }
         }
-        if self.has_faulty_pack { self.mend_pack(stop) } else { Ok(()) }
+        if self.has_faulty_pack { self.mend_pack(job) } else { Ok(()) }
     }
 
-    fn mend_pack(&self, stop: &Job) -> Result<()> {
+    fn mend_pack(&self, job: &Job) -> Result<()> {
         let folder = Folder::new(&self.root, &Index::new(&self.game))?;
         let catalogue = folder.catalogue()?;
         let subspaces: Vec<Subspace> = match readable_index(&catalogue)? {
@@ -141,7 +141,7 @@ impl Repair {
             }
         };
         let game = with_room_for(&self.game, subspaces.iter().copied())?;
-        Packer::of(Index::new(&game), &folder, &subspaces, folder.clone())?.run(stop, |_| {})?;
+        Packer::of(Index::new(&game), &folder, &subspaces, folder.clone())?.run(job)?;
         Ok(())
     }
 }

@@ -1,23 +1,25 @@
 //! A build: the units of a plan that a folder lacks, and the means to solve them.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::Instant;
 
 use morris_tb_core::Cpu;
 
 use super::lock::clear_leftovers;
-use super::plan::Plan;
-use super::schedule::Event;
+use super::plan::{Plan, Unit};
+use super::reports::Built;
+use super::schedule::UnitEnd;
 use super::solver::Solver;
 use super::unit;
-use super::workers::Stage;
+
 use crate::Job;
 use crate::game::Subspace;
 use crate::memory::available_memory;
 use crate::store::{Check, Detail, Folder, Label};
 use crate::words::{counted, size};
-use crate::{Error, Result};
+use crate::{Error, Result, Tables};
 
 /// The memory that a build allows itself, unless a unit needs more. What is left over beside the
 /// running units keeps solved sheets, which saves reading them again.
@@ -25,24 +27,15 @@ const DEFAULT_MEMORY: u64 = 2400 << 20;
 /// The same for outcomes alone, whose sheets are a quarter of the size.
 const OUTCOMES_MEMORY: u64 = 1400 << 20;
 
-/// What a finished build used.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Report {
-    /// The most bytes of sheets in memory at once.
-    pub peak_sheet_bytes: u64,
-    /// The time of all threads in each stage.
-    pub stages: Vec<(Stage, Duration)>,
-}
-
 /// Builds tables, on as many threads of its own as the current rayon pool has.
 ///
 /// ```
-/// use morris_tb::{Game, Tables, Value, probe::Detail, solve::{Build, Plan, Scope}};
+/// use morris_tb::{Game, Job, Tables, Value, probe::Detail, solve::{Build, Plan, Scope}};
 ///
-/// let (game, folder) = (Game::named("three")?, tempfile::tempdir().unwrap());
+/// let game = Game::named("three")?;
+/// let folder = tempfile::tempdir().unwrap();
 /// let plan = Plan::new(&game, Scope::default(), Detail::Distances)?;
-/// Build::new(plan, folder.path())?.run()?;
+/// Build::new(plan, folder.path())?.run(&Job::new())?;
 /// assert_eq!(Tables::open(&game, folder.path())?.value(&game.start())?, Some(Value::win(9)));
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
@@ -59,19 +52,17 @@ impl Build {
     /// Finds the units of `plan` that the folder of tables `root` lacks. It writes nothing.
     pub fn new(mut plan: Plan, root: impl AsRef<Path>) -> Result<Self> {
         let folder = Folder::new(root.as_ref(), &plan.index)?;
-        let is_built = |subspace| {
+        let is_built = |subspace| -> Result<bool> {
             let table = folder.table(&plan.index, subspace, plan.detail)?;
             Ok(table.is_some_and(|table| table.detail() == plan.detail))
         };
         let mut lacking = Vec::new();
         for unit in &plan.units {
-            if unit
-                .subspaces
-                .iter()
-                .map(|&subspace| is_built(subspace))
-                .collect::<Result<Vec<_>>>()?
-                .contains(&false)
-            {
+            let mut is_whole = true;
+            for &subspace in &unit.subspaces {
+                is_whole &= is_built(subspace)?;
+            }
+            if !is_whole {
                 lacking.push(unit.clone());
             }
         }
@@ -147,7 +138,9 @@ impl Build {
         if needed > available {
             return refuse("memory", needed, format!("{} is available", size(available)));
         }
-        if let Some(limit) = self.memory.filter(|&limit| needed > limit) {
+        if let Some(limit) = self.memory
+            && needed > limit
+        {
             return refuse("memory", needed, format!("the limit is {}", size(limit)));
         }
         let (free, existing) = crate::store::disk::free_space(self.folder())?;
@@ -155,7 +148,7 @@ impl Build {
             let there = format!("{} has {} free", existing.display(), size(free));
             return refuse("disk", plan.disk(), there);
         }
-        let planned: std::collections::HashSet<&Subspace> =
+        let planned: HashSet<&Subspace> =
             plan.units.iter().flat_map(|unit| &unit.subspaces).collect();
         let inputs = plan
             .units
@@ -173,14 +166,34 @@ impl Build {
         Ok(wanted.min(available / 8 * 7).max(needed))
     }
 
-    /// Builds all that is lacking.
-    pub fn run(&self) -> Result<Report> {
-        self.run_observed(&Job::new(), |_| {})
+    /// Builds all that is lacking. If the job is stopped, a later build goes on from the units that
+    /// were finished. Its progress is in positions.
+    pub fn run(&self, job: &Job) -> Result<Built> {
+        Self::run_all(std::slice::from_ref(self), job)
     }
 
-    /// Like [`Build::run`], but tells of its progress, and ends soon after `stop` is set. A later
-    /// build goes on from the units that were finished.
-    pub fn run_observed(&self, stop: &Job, mut observe: impl FnMut(Event)) -> Result<Report> {
+    /// Runs builds of one game and folder in turn, as one stage of the job.
+    pub fn run_all(builds: &[Self], job: &Job) -> Result<Built> {
+        let pace = Pace::begin(builds, job);
+        let mut built = Built::default();
+        for build in builds {
+            build.solve(&pace, &mut built)?;
+        }
+        if let Some(last) = builds.last() {
+            built.set_start(&Tables::open(last.plan.game(), last.folder.root())?)?;
+        }
+        Ok(built)
+    }
+
+    /// Adds what it does to `built`, for a caller that wants to know that even after a failure.
+    pub(crate) fn add_to(&self, built: &mut Built, job: &Job) -> Result<()> {
+        self.solve(&Pace::begin(std::slice::from_ref(self), job), built)
+    }
+
+    fn solve(&self, pace: &Pace, built: &mut Built) -> Result<()> {
+        let started = Instant::now();
+        built.cpu = self.cpu.to_string();
+        built.skipped += self.found;
         let plan = &self.plan;
         let game = self.plan.game();
         // Leftovers go first, because they may be what fills the disk.
@@ -190,8 +203,42 @@ impl Build {
         // The pool must leave room for the retrograde queue, and for the file that is being read.
         let beside = plan.units.iter().map(|unit| unit.sheet_bytes / 7).max().unwrap_or(0);
         let budget = memory.saturating_sub(plan.shared_bytes() + beside);
-        let solver = Solver::new(plan, &self.folder, self.cpu, budget, stop)?;
-        solver.run(&plan.units, &mut observe)?;
-        Ok(Report { peak_sheet_bytes: solver.pool.peak_bytes(), stages: solver.workers.times() })
+        let solver = Solver::new(plan, &self.folder, self.cpu, budget, pace.job)?;
+        solver.run(&plan.units, &mut |unit, ending| {
+            match ending {
+                UnitEnd::Written { bytes } => {
+                    built.built.push(unit.subspaces[0]);
+                    built.bytes += bytes;
+                }
+                UnitEnd::BuiltElsewhere => built.skipped += 1,
+            }
+            pace.advance(unit);
+        })?;
+        built.seconds += started.elapsed().as_secs_f64();
+        built.peak_sheet_bytes = built.peak_sheet_bytes.max(solver.pool.peak_bytes());
+        for (stage, time) in solver.workers.times() {
+            built.add_time(stage, time);
+        }
+        Ok(())
+    }
+}
+
+/// Reports progress. Units differ in their cost for each position, so each counts for the share of
+/// all positions that it has of the estimated time.
+struct Pace<'a> {
+    job: &'a Job,
+    positions_a_second: f64,
+}
+
+impl<'a> Pace<'a> {
+    fn begin(builds: &[Build], job: &'a Job) -> Self {
+        let positions = builds.iter().map(|build| build.plan.entries()).sum();
+        let seconds: f64 = builds.iter().map(|build| build.plan.time().as_secs_f64()).sum();
+        job.begin(positions, "positions");
+        Self { job, positions_a_second: positions as f64 / seconds }
+    }
+
+    fn advance(&self, unit: &Unit) {
+        self.job.advance((unit.time.as_secs_f64() * self.positions_a_second) as u64);
     }
 }

@@ -33,12 +33,12 @@ mod unit;
 mod word;
 mod workers;
 
-pub use build::{Build, Report};
+pub use build::Build;
 pub(crate) use loaded::{Lookup, with_loaded};
 pub use morris_tb_core::Cpu;
 pub use plan::{Plan, Scope, Unit};
 pub(crate) use progress::InMemorySolver;
 pub use reports::{BuildCost, Built, StageTime, VariantCost, VariantCosts};
-pub use schedule::Event;
+
 pub(crate) use unit::{inputs, members};
 pub use workers::Stage;

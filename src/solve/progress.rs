@@ -32,7 +32,7 @@ impl ProgressSolver for InMemorySolver {
         &self,
         tables: &Tables,
         subspace: Subspace,
-        stop: &Job,
+        job: &Job,
     ) -> Result<Box<dyn ProgressTable>> {
         let game = tables.game();
         let scope = Scope { only: Some(subspace), ..Scope::default() };
@@ -41,7 +41,7 @@ impl ProgressSolver for InMemorySolver {
         let Some((plan, folder)) = plan.zip(tables.folder()) else {
             return Err(Error::TooLarge(format!("{subspace} cannot be solved in memory")));
         };
-        Ok(Box::new(PliesToProgress::solve(plan, subspace, folder, stop)?))
+        Ok(Box::new(PliesToProgress::solve(plan, subspace, folder, job)?))
     }
 }
 
@@ -54,10 +54,10 @@ struct PliesToProgress {
 
 impl PliesToProgress {
     /// Solves the unit of a plan from the outcomes in a folder, and keeps `subspace`.
-    fn solve(plan: Plan, subspace: Subspace, folder: &Path, stop: &Job) -> Result<Self> {
+    fn solve(plan: Plan, subspace: Subspace, folder: &Path, job: &Job) -> Result<Self> {
         let members = &plan.units[0].subspaces;
         let folder = Folder::new(folder, &plan.index)?;
-        let mut solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?;
+        let mut solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, job)?;
         solver.input_detail = Detail::Outcomes;
         let sheets = solver.iterate::<Distance<u8>>(members, 0)?;
         drop(solver);

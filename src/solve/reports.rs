@@ -1,12 +1,11 @@
 //! What a build costs, and what it did.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::Job;
-use crate::solve::{Build, Event, Plan, Stage};
+use super::{Build, Plan, Stage};
 use crate::{Game, Result, Subspace, Tables};
 use morris_tb_core::answers::Valuation;
 
@@ -45,36 +44,16 @@ pub struct StageTime {
 }
 
 impl Built {
-    /// Runs a build as [`Build::run_observed`] does, and adds what it did, even if it fails.
-    pub fn run(&mut self, build: &Build, stop: &Job, mut observe: impl FnMut(Event)) -> Result<()> {
-        let started = Instant::now();
-        self.cpu = build.cpu().to_string();
-        self.skipped += build.found();
-        let report = build.run_observed(stop, |event| {
-            match event {
-                Event::Built(unit, bytes) => {
-                    self.built.push(unit.subspaces[0]);
-                    self.bytes += bytes;
-                }
-                Event::Found(_) => self.skipped += 1,
-                Event::Started(_) => {}
-            }
-            observe(event);
-        })?;
-        self.seconds += started.elapsed().as_secs_f64();
-        self.peak_sheet_bytes = self.peak_sheet_bytes.max(report.peak_sheet_bytes);
-        for (stage, time) in report.stages {
-            let seconds = time.as_secs_f64();
-            match self.stages.iter_mut().find(|known| known.stage == stage) {
-                Some(known) => known.seconds += seconds,
-                None => self.stages.push(StageTime { stage, seconds }),
-            }
+    pub(super) fn add_time(&mut self, stage: Stage, time: Duration) {
+        let seconds = time.as_secs_f64();
+        match self.stages.iter_mut().find(|known| known.stage == stage) {
+            Some(known) => known.seconds += seconds,
+            None => self.stages.push(StageTime { stage, seconds }),
         }
-        Ok(())
     }
 
     /// Reads the start's values from the tables as they now are.
-    pub fn set_start(&mut self, tables: &Tables) -> Result<()> {
+    pub(crate) fn set_start(&mut self, tables: &Tables) -> Result<()> {
         let game = tables.game();
         self.start = Valuation(tables.value(&game.start())?);
         if let Some(limited) = tables.limited(game.rules()) {

@@ -29,29 +29,49 @@ const MOST_UNFLUSHED: usize = 16;
 /// How often to try again for a unit that another build is solving.
 const LOCK_POLL: Duration = Duration::from_millis(20);
 
-/// What a running build tells its caller.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// Work on a unit begins.
-    Started(&'a Unit),
-    /// A unit's files, of so many bytes, are in place.
-    Built(&'a Unit, u64),
-    /// Another build in the same folder has solved a unit.
-    Found(&'a Unit),
+/// How a unit came to have its files.
+#[derive(Clone, Copy)]
+pub(super) enum UnitEnd {
+    Written {
+        bytes: u64,
+    },
+    /// Another build in the same folder solved it.
+    BuiltElsewhere,
 }
 
+/// What a unit's thread tells the scheduler. `place` is the unit's in the plan.
 enum Message {
     /// The unit needs no more memory or threads, though its files are not yet in place. Unless it
     /// has failed, the units that follow it may start.
-    Solved { place: usize, failed: bool },
-    /// The bytes written, or `None` if another build did the work.
-    Ended(usize, Result<Option<u64>>),
+    Solved {
+        place: usize,
+        failed: bool,
+    },
+    Ended {
+        place: usize,
+        result: Result<UnitEnd>,
+    },
+}
+
+/// A solved unit's files, which are finished while its lock is held.
+struct Unfinished {
+    writers: Vec<Writer>,
+    _lock: Lock,
+}
+
+impl Unfinished {
+    fn put_in_place(self, workers: &Workers) -> Result<UnitEnd> {
+        let mut bytes = 0;
+        for writer in self.writers {
+            bytes += writer.finish(&workers.threads)?;
+        }
+        Ok(UnitEnd::Written { bytes })
+    }
 }
 
 impl Solver<'_> {
-    /// Solves `units`, which are in the order of a plan.
-    pub fn run(&self, units: &[Unit], observe: &mut dyn FnMut(Event)) -> Result<()> {
+    /// Solves `units`, which are in the order of a plan, and hands each to `ended` once it has its files.
+    pub fn run(&self, units: &[Unit], ended: &mut dyn FnMut(&Unit, UnitEnd)) -> Result<()> {
         let mut waiting: Vec<usize> = (0..units.len()).collect();
         let mut unsolved: HashSet<Subspace> =
             units.iter().flat_map(|unit| unit.subspaces.clone()).collect();
@@ -86,40 +106,37 @@ impl Solver<'_> {
                     solving += 1;
                     open += 1;
                     reserved += units[place].sheet_bytes;
-                    observe(Event::Started(&units[place]));
+                    self.workers.job.working_on(units[place].subspaces[0]);
                     let sender = sender.clone();
                     scope.spawn(move || self.direct(&units[place], place, &sender));
                 }
-                match (open > 0).then(|| messages.recv().ok()).flatten() {
-                    None => break,
-                    Some(Message::Solved { place, failed }) => {
+                if open == 0 {
+                    break;
+                }
+                let Ok(message) = messages.recv() else { break };
+                match message {
+                    Message::Solved { place, failed } => {
                         solving -= 1;
                         reserved -= units[place].sheet_bytes;
                         if !failed {
-                            units[place]
-                                .subspaces
-                                .iter()
-                                .for_each(|solved| _ = unsolved.remove(solved));
+                            for solved in &units[place].subspaces {
+                                unsolved.remove(solved);
+                            }
                         }
                     }
-                    Some(Message::Ended(place, result)) => {
+                    Message::Ended { place, result: Ok(end) } => {
                         open -= 1;
-                        match result {
-                            Ok(bytes) => {
-                                units[place]
-                                    .subspaces
-                                    .iter()
-                                    .for_each(|&flushed| self.unflushed.end(flushed));
-                                observe(bytes.map_or(Event::Found(&units[place]), |b| {
-                                    Event::Built(&units[place], b)
-                                }));
-                            }
-                            // The first real error is the cause; it makes the other units stop.
-                            Err(error) if matches!(failure, None | Some(Error::Stopped)) => {
-                                self.workers.fail();
-                                failure = Some(error);
-                            }
-                            Err(_) => {}
+                        for &flushed in &units[place].subspaces {
+                            self.unflushed.end(flushed);
+                        }
+                        ended(&units[place], end);
+                    }
+                    Message::Ended { result: Err(error), .. } => {
+                        open -= 1;
+                        // The first real error is the cause; it makes the other units stop.
+                        if matches!(failure, None | Some(Error::Stopped)) {
+                            self.workers.fail();
+                            failure = Some(error);
                         }
                     }
                 }
@@ -132,13 +149,15 @@ impl Solver<'_> {
         let folder = self.folder.path();
         let solved = without_panic(folder, || self.lock_and_solve(unit, place));
         let _ = sender.send(Message::Solved { place, failed: solved.is_err() });
-        let finish = || solved?.map(|files| put_in_place(files, &self.workers)).transpose();
-        let ended = without_panic(folder, finish);
-        let _ = sender.send(Message::Ended(place, ended));
+        let result = without_panic(folder, || match solved? {
+            Some(files) => files.put_in_place(&self.workers),
+            None => Ok(UnitEnd::BuiltElsewhere),
+        });
+        let _ = sender.send(Message::Ended { place, result });
     }
 
     /// `None` if another build has solved the unit meanwhile.
-    fn lock_and_solve(&self, unit: &Unit, place: usize) -> Result<Option<(Vec<Writer>, Lock)>> {
+    fn lock_and_solve(&self, unit: &Unit, place: usize) -> Result<Option<Unfinished>> {
         let lock = loop {
             self.workers.go_on()?;
             match try_lock(self.folder, self.index.game(), unit.subspaces[0])? {
@@ -152,13 +171,7 @@ impl Solver<'_> {
         if unit.subspaces.iter().all(exists) {
             return Ok(None);
         }
-        let mut longest = 0;
-        for &input in unit.inputs.iter().filter(|_| self.input_detail == Detail::Distances) {
-            longest = longest.max(match self.unflushed.distances_below(input) {
-                Some(below) => below,
-                None => self.table(input)?.histogram().map_or(0, <[u64]>::len),
-            });
-        }
+        let longest = self.input_distances_below(unit)?;
         let has_fixed_wait = fixed_wait(self.index.game(), unit.subspaces[0]).is_some();
         let needs_no_waits = self.waits && has_fixed_wait;
         let writers = if self.detail == Detail::Outcomes || needs_no_waits {
@@ -171,7 +184,23 @@ impl Solver<'_> {
         };
         let too_long =
             || Error::TooLarge(format!("{} has a win of over 65,000 plies", unit.subspaces[0]));
-        Ok(Some((writers.ok_or_else(too_long)?, lock)))
+        Ok(Some(Unfinished { writers: writers.ok_or_else(too_long)?, _lock: lock }))
+    }
+
+    /// A number that all the distances that a unit reads are below.
+    fn input_distances_below(&self, unit: &Unit) -> Result<usize> {
+        if self.input_detail == Detail::Outcomes {
+            return Ok(0);
+        }
+        let mut longest = 0;
+        for &input in &unit.inputs {
+            let below = match self.unflushed.distances_below(input) {
+                Some(below) => below,
+                None => self.table(input)?.histogram().map_or(0, <[u64]>::len),
+            };
+            longest = longest.max(below);
+        }
+        Ok(longest)
     }
 
     /// `None` if the distances outgrow `C`. Those of the inputs are all below `inputs_below`.
@@ -185,12 +214,15 @@ impl Solver<'_> {
         if outgrown(inputs_below) {
             return Ok(None);
         }
-        let mut sheets = match unit::loops(self.index.game(), unit.subspaces[0]) {
-            true => self.iterate::<C>(&unit.subspaces, place)?,
-            false => vec![self.best_exits::<C>(unit.subspaces[0], Finish::Cell, place)?],
+        let mut sheets = if unit::loops(self.index.game(), unit.subspaces[0]) {
+            self.iterate::<C>(&unit.subspaces, place)?
+        } else {
+            vec![self.best_exits::<C>(unit.subspaces[0], Finish::Cell, place)?]
         };
-        for sheet in sheets.iter_mut().filter(|_| !C::SLICED) {
-            self.apply_move_limit(sheet)?;
+        if !C::SLICED {
+            for sheet in &mut sheets {
+                self.apply_move_limit(sheet)?;
+            }
         }
         let all_counts: Vec<_> = sheets
             .iter()
@@ -228,11 +260,6 @@ impl Solver<'_> {
     }
 }
 
-/// Finishes a unit's files while its lock is held. Gives their bytes.
-fn put_in_place((writers, _lock): (Vec<Writer>, Lock), workers: &Workers) -> Result<u64> {
-    writers.into_iter().map(|writer| writer.finish(&workers.threads)).sum()
-}
-
 /// Even a bug must end the build, and not leave it waiting for a message.
 fn without_panic<T>(folder: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
@@ -257,9 +284,10 @@ mod tests {
         let label = Label::new(&Index::new(&game), subspace, Detail::Outcomes);
         let lacks_its_chunks = Writer::new(&folder, label, vec![0; 3], true).unwrap();
         let lock = try_lock(&folder, &game, subspace).unwrap().unwrap();
-        let stop = crate::Job::new();
-        let workers = Workers::new(crate::solve::Cpu::all()[0], &stop).unwrap();
-        let finish = || put_in_place((vec![lacks_its_chunks], lock), &workers);
+        let job = crate::Job::new();
+        let workers = Workers::new(crate::solve::Cpu::all()[0], &job).unwrap();
+        let files = Unfinished { writers: vec![lacks_its_chunks], _lock: lock };
+        let finish = || files.put_in_place(&workers).map(drop);
         let ended = without_panic(folder.path(), finish);
         assert!(ended.unwrap_err().to_string().contains("fault in the solver"));
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);

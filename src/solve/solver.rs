@@ -72,7 +72,7 @@ impl<'a> Solver<'a> {
         folder: &'a Folder,
         cpu: Cpu,
         budget: u64,
-        stop: &'a Job,
+        job: &'a Job,
     ) -> Result<Self> {
         let index = &plan.index;
         let uses = plan.units.iter().enumerate().flat_map(|(place, unit)| {
@@ -86,7 +86,7 @@ impl<'a> Solver<'a> {
             detail: plan.detail,
             input_detail: plan.input_detail(),
             waits: index.limits().is_some(),
-            workers: Workers::new(cpu, stop)?,
+            workers: Workers::new(cpu, job)?,
             pool: Pool::new(plan.page_bytes),
             budget,
             cache: SheetCache::new(uses),

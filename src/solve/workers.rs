@@ -54,20 +54,19 @@ pub(super) struct Workers<'a> {
     /// Not the caller's pool: the caller waits for the build, and may hold that pool's only thread.
     pub threads: ThreadPool,
     pub cpu: Cpu,
-    /// The caller's wish to stop.
-    stop: &'a Job,
+    pub job: &'a Job,
     failed: AtomicBool,
     nanoseconds: [AtomicU64; Stage::ALL.len()],
 }
 
 impl<'a> Workers<'a> {
     /// Starts as many threads as the current rayon pool has.
-    pub fn new(cpu: Cpu, stop: &'a Job) -> Result<Self> {
+    pub fn new(cpu: Cpu, job: &'a Job) -> Result<Self> {
         let count = rayon::current_num_threads();
         let threads = ThreadPoolBuilder::new().num_threads(count).build();
         let threads = threads
             .map_err(|cause| Error::TooLarge(format!("cannot start {count} threads: {cause}")))?;
-        Ok(Self { threads, cpu, stop, failed: false.into(), nanoseconds: Default::default() })
+        Ok(Self { threads, cpu, job, failed: false.into(), nanoseconds: Default::default() })
     }
 
     /// Makes all other work stop as well.
@@ -76,7 +75,7 @@ impl<'a> Workers<'a> {
     }
 
     pub fn go_on(&self) -> Result<()> {
-        if self.stop.is_stopped() || self.failed.load(Relaxed) {
+        if self.job.is_stopped() || self.failed.load(Relaxed) {
             Err(Error::Stopped)
         } else {
             Ok(())
@@ -99,14 +98,11 @@ impl<'a> Workers<'a> {
             self.finish(stage, started, buffers);
             result
         };
-        let mut results = Ok(Vec::new());
-        let is_parallel = items.len() > 1;
-        self.run(is_parallel, &mut || results = parallel::map(&mut items, timed));
-        results
-    }
-
-    fn run(&self, is_parallel: bool, work: &mut (dyn FnMut() + Send)) {
-        if is_parallel { self.threads.install(work) } else { work() }
+        if items.len() > 1 {
+            self.threads.install(|| parallel::map(&mut items, timed))
+        } else {
+            parallel::map(&mut items, timed)
+        }
     }
 
     /// Counts a task's time, and keeps its buffers for the next.
@@ -117,10 +113,8 @@ impl<'a> Workers<'a> {
 
     /// The time that threads have spent in each stage.
     pub fn times(&self) -> Vec<(Stage, Duration)> {
-        Stage::ALL
-            .map(|stage| {
-                (stage, Duration::from_nanos(self.nanoseconds[stage as usize].load(Relaxed)))
-            })
-            .into()
+        let time =
+            |stage: Stage| Duration::from_nanos(self.nanoseconds[stage as usize].load(Relaxed));
+        Stage::ALL.into_iter().map(|stage| (stage, time(stage))).collect()
     }
 }

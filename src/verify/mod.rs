@@ -6,6 +6,7 @@
 
 mod absent;
 mod entries;
+mod folder;
 mod headers;
 mod manifest;
 mod pack;
@@ -16,15 +17,16 @@ mod reports;
 mod sample;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use entries::Report;
+pub use folder::{Depth, FolderOptions, FolderVerifier};
 pub use manifest::Manifest;
-pub use pack::{PackReport, PackVerifier};
-pub use proof::{Proof, prove, prove_observed};
-pub use quick::Audit;
-pub use reports::{Audited, Checks, DamagedFile, Proved, Sampled, Verified, WrongValue};
-pub use sample::Sample;
+pub use pack::PackVerifier;
+pub use proof::prove;
+
+pub use reports::{
+    Audited, Checks, DamagedFile, Finding, PackReport, Proved, Sampled, Verified, WrongValue,
+};
 
 use crate::game::Subspace;
 use crate::game::{Game, Position, Value};
@@ -37,13 +39,14 @@ use referee::Referee;
 /// Checks one rule set's tables, on the threads of rayon's global pool.
 ///
 /// ```
-/// use morris_tb::{Game, Value, probe::Detail, solve::{Build, Plan, Scope}, verify::Verifier};
+/// use morris_tb::{Game, Job, Value, probe::Detail, solve::{Build, Plan, Scope}, verify::Verifier};
 ///
-/// let (game, folder) = (Game::named("three")?, tempfile::tempdir().unwrap());
-/// Build::new(Plan::new(&game, Scope::default(), Detail::Distances)?, folder.path())?.run()?;
-/// let report = Verifier::new(&game, folder.path())?.run()?;
+/// let game = Game::named("three")?;
+/// let folder = tempfile::tempdir().unwrap();
+/// Build::new(Plan::new(&game, Scope::default(), Detail::Distances)?, folder.path())?.run(&Job::new())?;
+/// let report = Verifier::new(&game, folder.path())?.run(&Job::new())?;
 /// assert!(report.passed());
-/// assert_eq!(report.start, Some(Value::win(9)));
+/// assert_eq!(report.start.0, Some(Value::win(9)));
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
 #[derive(Debug)]
@@ -61,26 +64,14 @@ pub struct Verifier {
     resume: bool,
 }
 
-/// What a running check tells its caller, from any thread.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event {
-    /// Work on a table begins.
-    Started(Subspace),
-    /// So many more entries have been dealt with.
-    Advanced(u64),
-}
-
 /// A position whose value does not follow from its moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Wrong {
-    /// The position.
-    pub position: Position,
+struct Mismatch {
+    position: Position,
     /// What its table says.
-    pub stored: Value,
+    stored: Value,
     /// What the tables say of its best move.
-    pub implied: Value,
+    implied: Value,
 }
 
 impl Verifier {
@@ -96,13 +87,13 @@ impl Verifier {
 
     /// A verifier for the game's tables if there are any, and then one for each move limit that has
     /// tables there. It is an error if there are none. A pack takes a [`PackVerifier`].
-    pub fn all(game: &Game, root: impl AsRef<Path>) -> Result<Vec<Self>> {
+    pub(crate) fn all(game: &Game, root: impl AsRef<Path>) -> Result<Vec<Self>> {
         let all = Self::present(game, root.as_ref())?;
         if all.is_empty() { Ok(vec![Self::new(game, root)?]) } else { Ok(all) }
     }
 
     /// The same, but there may be none.
-    pub fn present(game: &Game, root: &Path) -> Result<Vec<Self>> {
+    pub(crate) fn present(game: &Game, root: &Path) -> Result<Vec<Self>> {
         let ordinary = Self::of(Index::new(game), root)?;
         let catalogue = ordinary.folder.catalogue()?;
         let mut all = Vec::new();
@@ -204,14 +195,14 @@ impl Verifier {
     }
 
     /// The files of these manifests that are not there.
-    fn lost(&self, manifests: &[Manifest]) -> Vec<PathBuf> {
+    fn lost(&self, manifests: &[Manifest]) -> Vec<String> {
         let mut files = BTreeSet::from_iter(manifests.iter().flat_map(Manifest::listed));
         if let Some(part) = &self.part {
             files.retain(|(subspace, _)| part.contains(subspace));
         }
         let paths =
             files.into_iter().map(|(subspace, detail)| self.folder.path_of(subspace, detail));
-        paths.filter(|path| !path.exists()).collect()
+        paths.filter(|path| !path.exists()).map(|path| path.display().to_string()).collect()
     }
 
     /// Bounds the memory for values. With less, more tables are read twice.

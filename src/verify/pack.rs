@@ -9,9 +9,8 @@ use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{CONTENTS_FILE, Frame, Listed, Parities, file_name};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
-use serde::Serialize;
 
-use super::{Event, Manifest};
+use super::{Depth, Manifest, PackReport};
 use crate::Job;
 use crate::export::pack::{Outcomes, counts_of, guides};
 use crate::index::Index;
@@ -27,23 +26,9 @@ pub struct PackVerifier {
     folder: Folder,
 }
 
-/// What a check of a pack found.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct PackReport {
-    /// The files of outcomes and the guides that pass their checksums.
-    pub files: usize,
-    /// The stored entries that were compared with the full tables.
-    pub entries: u64,
-    /// The random positions that were compared, most of which take a search.
-    pub sampled: u64,
-    /// The files that are damaged or missing, or else the first wrong outcome, in words.
-    pub faults: Vec<String>,
-}
-
 impl PackVerifier {
-    /// The random positions in a full check.
-    pub const USUAL_SAMPLE: u64 = 50_000;
+    /// The random positions in a check of every entry.
+    const USUAL_SAMPLE: u64 = 50_000;
 
     /// The pack of these rules in the folder of tables `root`, if there is any part of one. It is
     /// an error if its index is damaged or missing.
@@ -73,17 +58,18 @@ impl PackVerifier {
         Ok(self.pack.contents().covered().find(|subspace| !tables.contains(subspace)))
     }
 
-    /// The entries of the subspaces that have a file, which [`Event::Advanced`] counts up to.
-    pub fn entries(&self) -> u64 {
+    /// The entries of the subspaces that have a file.
+    fn entries(&self) -> u64 {
         self.pack.contents().stored().map(|listed| self.tables.index().len(listed.subspace)).sum()
     }
 
     /// Checks that every file is there, and passes its checksum.
-    pub fn quick(&self) -> Result<PackReport> {
+    pub fn quick(&self, job: &Job) -> Result<PackReport> {
         let index = self.tables.index();
         let contents = self.pack.contents();
         let mut checks = Vec::new();
         for listed in contents.stored() {
+            job.go_on()?;
             let file = self.pack.read(index, listed);
             checks.push(
                 file.and_then(|file| self.needed(file, &file_name(listed.subspace)).map(drop)),
@@ -127,16 +113,15 @@ impl PackVerifier {
     }
 
     /// After [`PackVerifier::quick`], compares the pack with the tables in the folder `full`: every
-    /// stored entry if `stored`, and then `sample` positions, as many from each subspace.
-    pub fn compare(
-        &self,
-        full: &Path,
-        stored: bool,
-        (sample, seed): (u64, u64),
-        stop: &Job,
-        observe: impl Fn(Event),
-    ) -> Result<PackReport> {
-        let mut report = self.quick()?;
+    /// stored entry if the depth asks for that, and then random positions, as many from each subspace.
+    pub fn compare(&self, full: &Path, depth: Depth, seed: u64, job: &Job) -> Result<PackReport> {
+        job.begin(self.entries(), "entries");
+        let mut report = self.quick(job)?;
+        let sample = match depth {
+            Depth::Checksums => return Ok(report),
+            Depth::Sample(count) => count,
+            Depth::EveryEntry => Self::USUAL_SAMPLE,
+        };
         if !report.faults.is_empty() {
             return Ok(report);
         }
@@ -145,21 +130,21 @@ impl PackVerifier {
         if let Some(subspace) = self.first_lacking(&folder)? {
             return Err(folder.catalogue()?.lack(&format!("the table {subspace}")));
         }
-        self.compare_guides(&folder, stop, &mut report)?;
+        self.compare_guides(&folder, job, &mut report)?;
         for listed in &self.pack.contents().subspaces {
             if report.faults.is_empty() {
-                self.compare_table(&folder, listed, stored, stop, &observe, &mut report)?;
+                self.compare_table(&folder, listed, depth, job, &mut report)?;
             }
         }
         if report.faults.is_empty() {
             let full = Tables::open(index.game(), full)?.without_embedded();
-            self.compare_sample(&full, &self.draw(sample, seed), stop, &mut report)?;
+            self.compare_sample(&full, &self.draw(sample, seed), job, &mut report)?;
         }
         Ok(report)
     }
 
     /// Where the full tables have no distances, the guides are solved again.
-    fn compare_guides(&self, full: &Folder, stop: &Job, report: &mut PackReport) -> Result<()> {
+    fn compare_guides(&self, full: &Folder, job: &Job, report: &mut PackReport) -> Result<()> {
         let index = self.tables.index();
         let guides = Vec::from_iter(self.pack.contents().guides());
         let with_distances = full.catalogue()?.tables(Detail::Distances);
@@ -167,7 +152,7 @@ impl PackVerifier {
         let right = if guides.iter().all(|guide| with_distances.contains(guide)) {
             full.clone()
         } else {
-            guides::solve(index, scratch.path(), &guides, stop)?
+            guides::solve(index, scratch.path(), &guides, job)?
         };
         for label in guides::labels(index, &guides) {
             let hash =
@@ -181,14 +166,14 @@ impl PackVerifier {
         Ok(())
     }
 
-    /// Compares a subspace's counts, and its stored entries if `stored`.
+    /// Compares a subspace's counts, and its stored entries if the depth asks for that.
     fn compare_table(
         &self,
         full: &Folder,
         listed: &Listed,
-        stored: bool,
-        stop: &Job,
-        observe: &dyn Fn(Event),
+        depth: Depth,
+        job: &Job,
+
         report: &mut PackReport,
     ) -> Result<()> {
         let index = self.tables.index();
@@ -200,18 +185,18 @@ impl PackVerifier {
                 .faults
                 .push(format!("the pack and the tables differ in the counts of {subspace}"));
         }
-        if !stored || listed.stored == Parities::NONE {
+        if depth != Depth::EveryEntry || listed.stored == Parities::NONE {
             return Ok(());
         }
-        observe(Event::Started(subspace));
+        job.working_on(subspace);
         let file = self.pack.read(index, listed)?.ok_or_else(gone)?;
         let outcomes = Outcomes::read(index, &table, listed.stored, self.pack.contents().dark)?;
-        let comparison = outcomes.compare(&file, &Windows::new(index.game().board()), stop)?;
+        let comparison = outcomes.compare(&file, &Windows::new(index.game().board()), job)?;
         report.entries += comparison.entries;
         if let Some(men) = comparison.wrong {
             report.faults.push(self.fault(&subspace.position(index.game(), men)));
         }
-        observe(Event::Advanced(index.len(subspace)));
+        job.advance(index.len(subspace));
         Ok(())
     }
 
@@ -228,18 +213,18 @@ impl PackVerifier {
         &self,
         full: &Tables,
         positions: &[Position],
-        stop: &Job,
+        job: &Job,
         report: &mut PackReport,
     ) -> Result<()> {
         let index = self.tables.index();
         let differs = |position: &Position| {
-            stop.go_on()?;
+            job.go_on()?;
             // Tables beside the pack would answer before it.
             Ok(self.pack.outcome(index, 1, position)? != full.read_outcome(position)?)
         };
-        let verdicts = parallel::map(positions, differs)?;
+        let differences = parallel::map(positions, differs)?;
         report.sampled = positions.len() as u64;
-        let wrong = verdicts.iter().position(|&differs| differs);
+        let wrong = differences.iter().position(|&differs| differs);
         report.faults.extend(wrong.map(|place| self.fault(&positions[place])));
         Ok(())
     }

@@ -1,12 +1,12 @@
 //! What the checks of a folder, and the proof, found.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::fmt;
+use std::path::Path;
 
 use serde::Serialize;
 
-use crate::verify::{Audit, PackReport, Proof, Report, Sample, Wrong};
+use super::{Manifest, Mismatch};
 use crate::{Game, Outcome, Position, Subspace};
 use morris_tb_core::answers::Valuation;
 
@@ -25,21 +25,24 @@ pub struct Checks<T> {
     pub pack: Option<PackReport>,
 }
 
-impl<T> Checks<T> {
-    /// The answer after the first check.
-    pub fn new(first: T, passed: bool) -> Self {
-        Self { passed, first, limited: BTreeMap::new(), pack: None }
+/// What one check found.
+pub trait Finding: Serialize {
+    /// Whether all that it was to check could be checked, and is right.
+    fn passed(&self) -> bool;
+}
+
+impl<T: Finding> Checks<T> {
+    pub(crate) fn new(first: T) -> Self {
+        Self { passed: first.passed(), first, limited: BTreeMap::new(), pack: None }
     }
 
-    /// Adds the check of the tables of the limit that [`Verifier::limit`](crate::verify::Verifier::limit) names.
-    pub fn add(&mut self, limit: String, check: T, passed: bool) {
-        self.passed &= passed;
-        self.limited.insert(limit, check);
+    pub(super) fn add_limited(&mut self, limit: String, finding: T) {
+        self.passed &= finding.passed();
+        self.limited.insert(limit, finding);
     }
 
-    /// Adds the check of a pack that lies beside the tables.
-    pub fn add_pack(&mut self, report: PackReport) {
-        self.passed &= report.faults.is_empty();
+    pub(super) fn add_pack(&mut self, report: PackReport) {
+        self.passed &= report.passed();
         self.pack = Some(report);
     }
 }
@@ -64,32 +67,30 @@ pub struct Verified {
     pub wrong: Option<WrongValue>,
     /// The value of the start, if the check covered the whole game.
     pub start: Valuation,
-    /// Whether that value is proved.
+    /// Whether that value is proved. Outcomes alone prove a draw, but no win or loss.
     pub proved: bool,
     /// The time taken.
     pub seconds: f64,
+    /// The content hashes of the files that passed.
+    #[serde(skip)]
+    pub hashes: Manifest,
 }
 
 impl Verified {
-    /// The answer for a check that took this long.
-    pub fn new(game: &Game, report: &Report, elapsed: Duration) -> Self {
-        Self {
-            tables: report.tables,
-            entries: report.entries,
-            resumed: report.resumed,
-            outcomes_only: report.outcomes_only,
-            unchecked: report.unchecked.clone(),
-            lost: shown(&report.lost),
-            wrong: report.wrong.map(|wrong| WrongValue::new(game, wrong)),
-            start: Valuation(report.start),
-            proved: report.proved,
-            seconds: elapsed.as_secs_f64(),
-        }
+    /// Whether every file was checked, and none is wrong or lost.
+    pub fn passed(&self) -> bool {
+        self.wrong.is_none() && self.unchecked.is_empty() && self.lost.is_empty()
+    }
+}
+
+impl Finding for Verified {
+    fn passed(&self) -> bool {
+        Self::passed(self)
     }
 }
 
 /// A check of random entries.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Sampled {
     /// The entries that passed.
@@ -102,15 +103,9 @@ pub struct Sampled {
     pub wrong: Option<WrongValue>,
 }
 
-impl Sampled {
-    /// The answer for a sample.
-    pub fn new(game: &Game, sample: &Sample) -> Self {
-        Self {
-            entries: sample.entries,
-            unchecked: sample.unchecked.clone(),
-            lost: shown(&sample.lost),
-            wrong: sample.wrong.map(|wrong| WrongValue::new(game, wrong)),
-        }
+impl Finding for Sampled {
+    fn passed(&self) -> bool {
+        self.wrong.is_none() && self.unchecked.is_empty() && self.lost.is_empty()
     }
 }
 
@@ -118,8 +113,11 @@ impl Sampled {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct WrongValue {
-    /// Its position.
+    /// Its position, as text.
     pub position: String,
+    /// The same, to work with.
+    #[serde(skip)]
+    pub entry: Position,
     /// Its table.
     pub subspace: Subspace,
     /// What the table says.
@@ -129,9 +127,10 @@ pub struct WrongValue {
 }
 
 impl WrongValue {
-    fn new(game: &Game, wrong: Wrong) -> Self {
+    pub(super) fn new(game: &Game, wrong: Mismatch) -> Self {
         Self {
             position: game.format_position(&wrong.position),
+            entry: wrong.position,
             subspace: Subspace::of(&wrong.position),
             stored: wrong.stored.into(),
             implied: wrong.implied.into(),
@@ -157,6 +156,9 @@ pub struct Audited {
     pub lost: Vec<String>,
     /// The files that cannot be read.
     pub damaged: Vec<DamagedFile>,
+    /// The content hashes of the intact files.
+    #[serde(skip)]
+    pub hashes: Manifest,
 }
 
 /// A file that cannot be read.
@@ -169,28 +171,57 @@ pub struct DamagedFile {
     pub fault: String,
 }
 
-impl Audited {
-    /// The answer for an audit.
-    pub fn new(audit: &Audit) -> Self {
-        let name = |path: &PathBuf| Some(path.file_name()?.display().to_string());
-        let damaged = |(path, fault): &(PathBuf, String)| DamagedFile {
-            file: path.display().to_string(),
-            fault: fault.clone(),
-        };
-        Self {
-            intact: audit.intact.files(),
-            manifest: audit.has_manifest,
-            matching: audit.matching,
-            differing: shown(&audit.differing),
-            lost: shown(&audit.lost),
-            missing: audit.missing.iter().filter_map(name).collect(),
-            damaged: audit.damaged.iter().map(damaged).collect(),
-        }
+impl DamagedFile {
+    pub(super) fn new(path: &Path, fault: String) -> Self {
+        Self { file: path.display().to_string(), fault }
     }
 }
 
-fn shown(paths: &[PathBuf]) -> Vec<String> {
-    paths.iter().map(|path| path.display().to_string()).collect()
+impl fmt::Display for DamagedFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.file, self.fault)
+    }
+}
+
+impl Audited {
+    /// Each file that is damaged, differing or lost.
+    pub fn faults(&self) -> Vec<DamagedFile> {
+        let mut faults = self.damaged.clone();
+        let mut add = |files: &[String], fault: &str| {
+            for file in files {
+                faults.push(DamagedFile { file: file.clone(), fault: fault.to_owned() });
+            }
+        };
+        add(&self.differing, "it differs from the manifest");
+        add(&self.lost, "the manifest lists it, but it is missing");
+        faults
+    }
+}
+
+impl Finding for Audited {
+    fn passed(&self) -> bool {
+        self.faults().is_empty()
+    }
+}
+
+/// What a check of a pack found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PackReport {
+    /// The files of outcomes and the guides that pass their checksums.
+    pub files: usize,
+    /// The stored entries that were compared with the full tables.
+    pub entries: u64,
+    /// The random positions that were compared, most of which take a search.
+    pub sampled: u64,
+    /// The files that are damaged or missing, or else the first wrong outcome, in words.
+    pub faults: Vec<String>,
+}
+
+impl Finding for PackReport {
+    fn passed(&self) -> bool {
+        self.faults.is_empty()
+    }
 }
 
 /// An outcome that a search has proved.
@@ -207,17 +238,4 @@ pub struct Proved {
     pub probes: u64,
     /// The time taken.
     pub seconds: f64,
-}
-
-impl Proved {
-    /// The answer for a proof that took this long.
-    pub fn new(game: &Game, position: &Position, proof: &Proof, elapsed: Duration) -> Self {
-        Self {
-            position: game.format_position(position),
-            value: proof.outcome,
-            nodes: proof.nodes,
-            probes: proof.probes,
-            seconds: elapsed.as_secs_f64(),
-        }
-    }
 }

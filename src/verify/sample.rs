@@ -1,17 +1,16 @@
 //! Checking single positions, in the plainest way: a probe, against the probes of its successors.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::headers::{Headers, Probes};
 use super::referee::beaten;
-use super::{Event, Verifier, Wrong};
-use crate::Result;
+use super::{Mismatch, Sampled, Verifier, WrongValue};
 use crate::game::Subspace;
 use crate::game::{Outcome, Position, Value};
+use crate::{Job, Result};
 
 /// Entries that are drawn and sorted together, so that neighbours share their blocks.
 const ROUND: u64 = 1 << 22;
@@ -20,27 +19,14 @@ const BATCH: usize = 1 << 13;
 /// The positions of each derived table that a full check also probes.
 const DERIVED_SAMPLE: usize = 64;
 
-/// The result of [`Verifier::sample`].
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Sample {
-    /// The entries that were checked.
-    pub entries: u64,
-    /// Tables that were left out, because one that they depend on is missing.
-    pub unchecked: Vec<Subspace>,
-    /// The files that the folder should have by its manifest, and lacks.
-    pub lost: Vec<PathBuf>,
-    /// The wrong value that ended the check.
-    pub wrong: Option<Wrong>,
-}
-
 impl Verifier {
     /// Checks `count` entries, drawn evenly from all the tables, or every entry if there are no
     /// more than that.
-    pub fn sample(&self, count: u64, seed: u64, observe: impl Fn(Event)) -> Result<Sample> {
+    pub fn sample(&self, count: u64, seed: u64, job: &Job) -> Result<Sampled> {
+        job.begin(count.min(self.entries()), "entries");
         let headers = Headers::new(self)?;
         let tables = headers.probes()?;
-        let mut sample = Sample::default();
+        let mut sample = Sampled::default();
         let mut firsts = Vec::new();
         let mut total = 0;
         for &subspace in &self.subspaces {
@@ -64,14 +50,15 @@ impl Verifier {
             let mut numbers: Vec<u64> = (done..count.min(done + ROUND)).map(draw).collect();
             numbers.sort_unstable();
             for numbers in numbers.chunks(BATCH) {
+                job.go_on()?;
                 let positions: Vec<_> = numbers.iter().filter_map(position).collect();
-                let verdicts = self.judge(&tables, &positions)?;
-                if let Some(&wrong) = verdicts.iter().flatten().next() {
-                    sample.wrong = Some(self.trace(&headers, wrong)?);
+                let findings = self.judge(&tables, &positions)?;
+                if let Some(&wrong) = findings.iter().flatten().next() {
+                    sample.wrong = Some(WrongValue::new(self.game(), self.trace(&headers, wrong)?));
                     return Ok(sample);
                 }
-                sample.entries += verdicts.len() as u64;
-                observe(Event::Advanced(positions.len() as u64));
+                sample.entries += findings.len() as u64;
+                job.advance(positions.len() as u64);
             }
         }
         Ok(sample)
@@ -82,7 +69,7 @@ impl Verifier {
         &self,
         tables: &Probes,
         subspace: Subspace,
-    ) -> Result<Option<Wrong>> {
+    ) -> Result<Option<Mismatch>> {
         let entries = self.index.len(subspace);
         let mut rng = StdRng::seed_from_u64(entries);
         let ranks = (0..DERIVED_SAMPLE).map(|_| rng.random_range(0..entries));
@@ -90,23 +77,27 @@ impl Verifier {
             ranks.filter_map(|rank| self.index.unrank(subspace, rank)).collect();
         for (position, implied) in positions.iter().zip(self.implied(tables, &positions)?) {
             let (value, outcome) = tables.value_and_outcome(position)?;
-            let stored = [value, outcome.map(Value::from)].into_iter().flatten();
-            if let Some(wrong) =
-                stored.filter_map(|stored| compare(position, stored, implied?)).next()
-            {
-                return Ok(Some(wrong));
+            let Some(implied) = implied else { continue };
+            for stored in [value, outcome.map(Value::from)].into_iter().flatten() {
+                if let Some(wrong) = compare(position, stored, implied) {
+                    return Ok(Some(wrong));
+                }
             }
         }
         Ok(None)
     }
 
     /// What is wrong, if anything, with each position whose value and successors are known.
-    fn judge(&self, tables: &Probes, positions: &[Position]) -> Result<Vec<Option<Wrong>>> {
-        let pairs = tables.values(positions)?.into_iter().zip(self.implied(tables, positions)?);
-        let judge = |(position, (stored, implied)): (_, (Option<_>, Option<_>))| {
-            Some(compare(position, stored?, implied?))
-        };
-        Ok(positions.iter().zip(pairs).filter_map(judge).collect())
+    fn judge(&self, tables: &Probes, positions: &[Position]) -> Result<Vec<Option<Mismatch>>> {
+        let stored = tables.values(positions)?;
+        let implied = self.implied(tables, positions)?;
+        let mut findings = Vec::new();
+        for (at, position) in positions.iter().enumerate() {
+            if let (Some(stored), Some(implied)) = (stored[at], implied[at]) {
+                findings.push(compare(position, stored, implied));
+            }
+        }
+        Ok(findings)
     }
 
     /// The value of each position by its best move, where all its successors are known.
@@ -144,7 +135,7 @@ impl Verifier {
 
     /// A wrong entry makes its predecessors look wrong too. This follows the moves from one such
     /// position to an entry that has no such excuse.
-    pub(super) fn trace(&self, headers: &Headers, mut wrong: Wrong) -> Result<Wrong> {
+    pub(super) fn trace(&self, headers: &Headers, mut wrong: Mismatch) -> Result<Mismatch> {
         let tables = headers.probes()?;
         let mut seen = HashSet::from([wrong.position]);
         let unfinished = |position: &Position| {
@@ -168,10 +159,10 @@ impl Verifier {
     }
 }
 
-fn compare(position: &Position, stored: Value, implied: Value) -> Option<Wrong> {
+fn compare(position: &Position, stored: Value, implied: Value) -> Option<Mismatch> {
     let distances = stored.plies().zip(implied.plies());
     let agree = stored.outcome() == implied.outcome() && distances.is_none_or(|(a, b)| a == b);
-    (!agree).then_some(Wrong { position: *position, stored, implied })
+    (!agree).then_some(Mismatch { position: *position, stored, implied })
 }
 
 /// The value of a position whose moves lead to these values, if they are all known.

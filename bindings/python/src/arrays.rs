@@ -83,14 +83,14 @@ pub fn moves(
     boards: &[u8],
     hands: &[u8],
     plies: bool,
-    stop: &Job,
+    job: &Job,
 ) -> Result<Vec<u8>> {
     let game = tables.game();
     let hand = game.board().size();
     let numbered = Vec::from_iter((0u32..).zip(positions(game, boards, hands)?));
     let mut bytes = Vec::new();
     for round in numbered.chunks(ROUND) {
-        stop.go_on()?;
+        job.go_on()?;
         let each = |&(row, position): &(u32, Position)| {
             game.moves(&position).into_iter().map(move |mv| (row, (position, mv)))
         };
@@ -135,13 +135,13 @@ pub fn sample(
     count: usize,
     seed: u64,
     reachable: bool,
-    stop: &Job,
+    job: &Job,
 ) -> Result<Vec<u8>> {
     let source = if reachable { Source::Reachable } else { Source::All };
     let mut sampler = Sampler::new(tables, source, seed)?;
     let mut bytes = Vec::new();
     for first in (0..count).step_by(ROUND) {
-        stop.go_on()?;
+        job.go_on()?;
         let drawn = sampler.positions(ROUND.min(count - first));
         if drawn.is_empty() {
             break;

@@ -4,16 +4,14 @@ mod arrays;
 mod work;
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
-use morris_tb::answers::{Built, Checks, Verified};
+use std::sync::{Arc, Mutex, PoisonError};
+
 use morris_tb::api::{self, Query, Reply, Request, Service, Topic};
 use morris_tb::engine::{Limits, Perfect};
 use morris_tb::probe::Detail;
-use morris_tb::solve::{self, Build, Plan, Scope};
-use morris_tb::verify::{self, PackVerifier, Verifier};
+use morris_tb::solve::{Build, Plan, Scope};
+use morris_tb::verify::{FolderOptions, FolderVerifier};
 use morris_tb::{Error, Game, Result, Tables};
 use pyo3::prelude::*;
 
@@ -48,8 +46,14 @@ impl Session {
         rules: Vec<String>,
         folder: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let game = toml.map_or_else(|| Game::named(name), |text| Game::from_toml(name, text));
-        let game = rules.iter().fold(game, |game, rule| game?.with_rule(rule)).map_err(raise)?;
+        let named = match toml {
+            Some(text) => Game::from_toml(name, text),
+            None => Game::named(name),
+        };
+        let mut game = named.map_err(raise)?;
+        for rule in &rules {
+            game = game.with_rule(rule).map_err(raise)?;
+        }
         let service = match &folder {
             Some(folder) => api::service(&game, folder),
             None => Service::new(&game, |game| Ok(Tables::embedded(game))),
@@ -60,15 +64,15 @@ impl Session {
     }
 
     fn ask(&self, py: Python, topic: &str, query: Pairs, body: Option<String>) -> PyResult<String> {
-        run(py, None, |stop, _| {
+        run(py, None, |job| {
             let query = Query::from_iter(query);
             let reply = match Topic::named(topic) {
-                None if topic == "openings" => api::openings(&self.service, None, query, stop)?,
+                None if topic == "openings" => api::openings(&self.service, None, query, job)?,
                 None => return Err(Error::Input(format!("there is no request {topic:?}"))),
                 Some(topic) => {
                     let mut request = Request::new(topic, query);
                     request.body = body;
-                    request.job = stop.clone();
+                    request.job = job.clone();
                     self.service.answer(request)?
                 }
             };
@@ -77,19 +81,19 @@ impl Session {
     }
 
     fn values(&self, py: Python, boards: &[u8], hands: &[u8], plies: bool) -> PyResult<Vec<u8>> {
-        run(py, None, |_, _| arrays::values(&*self.tables()?, boards, hands, plies))
+        run(py, None, |_| arrays::values(&*self.tables()?, boards, hands, plies))
     }
 
     fn limited(&self, py: Python, boards: &[u8], hands: &[u8], clocks: &[u8]) -> PyResult<Vec<u8>> {
-        run(py, None, |_, _| arrays::limited(&*self.tables()?, boards, hands, clocks))
+        run(py, None, |_| arrays::limited(&*self.tables()?, boards, hands, clocks))
     }
 
     fn moves(&self, py: Python, boards: &[u8], hands: &[u8], plies: bool) -> PyResult<Vec<u8>> {
-        run(py, None, |stop, _| arrays::moves(&*self.tables()?, boards, hands, plies, stop))
+        run(py, None, |job| arrays::moves(&*self.tables()?, boards, hands, plies, job))
     }
 
     fn sample(&self, py: Python, count: usize, seed: u64, reachable: bool) -> PyResult<Vec<u8>> {
-        run(py, None, |stop, _| arrays::sample(&*self.tables()?, count, seed, reachable, stop))
+        run(py, None, |job| arrays::sample(&*self.tables()?, count, seed, reachable, job))
     }
 
     fn rows(&self, positions: Vec<String>) -> PyResult<Vec<u8>> {
@@ -97,7 +101,7 @@ impl Session {
     }
 
     fn texts(&self, py: Python, boards: &[u8], hands: &[u8]) -> PyResult<Vec<String>> {
-        let positions = run(py, None, |_, _| arrays::positions(&self.game, boards, hands))?;
+        let positions = run(py, None, |_| arrays::positions(&self.game, boards, hands))?;
         Ok(positions.iter().map(|position| self.game.format_position(position)).collect())
     }
 
@@ -110,7 +114,7 @@ impl Session {
         limited: bool,
         progress: Progress,
     ) -> PyResult<String> {
-        run(py, progress, |stop, share| {
+        run(py, progress, |job| {
             let mut scope = Scope::default();
             scope.moving_only = moving_only;
             scope.max_total = max_total;
@@ -124,59 +128,25 @@ impl Session {
             for plan in Plan::all(&self.game, scope, detail)? {
                 builds.push(Build::new(plan, self.folder()?)?);
             }
-            let total: f64 = builds.iter().map(|build| build.plan().time().as_secs_f64()).sum();
-            let mut done = 0.0;
-            let mut built = Built::default();
-            for build in &builds {
-                built.run(build, stop, |event| {
-                    if let solve::Event::Built(unit, _) | solve::Event::Found(unit) = event {
-                        done += unit.time.as_secs_f64();
-                        share(done / total);
-                    }
-                })?;
-            }
-            built.set_start(&*self.tables()?)?;
-            Ok(Reply::json(&built)?.text)
+            Ok(Reply::json(&Build::run_all(&builds, job)?)?.text)
         })
     }
 
     fn verify(&self, py: Python, against: Option<PathBuf>, progress: Progress) -> PyResult<String> {
-        run(py, progress, |stop, share| {
-            let done = &AtomicU64::new(0);
-            let watch = |total: u64| {
-                move |event| {
-                    if let verify::Event::Advanced(entries) = event {
-                        share((done.fetch_add(entries, Relaxed) + entries) as f64 / total as f64);
-                    }
-                }
+        run(py, progress, |job| {
+            let is_about_pack = against.is_some();
+            let mut options = FolderOptions::default();
+            options.against = against;
+            let verifier = match FolderVerifier::new(&self.game, self.folder()?, options) {
+                Err(Error::Input(lack)) if is_about_pack => return Err(Error::Missing(lack)),
+                verifier => verifier?,
             };
-            if let Some(full) = against {
-                let none =
-                    || Error::Missing("the folder has no finished pack of these rules".into());
-                let verifier = PackVerifier::new(&self.game, self.folder()?)?.ok_or_else(none)?;
-                let sample = (PackVerifier::USUAL_SAMPLE, 0);
-                let report =
-                    verifier.compare(&full, true, sample, stop, watch(verifier.entries()))?;
-                return Ok(Reply::json(&Checks::new(&report, report.faults.is_empty()))?.text);
-            }
-            let verifiers = Verifier::all(&self.game, self.folder()?)?;
-            let total = verifiers.iter().map(Verifier::entries).sum();
-            let check = |verifier: &Verifier| {
-                let started = Instant::now();
-                let report = verifier.run_observed(stop, watch(total))?;
-                Ok((Verified::new(&self.game, &report, started.elapsed()), report.passed()))
+            let reply = if is_about_pack || !verifier.has_tables() {
+                Reply::json(&verifier.run_on_pack(job)?)?
+            } else {
+                Reply::json(&verifier.run(job)?)?
             };
-            let (first, passed) = check(&verifiers[0])?;
-            let mut checks = Checks::new(first, passed);
-            for verifier in &verifiers[1..] {
-                let (answer, passed) = check(verifier)?;
-                checks.add(verifier.limit().unwrap_or_default(), answer, passed);
-            }
-            if let Some(pack) = PackVerifier::new(&self.game, self.folder()?)? {
-                let sample = (PackVerifier::USUAL_SAMPLE, 0);
-                checks.add_pack(pack.compare(self.folder()?, true, sample, stop, |_| {})?);
-            }
-            Ok(Reply::json(&checks)?.text)
+            Ok(reply.text)
         })
     }
 }
@@ -197,12 +167,12 @@ impl Player {
     }
 
     fn choose(&self, py: Python, query: Pairs) -> PyResult<String> {
-        run(py, None, |stop, _| {
+        run(py, None, |job| {
             let history = Query::from_iter(query).transcript(&self.game)?.into_history()?;
             let busy = || Error::Input("this player is choosing another move".into());
             let slot = || self.perfect.lock().unwrap_or_else(PoisonError::into_inner);
             let perfect = slot().take().ok_or_else(busy)?;
-            let mut perfect = perfect.with_limits(Limits::default().job(stop.clone()));
+            let mut perfect = perfect.with_limits(Limits::default().job(job.clone()));
             let chosen = perfect.best_move(&history);
             *slot() = Some(perfect);
             Ok(self.game.format_move(&history.position(), chosen?))

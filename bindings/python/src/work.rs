@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use morris_tb::Job;
@@ -53,20 +53,23 @@ fn pool() -> PyResult<&'static ThreadPool> {
     Ok(known.insert((std::process::id(), Box::leak(Box::new(pool)))).1)
 }
 
-/// `work` gets a flag that tells it to stop, and a function that takes the share that it has done.
+/// Runs `work` with a job that Ctrl-C stops. `progress` is called on this thread, which has the GIL.
 pub fn run<T: Send>(
     py: Python,
     progress: Progress,
-    work: impl FnOnce(&Job, &(dyn Fn(f64) + Sync)) -> Result<T> + Send,
+    work: impl FnOnce(&Job) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let stop = &Job::new();
-    let share = &AtomicU64::new(0);
+    // The bits of an `f64` from 0 to 1.
+    let share = Arc::new(AtomicU64::new(0));
+    let followed = share.clone();
+    let job = &Job::with_progress(move |now| {
+        let done = now.done as f64 / now.total.max(1) as f64;
+        followed.store(done.to_bits(), Relaxed);
+    });
     let report = |share: f64| progress.iter().try_for_each(|call| call.call1((share,)).map(drop));
     let (sender, mut receiver) = mpsc::channel();
     let answer = pool()?.in_place_scope(|scope| {
-        scope.spawn(move |_| {
-            drop(sender.send(work(stop, &|done| share.store(done.to_bits(), Relaxed))))
-        });
+        scope.spawn(move |_| drop(sender.send(work(job))));
         let mut interrupted = Ok(());
         loop {
             let receiver = &mut receiver;
@@ -79,7 +82,7 @@ pub fn run<T: Send>(
             let done = f64::from_bits(share.load(Relaxed)).min(1.0);
             interrupted = interrupted.and_then(|()| py.check_signals()).and_then(|()| report(done));
             if interrupted.is_err() {
-                stop.stop();
+                job.stop();
             }
         }
     })?;

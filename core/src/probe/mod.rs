@@ -21,6 +21,8 @@ pub(crate) use derived_cache::DerivedCache;
 pub use fresh::RankedMove;
 pub use limited::LimitTables;
 #[doc(hidden)]
+pub use needs::build_command;
+#[doc(hidden)]
 pub use pack::Pack;
 pub use progress::{ProgressSolver, ProgressTable};
 pub(crate) use promise::promise;

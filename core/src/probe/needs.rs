@@ -54,17 +54,8 @@ impl Tables {
     /// `morris build`, with the options that put the tables of `game` into the folder of these.
     #[doc(hidden)]
     pub fn build_command(&self, game: &Game) -> String {
-        let mut words = vec!["morris".to_owned(), "build".to_owned()];
-        if game.name() != "standard" {
-            words.extend(["--variant".to_owned(), game.name().to_owned()]);
-        }
-        for rule in game.changed_rules() {
-            words.extend(["--rule".to_owned(), rule]);
-        }
-        if let Some(root) = self.folder().and_then(Path::parent).filter(|_| !self.is_usual_folder) {
-            words.extend(["--tables".to_owned(), root.display().to_string()]);
-        }
-        Vec::from_iter(words.iter().map(|word| for_a_shell(word))).join(" ")
+        let root = if self.is_usual_folder { None } else { self.folder().and_then(Path::parent) };
+        build_command(game, &[], root)
     }
 
     /// The position's own subspace, and if that can be derived, those of its moves.
@@ -79,6 +70,24 @@ impl Tables {
         let has_table = |subspace: &Subspace| !subspace.is_decided(self.game());
         [own].into_iter().chain(after).filter(has_table).collect()
     }
+}
+
+/// `morris build` with these options, for a game and any folder of tables but the usual one.
+pub fn build_command(game: &Game, options: &[&str], root: Option<&Path>) -> String {
+    let mut command = "morris build".to_owned();
+    for option in options {
+        command += &format!(" {option}");
+    }
+    if game.name() != "standard" {
+        command += &format!(" --variant {}", for_a_shell(game.name()));
+    }
+    for rule in game.changed_rules() {
+        command += &format!(" --rule {}", for_a_shell(&rule));
+    }
+    if let Some(root) = root {
+        command += &format!(" --tables {}", for_a_shell(&root.to_string_lossy()));
+    }
+    command
 }
 
 /// A word as a shell reads it back. Unlike most libraries, this leaves `men=5,3` without quotes.

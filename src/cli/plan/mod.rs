@@ -11,7 +11,7 @@ use crate::{Game, Subspace};
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::cli::build::Part;
+use crate::cli::build::Selection;
 use crate::cli::common::{Common, bad_input, say_json};
 
 /// Write the work units as a workflow file. Its jobs call `build --only`
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "make")]
     format: Format,
     #[command(flatten)]
-    part: Part,
+    part: Selection,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::UNIX_EPOCH;
 
 use crate::Job;
-use crate::solve::{Build, Event};
+use crate::solve::Build;
 use crate::{Error, Game, Result, Tables};
 use hyper::{HeaderMap, StatusCode, header};
 use serde::Serialize;
@@ -19,12 +19,12 @@ pub struct Builder {
     folder: PathBuf,
     /// Its hashes compare in constant time.
     key: blake3::Hash,
-    progress: Arc<Mutex<Progress>>,
+    progress: Arc<Mutex<BuildState>>,
 }
 
 /// Of the build that runs, or that ran last.
 #[derive(Clone, Default, Serialize)]
-struct Progress {
+struct BuildState {
     running: bool,
     /// The title of its game.
     game: String,
@@ -39,12 +39,12 @@ struct Progress {
 #[derive(Serialize)]
 pub struct Status {
     #[serde(flatten)]
-    progress: Progress,
+    progress: BuildState,
     /// It changes whenever a table of the game appears or goes, whoever builds it.
     stamp: String,
 }
 
-fn lock(progress: &Mutex<Progress>) -> MutexGuard<'_, Progress> {
+fn lock(progress: &Mutex<BuildState>) -> MutexGuard<'_, BuildState> {
     progress.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -73,12 +73,12 @@ impl Builder {
             (None, None) => true,
         };
         let has_key = text("morris-key").and_then(|key| key.parse().ok()) == Some(self.key);
-        let refusal = match (is_ours, has_key) {
-            (false, _) => "another site cannot build tables here",
-            (_, false) => {
-                "a build needs the link with the key, which `morris serve` prints in its terminal"
-            }
-            _ => return Ok(()),
+        let refusal = if !is_ours {
+            "another site cannot build tables here"
+        } else if !has_key {
+            "a build needs the link with the key, which `morris serve` prints in its terminal"
+        } else {
+            return Ok(());
         };
         Err(Failure::new(StatusCode::FORBIDDEN, refusal))
     }
@@ -92,12 +92,18 @@ impl Builder {
         if progress.running {
             return Err(Error::Input(format!("a build of {} is running", progress.game)));
         }
-        let job = Job::new();
+        // The state holds the job, so the job must not keep the state alive.
+        let followed = Arc::downgrade(&self.progress);
+        let job = Job::with_progress(move |now| {
+            if let Some(state) = followed.upgrade() {
+                lock(&state).done = now.done as f64 / now.total.max(1) as f64;
+            }
+        });
         let shared = self.progress.clone();
-        let stop = job.clone();
-        let started = std::thread::Builder::new().spawn(move || run(&builds, &stop, &shared));
+        let running = job.clone();
+        let started = std::thread::Builder::new().spawn(move || run(&builds, &running, &shared));
         started.map_err(|cause| Error::Io { path: self.folder.clone(), cause })?;
-        *progress = Progress { running: true, game: game.title(), job, ..Progress::default() };
+        *progress = BuildState { running: true, game: game.title(), job, ..BuildState::default() };
         Ok(())
     }
 
@@ -117,19 +123,16 @@ impl Builder {
     }
 }
 
-fn run(builds: &[Build], stop: &Job, progress: &Mutex<Progress>) {
-    let total = builds.iter().map(|build| build.plan().time()).sum();
-    let ended = builds.iter().try_for_each(|build| {
+fn run(builds: &[Build], job: &Job, progress: &Mutex<BuildState>) {
+    for build in builds {
         note(format_args!("The page builds tables in {}.", build.folder().display()));
-        let observe = |event: Event<'_>| {
-            if let Event::Built(unit, _) | Event::Found(unit) = event {
-                lock(progress).done += unit.time.div_duration_f64(total);
-            }
-        };
-        build.run_observed(stop, observe).map(drop)
-    });
+    }
+    let ended = Build::run_all(builds, job);
     let mut progress = lock(progress);
     progress.running = false;
+    if ended.is_ok() {
+        progress.done = 1.0;
+    }
     progress.error = ended.err().map(|error| match error {
         Error::Stopped => "the build was cancelled; what it had finished is kept".to_owned(),
         error => error.to_string(),

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use crate::answers::BuildCost;
 use crate::folders;
 use crate::probe::Detail;
-use crate::solve::{Build, Plan, Scope};
+use crate::solve::{Build, BuildCost, Plan, Scope};
 use crate::{Error, Game, Result, Subspace, Tables};
 use serde::Serialize;
 

@@ -5,19 +5,14 @@ mod tables;
 
 use std::path::{Path, PathBuf};
 
-use crate::Job;
-use crate::answers::Checks;
-use crate::verify::{Event, Manifest, PackVerifier, Verifier};
-use crate::{Error, Game, Subspace, folders};
 use anyhow::{Context, Result, anyhow};
-use serde::Serialize;
 
-use self::tables::Finished;
 use crate::cli::build::{pack_advice, parse_size};
-use crate::cli::common::{Common, bad_input, note, read_text, say, say_json};
+use crate::cli::common::{Common, note, read_text, say, say_json};
 use crate::cli::files;
-use crate::cli::interrupt::interruptible_job;
-use crate::cli::progress::Progress;
+use crate::cli::progress::Display;
+use crate::verify::{Checks, Depth, Finding, FolderOptions, FolderVerifier, Manifest, Verifier};
+use crate::{Error, Game, Subspace, export};
 
 /// The most bytes in a manifest.
 const MANIFEST_BYTES: u64 = 16 << 20;
@@ -60,141 +55,123 @@ pub struct Args {
     against: Option<PathBuf>,
 }
 
+impl Args {
+    fn depth(&self) -> Depth {
+        match self.sample {
+            Some(count) => Depth::Sample(count),
+            None if self.quick => Depth::Checksums,
+            None => Depth::EveryEntry,
+        }
+    }
+
+    fn options(&self) -> Result<FolderOptions> {
+        Ok(FolderOptions {
+            only: self.only.clone(),
+            limited: self.limited,
+            restart: self.restart,
+            memory: self.memory,
+            manifest: self.manifest.as_deref().map(read_manifest).transpose()?,
+            against: self.against.clone(),
+            seed: self.seed,
+        })
+    }
+}
+
+fn read_manifest(path: &Path) -> Result<Manifest> {
+    read_text(path, MANIFEST_BYTES)?.parse().with_context(|| path.display().to_string())
+}
+
 pub fn run(common: &Common, args: Args) -> Result<()> {
     let game = common.game()?;
     let output = args.write_manifest.as_ref().map(files::output).transpose()?;
     let root = common.folder()?;
-    let pack = pack_verifier(common, &game, &root, &args)?;
-    let verifiers = verifiers(&game, &root, &args, pack.is_some())?;
-    let foreign = folders::foreign_files(&game, &root)?;
+    let folder = match FolderVerifier::new(&game, &root, args.options()?) {
+        // So far only the index of a pack has been read.
+        Err(error @ Error::Corrupt { .. }) => {
+            return Err(anyhow!("{error}; {}", pack_advice(common)));
+        }
+        folder => folder?,
+    };
+    if output.is_some() {
+        // A manifest is about the ordinary tables, so there must be some.
+        Verifier::new(&game, &root)?;
+    }
+    let foreign = export::foreign_files(&game, &root)?;
     if !foreign.is_empty() {
         let paths = Vec::from_iter(foreign.iter().map(|path| path.display()));
         note(format_args!("No part of the tables, and not read: {}", list(&paths)));
     }
     // A sample has nothing to resume, so Ctrl-C ends it at once.
-    let stop = if args.sample.is_some() { Job::new() } else { interruptible_job()? };
-    if let Some(verifier) = pack.as_ref().filter(|_| verifiers.is_empty()) {
-        let report = pack::check(common, verifier, &args, &stop)?;
+    let display = if args.sample.is_some() { Display::new() } else { Display::interruptible()? };
+    let run = Run { common, args: &args, game: &game, display };
+    if !folder.has_tables()
+        && let Some(pack) = folder.pack()
+    {
+        let checks = Checks::new(run.pack(pack)?);
         if common.json {
-            say_json(&Checks::new(&report, report.faults.is_empty()))?;
+            say_json(&checks)?;
         }
-        return pack::verdict(common, &report);
+        return run.judge_pack(&checks.first);
     }
 
-    let folder = Folder { common, args: &args, verifiers, pack, stop: &stop };
-    let manifest = if let Some(count) = args.sample {
-        folder.check(|verifier| tables::sample(common, &game, verifier, count, args.seed))?
-    } else if args.quick {
-        let known = if args.manifest.is_some() { None } else { Manifest::built_in(&game) };
-        folder.check(|verifier| tables::quick(common, verifier, known.as_ref(), &stop))?
-    } else {
-        folder.check(|verifier| tables::every_entry(common, &game, verifier, &stop))?
+    let hashes = match args.depth() {
+        Depth::Sample(count) => {
+            run.all(&folder, |verifier| run.sample(verifier, count))?;
+            return Ok(());
+        }
+        Depth::Checksums => run.all(&folder, |verifier| run.quick(verifier))?.hashes,
+        Depth::EveryEntry => run.all(&folder, |verifier| run.every_entry(verifier))?.hashes,
     };
-    if let Some((output, manifest)) = output.zip(manifest) {
-        output.write(manifest.to_string())?;
+    if let Some(output) = output {
+        output.write(hashes.to_string())?;
     }
     Ok(())
 }
 
-fn pack_verifier(
-    common: &Common,
-    game: &Game,
-    root: &Path,
-    args: &Args,
-) -> Result<Option<PackVerifier>> {
-    if args.limited || !args.only.is_empty() {
-        return Ok(None);
-    }
-    match PackVerifier::new(game, root) {
-        Err(error @ Error::Corrupt { .. }) => Err(anyhow!("{error}; {}", pack_advice(common))),
-        Ok(None) if args.against.is_some() => {
-            Err(bad_input(format!("{} has no pack of these rules", root.display())))
-        }
-        verifier => Ok(verifier?),
-    }
-}
-
-/// The ordinary tables come first. There are none at all only beside a pack.
-fn verifiers(game: &Game, root: &Path, args: &Args, has_pack: bool) -> Result<Vec<Verifier>> {
-    if args.manifest.is_some() || args.write_manifest.is_some() {
-        // These are about the ordinary tables, so there must be some.
-        Verifier::new(game, root)?;
-    }
-    let all = if args.limited {
-        vec![Verifier::limited(game, root)?]
-    } else if has_pack {
-        Verifier::present(game, root)?
-    } else {
-        Verifier::all(game, root)?
-    };
-    let mut chosen = Vec::new();
-    for mut verifier in all {
-        verifier = verifier.with_resume(!args.restart);
-        if let Some(bytes) = args.memory {
-            verifier = verifier.with_memory(bytes);
-        }
-        if let Some(path) = args.manifest.as_ref().filter(|_| verifier.limit().is_none()) {
-            let text = read_text(path, MANIFEST_BYTES)?;
-            verifier =
-                verifier.expecting(text.parse().with_context(|| path.display().to_string())?)?;
-        }
-        match if args.only.is_empty() { Ok(verifier) } else { verifier.only(&args.only) } {
-            // Limit tables may cover less of the game than the others.
-            Err(Error::Missing(_)) if !chosen.is_empty() => {}
-            verifier => chosen.push(verifier?),
-        }
-    }
-    Ok(chosen)
-}
-
-/// All that is to be checked in a folder that has tables.
-struct Folder<'a> {
+/// One run of the command. It tells of each check as that ends.
+struct Run<'a> {
     common: &'a Common,
     args: &'a Args,
-    verifiers: Vec<Verifier>,
-    pack: Option<PackVerifier>,
-    stop: &'a Job,
+    game: &'a Game,
+    display: Display,
 }
 
-impl Folder<'_> {
-    /// Runs a check with each verifier, and then the pack's, until one fails. Gives the manifest of
-    /// the first.
-    fn check<T: Serialize>(
+/// A check of tables that ran to its end.
+struct Finished<T> {
+    finding: T,
+    /// Why it failed, with advice.
+    failure: Option<anyhow::Error>,
+}
+
+impl Run<'_> {
+    /// Makes all the folder's checks, and fails if one does. Gives what the first found.
+    fn all<T: Finding>(
         &self,
+        folder: &FolderVerifier,
         check: impl Fn(&Verifier) -> Result<Finished<T>>,
-    ) -> Result<Option<Manifest>> {
-        let common = self.common;
-        let announced = |verifier: &Verifier| {
-            if let Some(limit) = verifier.limit().filter(|_| !common.json) {
+    ) -> Result<T> {
+        let mut failure = None;
+        let check_tables = |verifier: &Verifier| {
+            if !self.common.json
+                && let Some(limit) = verifier.limit()
+            {
                 say(format!("The limit tables in {limit}:"))?;
             }
-            check(verifier)
+            let finished = check(verifier)?;
+            failure = finished.failure;
+            Ok(finished.finding)
         };
-        let Finished { answer, mut verdict } = announced(&self.verifiers[0])?;
-        let mut checks = Checks::new(answer, verdict.is_ok());
-        for verifier in &self.verifiers[1..] {
-            let Some(limit) = verifier.limit().filter(|_| verdict.is_ok()) else { break };
-            let later = announced(verifier)?;
-            checks.add(limit, later.answer, later.verdict.is_ok());
-            verdict = later.verdict.and(verdict);
-        }
-        if let Some(verifier) = self.pack.as_ref().filter(|_| verdict.is_ok()) {
-            let report = pack::check(common, verifier, self.args, self.stop)?;
-            verdict = pack::verdict(common, &report).and(verdict);
-            checks.add_pack(report);
-        }
-        if common.json {
+        let checks = folder.in_turn(check_tables, |pack| self.pack(pack))?;
+        if self.common.json {
             say_json(&checks)?;
         }
-        verdict
-    }
-}
-
-fn watch(entries: u64) -> impl Fn(Event) {
-    let progress = Progress::new(entries, "entries");
-    move |event| match event {
-        Event::Started(subspace) => progress.working_on(subspace),
-        Event::Advanced(entries) => progress.advance(entries),
+        if let Some(failure) = failure {
+            return Err(failure);
+        }
+        if let Some(report) = &checks.pack {
+            self.judge_pack(report)?;
+        }
+        Ok(checks.first)
     }
 }
 

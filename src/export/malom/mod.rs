@@ -132,19 +132,15 @@ impl MalomExport {
         self.summary
     }
 
-    /// The size of all the chosen sectors, which the progress of a run counts up to.
-    pub fn all_bytes(&self) -> u64 {
-        self.bytes(&self.there) + self.bytes(&self.due)
-    }
-
     fn bytes(&self, sectors: &[Subspace]) -> u64 {
         sectors.iter().map(|&sector| sector::size(&self.slots, sector)).sum()
     }
 
     /// Checks the tables, the sectors that are there and the disk, and only then writes each file,
-    /// whole or not at all. It ends soon after `stop` is set, and a later export goes on from there.
-    /// `progress` gets the bytes as they are done.
-    pub fn run(mut self, stop: &Job, progress: impl Fn(u64) + Sync) -> Result<Exported> {
+    /// whole or not at all. It ends soon after the job is stopped, and a later export goes on from there.
+    /// Its progress is in bytes.
+    pub fn run(mut self, job: &Job) -> Result<Exported> {
+        job.begin(self.bytes(&self.there) + self.bytes(&self.due), "bytes");
         let built = self.source.catalogue()?;
         for &sector in self.due.iter().chain(&self.there) {
             self.tables(sector).map_err(|error| match error {
@@ -152,7 +148,7 @@ impl MalomExport {
                 error => error,
             })?;
         }
-        let stale = self.stale(stop, &progress)?;
+        let stale = self.stale(job)?;
         Catalogue::read(&self.to)?.clear_drafts(|_| true)?;
         make_with_room(&self.to, self.summary.bytes)?;
         let mut due = [&self.due[..], &stale].concat();
@@ -169,7 +165,7 @@ impl MalomExport {
         let receipts = Receipts::open("export", &self.to);
         for &sector in &due {
             let file = self.file(sector);
-            self.with_values(sector, stop, |lookup| file.write(lookup, stop, &progress))?;
+            self.with_values(sector, job, |lookup| file.write(lookup, job))?;
             receipts.add(sector, self.fingerprint(&file)?);
         }
         Ok(Exported {
@@ -182,18 +178,18 @@ impl MalomExport {
 
     /// The sectors that are there with other values than the tables'. It is an error if one of them
     /// is not ours to replace.
-    fn stale(&self, stop: &Job, progress: &dyn Fn(u64)) -> Result<Vec<Subspace>> {
+    fn stale(&self, job: &Job) -> Result<Vec<Subspace>> {
         let receipts = Receipts::open("export", &self.to);
         let mut stale = Vec::new();
         for &sector in &self.there {
-            stop.go_on()?;
+            job.go_on()?;
             let file = self.file(sector);
             let fingerprint = self.fingerprint(&file)?;
             if receipts.has(sector, fingerprint) {
-                progress(self.bytes(&[sector]));
-            } else if self.with_values(sector, stop, |lookup| file.agrees(lookup, stop))? {
+                job.advance(self.bytes(&[sector]));
+            } else if self.with_values(sector, job, |lookup| file.agrees(lookup, job))? {
                 receipts.add(sector, fingerprint);
-                progress(self.bytes(&[sector]));
+                job.advance(self.bytes(&[sector]));
             } else if self.record.rules.contains_key(&sector) {
                 Manifest::check_known(
                     self.game(),
@@ -241,10 +237,10 @@ impl MalomExport {
     fn with_values<T>(
         &self,
         sector: Subspace,
-        stop: &Job,
+        job: &Job,
         work: impl Fn(Lookup) -> Result<T>,
     ) -> Result<T> {
-        with_loaded(self.game(), &self.source.root(), sector, stop, &work)
+        with_loaded(self.game(), &self.source.root(), sector, job, &work)
     }
 
     /// A hash of a sector's file, and of all that it is made from.

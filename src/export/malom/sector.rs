@@ -40,31 +40,31 @@ pub fn size(slots: &Slots, sector: Subspace) -> u64 {
 }
 
 impl SectorFile<'_> {
-    /// Writes it whole or not at all. `progress` gets the bytes as they are written.
-    pub fn write(&self, lookup: Lookup, stop: &Job, progress: &(dyn Fn(u64) + Sync)) -> Result<()> {
+    /// Writes it whole or not at all. The job advances by its bytes.
+    pub fn write(&self, lookup: Lookup, job: &Job) -> Result<()> {
         let write = || {
             let mut file = Draft::new(&self.path)?;
             file.write_all(&self.header())?;
-            self.each_round(lookup, stop, |slots| {
-                progress(slots.as_flattened().len() as u64);
+            self.each_round(lookup, job, |slots| {
+                job.advance(slots.as_flattened().len() as u64);
                 file.write_all(slots.as_flattened())
             })?;
             file.write_all(&[0; COUNT_BYTES])?;
-            progress((HEADER_BYTES + COUNT_BYTES) as u64);
+            job.advance((HEADER_BYTES + COUNT_BYTES) as u64);
             file.finish()
         };
         write().map_err(|cause| self.failure(cause))
     }
 
     /// Whether the file that is there gives our outcome and distance in every slot.
-    pub fn agrees(&self, lookup: Lookup, stop: &Job) -> Result<bool> {
+    pub fn agrees(&self, lookup: Lookup, job: &Job) -> Result<bool> {
         let compare = || {
             let mut file = File::open(&self.path)?;
             let mut header = [0; HEADER_BYTES];
             file.read_exact(&mut header)?;
             let mut agrees = header == self.header();
             let mut theirs = Vec::new();
-            self.each_round(lookup, stop, |ours| {
+            self.each_round(lookup, job, |ours| {
                 theirs.resize(ours.len(), Slot::default());
                 file.read_exact(theirs.as_flattened_mut())?;
                 agrees = agrees && theirs.iter().zip(ours).all(|(&a, &b)| self.means(a, b));
@@ -97,14 +97,14 @@ impl SectorFile<'_> {
     fn each_round(
         &self,
         lookup: Lookup,
-        stop: &Job,
+        job: &Job,
         mut take: impl FnMut(&[Slot]) -> io::Result<()> + Send,
     ) -> io::Result<()> {
         let others = Slots::others(self.sector);
         let mut ready = Vec::new();
         let mut making = Vec::new();
         for seeds in self.slots.seeds(self.sector).chunks(ROUND.div_ceil(others.len())) {
-            if stop.is_stopped() {
+            if job.is_stopped() {
                 return Err(ErrorKind::Interrupted.into());
             }
             making.resize(seeds.len() * others.len(), Slot::default());

@@ -17,21 +17,20 @@ pub(super) struct Scorer<'a> {
     pub rows: &'a [u8],
 }
 
-/// The filter and the corrections of each shard.
+/// The filter and the corrections of each shard. The job advances by their entries.
 pub(super) fn ribbons(
     scorer: &Scorer,
     outcomes: &Outcomes,
-    stop: &Job,
-    progress: &(dyn Fn(u64) + Sync),
+    job: &Job,
 ) -> Result<Vec<[Vec<u8>; 2]>> {
     let encode = |number| {
-        stop.go_on()?;
+        job.go_on()?;
         let entries = outcomes.shard(number);
         let ribbons = scorer.cpu.run_wide(
             #[inline(always)]
             || shard(scorer, &entries),
         );
-        progress(entries.len() as u64);
+        job.advance(entries.len() as u64);
         Ok(ribbons)
     };
     parallel::map(0..outcomes.shards(), encode)

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use crate::Job;
 use crate::index::Index;
-use crate::solve::{Build, Plan, Scope};
+use crate::solve::{Build, Built, Plan, Scope};
 use crate::store::{Detail, Folder, GUIDES_FOLDER, Label};
 use crate::{Error, Result, Subspace};
 
@@ -26,7 +26,11 @@ pub(super) fn choose(index: &Index, covered: &[Subspace]) -> Vec<Subspace> {
     let mut guides = Vec::from_iter(covered.iter().copied().filter(is_defence));
     guides.sort_by_key(|&subspace| index.len(subspace));
     guides.retain(|&subspace| {
-        room.checked_sub(index.len(subspace)).inspect(|&left| room = left).is_some()
+        let fits = index.len(subspace) <= room;
+        if fits {
+            room -= index.len(subspace);
+        }
+        fits
     });
     guides
 }
@@ -47,7 +51,7 @@ pub(super) fn size(index: &Index, folder: &Folder, subspace: Subspace) -> u64 {
 
 /// Solves them, as the source may have no distances, and replaces the files that are not the same.
 /// The caller holds the pack's lock.
-pub(super) fn write(index: &Index, folder: &Folder, guides: &[Subspace], stop: &Job) -> Result<()> {
+pub(super) fn write(index: &Index, folder: &Folder, guides: &[Subspace], job: &Job) -> Result<()> {
     let scratch = folder.path().join(GUIDES_FOLDER);
     let clear = || match fs::remove_dir_all(&scratch) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
@@ -57,7 +61,7 @@ pub(super) fn write(index: &Index, folder: &Folder, guides: &[Subspace], stop: &
     if guides.is_empty() {
         return Ok(());
     }
-    let written = solve(index, &scratch, guides, stop).and_then(|solved| {
+    let written = solve(index, &scratch, guides, job).and_then(|solved| {
         for label in labels(index, guides) {
             if !solved.file(label)?.is_some_and(|file| folder.has_same(&file)) {
                 let [from, to] = [&solved, folder].map(|f| f.path_of(label.subspace, label.detail));
@@ -70,10 +74,10 @@ pub(super) fn write(index: &Index, folder: &Folder, guides: &[Subspace], stop: &
 }
 
 /// Builds them, and all that they need, in the folder of tables `root`.
-pub(crate) fn solve(index: &Index, root: &Path, guides: &[Subspace], stop: &Job) -> Result<Folder> {
+pub(crate) fn solve(index: &Index, root: &Path, guides: &[Subspace], job: &Job) -> Result<Folder> {
     let max_total = guides.iter().map(|subspace| subspace.total()).max();
     let scope = Scope { moving_only: true, max_total, ..Scope::default() };
     Build::new(Plan::new(index.game(), scope, Detail::Distances)?, root)?
-        .run_observed(stop, |_| {})?;
+        .add_to(&mut Built::default(), &job.part())?;
     Folder::new(root, index)
 }

@@ -41,12 +41,13 @@ const SHARE_OF_SIZE: f64 = 0.56;
 /// ```
 /// use morris_tb::folders::Packer;
 /// use morris_tb::solve::{Build, Plan, Scope};
-/// use morris_tb::{Game, Outcome, Tables, probe::Detail};
+/// use morris_tb::{Game, Job, Outcome, Tables, probe::Detail};
 ///
 /// let game = Game::named("three")?;
-/// let [full, pack] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-/// Build::new(Plan::new(&game, Scope::default(), Detail::Outcomes)?, full.path())?.run()?;
-/// Packer::new(&game, full.path(), Scope::default(), pack.path())?.run(&false.into(), |_| {})?;
+/// let full = tempfile::tempdir().unwrap();
+/// let pack = tempfile::tempdir().unwrap();
+/// Build::new(Plan::new(&game, Scope::default(), Detail::Outcomes)?, full.path())?.run(&Job::new())?;
+/// Packer::new(&game, full.path(), Scope::default(), pack.path())?.run(&Job::new())?;
 /// assert_eq!(Tables::open(&game, pack.path())?.outcome(&game.start())?, Some(Outcome::Win));
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
@@ -116,17 +117,20 @@ impl Packer {
         let built = catalogue.tables(Detail::Outcomes);
         let mut tables = Vec::new();
         for &subspace in subspaces {
-            let table = source.table(&index, subspace, Detail::Outcomes)?;
-            let lack = || catalogue.lack(&format!("the table {subspace}"));
-            tables.push(table.filter(|_| built.contains(&subspace)).ok_or_else(lack)?);
+            match source.table(&index, subspace, Detail::Outcomes)? {
+                Some(table) if built.contains(&subspace) => tables.push(table),
+                _ => return Err(catalogue.lack(&format!("the table {subspace}"))),
+            }
         }
         let windows = Windows::new(index.game().board());
         let mut contents = choose::contents(&index, &tables, old.as_ref());
         for listed in &mut contents.subspaces {
             let before = old.as_ref().and_then(|old| old.get(listed.subspace));
             let is_stale = before.is_some_and(|before| before.counts != listed.counts);
-            let file = folder.pack_file(&index, &windows, listed).ok().flatten();
-            listed.bytes = file.filter(|_| !is_stale).map_or(0, |file| file.size());
+            listed.bytes = match folder.pack_file(&index, &windows, listed) {
+                Ok(Some(file)) if !is_stale => file.size(),
+                _ => 0,
+            };
         }
         let packer = Self { index, windows, folder, old, contents, tables };
         packer.check_sources(&packer.unwritten())?;
@@ -141,18 +145,21 @@ impl Packer {
         Manifest::check_known(self.index.game(), sources)
     }
 
-    /// The places in the contents of the files that are there, or of the others, the largest first.
-    fn places(&self, written: bool) -> Vec<usize> {
+    /// The places in the contents of the subspaces that get a file, the largest first.
+    fn stored(&self) -> impl Iterator<Item = usize> {
         let all = &self.contents.subspaces;
         let mut places = Vec::from_iter(0..all.len());
         places.retain(|&place| all[place].stored != Parities::NONE);
-        places.retain(|&place| (all[place].bytes > 0) == written);
         places.sort_by_key(|&place| Reverse(self.entries(place)));
-        places
+        places.into_iter()
+    }
+
+    fn written(&self) -> Vec<usize> {
+        self.stored().filter(|&place| self.contents.subspaces[place].bytes > 0).collect()
     }
 
     fn unwritten(&self) -> Vec<usize> {
-        self.places(false)
+        self.stored().filter(|&place| self.contents.subspaces[place].bytes == 0).collect()
     }
 
     fn share(&self, place: usize) -> f64 {
@@ -189,16 +196,12 @@ impl Packer {
         }
     }
 
-    /// About how many entries all its files hold, which the progress of a run counts up to.
-    pub fn all_entries(&self) -> u64 {
-        (0..self.tables.len()).map(|place| self.entries(place)).sum()
-    }
-
     /// Writes the pack, on the threads of rayon's pool. A file that is there stays if it gives the
-    /// tables' outcomes. `progress` gets the entries as they are done.
+    /// tables' outcomes. Its progress is in entries.
     ///
-    /// It ends soon after `stop` is set. A pack that was there works until the new one is whole.
-    pub fn run(mut self, stop: &Job, progress: impl Fn(u64) + Sync) -> Result<Packed> {
+    /// It ends soon after the job is stopped. A pack that was there works until the new one is whole.
+    pub fn run(mut self, job: &Job) -> Result<Packed> {
+        job.begin((0..self.tables.len()).map(|place| self.entries(place)).sum(), "entries");
         make_with_room(self.folder.path(), 0)?;
         let busy = || {
             Error::input(format!("another run is packing into {}", self.folder.path().display()))
@@ -211,9 +214,9 @@ impl Packer {
         there.clear_drafts(|_| true)?;
         let receipts = Receipts::open("pack", self.folder.path());
         let mut stale = Vec::new();
-        for place in self.places(true) {
-            if self.is_right(place, &receipts, stop)? {
-                progress(self.entries(place));
+        for place in self.written() {
+            if self.is_right(place, &receipts, job)? {
+                job.advance(self.entries(place));
             } else {
                 stale.push(place);
             }
@@ -228,11 +231,11 @@ impl Packer {
         make_with_room(self.folder.path(), summary.bytes - kept)?;
         let game = self.index.game().clone();
         self.folder.write_variant(&game)?;
-        let pack = |place| Ok((place, self.pack(place, &receipts, stop, &progress)?));
+        let pack = |place| Ok((place, self.pack(place, &receipts, job)?));
         for (place, bytes) in parallel::map(self.unwritten(), pack)? {
             self.contents.subspaces[place].bytes = bytes;
         }
-        guides::write(&self.index, &self.folder, &Vec::from_iter(self.contents.guides()), stop)?;
+        guides::write(&self.index, &self.folder, &Vec::from_iter(self.contents.guides()), job)?;
         let list = Frame::seal(game.identity(), &self.contents.to_bytes());
         self.folder.write(CONTENTS_FILE, &list)?;
         self.remove_unused(&there)?;
@@ -256,14 +259,14 @@ impl Packer {
     }
 
     /// Whether the file that is there gives the outcomes of the source.
-    fn is_right(&self, place: usize, receipts: &Receipts, stop: &Job) -> Result<bool> {
+    fn is_right(&self, place: usize, receipts: &Receipts, job: &Job) -> Result<bool> {
         let listed = &self.contents.subspaces[place];
         let Some(file) = self.folder.pack_file(&self.index, &self.windows, listed)? else {
             return Ok(false);
         };
         let fingerprint = self.fingerprint(place, file.as_bytes());
         if !receipts.has(listed.subspace, fingerprint) {
-            if self.outcomes(place)?.compare(&file, &self.windows, stop)?.wrong.is_some() {
+            if self.outcomes(place)?.compare(&file, &self.windows, job)?.wrong.is_some() {
                 return Ok(false);
             }
             receipts.add(listed.subspace, fingerprint);
@@ -277,21 +280,15 @@ impl Packer {
         blake3::Hasher::new().update(&source.0).update(body).finalize()
     }
 
-    fn pack(
-        &self,
-        place: usize,
-        receipts: &Receipts,
-        stop: &Job,
-        progress: &(dyn Fn(u64) + Sync),
-    ) -> Result<u64> {
+    fn pack(&self, place: usize, receipts: &Receipts, job: &Job) -> Result<u64> {
         let Listed { subspace, stored, counts, .. } = self.contents.subspaces[place];
         let outcomes = self.outcomes(place)?;
         let cpu = Cpu::detect()?;
         let training =
             Training::new(&self.windows, counts, self.entries(place), self.unpacked_bytes(place));
-        let (layers, rows) = training.run(cpu, &outcomes, stop)?;
+        let (layers, rows) = training.run(cpu, &outcomes, job)?;
         let scorer = encode::Scorer { cpu, windows: &self.windows, layers: &layers, rows: &rows };
-        let ribbons = encode::ribbons(&scorer, &outcomes, stop, progress)?;
+        let ribbons = encode::ribbons(&scorer, &outcomes, job)?;
         let body = PackFile::body(subspace, stored, &layers, &rows, &ribbons);
         let bytes = Frame::seal(self.index.game().identity(), &body);
         self.folder.write(&file_name(subspace), &bytes)?;

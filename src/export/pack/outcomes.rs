@@ -60,10 +60,10 @@ impl<'a> Outcomes<'a> {
     }
 
     /// Compares every stored entry with a pack's file.
-    pub fn compare(&self, file: &PackFile, windows: &Windows, stop: &Job) -> Result<Comparison> {
+    pub fn compare(&self, file: &PackFile, windows: &Windows, job: &Job) -> Result<Comparison> {
         let cpu = Cpu::detect()?;
         let compare = |shard| {
-            stop.go_on()?;
+            job.go_on()?;
             let entries = self.shard(shard);
             let wrong =
                 entries.iter().find(|e| code(file.outcome(cpu, windows, e.rank, e.men)) != e.code);

@@ -94,11 +94,11 @@ impl<'a> Training<'a> {
     }
 
     /// The finished model, in integers: its layers and its rows.
-    pub fn run(mut self, cpu: Cpu, outcomes: &Outcomes, stop: &Job) -> Result<(Layers, Vec<u8>)> {
+    pub fn run(mut self, cpu: Cpu, outcomes: &Outcomes, job: &Job) -> Result<(Layers, Vec<u8>)> {
         let rounds = self.lessons.div_ceil(ROUND);
         let mut round = Vec::new();
         for done in 0..rounds {
-            stop.go_on()?;
+            job.go_on()?;
             round.clear();
             while round.len() < ROUND {
                 round

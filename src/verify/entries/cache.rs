@@ -28,30 +28,30 @@ impl Key {
 
 pub(super) struct SheetCache<C> {
     sheets: HashMap<Key, Arc<Sheet<C>>>,
-    /// The jobs, still to come, in which each sheet is needed.
+    /// The turns, still to come, in which each sheet is needed.
     uses: HashMap<Key, VecDeque<usize>>,
     budget: u64,
-    /// The check of one table is a job. This is the number of the present one.
-    pub job: usize,
+    /// The check of one table is a turn. This is the number of the present one.
+    pub turn: usize,
     pub spares: Spares,
 }
 
 impl<C: Cell> SheetCache<C> {
-    /// `needs` has the sheets that each job reads.
+    /// `needs` has the sheets that each turn reads.
     pub fn new(needs: impl Iterator<Item = Vec<Key>>, budget: u64) -> Self {
         let mut uses: HashMap<Key, VecDeque<usize>> = HashMap::new();
-        for (job, keys) in needs.enumerate() {
+        for (turn, keys) in needs.enumerate() {
             for key in keys.into_iter().flat_map(|k| std::iter::successors(Some(k), |k| k.fewer()))
             {
-                uses.entry(key).or_default().push_back(job);
+                uses.entry(key).or_default().push_back(turn);
             }
         }
-        Self { sheets: HashMap::new(), uses, budget, job: 0, spares: Spares::default() }
+        Self { sheets: HashMap::new(), uses, budget, turn: 0, spares: Spares::default() }
     }
 
-    /// Counts this job's use of a sheet, and gives it if it is here.
+    /// Counts this turn's use of a sheet, and gives it if it is here.
     pub fn get(&mut self, key: Key) -> Option<Arc<Sheet<C>>> {
-        self.uses.entry(key).or_default().retain(|&job| job > self.job);
+        self.uses.entry(key).or_default().retain(|&turn| turn > self.turn);
         self.sheets.get(&key).cloned()
     }
 
@@ -65,15 +65,15 @@ impl<C: Cell> SheetCache<C> {
         }
     }
 
-    /// Gives up the sheets that no job needs, and others until there is room for `bytes`.
+    /// Gives up the sheets that no turn needs, and others until there is room for `bytes`.
     pub fn make_room(&mut self, bytes: u64) {
         let next_use = |key| {
-            let mut jobs = self.uses.get(key).into_iter().flatten().copied();
-            jobs.find(|&job| job >= self.job).unwrap_or(usize::MAX)
+            let mut turns = self.uses.get(key).into_iter().flatten().copied();
+            turns.find(|&turn| turn >= self.turn).unwrap_or(usize::MAX)
         };
         let idle = self.sheets.iter().filter(|(_, sheet)| Arc::strong_count(sheet) == 1);
         let mut idle: Vec<_> = idle.map(|(key, _)| (next_use(key), *key)).collect();
-        idle.sort_by_key(|&(job, _)| job);
+        idle.sort_by_key(|&(turn, _)| turn);
         let mut held = bytes + self.sheets.values().map(|s| s.reserved_bytes()).sum::<u64>();
         while let Some((_, key)) = idle.pop_if(|next| next.0 == usize::MAX || held > self.budget) {
             if let Some(sheet) = self.sheets.remove(&key).and_then(Arc::into_inner) {

@@ -18,7 +18,7 @@ use crate::game::Subspace;
 use crate::index::Index;
 use crate::parallel;
 use crate::store::{Detail, Table};
-use crate::verify::Wrong;
+use crate::verify::Mismatch;
 use crate::verify::headers::Headers;
 use crate::verify::referee::{Referee, Way};
 use crate::{Error, Result};
@@ -30,7 +30,7 @@ pub(super) struct Checker<'a, C: Cell> {
     pub columns: Columns<'a>,
     pub cache: SheetCache<C>,
     pub cpu: Cpu,
-    pub stop: &'a Job,
+    pub job: &'a Job,
 }
 
 /// By the number of men taken: the sheets that value a way's moves.
@@ -48,9 +48,9 @@ pub(super) fn keys(
 }
 
 impl<C: Cell> Checker<'_, C> {
-    /// Gives the table's first wrong entry. Wrong counts in a header are an error, and so is a
+    /// Gives the table's first wrong entry. Mismatch counts in a header are an error, and so is a
     /// wrong content hash of a file whose entries it compares.
-    pub fn check(&mut self, subspace: Subspace, detail: Detail) -> Result<Option<Wrong>> {
+    pub fn check(&mut self, subspace: Subspace, detail: Detail) -> Result<Option<Mismatch>> {
         let mut sheet = self.implied(subspace, detail)?;
         let table = self.headers.read(subspace)?;
         if let Some(stored) = detail.files().filter(|&file| table.stored(file)).last() {
@@ -145,17 +145,17 @@ impl<C: Cell> Checker<'_, C> {
     }
 
     fn stored<'a>(&'a self, table: &'a Table) -> Stored<'a> {
-        Stored { index: self.index, columns: &self.columns, table, stop: self.stop }
+        Stored { index: self.index, columns: &self.columns, table, job: self.job }
     }
 
     /// Makes a sheet by batches. `work` gets cells without a move.
     fn fill(&mut self, subspace: Subspace, work: &Work<C>) -> Result<Sheet<C>> {
         let mut sheet = self.blank(subspace)?;
-        let Self { index, referee, ref columns, cpu, stop, .. } = *self;
+        let Self { index, referee, ref columns, cpu, job, .. } = *self;
         let sections = sheet.strips.chunk_by_mut(|a, b| a.section == b.section);
         let groups = parallel::map(sections, |strips| Ok(groups(index, strips)))?;
         let one = |mut group: Group<C>| {
-            stop.go_on()?;
+            job.go_on()?;
             let batch = Batch {
                 referee,
                 columns,

@@ -12,12 +12,13 @@ mod sheet;
 mod stored;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::time::Instant;
 
 use morris_tb_core::Cpu;
+use morris_tb_core::answers::Valuation;
 
 use super::headers::Headers;
-use super::{Event, Manifest, Verifier, Wrong};
+use super::{Manifest, Verified, Verifier, WrongValue};
 use crate::Job;
 use crate::game::Subspace;
 use crate::game::Value;
@@ -35,78 +36,40 @@ use sheet::Sheet;
 /// The most memory for the lists of what each move does to the columns.
 const MOVE_LIST_BYTES: u64 = 512 << 20;
 
-/// The result of [`Verifier::run`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Report {
-    /// The tables that passed.
-    pub tables: usize,
-    /// Their entries.
-    pub entries: u64,
-    /// How many of them had passed in an earlier, unfinished run, and are unchanged since.
-    pub resumed: usize,
-    /// How many of them were checked without distances.
-    pub outcomes_only: usize,
-    /// Tables with a file that could not be checked, because one that it depends on is missing.
-    pub unchecked: Vec<Subspace>,
-    /// The files that the folder should have by its manifest, and lacks.
-    pub lost: Vec<PathBuf>,
-    /// The wrong value that ended the check.
-    pub wrong: Option<Wrong>,
-    /// The start's value, if its table passed, and so did all that play can reach.
-    pub start: Option<Value>,
-    /// Whether that proves `start`. Outcomes alone prove a draw, but no win or loss.
-    pub proved: bool,
-    /// The content hashes of the files that passed.
-    pub manifest: Manifest,
-}
-
-impl Report {
-    /// Whether every file was checked, and none is wrong or lost.
-    pub fn passed(&self) -> bool {
-        self.wrong.is_none() && self.unchecked.is_empty() && self.lost.is_empty()
-    }
-}
-
 impl Verifier {
     /// Checks that every entry's value follows from those of its successors, and that every
     /// file's checksums and counts are right. A damaged file is an error.
-    pub fn run(&self) -> Result<Report> {
-        self.run_observed(&Job::new(), |_| {})
+    ///
+    /// If the job is stopped, a later run by the same user goes on from the tables that passed. Its
+    /// progress is in entries.
+    pub fn run(&self, job: &Job) -> Result<Verified> {
+        job.begin(self.entries(), "entries");
+        self.check_entries(job)
     }
 
-    /// Like [`Verifier::run`], but tells of its progress, and ends soon after `stop` is set.
-    /// A later run by the same user goes on from the tables that passed.
-    pub fn run_observed(&self, stop: &Job, observe: impl Fn(Event)) -> Result<Report> {
-        self.run_once(stop, &observe)
-    }
-
-    /// Not generic, so that the check is compiled once.
-    fn run_once(&self, stop: &Job, observe: &dyn Fn(Event)) -> Result<Report> {
+    /// The work of [`Verifier::run`], within a stage of the job that has begun.
+    pub(super) fn check_entries(&self, job: &Job) -> Result<Verified> {
+        let started = Instant::now();
         let headers = Headers::new(self)?;
         let index = &self.index;
         let mut symmetries = index.group.twists().map(|twist| index.group.symmetry(twist));
         assert!(symmetries.all(|s| self.referee.is_symmetry(s)), "the index keeps the rules");
-        match headers.longest() {
-            plies if plies <= u8::LONGEST => self.check::<u8>(&headers, stop, observe),
-            plies if plies <= u16::LONGEST => self.check::<u16>(&headers, stop, observe),
+        let verified = match headers.longest() {
+            plies if plies <= u8::LONGEST => self.check::<u8>(&headers, job),
+            plies if plies <= u16::LONGEST => self.check::<u16>(&headers, job),
             plies => Err(Error::TooLarge(format!("a table claims a distance of {plies} plies"))),
-        }
+        }?;
+        Ok(Verified { seconds: started.elapsed().as_secs_f64(), ..verified })
     }
 
-    fn check<C: Cell>(
-        &self,
-        headers: &Headers,
-        stop: &Job,
-        observe: &dyn Fn(Event),
-    ) -> Result<Report> {
+    fn check<C: Cell>(&self, headers: &Headers, job: &Job) -> Result<Verified> {
         let Self { index, referee, .. } = self;
         let receipts = Receipts::open("verify", self.folder());
         let mut order = self.subspaces.clone();
         order.sort_by_key(|&subspace| place_in_order(subspace));
         let due = |&subspace: &Subspace| {
             let passed = self.resume && receipts.has(subspace, headers.fingerprint(subspace));
-            headers.checkable(subspace).filter(|_| !passed)
+            if passed { None } else { headers.checkable(subspace) }
         };
         let due: Vec<Option<Detail>> = order.iter().map(due).collect();
         let needs = order.iter().zip(&due).map(|(&subspace, detail)| {
@@ -116,9 +79,9 @@ impl Verifier {
             SheetCache::new(needs.clone(), self.budget::<C>(order.iter().copied().zip(needs))?);
         let columns = Columns::new(index, MOVE_LIST_BYTES);
         let cpu = Cpu::detect()?;
-        let mut checker = Checker::<C> { index, referee, headers, columns, cache, cpu, stop };
+        let mut checker = Checker::<C> { index, referee, headers, columns, cache, cpu, job };
         let mut passed = HashMap::new();
-        let mut report = Report {
+        let mut report = Verified {
             tables: 0,
             entries: 0,
             resumed: 0,
@@ -126,13 +89,14 @@ impl Verifier {
             unchecked: Vec::new(),
             lost: self.lost(&self.manifests()?),
             wrong: None,
-            start: None,
+            start: Valuation(None),
             proved: false,
-            manifest: Manifest::new(index),
+            seconds: 0.0,
+            hashes: Manifest::new(index),
         };
-        for (job, (&subspace, due)) in order.iter().zip(&due).enumerate() {
-            stop.go_on()?;
-            observe(Event::Started(subspace));
+        for (turn, (&subspace, due)) in order.iter().zip(&due).enumerate() {
+            job.go_on()?;
+            job.working_on(subspace);
             let Some(detail) = headers.checkable(subspace) else {
                 report.unchecked.push(subspace);
                 continue;
@@ -143,13 +107,14 @@ impl Verifier {
                 if due.is_none() || held > detail || !table.stored(held) {
                     file.check()?;
                 }
-                match held {
-                    more if more > detail => report.unchecked.push(subspace),
-                    checked => report.manifest.insert(subspace, checked, file.hash()),
+                if held > detail {
+                    report.unchecked.push(subspace);
+                } else {
+                    report.hashes.insert(subspace, held, file.hash());
                 }
             }
             if due.is_some() {
-                checker.cache.job = job;
+                checker.cache.turn = turn;
                 let mut wrong = checker.check(subspace, detail)?;
                 let is_stored = |table: &Table| {
                     table.stored(if referee.limited { Detail::Outcomes } else { detail })
@@ -158,12 +123,9 @@ impl Verifier {
                     wrong = self.sample_derived(&headers.probes()?, subspace)?;
                 }
                 if let Some(wrong) = wrong {
-                    let manifest = Manifest::new(index);
-                    return Ok(Report {
-                        wrong: Some(self.trace(headers, wrong)?),
-                        manifest,
-                        ..report
-                    });
+                    report.wrong = Some(WrongValue::new(index.game(), self.trace(headers, wrong)?));
+                    report.hashes = Manifest::new(index);
+                    return Ok(report);
                 }
                 receipts.add(subspace, headers.fingerprint(subspace));
             }
@@ -172,18 +134,16 @@ impl Verifier {
             report.entries += index.len(subspace);
             report.resumed += usize::from(due.is_none());
             report.outcomes_only += usize::from(detail == Detail::Outcomes);
-            observe(Event::Advanced(index.len(subspace)));
+            job.advance(index.len(subspace));
         }
         receipts.remove(&order);
         let start = Subspace::of(&index.game().start());
         if let Some(detail) = self.weakest(start, &passed) {
             let value = headers.probes()?.values(&[index.game().start()])?[0];
-            report.start =
-                value.map(
-                    |value| {
-                        if detail == Detail::Distances { value } else { value.outcome().into() }
-                    },
-                );
+            report.start = Valuation(match detail {
+                Detail::Distances => value,
+                Detail::Outcomes => value.map(|value| value.outcome().into()),
+            });
             report.proved = detail == Detail::Distances || value == Some(Value::DRAW);
         }
         self.excuse_guides(&mut report.unchecked)?;
@@ -201,17 +161,20 @@ impl Verifier {
     }
 
     /// The memory for sheets, unless there is too little for some table and those that it reads.
-    fn budget<C: Cell>(&self, jobs: impl Iterator<Item = (Subspace, Vec<Key>)>) -> Result<u64> {
+    fn budget<C: Cell>(&self, checks: impl Iterator<Item = (Subspace, Vec<Key>)>) -> Result<u64> {
         let mut known = HashMap::new();
         let mut bytes = |Subspace { mover, other, .. }| -> u64 {
             let board = Subspace::new(mover, other, 0, 0);
             *known.entry(board).or_insert_with(|| Sheet::<C>::new(&self.index, board).bytes())
         };
-        let job_bytes = |(own, needs): (Subspace, Vec<Key>)| match needs.is_empty() {
-            true => 0,
-            false => bytes(own) + needs.iter().map(|key| bytes(key.subspace)).sum::<u64>(),
-        };
-        let needed = jobs.map(job_bytes).max().unwrap_or(0);
+        let mut needed = 0;
+        for (own, needs) in checks {
+            if !needs.is_empty() {
+                let read: u64 = needs.iter().map(|key| bytes(key.subspace)).sum();
+                needed = needed.max(bytes(own) + read);
+            }
+        }
+
         let available = available_memory();
         let limit = self.memory.map_or(available, |limit| limit.min(available));
         if needed > limit {

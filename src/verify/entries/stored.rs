@@ -12,13 +12,13 @@ use crate::game::Value;
 use crate::index::Index;
 use crate::parallel;
 use crate::store::{Detail, Table, code, read_wait};
-use crate::verify::Wrong;
+use crate::verify::Mismatch;
 
 pub(super) struct Stored<'a> {
     pub index: &'a Index,
     pub columns: &'a Columns<'a>,
     pub table: &'a Table,
-    pub stop: &'a Job,
+    pub job: &'a Job,
 }
 
 /// Takes a row's place in its strip, its entries, and the entry of each of its slots.
@@ -47,7 +47,7 @@ impl Stored<'_> {
 
     /// The first of a sheet's cells that the table, which stores `detail`, contradicts. It checks
     /// those files' hashes.
-    pub fn compare<C: Cell>(&self, implied: &Sheet<C>, detail: Detail) -> Result<Option<Wrong>> {
+    pub fn compare<C: Cell>(&self, implied: &Sheet<C>, detail: Detail) -> Result<Option<Mismatch>> {
         let reading = Reading::new(self.table, detail);
         let size = strips_a_reader(implied.strips.len());
         let found = parallel::map(implied.strips.chunks(size), |strips| {
@@ -79,7 +79,7 @@ impl Stored<'_> {
         implied: &Sheet<C>,
         loaded: &Sheet<C>,
         detail: Detail,
-    ) -> Result<Option<Wrong>> {
+    ) -> Result<Option<Mismatch>> {
         let pairs = implied.strips.iter().zip(&loaded.strips);
         let found = parallel::map(pairs, |(implied, loaded)| {
             Ok(self.first_wrong(implied, 0, &loaded.cells, detail))
@@ -94,7 +94,7 @@ impl Stored<'_> {
         classes: &Range<usize>,
         visit: &mut Visit<C>,
     ) -> Result<()> {
-        self.stop.go_on()?;
+        self.job.go_on()?;
         let layout = self.index.layout(self.table.outcomes.label().subspace);
         for run in layout.sections[section].runs(self.index) {
             let shared = run.classes.start.max(classes.start)..run.classes.end.min(classes.end);
@@ -118,7 +118,7 @@ impl Stored<'_> {
         first: usize,
         stored: &[C],
         detail: Detail,
-    ) -> Option<Wrong> {
+    ) -> Option<Mismatch> {
         let differs = |(&stored, &implied): (&C, &C)| {
             stored != if detail == Detail::Outcomes { implied.outcome() } else { implied }
         };
@@ -133,7 +133,7 @@ impl Stored<'_> {
             Some(_) => read_wait(cell.value(detail)),
             None => cell.value(detail),
         };
-        Some(Wrong {
+        Some(Mismatch {
             position: self.table.outcomes.label().subspace.position(self.index.game(), men),
             stored: value(stored[at - first]),
             implied: value(implied.cells[at]),

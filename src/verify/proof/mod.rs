@@ -7,55 +7,38 @@ mod images;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use morris_tb_core::Cpu;
 use morris_tb_core::engine::eval::{Evaluator, Weights};
 use rayon::prelude::*;
 
+use super::Proved;
 use super::referee::{Referee, beaten};
 use crate::game::Subspace;
 use crate::game::{History, Outcome, Position};
-use crate::{Error, Result, Tables};
+use crate::{Error, Job, Result, Tables};
 use bounds::{Bounds, Key};
 use images::{Images, Powers};
 
 /// With this many men in hand, a position's later moves are shared out among the threads.
 const SHARED_FROM: usize = 10;
 
-/// The result of [`prove`].
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Proof {
-    /// The outcome for the side to move. Both its bounds are proved.
-    pub outcome: Outcome,
-    /// The placing positions whose moves were searched.
-    pub nodes: u64,
-    /// The look-ups in moving-phase tables.
-    pub probes: u64,
-}
-
-/// Finds a position's outcome under the game's rules by search, reading only the tables with empty
-/// hands.
+/// Finds the outcome of a game's current position by search, reading only the tables with empty
+/// hands. Its progress is in nodes, whose total is unknown.
 ///
 /// The standard game's start wants a cache of 1 GiB: see [`Tables::with_cache_bytes`].
 ///
 /// ```
-/// use morris_tb::{Game, Outcome, Tables, verify::prove};
+/// use morris_tb::{Game, Job, Outcome, Tables, game::History, verify::prove};
 ///
 /// let game = Game::standard().with_rule("men=3")?;
-/// assert_eq!(prove(&Tables::embedded(&game), &game.start())?.outcome, Outcome::Win);
+/// let history = History::new(&game, game.start());
+/// assert_eq!(prove(&Tables::embedded(&game), &history, &Job::new())?.value, Outcome::Win);
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
-pub fn prove(tables: &Tables, position: &Position) -> Result<Proof> {
-    prove_observed(tables, &History::new(tables.game(), *position), |_| {})
-}
-
-/// Like [`prove`], for a game's current position. Now and then it tells, from any thread, how many nodes it has searched.
-pub fn prove_observed(
-    tables: &Tables,
-    history: &History,
-    observe: impl Fn(u64) + Sync,
-) -> Result<Proof> {
+pub fn prove(tables: &Tables, history: &History, job: &Job) -> Result<Proved> {
+    let started = Instant::now();
     let game = tables.game();
     let position = &history.position();
     let subspace = Subspace::of(position);
@@ -66,35 +49,48 @@ pub fn prove_observed(
              `morris verify` proves such a game",
         ));
     }
+    let mut proved = Proved {
+        position: game.format_position(position),
+        value: Outcome::Draw,
+        nodes: 0,
+        probes: 0,
+        seconds: 0.0,
+    };
     if subspace.in_hand() == 0 || history.ending().is_some() {
         let outcome = tables.outcome_of(history)?;
-        let outcome = outcome.ok_or_else(|| tables.missing("the search", [*position]))?;
-        return Ok(Proof { outcome, nodes: 0, probes: 1 });
+        proved.value = outcome.ok_or_else(|| tables.missing("the search", [*position]))?;
+        proved.probes = 1;
+    } else {
+        job.begin(0, "nodes");
+        search(tables, position, MoveLimit::Ignored, job, &mut proved)?;
+        // A draw needs no limit tables, as no move limit can change it.
+        if proved.value != Outcome::Draw && game.rules().move_limits().is_some() {
+            search(tables, position, MoveLimit::Observed, job, &mut proved)?;
+        }
     }
-    // A draw needs no limit tables, as no move limit can change it.
-    let proof = search(tables, position, false, &observe)?;
-    if proof.outcome == Outcome::Draw || game.rules().move_limits().is_none() {
-        return Ok(proof);
-    }
-    let limited = search(tables, position, true, &observe)?;
-    Ok(Proof {
-        nodes: proof.nodes + limited.nodes,
-        probes: proof.probes + limited.probes,
-        ..limited
-    })
+    proved.seconds = started.elapsed().as_secs_f64();
+    Ok(proved)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MoveLimit {
+    Ignored,
+    Observed,
+}
+
+/// Sets the outcome in `proved`, and adds to its counts.
 fn search(
     tables: &Tables,
     position: &Position,
-    observes_limit: bool,
-    observe: &(dyn Fn(u64) + Sync),
-) -> Result<Proof> {
+    limit: MoveLimit,
+    job: &Job,
+    proved: &mut Proved,
+) -> Result<()> {
     let game = tables.game();
     let subspace = Subspace::of(position);
-    let search = Search {
+    let prover = Prover {
         tables,
-        observes_limit,
+        observes_limit: limit == MoveLimit::Observed,
         referee: Referee::new(game, false),
         bounds: Bounds::new(tables.index(), subspace)?,
         powers: Powers::new(&tables.index().group, game.board().points()),
@@ -102,18 +98,22 @@ fn search(
         cpu: Cpu::detect()?,
         nodes: 0.into(),
         probes: 0.into(),
-        observe,
+        job,
     };
-    let reaches = |goal| search.task(position, 0, goal);
-    let outcome = match reaches(Outcome::Win)? {
-        true => Outcome::Win,
-        false if reaches(Outcome::Draw)? => Outcome::Draw,
-        false => Outcome::Loss,
+    let reaches = |goal| prover.task(position, 0, goal);
+    proved.value = if reaches(Outcome::Win)? {
+        Outcome::Win
+    } else if reaches(Outcome::Draw)? {
+        Outcome::Draw
+    } else {
+        Outcome::Loss
     };
-    Ok(Proof { outcome, nodes: search.nodes.into_inner(), probes: search.probes.into_inner() })
+    proved.nodes += prover.nodes.into_inner();
+    proved.probes += prover.probes.into_inner();
+    Ok(())
 }
 
-struct Search<'a> {
+struct Prover<'a> {
     tables: &'a Tables,
     observes_limit: bool,
     referee: Referee,
@@ -124,7 +124,7 @@ struct Search<'a> {
     cpu: Cpu,
     nodes: AtomicU64,
     probes: AtomicU64,
-    observe: &'a (dyn Fn(u64) + Sync),
+    job: &'a Job,
 }
 
 /// A position that a move leads to.
@@ -152,12 +152,13 @@ fn reply_to(goal: Outcome) -> Outcome {
     if goal == Outcome::Win { Outcome::Draw } else { Outcome::Win }
 }
 
-impl Search<'_> {
+impl Prover<'_> {
     fn task(&self, position: &Position, ply: u8, goal: Outcome) -> Result<bool> {
         let mut worker = Worker::default();
         let reached = self.reaches(position, &self.powers.of(position), ply, goal, &mut worker);
         self.probes.fetch_add(worker.probes, Relaxed);
-        (self.observe)(self.nodes.fetch_add(worker.nodes, Relaxed) + worker.nodes);
+        self.nodes.fetch_add(worker.nodes, Relaxed);
+        self.job.advance(worker.nodes);
         reached
     }
 
@@ -189,6 +190,7 @@ impl Search<'_> {
         if let Some(reached) = self.bounds.reaches(key, goal) {
             return Ok(reached);
         }
+        self.job.go_on()?;
         worker.nodes += 1;
         let first = worker.stack.len();
         let settled = self.cpu.run(
