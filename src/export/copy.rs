@@ -5,15 +5,16 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use morris_tb_core::game::graph;
 use serde::Serialize;
 
 use crate::Job;
 use crate::draft::Draft;
 use crate::index::Index;
 use crate::probe::Detail;
-use crate::solve::{Scope, inputs};
+use crate::solve::Scope;
 use crate::store::disk::make_with_room;
-use crate::store::{Check, Folder, Label, Table, TableFile};
+use crate::store::{Check, Folder, Label, Table, TableFile, TableKind};
 use crate::verify::Manifest;
 use crate::{Error, Game, Result, Subspace};
 
@@ -117,9 +118,8 @@ impl TableSet {
                 Error::Missing(format!("a derived table needs {subspace}, which the folder lacks"))
             };
             let table = source.table(&index, subspace, detail)?.ok_or_else(lack)?;
-            let derives = if index.limits().is_some() { Detail::Outcomes } else { table.detail() };
-            if !table.stored(derives) {
-                open.extend(inputs(index.game(), subspace));
+            if !table.stored(index.kind().input_detail(table.detail())) {
+                open.extend(graph::inputs(index.game(), subspace));
             }
             tables.insert(place, table);
         }
@@ -135,7 +135,7 @@ impl TableSet {
         let path = |label: &Label| target.path_of(label.subspace, label.detail);
         let (there, new): (Vec<_>, Vec<_>) =
             self.files().partition(|file| path(file.label()).exists());
-        if self.index.limits().is_none() {
+        if self.index.kind() == TableKind::Ordinary {
             let differs = |file: &&TableFile| {
                 let old = target.file(*file.label());
                 !matches!(old, Ok(Some(old)) if old.hash() == file.hash())

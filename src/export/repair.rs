@@ -5,13 +5,14 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use morris_tb_core::game::graph;
 use morris_tb_core::table::pack::CONTENTS_FILE;
 
 use crate::Job;
 use crate::export::pack::{Packer, readable_index};
 use crate::index::Index;
-use crate::solve::{Build, Plan, Scope, members};
-use crate::store::{Detail, Folder, Kind, Label, MANIFEST_FILE, with_room_for};
+use crate::solve::{Build, Plan, Scope};
+use crate::store::{Detail, Folder, Kind, Label, MANIFEST_FILE, TableKind, with_room_for};
 use crate::verify::{Manifest, PackVerifier, Verifier};
 use crate::{Error, Game, Result, Subspace};
 
@@ -29,7 +30,7 @@ pub struct Repair {
 #[derive(Debug)]
 struct FaultySet {
     game: Game,
-    is_limited: bool,
+    kind: TableKind,
     /// The files that are damaged, wrong or lost.
     files: Vec<(Subspace, Detail)>,
     has_damaged_manifest: bool,
@@ -50,7 +51,7 @@ impl Repair {
             let verifier = verifier.within(scope);
             let mut set = FaultySet {
                 game: verifier.game().clone(),
-                is_limited: verifier.limit().is_some(),
+                kind: verifier.kind(),
                 files: Vec::new(),
                 has_damaged_manifest: false,
             };
@@ -86,7 +87,7 @@ impl Repair {
     /// inputs are missing is left to a build of the whole game.
     pub fn mend_tables(&self, mut run: impl FnMut(Build) -> Result<()>) -> Result<()> {
         for set in &self.sets {
-            let index = set.index()?;
+            let index = set.index();
             let folder = Folder::new(&self.root, &index)?;
             if set.has_damaged_manifest {
                 remove(&folder.path().join(MANIFEST_FILE))?;
@@ -108,7 +109,7 @@ impl Repair {
     /// faulty files again from the tables beside it.
     pub fn finish(&self, job: &Job) -> Result<()> {
         for set in self.sets.iter().filter(|set| !set.files.is_empty()) {
-            let index = set.index()?;
+            let index = set.index();
             let folder = Folder::new(&self.root, &index)?;
             let mut manifest = Manifest::in_folder(&folder, &index)?;
             for &(subspace, detail) in &set.files {
@@ -147,19 +148,15 @@ impl Repair {
 }
 
 impl FaultySet {
-    fn index(&self) -> Result<Index> {
-        if self.is_limited {
-            Index::of_limit_tables(&self.game)
-        } else {
-            Ok(Index::new(&self.game))
-        }
+    fn index(&self) -> Index {
+        Index::of_kind(&self.game, self.kind)
     }
 
     /// The files by work unit, each unit after its inputs.
     fn units(&self) -> BTreeMap<(usize, usize, Subspace), Vec<(Subspace, Detail)>> {
         let mut units = BTreeMap::<_, Vec<_>>::new();
         for &(subspace, detail) in &self.files {
-            let first = members(&self.game, subspace)[0];
+            let first = graph::members(&self.game, subspace)[0];
             let place = (first.in_hand(), first.total(), first);
             units.entry(place).or_default().push((subspace, detail));
         }
@@ -171,11 +168,10 @@ impl FaultySet {
         let subspace = files[0].0;
         let game = with_room_for(&self.game, [subspace])?;
         let scope = Scope { only: Some(subspace), ..Scope::default() };
-        if self.is_limited {
-            return Plan::limited(&game, scope);
-        }
+
         let detail = files.iter().map(|&(_, detail)| detail).max();
-        Plan::new(&game, scope, detail.unwrap_or(Detail::Outcomes))
+        let detail = self.kind.written_detail(detail.unwrap_or(Detail::Outcomes));
+        Plan::of(Index::of_kind(&game, self.kind), scope, detail)
     }
 }
 

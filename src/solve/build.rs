@@ -11,8 +11,7 @@ use super::lock::clear_leftovers;
 use super::plan::{Plan, Unit};
 use super::reports::Built;
 use super::schedule::UnitEnd;
-use super::solver::Solver;
-use super::unit;
+use super::solver::{Solver, unbuilt};
 
 use crate::Job;
 use crate::game::Subspace;
@@ -158,7 +157,7 @@ impl Build {
         let mut files = inputs
             .flat_map(|&input| plan.detail.files().map(move |d| self.folder.path_of(input, d)));
         if let Some(path) = files.find(|path| !path.exists()) {
-            return Err(unit::unbuilt(&path));
+            return Err(unbuilt(&path));
         }
         let threads = rayon::current_num_threads() as u64;
         let usual = if plan.detail == Detail::Outcomes { OUTCOMES_MEMORY } else { DEFAULT_MEMORY };

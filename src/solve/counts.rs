@@ -12,7 +12,7 @@ use super::workers::{Stage, Workers};
 use crate::Result;
 use crate::game::{Outcome, Value};
 use crate::index::{Class, Index, LANES};
-use crate::store::{Detail, code, fixed_wait, stored_wait};
+use crate::store::{Detail, code, stored_wait};
 
 /// Counts of arrangements, as the headers of a table's files hold them.
 #[derive(Default)]
@@ -56,7 +56,7 @@ impl Counts {
         for count in total.outcomes.iter_mut().chain(&mut total.distances) {
             *count /= order as u64;
         }
-        if let Some(wait) = index.limits().and(fixed_wait(index.game(), sheet.grid().subspace)) {
+        if let Some(wait) = index.kind().fixed_distance(index.game(), sheet.grid().subspace) {
             let outcomes = std::mem::take(&mut total).outcomes;
             for outcome in [Outcome::Loss, Outcome::Draw, Outcome::Win] {
                 total.add(stored_wait(outcome, wait), outcomes[usize::from(code(outcome))]);

@@ -24,12 +24,12 @@ use super::sheet::{Plane, Sheet};
 use super::solver::{Finish, Solver};
 use super::steps::Action;
 use super::strips::Strip;
-use super::unit;
 use super::word::{Row, Word};
 use super::workers::Stage;
 use crate::Result;
 use crate::game::Subspace;
 use crate::index::LANES;
+use morris_tb_core::game::graph;
 
 /// The slabs in which a plane that feeds itself is swept. Later ones see the earlier ones' news.
 const SLABS: usize = 16;
@@ -116,7 +116,7 @@ impl Solver<'_> {
     }
 
     fn action(&self, subspace: Subspace) -> Action {
-        unit::movement(self.index.game(), subspace).unwrap_or(Action::Slide)
+        graph::movement(self.index.game(), subspace).map_or(Action::Slide, Action::from)
     }
 
     /// Recomputes a plane from another.

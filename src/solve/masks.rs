@@ -20,10 +20,12 @@ use std::ops::RangeInclusive;
 
 use bytemuck::Zeroable;
 
+use morris_tb_core::game::graph::MOST_MILLS;
+
 use super::grid::lane_twist;
 use super::kernels::{MOST_GROUPS, Shuffle, Simd};
 use super::links::Link;
-use super::steps::{Kind, MOST_MILLS};
+use super::steps::Kind;
 use super::word::Word;
 use crate::game::{MAX_POINTS, PointSet};
 use crate::index::{Index, LANES, Twist};

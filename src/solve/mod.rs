@@ -29,7 +29,7 @@ mod steps;
 mod strips;
 mod transfer;
 mod unflushed;
-mod unit;
+
 mod word;
 mod workers;
 
@@ -40,5 +40,4 @@ pub use plan::{Plan, Scope, Unit};
 pub(crate) use progress::InMemorySolver;
 pub use reports::{BuildCost, Built, StageTime, VariantCost, VariantCosts};
 
-pub(crate) use unit::{inputs, members};
 pub use workers::Stage;

@@ -8,12 +8,12 @@ use super::cell::{Bits, Cell};
 use super::grid::Grid;
 use super::locator::Locator;
 use super::pages::LEAST_PAGE_BYTES;
-use super::unit;
 use crate::game::Game;
 use crate::game::Subspace;
 use crate::index::{Index, LANES};
-use crate::store::{Detail, Folder, derivable, fixed_wait};
+use crate::store::{Detail, Folder, derivable};
 use crate::{Error, Result};
+use morris_tb_core::game::graph;
 
 /// Which of a game's subspaces to build. The default is all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,15 +100,16 @@ impl Plan {
         Ok(plans)
     }
 
-    /// Limit tables read only the outcomes of their inputs.
     pub(super) fn input_detail(&self) -> Detail {
-        if self.index.limits().is_some() { Detail::Outcomes } else { self.detail }
+        self.index.kind().input_detail(self.detail)
     }
 
-    fn of(index: Index, scope: Scope, detail: Detail) -> Result<Self> {
+    pub(crate) fn of(index: Index, scope: Scope, detail: Detail) -> Result<Self> {
         let game = index.game();
         let mut wanted = Subspace::all(game);
-        if let Some(only) = scope.only.filter(|only| !wanted.contains(only)) {
+        if let Some(only) = scope.only
+            && !wanted.contains(&only)
+        {
             return Err(Error::input(format!("{only} is no subspace of this game")));
         }
         wanted.retain(|&subspace| scope.contains(subspace));
@@ -119,8 +120,9 @@ impl Plan {
         }
         let grids: Vec<_> = boards(&index, &wanted).map(|board| Grid::new(&index, board)).collect();
         let widest = grids.iter().map(Grid::widest).max().unwrap_or(0);
-        let (planes, slices) =
-            if detail == Detail::Outcomes { (Bits::PLANES, Bits::SLICES) } else { (1, 1) };
+        let is_sliced = detail == Detail::Outcomes;
+        let planes = if is_sliced { Bits::PLANES } else { 1 };
+        let slices = if is_sliced { Bits::SLICES } else { 1 };
         let widest_bytes = widest.div_ceil(slices) * LANES * size_of::<u16>();
         let page_bytes = (2 * widest_bytes).next_power_of_two().max(LEAST_PAGE_BYTES);
         let board = |grid: &Grid| [grid.subspace.mover, grid.subspace.other];
@@ -158,31 +160,32 @@ impl Plan {
             return;
         }
         let game = self.game().clone();
-        let subspaces = unit::members(&game, subspace);
-        subspaces.iter().for_each(|member| _ = left.remove(member));
+        let subspaces = graph::members(&game, subspace);
+        for member in &subspaces {
+            left.remove(member);
+        }
         let mut inputs = Vec::new();
-        for input in subspaces.iter().flat_map(|&member| unit::inputs(&game, member)) {
+        for input in subspaces.iter().flat_map(|&member| graph::inputs(&game, member)) {
             self.add(input, left);
             inputs.push(input);
             if derivable(&self.index, input) {
-                inputs.extend(unit::inputs(&game, input));
+                inputs.extend(graph::inputs(&game, input));
             }
         }
-        inputs.sort_by(Ord::cmp);
+        inputs.sort();
         inputs.dedup();
         self.units.push(self.estimate(subspaces, inputs));
     }
 
     fn estimate(&self, subspaces: Vec<Subspace>, inputs: Vec<Subspace>) -> Unit {
         let first = subspaces[0];
-        let limited = self.index.limits().is_some();
-        let only_places = fixed_wait(self.game(), first).is_some();
-        let distances = self.detail == Detail::Distances && !(limited && only_places);
-        let loops = unit::loops(self.game(), first);
+        let has_fixed_distance = self.index.kind().fixed_distance(self.game(), first).is_some();
+        let distances = self.detail == Detail::Distances && !has_fixed_distance;
+        let loops = graph::loops(self.game(), first);
         let bytes = self.sheet_bytes(first);
         let entries: u64 = subspaces.iter().map(|&member| self.index.len(member)).sum();
         let mut sheet_bytes = self.exit_bytes(first);
-        if limited && only_places {
+        if has_fixed_distance {
             // Its sheets are planes of bits.
             sheet_bytes = sheet_bytes / 3 + 8 * self.page_bytes as u64;
         }
@@ -220,24 +223,29 @@ impl Plan {
     /// The most memory that is in use while a subspace's exits are valued.
     fn exit_bytes(&self, subspace: Subspace) -> u64 {
         let own = self.sheet_bytes(subspace);
-        let exits =
-            unit::exits(self.game(), subspace).into_iter().enumerate().map(|(number, exit)| {
-                let step = |captures| self.sheet_bytes(exit.after(captures));
-                let taking =
-                    (0..exit.captures).map(|captures| step(captures) + step(captures + 1)).max();
-                let derived =
-                    exit.input(self.game()).filter(|&input| derivable(&self.index, input));
-                // A limit table's input is held as bits as well as in words.
-                let widening = self
-                    .index
-                    .limits()
-                    .map(|_| step(exit.captures) * 4 / 3 + 2 * self.page_bytes as u64);
-                let taking = taking.max(widening);
-                let preparing =
-                    taking.max(derived.map(|input| self.exit_bytes(input))).unwrap_or(0);
-                (own + step(0)).max(preparing + if number > 0 { own } else { 0 })
-            });
-        exits.max().unwrap_or(own)
+        let mut most = own;
+        for (number, exit) in graph::exits(self.game(), subspace).iter().enumerate() {
+            let after = |captures| self.sheet_bytes(exit.after(captures));
+            // The most that is needed to make the sheet of the exit's target.
+            let mut preparing = 0;
+            for captures in 0..exit.captures {
+                preparing = preparing.max(after(captures) + after(captures + 1));
+            }
+            if self.input_detail() < self.detail {
+                // The input is held as bits as well as in words.
+                preparing =
+                    preparing.max(after(exit.captures) * 4 / 3 + 2 * self.page_bytes as u64);
+            }
+            if let Some(input) = exit.input(self.game())
+                && derivable(&self.index, input)
+            {
+                preparing = preparing.max(self.exit_bytes(input));
+            }
+            // The subspace's own sheet exists from the first exit on.
+            let held = if number > 0 { own } else { 0 };
+            most = most.max(own + after(0)).max(preparing + held);
+        }
+        most
     }
 
     /// Memory beside the sheets: the program, look-up tables, and the threads' buffers.
@@ -287,10 +295,10 @@ impl Plan {
 /// with empty hands.
 fn boards(index: &Index, wanted: &[Subspace]) -> impl Iterator<Item = Subspace> {
     let game = index.game();
-    let mut open: Vec<_> = wanted.iter().flat_map(|&one| unit::members(game, one)).collect();
+    let mut open: Vec<_> = wanted.iter().flat_map(|&one| graph::members(game, one)).collect();
     let mut boards = HashSet::new();
     while let Some(subspace) = open.pop() {
-        let exits = unit::exits(game, subspace);
+        let exits = graph::exits(game, subspace);
         let targets = exits.iter().flat_map(|exit| (0..=exit.captures).map(|n| exit.after(n)));
         boards.extend(targets.chain([subspace]).map(|s| Subspace::new(s.mover, s.other, 0, 0)));
         let inputs = exits.iter().filter_map(|exit| exit.input(game));

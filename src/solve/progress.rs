@@ -13,12 +13,12 @@ use super::cell::Distance;
 use super::grid::Grid;
 use super::plan::{Plan, Scope};
 use super::solver::Solver;
-use super::unit;
 use super::word::{Bundle, Word};
 use crate::Job;
 use crate::index::{Index, LANES};
 use crate::store::{Detail, Folder};
 use crate::{Error, Position, Result, Subspace, Tables, Value};
+use morris_tb_core::game::graph;
 
 /// The most memory that a unit may need.
 const MOST_BYTES: u64 = 2 << 30;
@@ -36,11 +36,12 @@ impl ProgressSolver for InMemorySolver {
     ) -> Result<Box<dyn ProgressTable>> {
         let game = tables.game();
         let scope = Scope { only: Some(subspace), ..Scope::default() };
-        let plan = Plan::new(game, scope, Detail::Distances).ok();
-        let plan = plan.filter(|plan| unit::loops(game, subspace) && plan.memory() <= MOST_BYTES);
-        let Some((plan, folder)) = plan.zip(tables.folder()) else {
-            return Err(Error::TooLarge(format!("{subspace} cannot be solved in memory")));
-        };
+        let too_large = || Error::TooLarge(format!("{subspace} cannot be solved in memory"));
+        let folder = tables.folder().ok_or_else(too_large)?;
+        let plan = Plan::new(game, scope, Detail::Distances).map_err(|_| too_large())?;
+        if !graph::loops(game, subspace) || plan.memory() > MOST_BYTES {
+            return Err(too_large());
+        }
         Ok(Box::new(PliesToProgress::solve(plan, subspace, folder, job)?))
     }
 }

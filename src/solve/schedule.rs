@@ -15,12 +15,12 @@ use super::lock::try_lock;
 use super::plan::Unit;
 use super::sheet::Sheet;
 use super::solver::{Finish, Solver};
-use super::unit;
 use super::word::Word;
 use super::workers::{Stage, Workers};
 use crate::game::Subspace;
-use crate::store::{Detail, Lock, Writer, fixed_wait, stored_wait};
+use crate::store::{Detail, Lock, Writer, stored_wait};
 use crate::{Error, Outcome, Result};
+use morris_tb_core::game::graph;
 
 /// How far past the first waiting unit to look for one that can start.
 const LOOK_AHEAD: usize = 256;
@@ -172,9 +172,8 @@ impl Solver<'_> {
             return Ok(None);
         }
         let longest = self.input_distances_below(unit)?;
-        let has_fixed_wait = fixed_wait(self.index.game(), unit.subspaces[0]).is_some();
-        let needs_no_waits = self.waits && has_fixed_wait;
-        let writers = if self.detail == Detail::Outcomes || needs_no_waits {
+        let fixed = self.index.kind().fixed_distance(self.index.game(), unit.subspaces[0]);
+        let writers = if self.detail == Detail::Outcomes || fixed.is_some() {
             self.solve::<Bits>(unit, place, longest)?
         } else {
             match self.solve::<Distance<u8>>(unit, place, longest)? {
@@ -214,7 +213,7 @@ impl Solver<'_> {
         if outgrown(inputs_below) {
             return Ok(None);
         }
-        let mut sheets = if unit::loops(self.index.game(), unit.subspaces[0]) {
+        let mut sheets = if graph::loops(self.index.game(), unit.subspaces[0]) {
             self.iterate::<C>(&unit.subspaces, place)?
         } else {
             vec![self.best_exits::<C>(unit.subspaces[0], Finish::Cell, place)?]
@@ -246,12 +245,12 @@ impl Solver<'_> {
     /// In a limit table, makes a draw of each wait that passes the limit. A wait follows from
     /// shorter ones alone, so this can come last.
     fn apply_move_limit<C: Cell>(&self, sheet: &mut Sheet<C>) -> Result<()> {
-        let limit = self.index.limits().and(sheet.grid().subspace.move_limit(self.index.game()));
+        let limit = self.index.kind().distance_limit(self.index.game(), sheet.grid().subspace);
         let Some(limit) = limit.filter(|&limit| 2 * limit + 1 < C::Word::TOO_LONG.into()) else {
             return Ok(());
         };
-        let [win, loss] =
-            [Outcome::Win, Outcome::Loss].map(|end| C::Word::of(stored_wait(end, limit as u16)));
+        let win = C::Word::of(stored_wait(Outcome::Win, limit as u16));
+        let loss = C::Word::of(stored_wait(Outcome::Loss, limit as u16));
         self.each_row(Stage::Tally, &mut sheet.planes[0], &|_, row| {
             for word in row.as_flattened_mut() {
                 *word = if *word > win && *word < loss { Word::DRAW } else { *word };

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use morris_tb_core::Cpu;
+use morris_tb_core::game::graph::{self, Exit, MOST_MILLS, MoveKind};
 
 use super::cache::SheetCache;
 use super::cell::{Bits, Cell};
@@ -14,20 +16,25 @@ use super::pages::Pool;
 use super::pass::{MoveLists, Pass, merge};
 use super::plan::Plan;
 use super::sheet::{Plane, Sheet};
-use super::steps::{Action, MOST_MILLS};
+use super::steps::Action;
 use super::strips::RowOrder;
 use super::transfer::Transfer;
 use super::unflushed::Unflushed;
-use super::unit::{self, Exit};
+
 use super::word::{Row, Word};
 use super::workers::{Stage, Workers};
 use crate::Job;
-use crate::Result;
 use crate::game::Subspace;
 use crate::game::{Outcome, PointSet};
 use crate::index::{Index, LANES};
 use crate::memo::Memo;
 use crate::store::{Detail, Folder, Table, stored_wait};
+use crate::{Error, Result};
+
+/// The error for an input's file that is not there.
+pub(super) fn unbuilt(file: &Path) -> Error {
+    Error::Missing(format!("the input {} has not been built", file.display()))
+}
 
 /// What all the work of a build shares.
 pub(super) struct Solver<'a> {
@@ -77,7 +84,7 @@ impl<'a> Solver<'a> {
         let index = &plan.index;
         let uses = plan.units.iter().enumerate().flat_map(|(place, unit)| {
             let inputs =
-                unit.subspaces.iter().flat_map(|&member| unit::inputs(plan.game(), member));
+                unit.subspaces.iter().flat_map(|&member| graph::inputs(plan.game(), member));
             inputs.map(move |input| (input, place))
         });
         Ok(Self {
@@ -85,7 +92,7 @@ impl<'a> Solver<'a> {
             folder,
             detail: plan.detail,
             input_detail: plan.input_detail(),
-            waits: index.limits().is_some(),
+            waits: index.kind().has_waits(),
             workers: Workers::new(cpu, job)?,
             pool: Pool::new(plan.page_bytes),
             budget,
@@ -143,7 +150,7 @@ impl<'a> Solver<'a> {
         self.unflushed.wait(subspace, &self.workers)?;
         let table = self.folder.table(self.index, subspace, self.input_detail)?;
         let whole = table.filter(|table| table.detail() == self.input_detail);
-        whole.ok_or_else(|| unit::unbuilt(&self.folder.path_of(subspace, self.input_detail)))
+        whole.ok_or_else(|| unbuilt(&self.folder.path_of(subspace, self.input_detail)))
     }
 
     /// A solved subspace, for the unit at place `user` in the plan.
@@ -191,7 +198,7 @@ impl<'a> Solver<'a> {
         user: usize,
     ) -> Result<Sheet<C>> {
         let game = self.index.game();
-        let exits = unit::exits(game, subspace);
+        let exits = graph::exits(game, subspace);
         let mut best = None;
         for (number, exit) in exits.iter().enumerate() {
             let target = self.after_captures::<C>(exit, user)?;
@@ -226,7 +233,7 @@ impl<'a> Solver<'a> {
         let cpu = self.workers.cpu;
         let waits = self.waits;
         let target_rows = target.rows();
-        let pass = self.pass(exit.action, exit.mills.clone(), &target.grid, &target_rows);
+        let pass = self.pass(exit.kind.into(), exit.mills.clone(), &target.grid, &target_rows);
         self.run_pass(Stage::Exit, &pass, plane, None, &|_, row, best| match (finish, keep) {
             (Finish::Worth, false) => row.copy_from_slice(best),
             (Finish::Worth, true) => merge(cpu, row, best, C::better),
@@ -244,7 +251,7 @@ impl<'a> Solver<'a> {
         };
         let mut sheet = if C::DETAIL > self.input_detail {
             // A slide that leaves the unit leads to a side that must place, one ply later.
-            let is_quiet = exit.action != Action::Place && exit.captures == 0;
+            let is_quiet = exit.kind != MoveKind::Place && exit.captures == 0;
             Arc::new(self.widened(&*self.input(input, user)?, is_quiet.into())?)
         } else {
             self.input(input, user)?

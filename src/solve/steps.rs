@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
+use morris_tb_core::game::graph::MoveKind;
+
 use super::kernels::{Step, StepList};
 use crate::game::{Board, Point, PointSet};
 use crate::index::{Half, Index, Men, Shape, Twist};
-
-/// The most mills that are counted at one point. More would take all of a side's men.
-pub(super) const MOST_MILLS: usize = 30;
 
 /// The kinds of move. A capture is a pass of its own, on the position that the mill leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +14,18 @@ pub(super) enum Action {
     Place,
     Slide,
     Fly,
-    /// The side to move loses a man, and keeps the twist.
+    /// The side to move loses a man, and keeps the turn.
     Take,
+}
+
+impl From<MoveKind> for Action {
+    fn from(kind: MoveKind) -> Self {
+        match kind {
+            MoveKind::Place => Self::Place,
+            MoveKind::Slide => Self::Slide,
+            MoveKind::Fly => Self::Fly,
+        }
+    }
 }
 
 impl Action {

@@ -182,7 +182,7 @@ impl<'a> Transfer<'a> {
             let stored = !derived(index, grid.subspace, detail, counts.outcomes);
             Writer::new(folder, label, counts.in_header(detail), stored)
         };
-        let files = if index.limits().is_some() { Detail::Distances } else { C::DETAIL }.files();
+        let files = index.kind().written_detail(C::DETAIL).files();
         let writers: Vec<Writer> = files.map(writer).collect::<Result<_>>()?;
         let stored: Vec<_> = writers.iter().filter(|writer| writer.chunks() > 0).collect();
         // Distances are stored only beside outcomes.

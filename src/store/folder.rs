@@ -8,7 +8,7 @@ use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{Listed, PackFile};
 
 use super::{
-    Catalogue, Check, Detail, Label, Table, TableFile, VARIANT_FILE, extension, folder_name,
+    Catalogue, Check, Detail, Label, Table, TableFile, TableKind, VARIANT_FILE, folder_name,
     rule_set_name,
 };
 use crate::draft::Draft;
@@ -21,8 +21,7 @@ use crate::{Error, Game, Result};
 pub(crate) struct Folder {
     files: MappedFiles,
     name: String,
-    /// By detail.
-    extensions: [&'static str; 2],
+    kind: TableKind,
     path: PathBuf,
 }
 
@@ -31,9 +30,8 @@ impl Folder {
     pub fn new(root: &Path, index: &Index) -> Result<Self> {
         let files = MappedFiles::holding(root, &rule_set_name(index.game()))?;
         let name = folder_name(index);
-        let extensions =
-            [Detail::Outcomes, Detail::Distances].map(|detail| extension(index, detail));
-        Ok(Self { path: files.path(&name), files, name, extensions })
+
+        Ok(Self { path: files.path(&name), files, name, kind: index.kind() })
     }
 
     /// The folder of the same tables inside `root`, which must be another.
@@ -61,7 +59,7 @@ impl Folder {
     }
 
     pub fn path_of(&self, subspace: Subspace, detail: Detail) -> PathBuf {
-        self.path.join(format!("{subspace}.{}", self.extensions[detail as usize]))
+        self.path.join(format!("{subspace}.{}", self.kind.extension(detail)))
     }
 
     /// One file, or `None` if there is none of that name.

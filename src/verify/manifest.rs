@@ -11,7 +11,7 @@ use std::{fmt, fs};
 use crate::game::Game;
 use crate::game::Subspace;
 use crate::index::Index;
-use crate::store::{ContentHash, Detail, Folder, Kind, MANIFEST_FILE, TableFile, identity};
+use crate::store::{ContentHash, Detail, Folder, Kind, MANIFEST_FILE, TableFile};
 use crate::words::quoted;
 use crate::{Error, Result};
 
@@ -47,15 +47,15 @@ const BUILT_IN: &[(&str, &str)] = built_in![
 pub struct Manifest {
     identity: u64,
     /// Whether its distances are the waits of limit tables.
-    is_limited: bool,
+    has_waits: bool,
     hashes: BTreeMap<(Subspace, Detail), ContentHash>,
 }
 
 impl Manifest {
     pub(crate) fn new(index: &Index) -> Self {
         Self {
-            identity: identity(index),
-            is_limited: index.limits().is_some(),
+            identity: index.kind().identity(index.game()),
+            has_waits: index.kind().has_waits(),
             hashes: BTreeMap::new(),
         }
     }
@@ -90,7 +90,7 @@ impl Manifest {
     }
 
     pub(super) fn check_rules(&self, index: &Index) -> Result<()> {
-        if self.identity != identity(index) {
+        if self.identity != index.kind().identity(index.game()) {
             return Err(Error::input("the manifest is of other rules"));
         }
         Ok(())
@@ -134,11 +134,12 @@ impl Manifest {
 impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "morris-tb manifest {VERSION} {:016x}", self.identity)?;
-        self.hashes.iter().try_for_each(|((subspace, detail), hash)| {
-            let is_waits = self.is_limited && *detail == Detail::Distances;
+        for ((subspace, detail), hash) in &self.hashes {
+            let is_waits = self.has_waits && *detail == Detail::Distances;
             let ending = if is_waits { "dtz" } else { detail.extension() };
-            writeln!(f, "{subspace}.{ending} {}", blake3::Hash::from(hash.0))
-        })
+            writeln!(f, "{subspace}.{ending} {}", blake3::Hash::from(hash.0))?;
+        }
+        Ok(())
     }
 }
 
@@ -161,13 +162,13 @@ impl FromStr for Manifest {
         };
         let wanted = || Error::input("a manifest starts with \"morris-tb manifest 1 IDENTITY\"");
         let identity = identity.ok_or_else(wanted)?;
-        let mut manifest = Self { identity, is_limited: false, hashes: BTreeMap::new() };
+        let mut manifest = Self { identity, has_waits: false, hashes: BTreeMap::new() };
         for (number, line) in lines {
             let fault = |cause| Error::input(format!("line {number}: {} {cause}", quoted(line)));
             let unreadable = || fault("is no table's name and hash");
             let (kind, hash) = entry(line).ok_or_else(unreadable)?;
             let file = kind.table_file().ok_or_else(unreadable)?;
-            manifest.is_limited |= matches!(kind, Kind::Waits(_));
+            manifest.has_waits |= matches!(kind, Kind::Waits(_));
             if manifest.hashes.insert(file, hash).is_some() {
                 return Err(fault("repeats a file"));
             }

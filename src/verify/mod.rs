@@ -19,6 +19,8 @@ mod sample;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use morris_tb_core::game::graph;
+
 pub use folder::{Depth, FolderOptions, FolderVerifier};
 pub use manifest::Manifest;
 pub use pack::PackVerifier;
@@ -31,8 +33,8 @@ pub use reports::{
 use crate::game::Subspace;
 use crate::game::{Game, Position, Value};
 use crate::index::Index;
-use crate::solve::{Scope, members};
-use crate::store::{Detail, Folder, Kind, limit_name, with_limits};
+use crate::solve::Scope;
+use crate::store::{Detail, Folder, Kind, TableKind, with_limits};
 use crate::{Error, Result};
 use referee::Referee;
 
@@ -116,7 +118,7 @@ impl Verifier {
             &catalogue.tables(Detail::Outcomes) | &catalogue.tables(Detail::Distances);
         let mut subspaces = Vec::from_iter(with_a_file);
         subspaces.sort_by_key(|subspace| (subspace.in_hand(), subspace.total()));
-        let referee = Referee::new(index.game(), index.limits().is_some());
+        let referee = Referee::new(index.game(), index.kind().has_waits());
         Ok(Self {
             index,
             referee,
@@ -133,10 +135,16 @@ impl Verifier {
         if !self.subspaces.is_empty() {
             return Ok(self);
         }
-        Err(match self.index.limits() {
-            None => absent::no_tables(&self.folder.catalogue()?),
-            Some(_) => Error::Missing(format!("{} has no limit tables", self.folder().display())),
+        Err(match self.kind() {
+            TableKind::Ordinary => absent::no_tables(&self.folder.catalogue()?),
+            TableKind::Limit(_) => {
+                Error::Missing(format!("{} has no limit tables", self.folder().display()))
+            }
         })
+    }
+
+    pub(crate) fn kind(&self) -> TableKind {
+        self.index.kind()
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -145,7 +153,7 @@ impl Verifier {
 
     /// The name of its folder, such as `limit-100`, if it checks limit tables.
     pub fn limit(&self) -> Option<String> {
-        self.index.limits().map(limit_name)
+        self.kind().subfolder()
     }
 
     /// Checks only these tables. Those that their moves lead to are taken on trust.
@@ -163,7 +171,7 @@ impl Verifier {
             return self;
         }
         let chosen = Subspace::all(self.game()).into_iter().filter(|&s| scope.contains(s));
-        let part = chosen.flat_map(|subspace| members(self.game(), subspace)).collect();
+        let part = chosen.flat_map(|subspace| graph::members(self.game(), subspace)).collect();
         self.narrowed(part)
     }
 

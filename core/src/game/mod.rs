@@ -1,6 +1,8 @@
 //! Boards, rules, positions, moves and values.
 
 mod board;
+#[doc(hidden)]
+pub mod graph;
 mod history;
 mod lookup;
 mod moves;

@@ -5,8 +5,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::RangeInclusive;
 
 use super::Tables;
-use crate::game::Subspace;
 use crate::game::{Outcome, PointSet, Position, Value};
+use crate::game::{Subspace, graph};
 use crate::table::{Detail, SPAN, Span, Table};
 use crate::{Error, Job, Result};
 
@@ -113,7 +113,9 @@ impl Tables {
             let mut span = Span::default();
             span.read(table, number, detail)?;
             let mut places = Vec::new();
-            outcomes.iter().for_each(|&outcome| span.places(outcome, plies, &mut places));
+            for &outcome in outcomes {
+                span.places(outcome, plies, &mut places);
+            }
             if outcomes.len() > 1 {
                 places.sort_unstable();
             }
@@ -140,7 +142,9 @@ impl Tables {
                 ),
                 None => true,
             };
-            found.extend(is_wanted.then_some(rank));
+            if is_wanted {
+                found.push(rank);
+            }
         }
         Ok(found)
     }
@@ -209,9 +213,9 @@ impl Tables {
         };
         // The best move leads to a stored position one ply nearer the end: take that move back.
         let game = self.game();
+        let Some(placed) = graph::after_placing(game, subspace) else { return Ok(Continue(())) };
         for taken in 0..=game.rules().captures(usize::MAX, subspace.other.into()) {
-            let Subspace { mover, other, mover_hand, other_hand } = subspace;
-            let next = Subspace::new(other - taken as u8, mover + 1, other_hand, mover_hand - 1);
+            let next = Subspace { mover: placed.mover - taken as u8, ..placed };
             let flow = self.scan(next, after, job, &mut |position| {
                 let mut victims = vec![position.mover()];
                 for _ in 0..taken {
@@ -235,5 +239,10 @@ impl Tables {
 }
 
 fn until_break(positions: impl Iterator<Item = Position>, visit: Visit) -> Result<ControlFlow<()>> {
-    positions.map(visit).find(|flow| !matches!(flow, Ok(Continue(())))).unwrap_or(Ok(Continue(())))
+    for position in positions {
+        if visit(position)?.is_break() {
+            return Ok(Break(()));
+        }
+    }
+    Ok(Continue(()))
 }

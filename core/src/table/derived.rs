@@ -1,8 +1,8 @@
 //! Which files are only a header, and leave their values to a search of one ply.
 
-use super::{Detail, code, fixed_wait};
-use crate::game::Outcome;
+use super::{Detail, code};
 use crate::game::Subspace;
+use crate::game::{Outcome, graph};
 use crate::table::index::Index;
 
 /// Smaller tables are always stored whole.
@@ -15,9 +15,14 @@ const READS_PER_IMPURITY: u128 = 9;
 /// These are every other layer of the placing phase. All their moves lead to a layer with an even
 /// number of men in hand, which is stored, so the search never goes deeper.
 pub fn derivable(index: &Index, subspace: Subspace) -> bool {
-    !index.game().rules().may_move(subspace.mover_hand)
+    graph::must_place(index.game(), subspace)
         && subspace.in_hand() % 2 == 1
         && index.len(subspace) >= SMALLEST
+}
+
+/// Whether a file is of distances that the rules alone fix, so that it needs no blocks.
+pub(super) fn is_fixed(index: &Index, subspace: Subspace, file: Detail) -> bool {
+    file == Detail::Distances && index.kind().fixed_distance(index.game(), subspace).is_some()
 }
 
 /// Whether a build derives a file, given the counts of the subspace's outcomes.
@@ -27,9 +32,8 @@ pub fn derivable(index: &Index, subspace: Subspace) -> bool {
 /// A win costs about half a read more, and any other outcome a read for each empty point.
 /// Limit tables derive all that they can.
 pub fn derived(index: &Index, subspace: Subspace, detail: Detail, counts: [u64; 3]) -> bool {
-    if index.limits().is_some() {
-        let is_fixed = fixed_wait(index.game(), subspace).is_some();
-        return derivable(index, subspace) || (detail == Detail::Distances && is_fixed);
+    if index.kind().has_waits() {
+        return derivable(index, subspace) || is_fixed(index, subspace, detail);
     }
     let empty = index.game().board().size().saturating_sub(subspace.on_board());
     derivable(index, subspace) && (detail == Detail::Distances || pays(counts, empty))

@@ -1,6 +1,6 @@
 //! The names of table files, and what follows from a name alone.
 
-use super::limit::{fixed_wait, identity, limit_name};
+use super::derived::is_fixed;
 use super::{Detail, ESCAPE, OUTCOME_BLOCK, SPAN, derivable};
 use crate::game::Subspace;
 use crate::game::{FullBoard, Game};
@@ -25,12 +25,10 @@ pub fn rule_set_name(game: &Game) -> String {
 /// The folder of an index's tables, as a source names it.
 pub fn folder_name(index: &Index) -> String {
     let rule_set = rule_set_name(index.game());
-    index.limits().into_iter().fold(rule_set, |name, limits| name + "/" + &limit_name(limits))
-}
-
-/// The ending of the names of an index's files.
-pub fn extension(index: &Index, detail: Detail) -> &'static str {
-    if index.limits().is_some() && detail == Detail::Distances { "dtz" } else { detail.extension() }
+    match index.kind().subfolder() {
+        Some(inner) => format!("{rule_set}/{inner}"),
+        None => rule_set,
+    }
 }
 
 /// Which file is meant, and all that follows from that alone.
@@ -50,18 +48,16 @@ pub struct Label {
 
 impl Label {
     pub fn new(index: &Index, subspace: Subspace, detail: Detail) -> Self {
-        let has_no_waits = index.limits().is_some()
-            && detail == Detail::Distances
-            && fixed_wait(index.game(), subspace).is_some();
+        let kind = index.kind();
         Self {
-            identity: identity(index),
+            identity: kind.identity(index.game()),
             subspace,
             detail,
             entries: index.len(subspace),
             version: 1,
             arrangements: subspace.arrangements(index.game()),
-            derivable: has_no_waits || derivable(index, subspace),
-            extension: extension(index, detail),
+            derivable: is_fixed(index, subspace, detail) || derivable(index, subspace),
+            extension: kind.extension(detail),
         }
     }
 

@@ -1,20 +1,11 @@
-//! How limit tables differ from the others.
+//! How limit tables are named, and how they store their distances.
 //!
 //! Their distance is the *wait*: the plies to the next placement, capture or end. A file holds it
 //! in the byte where others hold half their plies. So a wait *w* is read and counted as a win in
 //! 2*w* + 1 or a loss in 2*w*, and all the code for blocks serves both kinds.
 
 use crate::game::Subspace;
-use crate::game::{Game, Outcome, Rules, Value};
-use crate::table::index::Index;
-
-/// The identity in the headers of an index's tables.
-pub fn identity(index: &Index) -> u64 {
-    let rules = index.game().identity();
-    let Some(limits) = index.limits() else { return rules };
-    let bytes = [&rules.to_le_bytes()[..], limits.map(u16::to_le_bytes).as_flattened()].concat();
-    xxhash_rust::xxh3::xxh3_64(&bytes)
-}
+use crate::game::{Game, Outcome, Rules, Value, graph};
 
 /// The name of the limit tables' folder within their rule set's: `limit-100`, or `limit-100-10`
 /// where the endgame has a limit of its own.
@@ -46,8 +37,7 @@ fn rules_with(mut rules: Rules, [usual, endgame]: [u16; 2]) -> Rules {
 /// The wait of every position of a subspace whose mover can only place. No file stores it.
 #[inline]
 pub fn fixed_wait(game: &Game, subspace: Subspace) -> Option<u16> {
-    let can_place = subspace.on_board() < game.board().size();
-    (!game.rules().may_move(subspace.mover_hand)).then_some(can_place.into())
+    graph::must_place(game, subspace).then(|| graph::after_placing(game, subspace).is_some().into())
 }
 
 /// An outcome with its wait, as the files' code takes it.

@@ -7,6 +7,7 @@ mod entry;
 mod file;
 mod header;
 pub mod index;
+mod kind;
 mod label;
 mod limit;
 pub mod pack;
@@ -20,10 +21,9 @@ pub use detail::{CHUNK, Detail, ESCAPE, OUTCOME_BLOCK, SPAN, code};
 pub use entry::Entry;
 pub use file::{OFFSET_BYTES, TableFile};
 pub use header::{ContentHash, Header};
-pub use label::{Label, extension, folder_name, rule_set_name};
-pub use limit::{
-    fixed_wait, identity, limit_name, limits_named, read_wait, stored_wait, with_limits,
-};
+pub use kind::TableKind;
+pub use label::{Label, folder_name, rule_set_name};
+pub use limit::{fixed_wait, limit_name, limits_named, read_wait, stored_wait, with_limits};
 pub use pair::Table;
 pub use span::{Span, count_decided};
 pub use zstd_frame::ZSTD_MAGIC;

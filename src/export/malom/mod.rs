@@ -13,13 +13,14 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use morris_tb_core::game::graph;
 use serde::Serialize;
 
 use crate::Job;
 use crate::draft::Draft;
 use crate::index::Index;
 use crate::probe::Detail;
-use crate::solve::{Lookup, Scope, inputs, with_loaded};
+use crate::solve::{Lookup, Scope, with_loaded};
 use crate::store::disk::make_with_room;
 use crate::store::receipts::Receipts;
 use crate::store::{Catalogue, Folder, Table};
@@ -216,7 +217,7 @@ impl MalomExport {
         };
         let mut tables = vec![open(sector)?];
         if !tables[0].stored(Detail::Distances) {
-            for input in inputs(self.game(), sector) {
+            for input in graph::inputs(self.game(), sector) {
                 tables.push(open(input)?);
             }
         }

@@ -13,6 +13,7 @@
 
 use std::collections::HashMap;
 
+use morris_tb_core::game::graph;
 use morris_tb_core::table::pack::{Contents, Listed, Parities};
 
 use super::guides;
@@ -65,7 +66,6 @@ fn stored(
     parts: &HashMap<Subspace, f64>,
     own: Subspace,
 ) -> Parities {
-    let rules = game.rules();
     let turned = own.turned();
     let part = parts[&own];
     let all_if = |wanted| if wanted { Parities::ALL } else { Parities::NONE };
@@ -73,19 +73,26 @@ fn stored(
         // The last layers of the placing phase are the largest, and have the fewest moves to search.
         // Where men move while others are in hand, a search could go on far longer.
         let is_even = own.in_hand().is_multiple_of(2);
-        return all_if(rules.lasker || (is_even && (own.in_hand() > 4 || part <= SMALL)));
+        return all_if(
+            graph::moves_while_placing(game) || (is_even && (own.in_hand() > 4 || part <= SMALL)),
+        );
     }
-    let Some(&turned_part) = parts.get(&turned).filter(|_| part > SMALL) else {
+    let Some(&turned_part) = parts.get(&turned) else { return Parities::ALL };
+    if part <= SMALL {
         return Parities::ALL;
-    };
-    let flies = rules.flies(own.mover.into()) || rules.flies(own.other.into());
-    let has_parities = has_colours && !flies;
-    match (own == turned, has_parities, part >= LARGE) {
-        _ if (turned_part, turned) < (part, own) => Parities::NONE,
-        (true, true, true) => BOTH_EVEN,
-        (true, true, false) => ALIKE,
-        (false, true, true) => MOVER_EVEN,
-        _ => Parities::ALL,
+    }
+    if (turned_part, turned) < (part, own) {
+        return Parities::NONE;
+    }
+    let flies = graph::flies(game, own) || graph::flies(game, turned);
+    if !has_colours || flies {
+        Parities::ALL
+    } else if own == turned {
+        if part >= LARGE { BOTH_EVEN } else { ALIKE }
+    } else if part >= LARGE {
+        MOVER_EVEN
+    } else {
+        Parities::ALL
     }
 }
 

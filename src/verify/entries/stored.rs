@@ -129,9 +129,9 @@ impl Stored<'_> {
         let row = implied.classes(self.index)[at / implied.width].men;
         let column = self.columns.slots(implied.columns).men[at % implied.width];
         let men = [row[0] | column[0], row[1] | column[1]];
-        let value = |cell: C| match self.index.limits() {
-            Some(_) => read_wait(cell.value(detail)),
-            None => cell.value(detail),
+        let value = |cell: C| {
+            let value = cell.value(detail);
+            if self.index.kind().has_waits() { read_wait(value) } else { value }
         };
         Some(Mismatch {
             position: self.table.outcomes.label().subspace.position(self.index.game(), men),

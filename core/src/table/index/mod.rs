@@ -16,13 +16,14 @@ pub use layout::{Layout, Run};
 
 use crate::game::{Game, MAX_POINTS, Position, Subspace};
 use crate::memo::Memo;
+use crate::table::TableKind;
 
 /// A perfect index: each subspace's positions, up to symmetry, are numbered without gaps.
 ///
 /// It uses at most 16 of the board's symmetries, which is all that the usual boards have.
 ///
 /// ```
-/// use morris_tb_core::{Game, Subspace, index::Index};
+/// use morris_tb_core::{Game, Subspace, table::index::Index};
 ///
 /// let index = Index::new(&Game::standard());
 /// let one_man = Subspace::new(0, 1, 9, 8);
@@ -32,8 +33,8 @@ use crate::memo::Memo;
 /// ```
 pub struct Index {
     game: Game,
-    /// Whether it numbers the entries of limit tables, whose files have other names and contents.
-    limited: bool,
+    /// The tables whose entries it numbers. The numbers do not depend on it.
+    kind: TableKind,
     #[doc(hidden)]
     pub group: Group,
     /// The half whose classes are the rows.
@@ -51,15 +52,18 @@ pub struct Index {
 impl Index {
     /// The index of the limit tables for the game's move limits, which it must have.
     pub fn of_limit_tables(game: &Game) -> crate::Result<Self> {
-        let none = "limit tables need a move limit: the rule no-progress or endgame-no-progress";
-        game.rules().move_limits().ok_or_else(|| crate::Error::input(none))?;
-        Ok(Self { limited: true, ..Self::new(game) })
+        Ok(Self::of_kind(game, TableKind::limit_of(game)?))
     }
 
-    /// The move limits that its tables observe.
+    /// The index of a game's tables of this kind.
+    pub fn of_kind(game: &Game, kind: TableKind) -> Self {
+        Self { kind, ..Self::new(game) }
+    }
+
+    /// The kind of its tables.
     #[inline]
-    pub fn limits(&self) -> Option<[u16; 2]> {
-        self.game.rules().move_limits().filter(|_| self.limited)
+    pub fn kind(&self) -> TableKind {
+        self.kind
     }
 }
 
@@ -71,7 +75,7 @@ impl Index {
         let half = |points| Half::new(&group, split::quartets(board, points));
         Self {
             game: game.clone(),
-            limited: false,
+            kind: TableKind::Ordinary,
             rows: half(board.points() - columns),
             columns: half(columns),
             group,
@@ -117,9 +121,10 @@ impl Index {
     #[doc(hidden)]
     pub fn layout(&self, subspace: Subspace) -> &Layout {
         // Subspaces with more men than points share one empty layout.
-        let (mover, other) = match subspace.on_board() <= MAX_POINTS {
-            true => (subspace.mover.into(), subspace.other.into()),
-            false => (MAX_POINTS, MAX_POINTS),
+        let (mover, other) = if subspace.on_board() <= MAX_POINTS {
+            (subspace.mover.into(), subspace.other.into())
+        } else {
+            (MAX_POINTS, MAX_POINTS)
         };
         self.layouts[mover * (MAX_POINTS + 1) + other]
             .get_or_init(|| Box::new(Layout::new(self, mover, other)))
