@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use morris_tb_core::Cpu;
 
-use super::lock::clear_leftovers;
 use super::plan::{Plan, Unit};
 use super::reports::Built;
-use super::schedule::UnitEnd;
+use super::runtime::lock::clear_leftovers;
+use super::solver::schedule::UnitEnd;
 use super::solver::{Solver, unbuilt};
 
 use crate::Job;

@@ -6,12 +6,12 @@ use morris_tb_core::Cpu;
 
 use morris_tb_core::instructions::prefetch;
 
-use super::cell::Distance;
 use super::kernels::Kernels;
-use super::locator::Locator;
+use super::kernels::word::Word;
 use super::plan::{Plan, Scope};
+use super::sheets::cell::Distance;
+use super::sheets::locator::Locator;
 use super::solver::Solver;
-use super::word::Word;
 use crate::Job;
 use crate::index::Men;
 use crate::store::{Detail, Folder};

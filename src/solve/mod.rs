@@ -1,43 +1,25 @@
-//! Building tables. `docs/architecture.md` explains the method.
+//! Building tables: make a [`Plan`], and run a [`Build`] of it.
+//!
+//! Inside, each folder uses only those before it: `runtime` has memory and threads, `kernels` the
+//! vector code, `sheets` a subspace in memory, `passes` the moves over a sheet, `transfer` the way to
+//! and from files, and `solver` the work units.
 
 mod build;
-mod cache;
-mod cell;
-mod counts;
-mod gather;
-mod grid;
-mod iterate;
+mod in_memory;
 mod kernels;
-mod links;
 mod loaded;
-mod locator;
-mod lock;
-mod masks;
-mod outcome_rows;
-mod pages;
-mod pass;
+mod passes;
 mod plan;
-mod progress;
 mod reports;
-mod retrograde;
-mod schedule;
-mod scratch;
-mod shared;
-mod sheet;
+mod runtime;
+mod sheets;
 mod solver;
-mod steps;
-mod strips;
 mod transfer;
-mod unflushed;
-
-mod word;
-mod workers;
 
 pub use build::Build;
+pub(crate) use in_memory::InMemorySolver;
 pub(crate) use loaded::{Lookup, with_loaded};
 pub use morris_tb_core::Cpu;
 pub use plan::{Plan, Scope, Unit};
-pub(crate) use progress::InMemorySolver;
 pub use reports::{BuildCost, Built, StageTime, VariantCost, VariantCosts};
-
-pub use workers::Stage;
+pub use runtime::workers::Stage;

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::cell::{Bits, Cell};
-use super::grid::Grid;
-use super::locator::Locator;
-use super::pages::LEAST_PAGE_BYTES;
+use super::runtime::pages::LEAST_PAGE_BYTES;
+use super::sheets::cell::{Bits, Cell};
+use super::sheets::grid::Grid;
+use super::sheets::locator::Locator;
 use crate::game::Game;
 use crate::game::Subspace;
 use crate::index::{Index, LANES};

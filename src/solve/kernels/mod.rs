@@ -11,6 +11,7 @@ mod simd;
 mod step_list;
 #[cfg(test)]
 mod tests;
+pub(super) mod word;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -22,7 +23,7 @@ pub(super) use prefetch::{prefetch_pages, prefetch_start};
 pub(super) use simd::{MOST_GROUPS, Shuffle, Simd, transpose};
 pub(super) use step_list::{Step, StepList};
 
-use super::word::Word;
+use self::word::Word;
 use crate::store::{Detail, Span};
 use scalar::Plain;
 

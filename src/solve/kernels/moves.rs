@@ -13,7 +13,7 @@ use super::prefetch::Backlog;
 use super::simd::{MOST_GROUPS, Shuffle, Simd, transpose};
 use super::step_list::StepList;
 use crate::index::LANES;
-use crate::solve::word::{Bundle, Row, Word};
+use crate::solve::kernels::word::{Bundle, Row, Word};
 
 /// The most links that are held in registers at once.
 pub const MOST_LINKS: usize = 6;

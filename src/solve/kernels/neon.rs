@@ -6,7 +6,7 @@ use bytemuck::cast;
 
 use super::packing::ShuffleEight;
 use super::simd::{Simd, methods};
-use crate::solve::word::Bundle;
+use crate::solve::kernels::word::Bundle;
 
 #[derive(Clone, Copy)]
 pub struct Neon(());

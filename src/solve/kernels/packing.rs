@@ -1,7 +1,7 @@
 //! Between worths in bytes and the blocks of a table.
 
 use crate::game::Outcome;
-use crate::solve::word::Word;
+use crate::solve::kernels::word::Word;
 use crate::store::{Detail, Span, code};
 
 /// A shuffle of eight bytes.

@@ -3,7 +3,7 @@
 use super::packing::ShuffleEight;
 use super::simd::Simd;
 use crate::index::LANES;
-use crate::solve::word::{Bundle, Word};
+use crate::solve::kernels::word::{Bundle, Word};
 
 #[derive(Clone, Copy)]
 pub struct Plain;

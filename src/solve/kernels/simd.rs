@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use crate::index::LANES;
-use crate::solve::word::{Bundle, Word};
+use crate::solve::kernels::word::{Bundle, Word};
 
 /// For each lane, the lane that it takes its word from.
 pub type Shuffle = [u8; LANES];

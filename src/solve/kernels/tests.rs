@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::index::{LANES, Twist};
-use crate::solve::word::Bundle;
+use crate::solve::kernels::word::Bundle;
 
 /// Random moves of so many links.
 struct Trial<const SLICED: bool>(usize);

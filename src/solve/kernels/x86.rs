@@ -7,7 +7,7 @@ use morris_tb_core::instructions::{with_avx2, with_avx512, with_ssse3};
 
 use super::packing::ShuffleEight;
 use super::simd::{Simd, methods};
-use crate::solve::word::Bundle;
+use crate::solve::kernels::word::Bundle;
 
 macro_rules! tokens {
     ($($token:ident),*) => {$(

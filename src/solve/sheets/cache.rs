@@ -15,7 +15,7 @@ struct Item {
     sheet: Option<Arc<dyn Any + Send + Sync>>,
 }
 
-pub(super) struct SheetCache(Mutex<HashMap<Subspace, Item>>);
+pub(crate) struct SheetCache(Mutex<HashMap<Subspace, Item>>);
 
 impl SheetCache {
     /// `uses` pairs each input with the place in the plan of a unit that reads it, in order.

@@ -15,7 +15,7 @@ const POLL: Duration = Duration::from_millis(1);
 
 /// Each has the number that all its distances are below.
 #[derive(Default)]
-pub(super) struct Unflushed(Mutex<HashMap<Subspace, usize>>);
+pub(crate) struct Unflushed(Mutex<HashMap<Subspace, usize>>);
 
 impl Unflushed {
     fn all(&self) -> MutexGuard<'_, HashMap<Subspace, usize>> {

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use morris_tb_core::game::graph::MoveKind;
 
-use super::kernels::{Step, StepList};
 use crate::game::{Board, Point, PointSet};
 use crate::index::{Half, Index, Men, Shape, Twist};
+use crate::solve::kernels::{Step, StepList};
 
 /// The kinds of move. A capture is a pass of its own, on the position that the mill leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub(crate) enum Action {
     Place,
     Slide,
     Fly,
@@ -54,7 +54,7 @@ fn crossings(index: &Index) -> Vec<PointSet> {
 
 /// What a move does to the mover's men on one half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Change {
+pub(crate) enum Change {
     Stay,
     /// A man leaves for the other half.
     Lift,
@@ -67,7 +67,7 @@ pub(super) enum Change {
 }
 
 /// One way of making a change.
-pub(super) struct Changed {
+pub(crate) struct Changed {
     /// The men afterwards, in the same order as before.
     after: Men,
     /// The mover's men among which mills count.
@@ -110,7 +110,7 @@ impl Change {
 
 /// The changes to the two halves that make up some of the moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Part {
+pub(crate) struct Part {
     pub rows: Change,
     pub columns: Change,
     /// If the man slides from one half to the other: the points of the column half that it may use.
@@ -132,7 +132,7 @@ impl Part {
 
 /// What the legality and the mills of a step depend on, in the frame of its target.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Kind {
+pub(crate) struct Kind {
     /// If the man crosses along a line, the points of the row half at its other end.
     pub across: Option<PointSet>,
     /// The mills that the man can be in, and whose points on this half are all the mover's.
@@ -140,7 +140,7 @@ pub(super) struct Kind {
 }
 
 /// Every step of one part from the classes of one shape.
-pub(super) struct Steps {
+pub(crate) struct Steps {
     pub list: StepList,
     pub kinds: Vec<Kind>,
 }

@@ -16,16 +16,16 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::cell::Cell;
-use super::grid::Spot;
-use super::locator::{Locator, Numbers};
-use super::shared::{Held, SharedPlane};
-use super::sheet::Plane;
-use super::word::Word;
-use super::workers::{Stage, Workers};
 use crate::Result;
 use crate::game::Game;
 use crate::index::{Index, Men, Twist};
+use crate::solve::kernels::word::Word;
+use crate::solve::runtime::workers::{Stage, Workers};
+use crate::solve::sheets::cell::Cell;
+use crate::solve::sheets::grid::Spot;
+use crate::solve::sheets::locator::{Locator, Numbers};
+use crate::solve::sheets::shared::{Held, SharedPlane};
+use crate::solve::sheets::sheet::Plane;
 use crate::store::Detail;
 
 /// The changes that are followed together. Each step is done for all, so that their reads overlap.
@@ -33,7 +33,7 @@ const GROUP: usize = 64;
 const TASK: usize = 32 * GROUP;
 
 /// A plane of a circuit.
-pub(super) struct Looping<C> {
+pub(crate) struct Looping<C> {
     pub cells: Plane<C>,
     /// The worth of each position's best move that leaves the unit, in the opposite plane.
     pub exits: Plane<C>,
@@ -204,7 +204,7 @@ impl<C: Cell> Follower<'_, C> {
     }
 }
 
-pub(super) struct Retrograde<'a> {
+pub(crate) struct Retrograde<'a> {
     pub index: &'a Index,
     pub waits: bool,
     pub locator: &'a Locator<'a>,

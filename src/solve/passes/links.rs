@@ -6,7 +6,7 @@ use crate::index::{Index, Shape, Twist};
 
 /// Leads from a row X to the row X′, where the men afterwards are `twist`·X′.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(crate) struct Link {
     pub class: u32,
     pub twist: Twist,
     /// These two are as in [`Changed`], with a bit for each place in the half.
@@ -15,7 +15,7 @@ pub(super) struct Link {
 }
 
 /// Every link of one part from the classes of one shape.
-pub(super) struct Links {
+pub(crate) struct Links {
     pub target: Shape,
     list: Vec<Link>,
     /// Where each class's links start, and where the last ones end.

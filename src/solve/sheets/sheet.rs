@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::cell::Cell;
 use super::grid::Grid;
-use super::pages::Pages;
-use super::word::Row;
+use crate::solve::kernels::word::Row;
+use crate::solve::runtime::pages::Pages;
 
-pub(super) struct Sheet<C> {
+pub(crate) struct Sheet<C> {
     /// As many as [`Cell::PLANES`].
     pub planes: Vec<Plane<C>>,
 }
@@ -19,7 +19,7 @@ impl<C> Sheet<C> {
     }
 }
 
-pub(super) struct Plane<C> {
+pub(crate) struct Plane<C> {
     pub grid: Arc<Grid>,
     /// Its place in its sheet.
     pub number: usize,

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::memory::map_pages;
 
 /// The size of a huge page on the common processors.
-pub(super) const LEAST_PAGE_BYTES: usize = 2 << 20;
+pub(crate) const LEAST_PAGE_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 struct Supply {
@@ -20,13 +20,13 @@ struct Supply {
     mapped: usize,
 }
 
-pub(super) struct Pool {
+pub(crate) struct Pool {
     pub page_bytes: usize,
     supply: Mutex<Supply>,
 }
 
 /// Pages on loan from a pool. They hold whatever their last user left.
-pub(super) struct Pages {
+pub(crate) struct Pages {
     pub list: Vec<MmapMut>,
     pool: Arc<Pool>,
 }
@@ -84,7 +84,7 @@ impl Drop for Pages {
 ///
 /// # Safety
 /// `Atomic` has its size and alignment, and the same valid bit patterns.
-pub(super) unsafe trait Shareable: bytemuck::Pod + Send + Sync {
+pub(crate) unsafe trait Shareable: bytemuck::Pod + Send + Sync {
     type Atomic: Sync;
 
     fn load(word: &Self::Atomic) -> Self;
@@ -131,7 +131,7 @@ shareable!(u8, AtomicU8);
 shareable!(u16, AtomicU16);
 
 /// Lets many threads read and write the same words.
-pub(super) fn shared<W: Shareable>(words: &mut [W]) -> &[W::Atomic] {
+pub(crate) fn shared<W: Shareable>(words: &mut [W]) -> &[W::Atomic] {
     // SAFETY: `Shareable` promises the same layout. The exclusive borrow rules out any plain access
     // for as long as the atomics live.
     unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) }

@@ -50,7 +50,7 @@ thread_local! {
     static BUFFERS: Cell<Buffers> = Cell::default();
 }
 
-pub(super) struct Workers<'a> {
+pub(crate) struct Workers<'a> {
     /// Not the caller's pool: the caller waits for the build, and may hold that pool's only thread.
     pub threads: ThreadPool,
     pub cpu: Cpu,

@@ -9,15 +9,15 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use super::cell::{Bits, Cell, Distance};
-use super::counts::Counts;
-use super::lock::try_lock;
-use super::plan::Unit;
-use super::sheet::Sheet;
-use super::solver::{Finish, Solver};
-use super::word::Word;
-use super::workers::{Stage, Workers};
+use super::{Finish, Solver};
 use crate::game::Subspace;
+use crate::solve::kernels::word::Word;
+use crate::solve::plan::Unit;
+use crate::solve::runtime::lock::try_lock;
+use crate::solve::runtime::workers::{Stage, Workers};
+use crate::solve::sheets::cell::{Bits, Cell, Distance};
+use crate::solve::sheets::sheet::Sheet;
+use crate::solve::transfer::counts::Counts;
 use crate::store::{Detail, Lock, Writer, stored_wait};
 use crate::{Error, Outcome, Result};
 use morris_tb_core::game::graph;
@@ -31,7 +31,7 @@ const LOCK_POLL: Duration = Duration::from_millis(20);
 
 /// How a unit came to have its files.
 #[derive(Clone, Copy)]
-pub(super) enum UnitEnd {
+pub(crate) enum UnitEnd {
     Written {
         bytes: u64,
     },

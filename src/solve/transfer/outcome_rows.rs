@@ -7,13 +7,13 @@
 use morris_tb_core::Cpu;
 
 use super::gather::pick;
-use super::kernels::{Job, Kernels, Simd, prefetch_pages, transpose};
-use super::scratch::Scratch;
-use super::word::{Bundle, Row};
 use crate::index::LANES;
+use crate::solve::kernels::word::{Bundle, Row};
+use crate::solve::kernels::{Job, Kernels, Simd, prefetch_pages, transpose};
+use crate::solve::runtime::scratch::Scratch;
 
 /// Rows of `width` entries, one after another from entry `start`. A byte follows the last entry's.
-pub(super) struct Stored<P> {
+pub(crate) struct Stored<P> {
     pub packed: P,
     pub start: usize,
     pub width: usize,
@@ -29,7 +29,7 @@ impl<P> Stored<P> {
 
 /// Sets the bits of `stored`, which are clear. Each of `rows` is a row's lost and not won planes,
 /// and `cells` has a cell for each entry.
-pub(super) fn pack(
+pub(crate) fn pack(
     cpu: Cpu,
     rows: &[[&Row<u8>; 2]],
     cells: &[u32],
@@ -66,7 +66,7 @@ pub(super) fn pack(
 }
 
 /// The inverse of [`pack`]. `entries` has the entry of each cell.
-pub(super) fn unpack(
+pub(crate) fn unpack(
     cpu: Cpu,
     stored: Stored<&[u8]>,
     entries: &[u32],

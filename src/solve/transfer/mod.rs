@@ -1,30 +1,34 @@
 //! Between sheets in memory and tables on the disk.
 
+pub(super) mod counts;
+mod gather;
+mod outcome_rows;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use morris_tb_core::Cpu;
 
-use super::cell::{Bits, Cell};
-use super::counts::Counts;
-use super::gather::gather;
-use super::grid::{Band, lane_twist};
-use super::kernels::Kernels;
-use super::scratch::Buffers;
-use super::sheet::Sheet;
-use super::word::Row;
-use super::workers::{Stage, Workers};
-use super::{outcome_rows, strips};
+use self::counts::Counts;
+use self::gather::gather;
 use crate::Result;
 use crate::index::{Index, LANES, Run, Shape, Twist, Twists};
 use crate::memo::Memo;
+use crate::solve::kernels::Kernels;
+use crate::solve::kernels::word::Row;
+use crate::solve::passes::strips;
+use crate::solve::runtime::scratch::Buffers;
+use crate::solve::runtime::workers::{Stage, Workers};
+use crate::solve::sheets::cell::{Bits, Cell};
+use crate::solve::sheets::grid::{Band, lane_twist};
+use crate::solve::sheets::sheet::Sheet;
 use crate::store::{CHUNK, Detail, Folder, Label, SPAN, Span, Table, Writer, derived};
 
 /// The strips that are loaded from one mapping of a file, whose pages count as the build's memory.
 const STRIPS_A_MAPPING: usize = 64;
 
 /// How stored rows and the rows of sheets map onto each other, by columns and stabiliser.
-pub(super) struct Transfer<'a> {
+pub(crate) struct Transfer<'a> {
     index: &'a Index,
     cpu: Cpu,
     cells: Memo<(Shape, Twists), Arc<[u32]>>,

@@ -7,7 +7,7 @@ use crate::store::Span;
 
 /// A thread's reusable memory.
 #[derive(Default)]
-pub(super) struct Buffers {
+pub(crate) struct Buffers {
     /// Several rows, side by side.
     pub joined: Scratch,
     /// Rows or entries, one after another.
@@ -17,7 +17,7 @@ pub(super) struct Buffers {
 
 /// Aligned for any vector.
 #[derive(Default)]
-pub(super) struct Scratch(Vec<u8>);
+pub(crate) struct Scratch(Vec<u8>);
 
 impl Scratch {
     /// Room for `len` items, holding whatever was there before.

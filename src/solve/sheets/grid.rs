@@ -11,7 +11,7 @@ use crate::index::{Group, Index, LANES, Shape, Twist};
 
 /// The rows of one section of the index.
 #[derive(Clone)]
-pub(super) struct Band {
+pub(crate) struct Band {
     pub section: usize,
     pub row_shape: Shape,
     pub column_shape: Shape,
@@ -20,7 +20,7 @@ pub(super) struct Band {
     pub width: usize,
 }
 
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub subspace: Subspace,
     pub bands: Vec<Band>,
     first_rows: [u32; Shape::COUNT],
@@ -28,7 +28,7 @@ pub(super) struct Grid {
 
 /// A cell of a grid.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Spot {
+pub(crate) struct Spot {
     pub row: u32,
     /// Counted in cells.
     pub place: u32,
@@ -36,7 +36,7 @@ pub(super) struct Spot {
 
 /// The symmetry that a lane stands for.
 #[inline]
-pub(super) fn lane_twist(group: &Group, lane: usize) -> Twist {
+pub(crate) fn lane_twist(group: &Group, lane: usize) -> Twist {
     if lane < group.order() { Twist::new(lane) } else { Twist::IDENTITY }
 }
 

@@ -6,16 +6,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cell::Cell;
-use super::grid::{Band, Grid};
-use super::kernels::MOST_GROUPS;
 use super::steps::Action;
 use crate::game::PointSet;
 use crate::index::{Index, Shape};
 use crate::memo::Memo;
+use crate::solve::kernels::MOST_GROUPS;
+use crate::solve::sheets::cell::Cell;
+use crate::solve::sheets::grid::{Band, Grid};
 
 /// Some rows of one band: the work of one task.
-pub(super) struct Strip<R> {
+pub(crate) struct Strip<R> {
     pub band: Band,
     pub classes: Vec<usize>,
     pub rows: Vec<R>,
@@ -28,7 +28,7 @@ fn height<C: Cell>(band: &Band) -> usize {
 }
 
 /// The classes of each strip, for work that follows the order of the files.
-pub(super) fn in_file_order<C: Cell>(grid: &Grid) -> Vec<(&Band, Range<usize>)> {
+pub(crate) fn in_file_order<C: Cell>(grid: &Grid) -> Vec<(&Band, Range<usize>)> {
     let mut strips = Vec::new();
     for band in &grid.bands {
         let height = height::<C>(band);
@@ -42,7 +42,7 @@ pub(super) fn in_file_order<C: Cell>(grid: &Grid) -> Vec<(&Band, Range<usize>)> 
 type Family = (usize, usize);
 
 /// The order in which passes work through rows.
-pub(super) struct RowOrder<'a> {
+pub(crate) struct RowOrder<'a> {
     index: &'a Index,
     /// By shape, and by whether families are large: the classes, with their families.
     sorted: Memo<(Shape, bool), SortedClasses>,

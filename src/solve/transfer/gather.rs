@@ -2,9 +2,9 @@
 
 use morris_tb_core::Cpu;
 
-use super::kernels::prefetch_pages;
-use super::scratch::Scratch;
-use super::word::Word;
+use crate::solve::kernels::prefetch_pages;
+use crate::solve::kernels::word::Word;
+use crate::solve::runtime::scratch::Scratch;
 
 /// The results that are made at a time, so that they stay in the nearest cache.
 const PIECE: usize = 1024;
@@ -12,7 +12,7 @@ const PIECE: usize = 1024;
 /// For each pair of equally long sources and their outputs, sets `output[i]` to `source[places[i]]`.
 ///
 /// Four rows are interleaved first, so that one scalar load moves a word of each.
-pub(super) fn gather<'a, W: Word>(
+pub(crate) fn gather<'a, W: Word>(
     cpu: Cpu,
     places: &[u32],
     rows: impl Iterator<Item = (&'a [W], &'a mut [W])>,
@@ -56,7 +56,7 @@ fn part<W: Word>(joined: &[[W; 4]], a: &mut [W], b: &mut [W], c: &mut [W], d: &m
 }
 
 /// Sets `output[i]` to `source[places[i]]`.
-pub(super) fn pick<T: Copy>(source: &[T], places: &[u32], output: &mut [T]) {
+pub(crate) fn pick<T: Copy>(source: &[T], places: &[u32], output: &mut [T]) {
     let (places, last_places) = places.as_chunks::<8>();
     let (output, last_output) = output.as_chunks_mut::<8>();
     for (output, places) in output.iter_mut().zip(places) {

@@ -4,19 +4,19 @@ use std::ops::Range;
 
 use morris_tb_core::Cpu;
 
-use super::cell::{Bits, Cell};
-use super::sheet::Sheet;
-use super::strips;
-use super::word::{Bundle, Row, Word};
-use super::workers::{Stage, Workers};
 use crate::Result;
 use crate::game::{Outcome, Value};
 use crate::index::{Class, Index, LANES};
+use crate::solve::kernels::word::{Bundle, Row, Word};
+use crate::solve::passes::strips;
+use crate::solve::runtime::workers::{Stage, Workers};
+use crate::solve::sheets::cell::{Bits, Cell};
+use crate::solve::sheets::sheet::Sheet;
 use crate::store::{Detail, code, stored_wait};
 
 /// Counts of arrangements, as the headers of a table's files hold them.
 #[derive(Default)]
-pub(super) struct Counts {
+pub(crate) struct Counts {
     pub outcomes: [u64; 3],
     /// By plies, up to the longest.
     pub distances: Vec<u64>,

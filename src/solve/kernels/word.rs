@@ -3,14 +3,14 @@
 use std::cmp::Ordering;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use super::pages::Shareable;
 use crate::game::{Outcome, Value};
 use crate::index::LANES;
+use crate::solve::runtime::pages::Shareable;
 use crate::store::Detail;
 
 /// A word for each symmetry.
-pub(super) type Bundle<W> = [W; LANES];
-pub(super) type Row<W> = [Bundle<W>];
+pub(crate) type Bundle<W> = [W; LANES];
+pub(crate) type Row<W> = [Bundle<W>];
 
 /// As a number, the *worth* of moving into a position, so that the best move is a plain maximum.
 ///
@@ -22,7 +22,7 @@ pub(super) type Row<W> = [Bundle<W>];
 /// | 0 | is not reached by any move |
 ///
 /// Without distances, all losses are in 0 and all wins in 1.
-pub(super) trait Word:
+pub(crate) trait Word:
     Shareable
     + Default
     + Ord

@@ -2,12 +2,12 @@
 
 use std::marker::PhantomData;
 
-use super::kernels::Kernels;
-use super::word::Word;
+use crate::solve::kernels::Kernels;
+use crate::solve::kernels::word::Word;
 use crate::store::Detail;
 
 /// How a sheet holds worths, and how moves combine them.
-pub(super) trait Cell: Send + Sync + 'static {
+pub(crate) trait Cell: Send + Sync + 'static {
     type Word: Kernels;
 
     const DETAIL: Detail;
@@ -42,7 +42,7 @@ pub(super) trait Cell: Send + Sync + 'static {
 }
 
 /// A whole word for each position. Two bytes serve the units whose distances outgrow one.
-pub(super) struct Distance<W>(PhantomData<W>);
+pub(crate) struct Distance<W>(PhantomData<W>);
 
 impl<W: Kernels> Cell for Distance<W> {
     type Word = W;
@@ -81,7 +81,7 @@ impl<W: Kernels> Cell for Distance<W> {
 ///
 /// So the better move is an OR. A position is not won if no move leads to a lost one, and lost if
 /// no move leads to one that is not won: each plane is the NOT of the other's best move.
-pub(super) struct Bits;
+pub(crate) struct Bits;
 
 impl Bits {
     pub const LOST: usize = 0;

@@ -22,16 +22,16 @@ use bytemuck::Zeroable;
 
 use morris_tb_core::game::graph::MOST_MILLS;
 
-use super::grid::lane_twist;
-use super::kernels::{MOST_GROUPS, Shuffle, Simd};
 use super::links::Link;
 use super::steps::Kind;
-use super::word::Word;
 use crate::game::{MAX_POINTS, PointSet};
 use crate::index::{Index, LANES, Twist};
+use crate::solve::kernels::word::Word;
+use crate::solve::kernels::{MOST_GROUPS, Shuffle, Simd};
+use crate::solve::sheets::grid::lane_twist;
 
 /// The shuffles of a board.
-pub(super) struct Geometry {
+pub(crate) struct Geometry {
     /// By twist h: lane j takes lane h⁻¹·j.
     pub link_shuffles: [Shuffle; LANES],
     /// By twist k: lane g takes lane g·k.
@@ -83,7 +83,7 @@ static SPREAD: [u64; 256] = {
 
 /// Up to eight links for each group of a vector. Each has a bit in every word.
 #[derive(Default)]
-pub(super) struct LinkSet {
+pub(crate) struct LinkSet {
     /// By group, by place in the row half: the links that have a man of the mover there.
     own: [[u64; 2]; MOST_GROUPS],
     /// The same for the links that end there.
@@ -104,7 +104,7 @@ impl LinkSet {
 }
 
 /// Works out masks. In each of its vectors, a bit stands for one link of a [`LinkSet`] in one lane.
-pub(super) struct Masks<'a, W: Word, S: Simd<W>> {
+pub(crate) struct Masks<'a, W: Word, S: Simd<W>> {
     simd: S,
     geometry: &'a Geometry,
     /// How many mills the man must be in for a move to count.

@@ -6,20 +6,20 @@ use morris_tb_core::instructions::prefetch;
 
 use super::cell::Cell;
 use super::grid::{Grid, Spot};
-use super::pages::{self, Shareable};
 use super::sheet::Plane;
-use super::word::Word;
 use crate::game::Position;
 use crate::index::{Class, Group, Index, LANES, Men, Twist, Twists};
+use crate::solve::kernels::word::Word;
+use crate::solve::runtime::pages::{self, Shareable};
 
 /// What is held for each position.
 #[derive(Clone, Copy)]
-pub(super) enum Held {
+pub(crate) enum Held {
     Cells,
     Exits,
 }
 
-pub(super) struct SharedPlane<'a, C: Cell> {
+pub(crate) struct SharedPlane<'a, C: Cell> {
     pub grid: Arc<Grid>,
     group: &'a Group,
     /// These two are by [`Held`].

@@ -7,22 +7,22 @@ use bytemuck::Zeroable;
 use morris_tb_core::Cpu;
 use morris_tb_core::instructions::prefetch;
 
-use super::cell::Cell;
-use super::grid::{Band, Grid};
-use super::kernels::{
-    Job, Kernels, LinkedRow, MOST_LINKS, MoveKernel, Moves, Simd, prefetch_pages, prefetch_start,
-};
 use super::links::{Link, Links};
 use super::masks::{Geometry, LinkSet, Masks};
-use super::scratch::Buffers;
 use super::steps::{Action, Part, Steps};
 use super::strips::Strip;
-use super::word::{Row, Word};
 use crate::index::{Index, Shape};
 use crate::memo::Memo;
+use crate::solve::kernels::word::{Row, Word};
+use crate::solve::kernels::{
+    Job, Kernels, LinkedRow, MOST_LINKS, MoveKernel, Moves, Simd, prefetch_pages, prefetch_start,
+};
+use crate::solve::runtime::scratch::Buffers;
+use crate::solve::sheets::cell::Cell;
+use crate::solve::sheets::grid::{Band, Grid};
 
 /// The halves of a board's moves, listed as they are first needed.
-pub(super) struct MoveLists<'a> {
+pub(crate) struct MoveLists<'a> {
     index: &'a Index,
     cpu: Cpu,
     geometry: Geometry,
@@ -56,7 +56,7 @@ struct Halves {
 }
 
 /// The moves of one action whose man is in so many mills, valued by one plane of their target.
-pub(super) struct Pass<'a, C: Cell> {
+pub(crate) struct Pass<'a, C: Cell> {
     pub lists: &'a MoveLists<'a>,
     pub action: Action,
     pub mills: RangeInclusive<usize>,
@@ -250,7 +250,7 @@ impl<C: Cell, S: Simd<C::Word>> Batch<'_, C, S> {
 
 /// Sets each word of `row` from itself and the word of `other`.
 #[inline(always)]
-pub(super) fn merge<W: Word>(cpu: Cpu, row: &mut Row<W>, other: &Row<W>, rule: impl Fn(W, W) -> W) {
+pub(crate) fn merge<W: Word>(cpu: Cpu, row: &mut Row<W>, other: &Row<W>, rule: impl Fn(W, W) -> W) {
     cpu.run(
         #[inline(always)]
         move || {

@@ -1,5 +1,9 @@
 //! Valuing the moves that leave a work unit, from the subspaces that they lead to.
 
+mod iterate;
+mod retrograde;
+pub(super) mod schedule;
+
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -8,36 +12,36 @@ use std::sync::{Arc, OnceLock};
 use morris_tb_core::Cpu;
 use morris_tb_core::game::graph::{self, Exit, MOST_MILLS, MoveKind};
 
-use super::cache::SheetCache;
-use super::cell::{Bits, Cell};
-use super::grid::Grid;
-use super::locator::Locator;
-use super::pages::Pool;
-use super::pass::{MoveLists, Pass, merge};
-use super::plan::Plan;
-use super::sheet::{Plane, Sheet};
-use super::steps::Action;
-use super::strips::RowOrder;
-use super::transfer::Transfer;
-use super::unflushed::Unflushed;
+use crate::solve::passes::pass::{MoveLists, Pass, merge};
+use crate::solve::passes::steps::Action;
+use crate::solve::passes::strips::RowOrder;
+use crate::solve::plan::Plan;
+use crate::solve::runtime::pages::Pool;
+use crate::solve::runtime::unflushed::Unflushed;
+use crate::solve::sheets::cache::SheetCache;
+use crate::solve::sheets::cell::{Bits, Cell};
+use crate::solve::sheets::grid::Grid;
+use crate::solve::sheets::locator::Locator;
+use crate::solve::sheets::sheet::{Plane, Sheet};
+use crate::solve::transfer::Transfer;
 
-use super::word::{Row, Word};
-use super::workers::{Stage, Workers};
 use crate::Job;
 use crate::game::Subspace;
 use crate::game::{Outcome, PointSet};
 use crate::index::{Index, LANES};
 use crate::memo::Memo;
+use crate::solve::kernels::word::{Row, Word};
+use crate::solve::runtime::workers::{Stage, Workers};
 use crate::store::{Detail, Folder, Table, stored_wait};
 use crate::{Error, Result};
 
 /// The error for an input's file that is not there.
-pub(super) fn unbuilt(file: &Path) -> Error {
+pub(crate) fn unbuilt(file: &Path) -> Error {
     Error::Missing(format!("the input {} has not been built", file.display()))
 }
 
 /// What all the work of a build shares.
-pub(super) struct Solver<'a> {
+pub(crate) struct Solver<'a> {
     pub index: &'a Index,
     pub folder: &'a Folder,
     /// That of the files which it writes.
@@ -66,7 +70,7 @@ type SharedVisit<'a, W> = dyn Fn(usize, &mut Row<W>, &mut Row<W>) + Sync + 'a;
 
 /// What to make of the best move that leaves the unit.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Finish {
+pub(crate) enum Finish {
     /// Keep its worth, for a unit that goes on to iterate.
     Worth,
     /// There is no other move, so it gives the position's cell.

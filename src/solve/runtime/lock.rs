@@ -7,7 +7,7 @@ use crate::store::{Folder, Lock};
 use morris_tb_core::game::graph;
 
 /// The lock of a subspace's unit, or `None` while another build holds it.
-pub(super) fn try_lock(folder: &Folder, game: &Game, subspace: Subspace) -> Result<Option<Lock>> {
+pub(crate) fn try_lock(folder: &Folder, game: &Game, subspace: Subspace) -> Result<Option<Lock>> {
     Lock::try_take(folder.path().join(format!("{}.lock", graph::members(game, subspace)[0])))
 }
 
@@ -15,7 +15,7 @@ pub(super) fn try_lock(folder: &Folder, game: &Game, subspace: Subspace) -> Resu
 ///
 /// A build of `only` one unit clears only that unit's. The others may be at work on other nodes of
 /// a cluster, whose locks this node cannot always see.
-pub(super) fn clear_leftovers(folder: &Folder, game: &Game, only: Option<Subspace>) -> Result<()> {
+pub(crate) fn clear_leftovers(folder: &Folder, game: &Game, only: Option<Subspace>) -> Result<()> {
     let own = only.map(|only| graph::members(game, only));
     let is_own = |subspace: Option<Subspace>| {
         own.as_ref().is_none_or(|own| subspace.is_some_and(|subspace| own.contains(&subspace)))

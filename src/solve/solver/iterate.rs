@@ -15,20 +15,20 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::cell::Cell;
-use super::grid::Spot;
-use super::locator::Locator;
-use super::pass::{Pass, merge};
 use super::retrograde::{Looping, Retrograde};
-use super::sheet::{Plane, Sheet};
-use super::solver::{Finish, Solver};
-use super::steps::Action;
-use super::strips::Strip;
-use super::word::{Row, Word};
-use super::workers::Stage;
+use super::{Finish, Solver};
 use crate::Result;
 use crate::game::Subspace;
 use crate::index::LANES;
+use crate::solve::kernels::word::{Row, Word};
+use crate::solve::passes::pass::{Pass, merge};
+use crate::solve::passes::steps::Action;
+use crate::solve::passes::strips::Strip;
+use crate::solve::runtime::workers::Stage;
+use crate::solve::sheets::cell::Cell;
+use crate::solve::sheets::grid::Spot;
+use crate::solve::sheets::locator::Locator;
+use crate::solve::sheets::sheet::{Plane, Sheet};
 use morris_tb_core::game::graph;
 
 /// The slabs in which a plane that feeds itself is swept. Later ones see the earlier ones' news.

@@ -9,11 +9,11 @@ use std::path::Path;
 use morris_tb_core::Cpu;
 use morris_tb_core::engine::{ProgressSolver, ProgressTable};
 
-use super::cell::Distance;
-use super::grid::Grid;
+use super::kernels::word::{Bundle, Word};
 use super::plan::{Plan, Scope};
+use super::sheets::cell::Distance;
+use super::sheets::grid::Grid;
 use super::solver::Solver;
-use super::word::{Bundle, Word};
 use crate::Job;
 use crate::index::{Index, LANES};
 use crate::store::{Detail, Folder};

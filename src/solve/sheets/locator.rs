@@ -13,7 +13,7 @@ use super::grid::{Grid, Spot};
 use crate::game::PointSet;
 use crate::index::{Half, Index, LANES, Men, Shape, Twist};
 
-pub(super) struct Locator<'a> {
+pub(crate) struct Locator<'a> {
     index: &'a Index,
     /// By byte of a set, by that byte: the numbers of the row half and the column half, if those
     /// were the mover's men, in the low and the high 32 bits.
@@ -30,7 +30,7 @@ struct Classes {
 
 /// The numbers of a position's two halves, and the shape of its row.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Numbers {
+pub(crate) struct Numbers {
     halves: [u32; 2],
     row_shape: Shape,
 }
