@@ -89,7 +89,9 @@ fn probe(pack: &Tables) -> Result<()> {
         times.len()
     );
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().filter(|line| line.starts_with("RssAnon")).for_each(|line| println!("{line}"));
+    for line in status.lines().filter(|line| line.starts_with("RssAnon")) {
+        println!("{line}");
+    }
     Ok(())
 }
 

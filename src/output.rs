@@ -90,7 +90,9 @@ impl Files {
     }
 
     fn add_input(&mut self, input: Place) -> Result<()> {
-        self.outputs.iter().try_for_each(|output| keep_apart(&input, output))?;
+        for output in &self.outputs {
+            keep_apart(&input, output)?;
+        }
         if !self.inputs.contains(&input) {
             self.inputs.push(input);
         }
@@ -98,7 +100,9 @@ impl Files {
     }
 
     fn add_output(&mut self, output: Place) -> Result<Output> {
-        self.inputs.iter().try_for_each(|input| keep_apart(input, &output))?;
+        for input in &self.inputs {
+            keep_apart(input, &output)?;
+        }
         self.outputs.push(output.clone());
         Ok(Output(output))
     }
@@ -130,17 +134,19 @@ fn try_writing(path: &Path) -> io::Result<()> {
 }
 
 fn keep_apart(input: &Place, output: &Place) -> Result<()> {
-    match input.is_same_file(output) {
-        true => Err(clash(output, input, "both the input and the output")),
-        false => Ok(()),
+    if input.is_same_file(output) {
+        Err(clash(output, input, "both the input and the output"))
+    } else {
+        Ok(())
     }
 }
 
 fn clash(place: &Place, other: &Place, roles: &str) -> Error {
     let name = place.name().display();
-    Error::input(match place == other {
-        true => format!("{name} would be {roles}"),
-        false => format!("{name} is the same file as {}, {roles}", other.name().display()),
+    Error::input(if place == other {
+        format!("{name} would be {roles}")
+    } else {
+        format!("{name} is the same file as {}, {roles}", other.name().display())
     })
 }
 

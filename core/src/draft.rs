@@ -74,9 +74,10 @@ impl Draft {
             target.pop();
             target.push(next);
         }
-        match target.to_string_lossy().ends_with(std::path::is_separator) {
-            true => Err(ErrorKind::IsADirectory.into()),
-            false => Ok(Some(target)),
+        if target.to_string_lossy().ends_with(std::path::is_separator) {
+            Err(ErrorKind::IsADirectory.into())
+        } else {
+            Ok(Some(target))
         }
     }
 

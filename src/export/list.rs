@@ -6,9 +6,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::game::{FullBoard, Rules};
 use crate::source::rule_set_identity;
-use crate::store::{Catalogue, Detail, Kind, VARIANT_FILE, limit_name, rule_set_name};
+use crate::store::{Catalogue, Detail, Kind, VARIANT_FILE, limit_name};
 use crate::words::counted;
 use crate::{Game, Result, Subspace};
 
@@ -107,7 +106,7 @@ impl RuleSet {
 /// The games whose tables have a folder of this name, and the rules by which they differ from
 /// their variants. A folder's name tells its rules, and its identity the board.
 fn games_of(path: &Path, name: &str) -> (Vec<Game>, Vec<String>) {
-    let is_ours = |game: &Game| rule_set_name(game) == name;
+    let is_ours = |game: &Game| game.rule_set_name() == name;
     let variants: Vec<Game> = Game::variant_names().flat_map(Game::named).collect();
     let mut users: Vec<Game> = variants.iter().filter(|game| is_ours(game)).cloned().collect();
     let file = path.join(VARIANT_FILE);
@@ -119,26 +118,17 @@ fn games_of(path: &Path, name: &str) -> (Vec<Game>, Vec<String>) {
         return (users, Vec::new());
     }
     let changed = variants.iter().filter_map(|variant| {
-        let game = variant.with_rules(rules_named(name, *variant.rules())).ok().filter(is_ours)?;
-        let differing =
-            game.rules().pairs().zip(variant.rules().pairs()).filter(|(new, old)| new != old);
-        Some((
-            vec![game],
-            differing.map(|((key, value), _)| format!("{key}={value}")).collect::<Vec<_>>(),
-        ))
+        let rules = variant.rules().with_rule_set_name(name);
+        let game = variant.with_rules(rules).ok().filter(is_ours)?;
+        let mut differing = Vec::new();
+        for ((key, value), (_, usual)) in rules.pairs().zip(variant.rules().pairs()) {
+            if value != usual {
+                differing.push(format!("{key}={value}"));
+            }
+        }
+        Some((vec![game], differing))
     });
     changed.min_by_key(|(_, rules)| rules.len()).unwrap_or_default()
-}
-
-fn rules_named(name: &str, mut rules: Rules) -> Rules {
-    let has = |word| name.split('-').any(|part| part == word);
-    rules.flying = has("flying");
-    rules.lasker = has("lasker");
-    rules.take_from_mills = has("takefrommills");
-    rules.multiple_mills = has("multiplemills");
-    rules.full_board = if has("fullboardloss") { FullBoard::Loss } else { FullBoard::Draw };
-    rules.fly_in_hand = !has("noflyinhand");
-    rules
 }
 
 impl Coverage {

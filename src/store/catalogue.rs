@@ -59,7 +59,10 @@ impl Catalogue {
             self.files.insert(kind);
         } else if let Some(kind) = Kind::of_draft(&path).filter(belongs) {
             self.drafts.push((kind, path));
-        } else if let Some(limits) = limits_of(&path).filter(|_| metadata.is_dir() && !is_limited) {
+        } else if let Some(limits) = limits_of(&path)
+            && metadata.is_dir()
+            && !is_limited
+        {
             self.limits.insert(limits, Self::read(&path)?);
         } else {
             self.foreign.push(path);
@@ -111,8 +114,10 @@ impl Catalogue {
 
     /// The index of its pack, if it has a finished one.
     pub fn pack(&self) -> Result<Option<Contents>> {
-        let identity = name_of(&self.path).and_then(rule_set_identity);
-        let Some(identity) = identity.filter(|_| self.has(Kind::PackIndex)) else {
+        if !self.has(Kind::PackIndex) {
+            return Ok(None);
+        }
+        let Some(identity) = name_of(&self.path).and_then(rule_set_identity) else {
             return Ok(None);
         };
         Contents::read(&MappedFiles::new(&self.path), CONTENTS_FILE, identity)

@@ -1,7 +1,8 @@
 //! A file's content hash.
 
+use rayon::prelude::*;
+
 use super::{CHUNK, ContentHash, Detail, TableFile};
-use crate::parallel;
 use crate::{Error, Result};
 
 /// The content hash of a file with these counts, and these hashes of its uncompressed chunks.
@@ -43,7 +44,10 @@ impl Check for TableFile {
             }
             Ok(blake3::hash(&content[..length]))
         };
-        self.check_hash(&parallel::map((0..blocks).step_by(per_chunk), hash_chunk)?)
+        let hashes: Vec<Result<_>> =
+            (0..blocks).into_par_iter().step_by(per_chunk).map(hash_chunk).collect();
+        // The error is that of the first damaged block, whichever thread met one first.
+        self.check_hash(&hashes.into_iter().collect::<Result<Vec<_>>>()?)
     }
 
     fn check_hash(&self, chunks: &[blake3::Hash]) -> Result<()> {

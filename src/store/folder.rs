@@ -9,7 +9,6 @@ use morris_tb_core::table::pack::{Listed, PackFile};
 
 use super::{
     Catalogue, Check, Detail, Label, Table, TableFile, TableKind, VARIANT_FILE, folder_name,
-    rule_set_name,
 };
 use crate::draft::Draft;
 use crate::game::Subspace;
@@ -28,7 +27,7 @@ pub(crate) struct Folder {
 impl Folder {
     /// The folder of an index's tables inside `root`, which may be their rule set's own folder.
     pub fn new(root: &Path, index: &Index) -> Result<Self> {
-        let files = MappedFiles::holding(root, &rule_set_name(index.game()))?;
+        let files = MappedFiles::holding(root, &index.game().rule_set_name())?;
         let name = folder_name(index);
 
         Ok(Self { path: files.path(&name), files, name, kind: index.kind() })

@@ -82,9 +82,12 @@ impl<'a> Headers<'a> {
         let Verifier { index, folder, .. } = self.verifier;
         let seen = self.header(subspace);
         let table = folder.table(index, subspace, seen.map_or(Detail::Outcomes, Table::detail))?;
-        table.filter(|table| seen.is_some_and(|seen| hashes(seen).eq(hashes(table)))).ok_or_else(
-            || Error::Missing(format!("the table {subspace} changed while it was being checked")),
-        )
+        match (seen, table) {
+            (Some(seen), Some(table)) if hashes(seen).eq(hashes(&table)) => Ok(table),
+            _ => Err(Error::Missing(format!(
+                "the table {subspace} changed while it was being checked"
+            ))),
+        }
     }
 
     /// The same files, as probes see them. The folder may be shared with a game of more men.
@@ -93,7 +96,7 @@ impl<'a> Headers<'a> {
         let most = self.subspaces().map(|s| s.mover_total().max(s.turned().mover_total())).max();
         let game = index.game().with_rule(&format!("men={},3", most.unwrap_or(3)))?;
         let tables = Tables::open(&game, folder.root())?.without_embedded();
-        let limited = tables.limited(game.rules()).filter(|_| referee.limited);
+        let limited = if referee.limited { tables.limited(game.rules()) } else { None };
         Ok(Probes { tables, limited })
     }
 

@@ -12,7 +12,7 @@ use crate::game::Game;
 use crate::game::Subspace;
 use crate::index::Index;
 use crate::store::{ContentHash, Detail, Folder, Kind, MANIFEST_FILE, TableFile};
-use crate::words::quoted;
+use crate::words::{quoted, without_byte_order_mark};
 use crate::{Error, Result};
 
 const VERSION: &str = "1";
@@ -147,7 +147,7 @@ impl FromStr for Manifest {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}').to_ascii_lowercase();
+        let text = without_byte_order_mark(text).to_ascii_lowercase();
         let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
         let first = lines.next().map_or("", |(_, line)| line);
         let identity = match first.split_whitespace().collect::<Vec<_>>()[..] {

@@ -58,8 +58,8 @@ pub struct Verifier {
     folder: Folder,
     /// Those to check: at first, all that have a file.
     subspaces: Vec<Subspace>,
-    /// The part of the folder that is checked, unless it is the whole.
-    part: Option<Vec<Subspace>>,
+    /// The subspaces that were asked for, unless the whole folder was.
+    chosen: Option<Vec<Subspace>>,
     /// Files that must be there, beside those that the folder's own manifest lists.
     expected: Option<Manifest>,
     memory: Option<u64>,
@@ -124,7 +124,7 @@ impl Verifier {
             referee,
             folder,
             subspaces,
-            part: None,
+            chosen: None,
             expected: None,
             memory: None,
             resume: true,
@@ -170,14 +170,14 @@ impl Verifier {
         if scope == Scope::default() {
             return self;
         }
-        let chosen = Subspace::all(self.game()).into_iter().filter(|&s| scope.contains(s));
-        let part = chosen.flat_map(|subspace| graph::members(self.game(), subspace)).collect();
-        self.narrowed(part)
+        let in_scope = Subspace::all(self.game()).into_iter().filter(|&s| scope.contains(s));
+        let chosen = in_scope.flat_map(|subspace| graph::members(self.game(), subspace)).collect();
+        self.narrowed(chosen)
     }
 
-    fn narrowed(mut self, part: Vec<Subspace>) -> Self {
-        self.subspaces.retain(|subspace| part.contains(subspace));
-        Self { part: Some(part), ..self }
+    fn narrowed(mut self, chosen: Vec<Subspace>) -> Self {
+        self.subspaces.retain(|subspace| chosen.contains(subspace));
+        Self { chosen: Some(chosen), ..self }
     }
 
     /// Treats a manifest as it does the folder's own: each file that it lists must be there.
@@ -196,7 +196,7 @@ impl Verifier {
     /// of the pack covers it.
     fn excuse_guides(&self, unchecked: &mut Vec<Subspace>) -> Result<()> {
         let guides = self.folder.catalogue()?.guides().unwrap_or_default();
-        if self.part.is_none() {
+        if self.chosen.is_none() {
             unchecked.retain(|subspace| !guides.contains(subspace));
         }
         Ok(())
@@ -205,8 +205,8 @@ impl Verifier {
     /// The files of these manifests that are not there.
     fn lost(&self, manifests: &[Manifest]) -> Vec<String> {
         let mut files = BTreeSet::from_iter(manifests.iter().flat_map(Manifest::listed));
-        if let Some(part) = &self.part {
-            files.retain(|(subspace, _)| part.contains(subspace));
+        if let Some(chosen) = &self.chosen {
+            files.retain(|(subspace, _)| chosen.contains(subspace));
         }
         let paths =
             files.into_iter().map(|(subspace, detail)| self.folder.path_of(subspace, detail));

@@ -9,12 +9,12 @@ use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{CONTENTS_FILE, Frame, Listed, Parities, file_name};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
 
 use super::{Depth, Manifest, PackReport};
 use crate::Job;
 use crate::export::pack::{Outcomes, counts_of, guides};
 use crate::index::Index;
-use crate::parallel;
 use crate::source::MappedFiles;
 use crate::store::{Check, Detail, Folder, Label, with_room_for};
 use crate::{Error, Game, Position, Result, Subspace, Tables};
@@ -222,7 +222,7 @@ impl PackVerifier {
             // Tables beside the pack would answer before it.
             Ok(self.pack.outcome(index, 1, position)? != full.read_outcome(position)?)
         };
-        let differences = parallel::map(positions, differs)?;
+        let differences: Vec<bool> = positions.par_iter().map(differs).collect::<Result<_>>()?;
         report.sampled = positions.len() as u64;
         let wrong = differences.iter().position(|&differs| differs);
         report.faults.extend(wrong.map(|place| self.fault(&positions[place])));

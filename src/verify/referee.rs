@@ -81,9 +81,10 @@ impl Referee {
     #[inline]
     pub fn reach(&self, subspace: Subspace, from: Point) -> PointSet {
         let hand_allows = self.rules.fly_in_hand || subspace.mover_hand == 0;
-        match self.rules.flying && hand_allows && subspace.mover_total() == 3 {
-            true => self.points - from,
-            false => self.neighbours[from.index()],
+        if self.rules.flying && hand_allows && subspace.mover_total() == 3 {
+            self.points - from
+        } else {
+            self.neighbours[from.index()]
         }
     }
 

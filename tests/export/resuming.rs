@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::io::Write;
+use std::sync::Arc;
 
-use morris_tb::Job;
 use morris_tb::folders::Packer;
 use morris_tb::output::Draft;
 use morris_tb::solve::Scope;
 use morris_tb::{Error, Subspace};
 
+use crate::support::stopping::job_until;
 use crate::support::{FIVE, Site};
 
 /// Changes outcomes, and leaves the header's counts as they are.
@@ -57,18 +58,19 @@ fn a_pack_is_not_narrowed() {
 #[test]
 fn a_pack_works_until_a_wider_one_is_whole() {
     let full = Site::five();
-    let pack = full.written(&["tables", "pack", "--max-total=9"]);
+    let pack = Arc::new(full.written(&["tables", "pack", "--max-total=9"]));
     let before = pack.files();
-    let stop = Job::new();
     let packer =
         Packer::new(&full.game, full.root.path(), Scope::default(), pack.root.path()).unwrap();
-    let has_grown =
-        || pack.files().keys().any(|name| name.ends_with(".pack") && !before.contains_key(name));
-    let stopped = packer.run(&stop, |_| {
-        if has_grown() {
-            stop.stop();
+    let has_grown = {
+        let pack = pack.clone();
+        let before = before.clone();
+        move || {
+            pack.files().keys().any(|name| name.ends_with(".pack") && !before.contains_key(name))
         }
-    });
+    };
+    let is_due = has_grown.clone();
+    let stopped = packer.run(&job_until(move |_| is_due()));
     assert!(matches!(stopped, Err(Error::Stopped)) && has_grown());
     let after = pack.files();
     assert!(before.iter().all(|(name, bytes)| after[name] == *bytes));

@@ -3,7 +3,7 @@
 use morris_tb::game::{History, Rules};
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Plan, Scope};
-use morris_tb::{Error, Game, Subspace};
+use morris_tb::{Error, Game, Job, Subspace};
 
 use crate::support::{boards, finish, folder, game, morris, stdout};
 
@@ -163,7 +163,8 @@ fn a_game_too_large_is_refused_with_its_cost() {
     let folder = folder();
     let game = game("sunmill men=16 lasker=true");
     let plan = Plan::new(&game, Scope::default(), Detail::Distances).unwrap();
-    let Err(Error::TooLarge(message)) = Build::new(plan, folder.path()).unwrap().run() else {
+    let Err(Error::TooLarge(message)) = Build::new(plan, folder.path()).unwrap().run(&Job::new())
+    else {
         panic!("it was not refused");
     };
     assert!(message.contains("positions") && !message.contains("--"), "{message}");

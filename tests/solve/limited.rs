@@ -8,7 +8,7 @@ use morris_tb::game::History;
 use morris_tb::probe::{Detail, Resolver};
 use morris_tb::solve::{Build, Cpu, Plan, Scope};
 use morris_tb::verify::Verifier;
-use morris_tb::{Game, Outcome, Position, Subspace, Tables, Value, study};
+use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables, Value, study};
 use proptest::prelude::*;
 
 use crate::support::naive::{Model, Referee, State};
@@ -64,10 +64,10 @@ fn compare_with_the_clocked_model(game: &Game) {
         assert!(best.is_none_or(|best| best == value), "{state:?}: {best:?}, not {value:?}");
     }
     let verifier = Verifier::limited(game, folder.path()).unwrap();
-    let report = verifier.run().unwrap();
+    let report = verifier.run(&Job::new()).unwrap();
     assert!(report.passed() && report.proved, "{:?} {:?}", report.wrong, report.unchecked);
-    assert_eq!(report.start, limited.value(&game.start(), 0).unwrap());
-    let sample = verifier.sample(500, 0, |_| {}).unwrap();
+    assert_eq!(report.start.0, limited.value(&game.start(), 0).unwrap());
+    let sample = verifier.sample(500, 0, &Job::new()).unwrap();
     assert!(sample.wrong.is_none() && sample.entries > 0, "{:?}", sample.wrong);
 }
 
@@ -108,7 +108,7 @@ fn long_waits_and_derived_layers() {
         longest = longest.max(under.longest_win);
     }
     assert!(longest > Some(126), "{longest:?}");
-    assert!(Verifier::limited(&game, folder.path()).unwrap().run().unwrap().passed());
+    assert!(Verifier::limited(&game, folder.path()).unwrap().run(&Job::new()).unwrap().passed());
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn every_kernel_writes_the_same_bytes() {
     let files = Cpu::all().into_iter().map(|cpu| {
         let folder = folder();
         let plan = Plan::limited(&game, Scope::default()).unwrap();
-        Build::new(plan, folder.path()).unwrap().with_cpu(cpu).run().unwrap();
+        Build::new(plan, folder.path()).unwrap().with_cpu(cpu).run(&Job::new()).unwrap();
         contents(folder.path())
     });
     let files: Vec<_> = files.collect();

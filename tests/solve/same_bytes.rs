@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use morris_tb::Game;
+use morris_tb::Job;
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Cpu, Plan, Scope};
 
@@ -15,7 +16,7 @@ pub fn under_every_setting(game: &Game, detail: Detail) {
     let files = |adjust: &dyn Fn(Build) -> Build| {
         let folder = folder();
         let plan = Plan::new(game, Scope::default(), detail).unwrap();
-        adjust(Build::new(plan, folder.path()).unwrap()).run().unwrap();
+        adjust(Build::new(plan, folder.path()).unwrap()).run(&Job::new()).unwrap();
         contents(folder.path())
     };
     let wanted = files(&|build| {

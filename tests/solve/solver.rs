@@ -3,7 +3,7 @@
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Plan, Scope};
 use morris_tb::verify::Verifier;
-use morris_tb::{Game, Subspace, Value};
+use morris_tb::{Game, Job, Subspace, Value};
 use proptest::prelude::*;
 
 use super::same_bytes;
@@ -71,7 +71,7 @@ fn an_endgame_on_thirty_points() {
     let counts = [Detail::Distances, Detail::Outcomes].map(|detail| {
         let folder = folder();
         let tables = build(&game, scope, detail, folder.path());
-        let report = Verifier::new(&game, folder.path()).unwrap().run().unwrap();
+        let report = Verifier::new(&game, folder.path()).unwrap().run(&Job::new()).unwrap();
         assert!(report.passed() && report.entries > 1_000_000, "{:?}", report.wrong);
         let stats = tables.stats(Subspace::new(3, 3, 0, 0)).unwrap().unwrap();
         [stats.wins, stats.losses, stats.draws]

@@ -6,7 +6,7 @@ use morris_tb::game::{PointSet, Side};
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Plan, Scope};
 use morris_tb::study::{Filter, Finder, Pattern};
-use morris_tb::{Game, Outcome, Position, Subspace, Tables, Value, open_tables};
+use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables, Value, open_tables};
 
 use crate::support::{class, five_folder, five_tables, json, quoted, run, text};
 
@@ -76,7 +76,7 @@ fn every_filter_in_every_subspace_of_small_games() {
         let folder = tempfile::tempdir().unwrap();
         Build::new(Plan::new(&game, Scope::default(), Detail::Distances).unwrap(), &folder)
             .unwrap()
-            .run()
+            .run(&Job::new())
             .unwrap();
         let tables = open_tables(&game, &folder).unwrap();
         let value = |position: &Position| tables.value(position).unwrap().unwrap();

@@ -12,6 +12,7 @@ mod program;
 mod server;
 mod shared;
 mod site;
+pub mod stopping;
 mod tables;
 pub mod uci;
 

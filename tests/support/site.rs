@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Plan, Scope};
 use morris_tb::verify::Verifier;
-use morris_tb::{Game, Position, Subspace, Tables, Value, open_tables};
+use morris_tb::{Game, Job, Position, Subspace, Tables, Value, open_tables};
 use tempfile::TempDir;
 
 use super::forge::{Forgery, seal_header};
@@ -89,7 +89,7 @@ impl Site {
 
     pub fn built(self, detail: Detail) -> Self {
         let plan = Plan::new(&self.game, Scope::default(), detail).unwrap();
-        Build::new(plan, &self.root).unwrap().run().unwrap();
+        Build::new(plan, &self.root).unwrap().run(&Job::new()).unwrap();
         self
     }
 

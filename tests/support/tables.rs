@@ -4,7 +4,7 @@ use std::path::Path;
 
 use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Plan, Scope};
-use morris_tb::{Game, Outcome, Position, Subspace, Tables, open_tables};
+use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables, open_tables};
 use tempfile::TempDir;
 
 use super::{folder, text};
@@ -21,12 +21,12 @@ pub fn up_to(total: usize) -> Scope {
 }
 
 pub fn build(game: &Game, scope: Scope, detail: Detail, folder: &Path) -> Tables {
-    Build::new(Plan::new(game, scope, detail).unwrap(), folder).unwrap().run().unwrap();
+    Build::new(Plan::new(game, scope, detail).unwrap(), folder).unwrap().run(&Job::new()).unwrap();
     open_tables(game, folder).unwrap().without_embedded()
 }
 
 pub fn build_limited(game: &Game, scope: Scope, folder: &Path) -> Tables {
-    Build::new(Plan::limited(game, scope).unwrap(), folder).unwrap().run().unwrap();
+    Build::new(Plan::limited(game, scope).unwrap(), folder).unwrap().run(&Job::new()).unwrap();
     open_tables(game, folder).unwrap()
 }
 

@@ -1,12 +1,13 @@
 //! The check of every entry, on tables that are right.
 
 use std::fs;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use morris_tb::probe::Detail;
-use morris_tb::verify::Event;
-use morris_tb::{Error, Game, Outcome, Subspace, Value};
 
+use morris_tb::{Error, Game, Job, Outcome, Subspace, Value};
+
+use crate::support::stopping::job_until;
 use crate::support::{FIVE, SWITCHES, Site, lopsided, subspace, with_rules};
 
 #[test]
@@ -20,11 +21,11 @@ fn both_checks_pass_every_entry_under_every_rule() {
         let site = Site::of(game).built(Detail::Distances);
         let verifier = site.verifier();
         let rules = site.game.rules();
-        let report = verifier.run().unwrap();
+        let report = verifier.run(&Job::new()).unwrap();
         assert!(report.passed() && report.proved, "{rules:?}: {:?}", report.wrong);
         assert_eq!(report.tables, Subspace::all(&site.game).len());
-        assert_eq!(report.start, site.tables().value(&site.game.start()).unwrap());
-        let plain = verifier.sample(u64::MAX, 0, |_| {}).unwrap();
+        assert_eq!(report.start.0, site.tables().value(&site.game.start()).unwrap());
+        let plain = verifier.sample(u64::MAX, 0, &Job::new()).unwrap();
         assert_eq!((plain.wrong, plain.entries), (None, report.entries), "{rules:?}");
     }
 }
@@ -45,11 +46,11 @@ fn the_command_says_what_is_established() {
 
 #[test]
 fn outcomes_alone_prove_a_draw_but_no_win() {
-    let report = Site::new("five").built(Detail::Outcomes).verifier().run().unwrap();
-    assert_eq!((report.start, report.proved), (Some(Value::DRAW), true));
+    let report = Site::new("five").built(Detail::Outcomes).verifier().run(&Job::new()).unwrap();
+    assert_eq!((report.start.0, report.proved), (Some(Value::DRAW), true));
     assert_eq!(report.outcomes_only, report.tables);
-    let report = Site::new("three").built(Detail::Outcomes).verifier().run().unwrap();
-    assert_eq!((report.start, report.proved), (Some(Outcome::Win.into()), false));
+    let report = Site::new("three").built(Detail::Outcomes).verifier().run(&Job::new()).unwrap();
+    assert_eq!((report.start.0, report.proved), (Some(Outcome::Win.into()), false));
 }
 
 #[test]
@@ -62,7 +63,7 @@ fn tables_of_more_men_in_the_same_folder_are_checked_too() {
 
 #[test]
 fn little_memory_changes_nothing() {
-    let report = Site::five().verifier().with_memory(1 << 20).run().unwrap();
+    let report = Site::five().verifier().with_memory(1 << 20).run(&Job::new()).unwrap();
     assert!(report.passed() && report.proved);
 }
 
@@ -81,27 +82,29 @@ fn a_table_whose_successors_are_missing_does_not_pass() {
 fn a_stopped_check_resumes_but_repeats_what_has_changed() {
     let site = Site::five();
     let stop_after = |tables| {
-        let stop = morris_tb::Job::new();
-        let done = AtomicUsize::new(0);
-        let stopped = site.verifier().run_observed(&stop, |event| {
-            if matches!(event, Event::Advanced(_)) && done.fetch_add(1, Relaxed) + 1 == tables {
-                stop.stop();
-            }
+        let done = AtomicU64::new(0);
+        let checked = AtomicUsize::new(0);
+        let job = job_until(move |now| {
+            let has_advanced = done.swap(now.done, Relaxed) < now.done;
+            has_advanced && checked.fetch_add(1, Relaxed) + 1 == tables
         });
+        let stopped = site.verifier().run(&job);
         assert!(matches!(stopped, Err(Error::Stopped)));
     };
     stop_after(30);
-    assert!(site.verifier().only(&[subspace("5-5-0-0")]).unwrap().run().unwrap().passed());
-    let report = site.verifier().run().unwrap();
+    assert!(
+        site.verifier().only(&[subspace("5-5-0-0")]).unwrap().run(&Job::new()).unwrap().passed()
+    );
+    let report = site.verifier().run(&Job::new()).unwrap();
     assert_eq!((report.resumed, report.proved), (30, true));
 
     stop_after(3);
     let first = || site.verifier().only(&[subspace("3-3-0-0")]).unwrap();
-    assert_eq!(first().with_resume(false).run().unwrap().resumed, 0);
+    assert_eq!(first().with_resume(false).run(&Job::new()).unwrap().resumed, 0);
 
     stop_after(3);
     site.forge("3-3-0-0.dtm", |file| file.blocks[0].reverse());
-    assert!(first().run().unwrap().wrong.is_some());
+    assert!(first().run(&Job::new()).unwrap().wrong.is_some());
 }
 
 /// A probe reads one block, so the cuts matter as well as the content.

@@ -4,8 +4,8 @@ use std::fs;
 
 use morris_tb::index::Index;
 use morris_tb::probe::Detail;
-use morris_tb::verify::Wrong;
-use morris_tb::{Error, Game, Outcome, Position, Subspace, Value};
+use morris_tb::verify::WrongValue;
+use morris_tb::{Error, Game, Job, Outcome, Position, Subspace, Value};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -70,12 +70,12 @@ fn other_outcome(value: Value) -> Option<Value> {
 }
 
 #[track_caller]
-fn assert_names(site: &Site, wrong: Option<Wrong>, planted: (Position, Value, Value)) {
+fn assert_names(site: &Site, wrong: Option<WrongValue>, planted: (Position, Value, Value)) {
     let wrong = wrong.expect("the planted value is found");
     let tables = site.tables();
     let entry = |position| (Subspace::of(&position), tables.index().rank(&position));
-    assert_eq!(entry(wrong.position), entry(planted.0));
-    assert_eq!((wrong.stored, wrong.implied), (planted.1, planted.2));
+    assert_eq!(entry(wrong.entry), entry(planted.0));
+    assert_eq!((wrong.stored.0, wrong.implied.0), (Some(planted.1), Some(planted.2)));
 }
 
 #[test]
@@ -101,8 +101,16 @@ fn both_checks_name_the_very_entry_wherever_it_is() {
     for subspace in Subspace::all(&site.game) {
         let change = if rng.random() { other_outcome } else { later };
         let Some(planted) = plant(&site, subspace, rng.random(), change) else { continue };
-        assert_names(&site, site.verifier().with_resume(false).run().unwrap().wrong, planted);
-        assert_names(&site, site.verifier().sample(u64::MAX, 0, |_| {}).unwrap().wrong, planted);
+        assert_names(
+            &site,
+            site.verifier().with_resume(false).run(&Job::new()).unwrap().wrong,
+            planted,
+        );
+        assert_names(
+            &site,
+            site.verifier().sample(u64::MAX, 0, &Job::new()).unwrap().wrong,
+            planted,
+        );
         for name in [format!("{subspace}.wdl"), format!("{subspace}.dtm")] {
             fs::write(site.path(&name), &files[&name]).unwrap();
         }
@@ -127,10 +135,10 @@ fn both_checks_locate_a_fault_on_a_symmetric_board() {
         let Some(planted) = plant(&site, subspace, seed, change) else { continue };
         let is_planted = |position: Position| entry(&position) == entry(&planted.0);
         let leads_there = |position: Position| successors(position).any(is_planted);
-        let whole = site.verifier().with_resume(false).run().unwrap().wrong;
-        for wrong in [whole, site.verifier().sample(u64::MAX, 0, |_| {}).unwrap().wrong] {
+        let whole = site.verifier().with_resume(false).run(&Job::new()).unwrap().wrong;
+        for wrong in [whole, site.verifier().sample(u64::MAX, 0, &Job::new()).unwrap().wrong] {
             if successors(planted.0).any(leads_there) {
-                let named = wrong.unwrap().position;
+                let named = wrong.unwrap().entry;
                 assert!(is_planted(named) || leads_there(named), "{subspace}");
             } else {
                 assert_names(&site, wrong, planted);
@@ -150,7 +158,7 @@ fn distances_above_255_are_told_apart() {
     let far = |value: Value| Some(Value::win(value.plies().filter(|plies| plies % 2 == 1)? + 512));
     let site = Site::five();
     let planted = plant(&site, subspace("5-5-0-0"), 3, far).unwrap();
-    let report = site.verifier().run().unwrap();
+    let report = site.verifier().run(&Job::new()).unwrap();
     assert_names(&site, report.wrong, planted);
     assert!(report.tables > 50, "the wide cells pass the tables before it");
 }
@@ -165,7 +173,7 @@ fn derived_layers_are_checked_for_what_they_hold() {
             file.counts[most] -= 1;
             file.counts[usize::from(most == 0)] += 1;
         });
-        let result = site.verifier().only(&[subspace(name)]).unwrap().run();
+        let result = site.verifier().only(&[subspace(name)]).unwrap().run(&Job::new());
         assert!(matches!(result, Err(Error::Corrupt { path, .. }) if path.ends_with(name)));
     }
     // Such a layer may store its outcomes after all.
@@ -174,7 +182,7 @@ fn derived_layers_are_checked_for_what_they_hold() {
     let layer = subspace(name);
     let (positions, mut values): (Vec<_>, Vec<_>) = site.entries(layer).into_iter().unzip();
     store(&site, layer, &values);
-    let check = || site.verifier().only(&[layer]).unwrap().run().unwrap().wrong;
+    let check = || site.verifier().only(&[layer]).unwrap().run(&Job::new()).unwrap().wrong;
     assert_eq!(check(), None);
     let rank = values.iter().rposition(|&value| value == Value::DRAW).unwrap();
     values[rank] = Value::win(1);
@@ -202,7 +210,10 @@ fn the_values_of_one_rule_set_do_not_pass_for_another() {
             file.head[16..24].copy_from_slice(&site.game.identity().to_le_bytes());
             fs::write(folder.join(name), file.to_bytes()).unwrap();
         }
-        assert!(site.verifier().run().unwrap().wrong.is_some(), "{switch}");
-        assert!(site.verifier().sample(u64::MAX, 0, |_| {}).unwrap().wrong.is_some(), "{switch}");
+        assert!(site.verifier().run(&Job::new()).unwrap().wrong.is_some(), "{switch}");
+        assert!(
+            site.verifier().sample(u64::MAX, 0, &Job::new()).unwrap().wrong.is_some(),
+            "{switch}"
+        );
     }
 }

@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use morris_tb::game::History;
 use morris_tb::probe::Detail;
 use morris_tb::verify::prove;
-use morris_tb::{Outcome, Subspace};
+use morris_tb::{Job, Outcome, Subspace};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -39,7 +40,8 @@ fn it_agrees_with_the_tables_that_it_does_not_read() {
         let tables = site.tables();
         for (position, outcome) in cases {
             let text = site.game.format_position(&position);
-            assert_eq!(prove(&tables, &position).unwrap().outcome, outcome, "{text}");
+            let history = History::new(&site.game, position);
+            assert_eq!(prove(&tables, &history, &Job::new()).unwrap().value, outcome, "{text}");
             seen.push(outcome);
         }
     }

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::process::Command;
 
 use morris_tb::Job;
-use morris_tb::verify::{Event, Manifest, Verifier};
+use morris_tb::verify::{Finding, Manifest, Verifier};
 use morris_tb::{Error, Game};
 
+use crate::support::stopping::job_until;
 use crate::support::{FIVE, MORRIS, Ran, Site};
 
 const LIMIT: &str = "--rule=no-progress=12";
@@ -35,12 +36,7 @@ fn progress_that_came_with_a_folder_counts_for_nothing() {
 #[test]
 fn only_the_user_who_stopped_a_check_resumes_it() {
     let site = Site::five();
-    let stop = Job::new();
-    let stopped = site.verifier().run_observed(&stop, |event| {
-        if matches!(event, Event::Advanced(_)) {
-            stop.stop();
-        }
-    });
+    let stopped = site.verifier().run(&job_until(|now| now.done > 0));
     assert!(matches!(stopped, Err(Error::Stopped)));
     assert!(site.files() == *FIVE, "the folder carries no progress");
     // Only there does the environment say where a user's files are.
@@ -155,6 +151,6 @@ fn a_manifest_of_limit_tables_of_version_1_still_opens() {
     let game = Game::named("five").unwrap().with_rule("no-progress=12").unwrap();
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/limit-v1");
     let verifier = Verifier::limited(&game, root).unwrap().expecting(manifest).unwrap();
-    let audit = verifier.quick(None, &Job::new(), |_| {}).unwrap();
+    let audit = verifier.quick(None, &Job::new()).unwrap();
     assert!(audit.passed() && audit.matching == 4);
 }

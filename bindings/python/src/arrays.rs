@@ -51,13 +51,10 @@ fn value_bytes(value: Option<Value>) -> [u8; 3] {
 }
 
 fn probe(tables: &Tables, positions: &[Position], plies: bool) -> Result<Vec<Option<Value>>> {
-    match plies {
-        true => tables.values(positions),
-        false => Ok(tables
-            .outcomes(positions)?
-            .into_iter()
-            .map(|known| known.map(Value::from))
-            .collect()),
+    if plies {
+        tables.values(positions)
+    } else {
+        Ok(tables.outcomes(positions)?.into_iter().map(|known| known.map(Value::from)).collect())
     }
 }
 

@@ -66,7 +66,12 @@ pub fn run<T: Send>(
         let done = now.done as f64 / now.total.max(1) as f64;
         followed.store(done.to_bits(), Relaxed);
     });
-    let report = |share: f64| progress.iter().try_for_each(|call| call.call1((share,)).map(drop));
+    let report = |share: f64| -> PyResult<()> {
+        if let Some(call) = &progress {
+            call.call1((share,))?;
+        }
+        Ok(())
+    };
     let (sender, mut receiver) = mpsc::channel();
     let answer = pool()?.in_place_scope(|scope| {
         scope.spawn(move |_| drop(sender.send(work(job))));

@@ -97,16 +97,14 @@ impl Tables {
         asker: u32,
         requests: &mut Vec<Request>,
     ) -> Result<Pending> {
-        let (mut answer, leaves) = match self.locate(position, Subspace::of(position), most)? {
+        let mut answer = Pending::Direct(None);
+        let leaves = match self.locate(position, Subspace::of(position), most)? {
             Location::Derived(_, detail) => {
-                let moves = self.game().moves(position);
-                (
-                    Pending::Derived(Best::default(), detail),
-                    moves.into_iter().map(|mv| position.play(mv)).collect(),
-                )
+                answer = Pending::Derived(Best::default(), detail);
+                self.game().moves(position).into_iter().map(|mv| position.play(mv)).collect()
             }
             Location::Absent => return Ok(Pending::Packed),
-            _ => (Pending::Direct(None), vec![*position]),
+            _ => vec![*position],
         };
         for leaf in leaves {
             match (self.locate(&leaf, Subspace::of(&leaf), most)?, self.index.rank(&leaf)) {
@@ -131,7 +129,9 @@ impl Tables {
         let Some(open) = self.open.get(&self.index, requests[0].subspace)? else { return Ok(()) };
         let table = self.open.detailed(&self.index, open, most)?;
         // A few entries are quicker to read apart than with their whole span.
-        if let Some([outcomes, distances]) = table.small_blocks().filter(|_| requests.len() < 8) {
+        if requests.len() < 8
+            && let Some([outcomes, distances]) = table.small_blocks()
+        {
             for request in requests {
                 request.value = Some(Entry::read(outcomes, request.rank)?.value(distances)?);
             }

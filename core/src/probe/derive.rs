@@ -39,7 +39,9 @@ impl Tables {
                 None => slow.push((after, self.read_outcome(&after)?)),
             }
         }
-        quick.iter().for_each(|&([outcomes, _], rank)| outcomes.touch(rank));
+        for &([outcomes, _], rank) in &quick {
+            outcomes.touch(rank);
+        }
         let read = |&([outcomes, _], rank): &([_; 2], _)| Entry::read(outcomes, rank);
         let entries = quick.iter().map(read).collect::<Result<Vec<_>>>()?;
         // Only the moves with the best outcome need their distances.
@@ -48,7 +50,9 @@ impl Tables {
         let leaves =
             || quick.iter().zip(&entries).filter(|(_, entry)| Some(entry.outcome) == wanted);
         if wanted != Some(Outcome::Draw) {
-            leaves().for_each(|(&([_, distances], rank), _)| distances.touch(rank));
+            for (&([_, distances], rank), _) in leaves() {
+                distances.touch(rank);
+            }
         }
         for (&([_, distances], _), entry) in leaves() {
             best.add(Some(entry.value(distances)?));
@@ -72,7 +76,8 @@ impl Tables {
         moves.sort_by_key(|&(promise, _)| Reverse(promise));
         let mut best = Best::default();
         let mut uncached = Vec::new();
-        for moves in <[_; 2]>::from(moves.split_at(moves.len().min(1))) {
+        let (likeliest, others) = moves.split_at(moves.len().min(1));
+        for moves in [likeliest, others] {
             for &(_, mv) in moves {
                 let after = position.play(mv);
                 let subspace = Subspace::of(&after);
@@ -86,10 +91,15 @@ impl Tables {
             }
             uncached.retain(|&(open, rank)| {
                 let cached = self.cached_outcome(open, rank);
-                cached.inspect(|&outcome| best.add(Some(outcome.into()))).is_none()
+                if let Some(outcome) = cached {
+                    best.add(Some(outcome.into()));
+                }
+                cached.is_none()
             });
-            for &(open, rank) in uncached.iter().filter(|_| !best.wins()) {
-                open.outcomes.outcomes.touch(rank);
+            if !best.wins() {
+                for &(open, rank) in &uncached {
+                    open.outcomes.outcomes.touch(rank);
+                }
             }
             for (open, rank) in uncached.drain(..) {
                 if !best.wins() {
@@ -130,7 +140,10 @@ impl Best {
     }
 
     pub fn value(&self, detail: Detail) -> Option<Value> {
-        let best = self.best.filter(|_| self.wins() || !self.any_unknown)?;
+        if self.any_unknown && !self.wins() {
+            return None;
+        }
+        let best = self.best?;
         let exact =
             detail == Detail::Distances && !self.any_unknown && !self.any_win_without_distance;
         Some(if exact { best } else { best.outcome().into() })

@@ -43,9 +43,10 @@ impl Tables {
 impl LimitTables {
     /// The value for the side to move. A clock at the limit is a draw, unless the game has ended.
     pub fn value(&self, position: &Position, clock: usize) -> Result<Option<Value>> {
-        let stored = match self.stores_wait(position) {
-            true => self.0.read_value(position)?,
-            false => self.0.read_outcome(position)?.map(Value::from),
+        let stored = if self.stores_wait(position) {
+            self.0.read_value(position)?
+        } else {
+            self.0.read_outcome(position)?.map(Value::from)
         };
         Ok(self.at_clock(position, stored, clock))
     }

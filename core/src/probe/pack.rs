@@ -113,7 +113,7 @@ impl Pack {
         if !index.game().board().points().contains(position.occupied()) {
             return Ok(None);
         }
-        match (Search { pack: self, index, epoch }).reaches(position, goal, 0) {
+        match (OutcomeSearch { pack: self, index, epoch }).reaches(position, goal, 0) {
             Err(Error::Missing(_)) => Ok(None),
             answer => answer.map(Some),
         }
@@ -136,13 +136,13 @@ impl Pack {
     }
 }
 
-struct Search<'a> {
+struct OutcomeSearch<'a> {
     pack: &'a Pack,
     index: &'a Index,
     epoch: u32,
 }
 
-impl Search<'_> {
+impl OutcomeSearch<'_> {
     /// `quiet` counts the plies since the search's last placement or capture.
     fn reaches(&self, position: &Position, goal: Outcome, quiet: u8) -> Result<bool> {
         let Self { pack, index, .. } = *self;

@@ -57,7 +57,8 @@ impl Tables {
     /// [`Tables::outcome`].
     pub(crate) fn reaches(&self, position: &Position, goal: Outcome) -> Result<Option<bool>> {
         if let Location::Absent = self.locate(position, Subspace::of(position), Detail::Outcomes)?
-            && let Some(pack) = self.pack()?.filter(|_| goal != Outcome::Loss)
+            && let Some(pack) = self.pack()?
+            && goal != Outcome::Loss
             && let Some(answer) = pack.reaches(&self.index, self.epoch(), position, goal)?
         {
             return Ok(Some(answer));

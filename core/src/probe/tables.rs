@@ -94,7 +94,7 @@ impl Tables {
     /// The files are mapped into memory. [`MappedFiles`] says how to replace one that is open.
     #[cfg(feature = "fs")]
     pub fn open(game: &Game, folder: impl AsRef<Path>) -> Result<Self> {
-        let rule_set = crate::table::rule_set_name(game);
+        let rule_set = game.rule_set_name();
         let files = MappedFiles::holding(folder.as_ref(), &rule_set)?;
         let folder = Some(files.path(&rule_set));
         Ok(Self { folder, ..Self::from_source(game, files) })
@@ -161,7 +161,9 @@ impl Tables {
     /// share these tables follow.
     pub fn refresh(&self) {
         self.open.refresh();
-        self.open_limits().values().for_each(|files| files.refresh());
+        for files in self.open_limits().values() {
+            files.refresh();
+        }
     }
 
     fn open_limits(&self) -> MutexGuard<'_, HashMap<[u16; 2], Arc<Self>>> {

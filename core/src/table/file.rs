@@ -98,8 +98,12 @@ impl TableFile {
     /// The same by the block's number. One past the end does no harm.
     #[inline]
     pub fn touch_block(&self, block: usize) {
-        if let Some(Ok(bytes)) = self.bytes.as_slice().map(|_| self.stored_block(block)) {
-            bytes.iter().step_by(LINE).take(64).for_each(|byte| prefetch(byte));
+        if self.bytes.as_slice().is_some()
+            && let Ok(bytes) = self.stored_block(block)
+        {
+            for byte in bytes.iter().step_by(LINE).take(64) {
+                prefetch(byte);
+            }
         }
     }
 

@@ -3,28 +3,12 @@
 use super::derived::is_fixed;
 use super::{Detail, ESCAPE, OUTCOME_BLOCK, SPAN, derivable};
 use crate::game::Subspace;
-use crate::game::{FullBoard, Game};
-use crate::table::index::Index;
 
-/// The name of a rule set's folder. It tells people the rules, and ends with their identity.
-pub fn rule_set_name(game: &Game) -> String {
-    let board = game.board();
-    let rules = game.rules();
-    let switches = [
-        (rules.flying, "flying-"),
-        (rules.lasker, "lasker-"),
-        (rules.take_from_mills, "takefrommills-"),
-        (rules.multiple_mills, "multiplemills-"),
-        (rules.full_board == FullBoard::Loss, "fullboardloss-"),
-        (rules.flies_only_after_placing(), "noflyinhand-"),
-    ];
-    let words: String = switches.iter().filter(|switch| switch.0).map(|switch| switch.1).collect();
-    format!("{}points-{}mills-{words}{:016x}", board.size(), board.mills().len(), game.identity())
-}
+use crate::table::index::Index;
 
 /// The folder of an index's tables, as a source names it.
 pub fn folder_name(index: &Index) -> String {
-    let rule_set = rule_set_name(index.game());
+    let rule_set = index.game().rule_set_name();
     match index.kind().subfolder() {
         Some(inner) => format!("{rule_set}/{inner}"),
         None => rule_set,

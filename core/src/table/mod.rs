@@ -22,7 +22,7 @@ pub use entry::Entry;
 pub use file::{OFFSET_BYTES, TableFile};
 pub use header::{ContentHash, Header};
 pub use kind::TableKind;
-pub use label::{Label, folder_name, rule_set_name};
+pub use label::{Label, folder_name};
 pub use limit::{fixed_wait, limit_name, limits_named, read_wait, stored_wait, with_limits};
 pub use pair::Table;
 pub use span::{Span, count_decided};

@@ -51,7 +51,7 @@ impl Span {
         }
         self.outcomes.truncate(length);
         self.decided.clear();
-        let Some(file) = table.distances.as_ref().filter(|_| detail == Detail::Distances) else {
+        let (Some(file), Detail::Distances) = (&table.distances, detail) else {
             self.distances.clear();
             return Ok(());
         };
@@ -137,9 +137,10 @@ impl Span {
     pub fn value(&self, place: usize) -> Value {
         let byte = self.outcomes[place / 4];
         let outcome = Self::outcome_in(byte, place);
-        let Some(&decided) = self.decided.last().filter(|_| outcome != Outcome::Draw) else {
+        if outcome == Outcome::Draw {
             return outcome.into();
-        };
+        }
+        let Some(&decided) = self.decided.last() else { return outcome.into() };
         let at = usize::from(self.decided[place / STRIDE])
             + count_decided(&self.outcomes[place / STRIDE * (STRIDE / 4)..place / 4])
             + (byte & ((1 << (place % 4 * 2)) - 1)).count_ones() as usize;
@@ -216,12 +217,13 @@ impl Span {
         let mut long = long.as_chunks().0.iter();
         (0..self.outcomes.len() * 4).map(move |place| {
             let outcome = Self::outcome_in(self.outcomes[place / 4], place);
-            let moves = match outcome != Outcome::Draw {
-                true => short.next().and_then(|&moves| match moves {
+            let moves = if outcome != Outcome::Draw {
+                short.next().and_then(|&moves| match moves {
                     ESCAPE => long.next().map(|&two| u16::from_le_bytes(two)),
                     moves => Some(moves.into()),
-                }),
-                false => None,
+                })
+            } else {
+                None
             };
             moves.map_or(outcome.into(), |moves| decided_value(outcome, moves))
         })

@@ -34,15 +34,15 @@ enum Format {
 
 #[derive(Serialize)]
 struct Workflow {
-    /// The words that every job's command begins with.
+    /// The words that every task's command begins with.
     command: Vec<String>,
     /// The rule set's own folder, which holds all files.
     folder: String,
-    units: Vec<Job>,
+    units: Vec<Task>,
 }
 
 #[derive(Default, Serialize)]
-struct Job {
+struct Task {
     subspace: String,
     inputs: Vec<String>,
     outputs: Vec<String>,
@@ -66,10 +66,14 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     for rule in &common.rules {
         command.extend(["--rule".to_owned(), rule.split_whitespace().collect()]);
     }
-    command.extend(args.part.no_distances.then(|| "--no-distances".to_owned()));
-    command.extend(args.part.limited.then(|| "--limited".to_owned()));
+    if args.part.no_distances {
+        command.push("--no-distances".to_owned());
+    }
+    if args.part.limited {
+        command.push("--limited".to_owned());
+    }
     let workflow =
-        Workflow { command, folder: text(&folder)?, units: jobs(&plans, &root, &folder)? };
+        Workflow { command, folder: text(&folder)?, units: tasks(&plans, &root, &folder)? };
     match args.format {
         _ if common.json => say_json(&workflow),
         Format::Make => make::write(&workflow),
@@ -77,9 +81,9 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     }
 }
 
-/// A job does its unit in every plan. Files are named from `folder`, the rule set's own.
-fn jobs(plans: &[Plan], root: &Path, folder: &Path) -> Result<Vec<Job>> {
-    let mut jobs: Vec<Job> = Vec::new();
+/// A task does its unit in every plan. Files are named from `folder`, the rule set's own.
+fn tasks(plans: &[Plan], root: &Path, folder: &Path) -> Result<Vec<Task>> {
+    let mut tasks: Vec<Task> = Vec::new();
     let mut places = HashMap::new();
     for (plan, unit) in
         plans.iter().flat_map(|plan| plan.units().iter().map(move |unit| (plan, unit)))
@@ -92,18 +96,18 @@ fn jobs(plans: &[Plan], root: &Path, folder: &Path) -> Result<Vec<Job>> {
             files.iter().map(|file| text(file.strip_prefix(folder)?)).collect()
         };
         let place = *places.entry(unit.subspaces[0]).or_insert_with(|| {
-            jobs.push(Job { subspace: unit.subspaces[0].to_string(), ..Job::default() });
-            jobs.len() - 1
+            tasks.push(Task { subspace: unit.subspaces[0].to_string(), ..Task::default() });
+            tasks.len() - 1
         });
-        let job = &mut jobs[place];
-        job.inputs.extend(names(&unit.inputs)?);
-        job.outputs.extend(names(&unit.subspaces)?);
-        job.core_seconds += unit.time.as_secs() + 1;
-        job.threads = rayon::current_num_threads().min(job.core_seconds as usize);
+        let task = &mut tasks[place];
+        task.inputs.extend(names(&unit.inputs)?);
+        task.outputs.extend(names(&unit.subspaces)?);
+        task.core_seconds += unit.time.as_secs() + 1;
+        task.threads = rayon::current_num_threads().min(task.core_seconds as usize);
         // A unit that is built alone may use smaller pages, and waste up to a quarter of each.
-        job.memory_bytes = job.memory_bytes.max(unit.memory / 3 * 4);
+        task.memory_bytes = task.memory_bytes.max(unit.memory / 3 * 4);
     }
-    Ok(jobs)
+    Ok(tasks)
 }
 
 fn text(path: &Path) -> Result<String> {

@@ -17,6 +17,8 @@ pub fn write(workflow: &Workflow) -> Result<()> {
     // JSON of strings, numbers, lists and objects is also Python.
     say(format!("BUILD = {}\nFOLDER = {}", json!(workflow.command), json!(workflow.folder)))?;
     say("UNITS = [")?;
-    workflow.units.iter().try_for_each(|job| say(format!("    {},", json!(job))))?;
+    for task in &workflow.units {
+        say(format!("    {},", json!(task)))?;
+    }
     say(format!("]\n\n\n{}", include_str!("rules.smk").trim_end()))
 }

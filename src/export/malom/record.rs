@@ -32,6 +32,9 @@ impl Record {
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{FIRST_LINE}")?;
-        self.rules.iter().try_for_each(|(sector, identity)| writeln!(f, "{sector} {identity:016x}"))
+        for (sector, identity) in &self.rules {
+            writeln!(f, "{sector} {identity:016x}")?;
+        }
+        Ok(())
     }
 }

@@ -4,9 +4,10 @@
 //! mover's men that is the least of its 16 images. Each seed has a slot for every set of the other
 //! side's men on the points that it leaves free, in rising order.
 
+use rayon::prelude::*;
+
 use crate::game::{Board, PointSet};
 use crate::index::Men;
-use crate::parallel;
 use crate::{Error, Result, Subspace};
 
 const POINTS: &str = "a4 a7 d7 g7 g4 g1 d1 a1 b4 b6 d6 f6 f4 f2 d2 b2 c4 c5 d5 e5 e4 e3 d3 c3";
@@ -27,13 +28,12 @@ impl Slots {
                 .map(PointSet::from)
                 .ok_or_else(|| Error::input("the board is not Malom's"))
         };
-        let seeds_from = |first: u32| {
-            let sets = first..first + (1 << 16);
-            Ok(Vec::from_iter(sets.filter(|&set| set.count_ones() <= 12 && is_seed(set))))
-        };
-        let all = parallel::map((0..1 << SIZE).step_by(1 << 16), seeds_from)?.concat();
+        let is_wanted = |&set: &u32| set.count_ones() <= 12 && is_seed(set);
+        let all: Vec<u32> = (0..1 << SIZE).into_par_iter().filter(is_wanted).collect();
         let mut seeds = vec![Vec::new(); 13];
-        all.into_iter().for_each(|seed| seeds[seed.count_ones() as usize].push(seed));
+        for seed in all {
+            seeds[seed.count_ones() as usize].push(seed);
+        }
         Ok(Self { points: POINTS.split(' ').map(point).collect::<Result<_>>()?, seeds })
     }
 

@@ -72,7 +72,7 @@ impl SectorValues {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        let mut words = text.trim_start_matches('\u{feff}').split_whitespace();
+        let mut words = crate::words::without_byte_order_mark(text).split_whitespace();
         let mut labelled = |label| {
             words.next().filter(|&word| word == label).and(words.next())?.parse::<i16>().ok()
         };
@@ -100,8 +100,9 @@ impl fmt::Display for SectorValues {
             self.win,
             self.values.len()
         )?;
-        self.values.iter().try_for_each(|(sector, value)| {
-            writeln!(f, "{}  {value}", sector.to_string().replace('-', " "))
-        })
+        for (sector, value) in &self.values {
+            writeln!(f, "{}  {value}", sector.to_string().replace('-', " "))?;
+        }
+        Ok(())
     }
 }

@@ -3,12 +3,12 @@
 use morris_tb_core::Cpu;
 use morris_tb_core::table::pack::Question;
 use morris_tb_core::table::pack::model::{Layers, Windows};
+use rayon::prelude::*;
 
 use super::outcomes::{Entry, Outcomes};
 use super::ribbon;
 use crate::Job;
 use crate::Result;
-use crate::parallel;
 
 pub(super) struct Scorer<'a> {
     pub cpu: Cpu,
@@ -33,7 +33,7 @@ pub(super) fn ribbons(
         job.advance(entries.len() as u64);
         Ok(ribbons)
     };
-    parallel::map(0..outcomes.shards(), encode)
+    (0..outcomes.shards()).into_par_iter().map(encode).collect()
 }
 
 #[inline(always)]

@@ -3,12 +3,12 @@
 use morris_tb_core::Cpu;
 use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{PackFile, Parities, SHARD};
+use rayon::prelude::*;
 
 use crate::Job;
 use crate::Result;
 use crate::game::PointSet;
 use crate::index::{Index, Layout, Men};
-use crate::parallel;
 use crate::store::{OUTCOME_BLOCK, Table, code};
 
 /// A pack's file, held against a table.
@@ -69,7 +69,8 @@ impl<'a> Outcomes<'a> {
                 entries.iter().find(|e| code(file.outcome(cpu, windows, e.rank, e.men)) != e.code);
             Ok(Comparison { entries: entries.len() as u64, wrong: wrong.map(|entry| entry.men) })
         };
-        let shards = parallel::map(0..self.shards(), compare)?;
+        let shards: Vec<Comparison> =
+            (0..self.shards()).into_par_iter().map(compare).collect::<Result<_>>()?;
         Ok(Comparison {
             entries: shards.iter().map(|shard| shard.entries).sum(),
             wrong: shards.iter().find_map(|shard| shard.wrong),

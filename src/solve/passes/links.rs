@@ -1,6 +1,6 @@
 //! The part of a move that happens on the row half.
 
-use super::steps::{Changed, Part};
+use super::steps::{Changed, HalfChanges};
 use crate::game::{Point, PointSet};
 use crate::index::{Index, Shape, Twist};
 
@@ -24,7 +24,7 @@ pub(crate) struct Links {
 
 impl Links {
     /// With `mills_only`, links that can close no mill are left out. `None` if there is no link.
-    pub fn new(index: &Index, shape: Shape, part: Part, mills_only: bool) -> Option<Self> {
+    pub fn new(index: &Index, shape: Shape, part: HalfChanges, mills_only: bool) -> Option<Self> {
         let board = index.game().board();
         let half = &index.rows;
         let in_reach =
@@ -60,10 +60,13 @@ impl Links {
 }
 
 /// Whether a link leaves a chance of closing a mill, whatever stands on the column half.
-fn may_close(index: &Index, part: Part, changed: &Changed) -> bool {
+fn may_close(index: &Index, part: HalfChanges, changed: &Changed) -> bool {
     let board = index.game().board();
     let rows = index.rows.points;
-    let Some(end) = changed.end.filter(|_| part.rows.has_the_man()) else { return true };
+    if !part.rows.has_the_man() {
+        return true;
+    }
+    let Some(end) = changed.end else { return true };
     // A man that slides in from the column half has left one of its neighbours empty.
     let sources = part.crossing.map_or(board.points(), |orbit| board.neighbours(end) & orbit);
     let possible = |&pair: &_| changed.own.contains(pair & rows) && !(sources - pair).is_empty();

@@ -23,7 +23,7 @@ use bytemuck::Zeroable;
 use morris_tb_core::game::graph::MOST_MILLS;
 
 use super::links::Link;
-use super::steps::Kind;
+use super::steps::StepKind;
 use crate::game::{MAX_POINTS, PointSet};
 use crate::index::{Index, LANES, Twist};
 use crate::solve::kernels::word::Word;
@@ -159,7 +159,7 @@ impl<'a, W: Word, S: Simd<W>> Masks<'a, W, S> {
 
     /// Where the links make a move with a step of this kind.
     #[inline(always)]
-    pub fn of(&mut self, kind: &Kind) -> S::Vector {
+    pub fn of(&mut self, kind: &StepKind) -> S::Vector {
         let simd = self.simd;
         let mut any_mill = S::Vector::zeroed();
         for &mill in &kind.mills {

@@ -9,7 +9,7 @@ use morris_tb_core::instructions::prefetch;
 
 use super::links::{Link, Links};
 use super::masks::{Geometry, LinkSet, Masks};
-use super::steps::{Action, Part, Steps};
+use super::steps::{Action, HalfChanges, Steps};
 use super::strips::Strip;
 use crate::index::{Index, Shape};
 use crate::memo::Memo;
@@ -27,8 +27,8 @@ pub(crate) struct MoveLists<'a> {
     cpu: Cpu,
     geometry: Geometry,
     /// Both by shape, by part, and by whether only mills are wanted.
-    links: Memo<(Shape, Part, bool), Option<Arc<Links>>>,
-    steps: Memo<(Shape, Part, bool), Option<Arc<Steps>>>,
+    links: Memo<(Shape, HalfChanges, bool), Option<Arc<Links>>>,
+    steps: Memo<(Shape, HalfChanges, bool), Option<Arc<Steps>>>,
 }
 
 impl<'a> MoveLists<'a> {
@@ -38,7 +38,7 @@ impl<'a> MoveLists<'a> {
     }
 
     /// `None` if the band has no such move.
-    fn halves(&self, band: &Band, part: Part, mills_only: bool) -> Option<Halves> {
+    fn halves(&self, band: &Band, part: HalfChanges, mills_only: bool) -> Option<Halves> {
         let steps = self.steps.get((band.column_shape, part, mills_only), || {
             Steps::new(self.index, band.column_shape, part, mills_only).map(Arc::new)
         })?;
@@ -50,7 +50,7 @@ impl<'a> MoveLists<'a> {
 }
 
 struct Halves {
-    part: Part,
+    part: HalfChanges,
     links: Arc<Links>,
     steps: Arc<Steps>,
 }
@@ -85,7 +85,9 @@ impl<C: Cell> Pass<'_, C> {
 
     /// Starts to fetch the links of some rows, and then the addresses of their targets.
     fn prefetch_links(&self, links: &Links, classes: &[usize]) {
-        classes.iter().for_each(|&class| prefetch_start(links.of(class)));
+        for &class in classes {
+            prefetch_start(links.of(class));
+        }
         let targets = &self.target_rows[self.target.row(links.target, 0)..];
         for &class in classes {
             for link in links.of(class) {
@@ -129,11 +131,15 @@ impl<C: Cell> StripJob<'_, '_, '_, C> {
             linked_rows: Vec::with_capacity(MOST_LINKS * height),
             link_masks: Vec::new(),
         };
-        parts.iter().for_each(|halves| pass.prefetch_links(&halves.links, &strip.classes));
+        for halves in parts.iter() {
+            pass.prefetch_links(&halves.links, &strip.classes);
+        }
         for (classes, rows) in strip.classes.chunks(height).zip(strip.rows.chunks_mut(height)) {
             bytemuck::fill_zeroes(best);
             kernel.backlog.clear();
-            rows.iter().for_each(|row| kernel.backlog.push(row));
+            for row in rows.iter() {
+                kernel.backlog.push(row);
+            }
             for plane in beside {
                 for class in classes {
                     kernel.backlog.push(plane[strip.band.rows.start + class]);

@@ -29,9 +29,9 @@ impl From<MoveKind> for Action {
 }
 
 impl Action {
-    pub fn parts(self, index: &Index) -> Vec<Part> {
+    pub fn parts(self, index: &Index) -> Vec<HalfChanges> {
         use Change::{Lift, Put, Stay};
-        let part = |rows, columns, crossing| Part { rows, columns, crossing };
+        let part = |rows, columns, crossing| HalfChanges { rows, columns, crossing };
         let within = |change| [part(change, Stay, None), part(Stay, change, None)].into_iter();
         let across = |crossing| [part(Lift, Put, crossing), part(Put, Lift, crossing)];
         match self {
@@ -99,7 +99,9 @@ impl Change {
             Self::Put => empty.for_each(|to| moved(mover | to, Some(to))),
             Self::Slide | Self::Fly => mover.for_each(|from| {
                 let reach = if self == Self::Fly { empty } else { empty & board.neighbours(from) };
-                reach.for_each(|to| moved((mover - from) | to, Some(to)));
+                for to in reach {
+                    moved((mover - from) | to, Some(to));
+                }
             }),
             Self::Take => mover.for_each(|man| {
                 visit(Changed { after: [mover - man, other], own: mover, end: Some(man) })
@@ -110,15 +112,15 @@ impl Change {
 
 /// The changes to the two halves that make up some of the moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Part {
+pub(crate) struct HalfChanges {
     pub rows: Change,
     pub columns: Change,
     /// If the man slides from one half to the other: the points of the column half that it may use.
     pub crossing: Option<PointSet>,
 }
 
-impl Part {
-    /// The men on a half as the target subspace sees them: unless a man is taken, the twist passes.
+impl HalfChanges {
+    /// The men on a half as the target subspace sees them: unless a man is taken, the turn passes.
     #[inline]
     pub fn after(self, changed: &Changed) -> Men {
         let [mover, other] = changed.after;
@@ -132,7 +134,7 @@ impl Part {
 
 /// What the legality and the mills of a step depend on, in the frame of its target.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Kind {
+pub(crate) struct StepKind {
     /// If the man crosses along a line, the points of the row half at its other end.
     pub across: Option<PointSet>,
     /// The mills that the man can be in, and whose points on this half are all the mover's.
@@ -142,12 +144,12 @@ pub(crate) struct Kind {
 /// Every step of one part from the classes of one shape.
 pub(crate) struct Steps {
     pub list: StepList,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<StepKind>,
 }
 
 impl Steps {
     /// With `mills_only`, steps that can close no mill are left out. `None` if there is no step.
-    pub fn new(index: &Index, shape: Shape, part: Part, mills_only: bool) -> Option<Self> {
+    pub fn new(index: &Index, shape: Shape, part: HalfChanges, mills_only: bool) -> Option<Self> {
         let board = index.game().board();
         let half = &index.columns;
         let sources = &half.classes(shape).list;
@@ -155,7 +157,7 @@ impl Steps {
         let mut kinds = Vec::new();
         let mut numbers = HashMap::new();
         let mut targets = 0;
-        let mut kind = Kind { across: None, mills: Vec::new() };
+        let mut kind = StepKind { across: None, mills: Vec::new() };
         for (source, class) in sources.iter().enumerate() {
             part.columns.each(board, half, class.men, |changed| {
                 if part.crossing.is_some_and(|points| !points.contains(changed.end)) {
@@ -182,15 +184,18 @@ impl Steps {
     }
 }
 
-impl Kind {
-    fn describe(&mut self, index: &Index, part: Part, changed: &Changed, twist: Twist) {
+impl StepKind {
+    fn describe(&mut self, index: &Index, part: HalfChanges, changed: &Changed, twist: Twist) {
         let board = index.game().board();
         let rows = index.rows.points;
         let back = index.group.symmetry(index.group.inverse(twist));
         let own = back.set(changed.own);
         let end = changed.end.map(|point| back.point(point));
-        self.across =
-            end.filter(|_| part.crossing.is_some()).map(|end| board.neighbours(end) & rows);
+        self.across = if part.crossing.is_some() {
+            end.map(|end| board.neighbours(end) & rows)
+        } else {
+            None
+        };
         let man = if part.columns.has_the_man() { end.into() } else { self.across.unwrap_or(rows) };
         let possible = |mill: PointSet| own.contains(mill - rows) && !(mill & man).is_empty();
         self.mills.clear();

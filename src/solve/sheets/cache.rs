@@ -9,25 +9,25 @@ use super::sheet::Sheet;
 use crate::game::Subspace;
 
 #[derive(Default)]
-struct Item {
+struct Cached {
     /// The places in the plan of the units that have yet to read it, in order.
     users: Vec<usize>,
     sheet: Option<Arc<dyn Any + Send + Sync>>,
 }
 
-pub(crate) struct SheetCache(Mutex<HashMap<Subspace, Item>>);
+pub(crate) struct SheetCache(Mutex<HashMap<Subspace, Cached>>);
 
 impl SheetCache {
     /// `uses` pairs each input with the place in the plan of a unit that reads it, in order.
     pub fn new(uses: impl Iterator<Item = (Subspace, usize)>) -> Self {
-        let mut items = HashMap::<_, Item>::new();
+        let mut items = HashMap::<_, Cached>::new();
         for (input, user) in uses {
             items.entry(input).or_default().users.push(user);
         }
         Self(Mutex::new(items))
     }
 
-    fn items(&self) -> MutexGuard<'_, HashMap<Subspace, Item>> {
+    fn items(&self) -> MutexGuard<'_, HashMap<Subspace, Cached>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -70,7 +70,9 @@ impl Solver<'_> {
                 sheets[usize::from(cells.grid.subspace != members[0])].planes.push(cells);
             }
         }
-        sheets.iter_mut().for_each(|sheet| sheet.planes.sort_by_key(|plane| plane.number));
+        for sheet in &mut sheets {
+            sheet.planes.sort_by_key(|plane| plane.number);
+        }
         Ok(sheets)
     }
 

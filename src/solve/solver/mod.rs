@@ -77,6 +77,13 @@ pub(crate) enum Finish {
     Cell,
 }
 
+/// What a plane holds before an exit is added to it.
+#[derive(Clone, Copy)]
+enum Earlier {
+    Unwritten,
+    Exits,
+}
+
 impl<'a> Solver<'a> {
     pub fn new(
         plan: &'a Plan,
@@ -134,7 +141,9 @@ impl<'a> Solver<'a> {
         const ROWS: usize = 256;
         let mut rows = plane.rows_mut();
         self.workers.map(stage, rows.chunks_mut(ROWS).enumerate(), |(task, rows), _| {
-            (task * ROWS..).zip(rows).for_each(|(number, row)| change(number, row));
+            for (number, row) in (task * ROWS..).zip(rows) {
+                change(number, row);
+            }
             Ok(())
         })?;
         Ok(())
@@ -175,10 +184,10 @@ impl<'a> Solver<'a> {
     /// The outcomes in whole words, all so many steps from the least distance.
     pub fn widened<C: Cell>(&self, outcomes: &Sheet<Bits>, steps: u16) -> Result<Sheet<C>> {
         let mut sheet = self.sheet::<C>(outcomes.grid().subspace)?;
-        let [lost, not_won] =
-            [Bits::LOST, Bits::NOT_WON].map(|plane| outcomes.planes[plane].rows());
-        let [win, loss] =
-            [Outcome::Win, Outcome::Loss].map(|end| C::Word::of(stored_wait(end, steps)));
+        let lost = outcomes.planes[Bits::LOST].rows();
+        let not_won = outcomes.planes[Bits::NOT_WON].rows();
+        let win = C::Word::of(stored_wait(Outcome::Win, steps));
+        let loss = C::Word::of(stored_wait(Outcome::Loss, steps));
         self.each_row(Stage::Load, &mut sheet.planes[0], &|number, row| {
             let bits = lost[number].iter().zip(not_won[number]);
             for (bundles, (lost, not_won)) in row.chunks_mut(Bits::SLICES).zip(bits) {
@@ -206,10 +215,14 @@ impl<'a> Solver<'a> {
         let mut best = None;
         for (number, exit) in exits.iter().enumerate() {
             let target = self.after_captures::<C>(exit, user)?;
-            let mut sheet = best.map_or_else(|| self.sheet(subspace), Ok)?;
+            let mut sheet = match best {
+                Some(sheet) => sheet,
+                None => self.sheet(subspace)?,
+            };
+            let earlier = if number == 0 { Earlier::Unwritten } else { Earlier::Exits };
             let finish = if number + 1 == exits.len() { finish } else { Finish::Worth };
             for (plane, target) in sheet.planes.iter_mut().zip(&target.planes) {
-                self.add_exit(exit, target, plane, number > 0, finish)?;
+                self.add_exit(exit, target, plane, earlier, finish)?;
             }
             best = Some(sheet);
         }
@@ -219,30 +232,34 @@ impl<'a> Solver<'a> {
             return self.filled(subspace, worth);
         };
         if finish == Finish::Cell {
-            sheet.planes.iter_mut().for_each(|plane| plane.number = C::opposite(plane.number));
+            for plane in &mut sheet.planes {
+                plane.number = C::opposite(plane.number);
+            }
             sheet.planes.sort_by_key(|plane| plane.number);
         }
         Ok(sheet)
     }
 
-    /// Raises `plane` by the moves of one exit. Unless `keep`, what it held is ignored.
+    /// Raises `plane` by the moves of one exit.
     fn add_exit<C: Cell>(
         &self,
         exit: &Exit,
         target: &Plane<C>,
         plane: &mut Plane<C>,
-        keep: bool,
+        earlier: Earlier,
         finish: Finish,
     ) -> Result<()> {
         let cpu = self.workers.cpu;
         let waits = self.waits;
         let target_rows = target.rows();
         let pass = self.pass(exit.kind.into(), exit.mills.clone(), &target.grid, &target_rows);
-        self.run_pass(Stage::Exit, &pass, plane, None, &|_, row, best| match (finish, keep) {
-            (Finish::Worth, false) => row.copy_from_slice(best),
-            (Finish::Worth, true) => merge(cpu, row, best, C::better),
-            (Finish::Cell, false) => merge(cpu, row, best, move |_, new| C::parent(new, waits)),
-            (Finish::Cell, true) => {
+        self.run_pass(Stage::Exit, &pass, plane, None, &|_, row, best| match (finish, earlier) {
+            (Finish::Worth, Earlier::Unwritten) => row.copy_from_slice(best),
+            (Finish::Worth, Earlier::Exits) => merge(cpu, row, best, C::better),
+            (Finish::Cell, Earlier::Unwritten) => {
+                merge(cpu, row, best, move |_, new| C::parent(new, waits))
+            }
+            (Finish::Cell, Earlier::Exits) => {
                 merge(cpu, row, best, move |old, new| C::parent(C::better(old, new), waits))
             }
         })

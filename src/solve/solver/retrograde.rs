@@ -1,7 +1,7 @@
 //! The end of a circuit: following changed positions back to their predecessors.
 //!
 //! Say that P has just become lost in 10. Each predecessor Q then wins in 11, unless it had a
-//! quicker win, and is followed in its twist. A predecessor R of Q is only a *suspect*: it is lost
+//! quicker win, and is followed in its turn. A predecessor R of Q is only a *suspect*: it is lost
 //! if its exits and all its other slides lose too. If the slowest of them leads to a win in 15, R is
 //! lost in 16, and waits in the queue until the distances from 12 to 15 have been followed.
 //!
@@ -131,11 +131,12 @@ impl<C: Cell> Follower<'_, C> {
     #[inline(always)]
     fn lose(&mut self) {
         // The bit of such a predecessor tells nothing, as it was not lost until now. Its exit does.
-        let (part, suspicious) = match C::SLICED {
-            true => (Held::Exits, Word::NO_MOVE..Word::DRAW),
-            false => (Held::Cells, Word::DRAW..C::before(self.worth, self.waits)),
+        let (held, suspicious) = if C::SLICED {
+            (Held::Exits, Word::NO_MOVE..Word::DRAW)
+        } else {
+            (Held::Cells, Word::DRAW..C::before(self.worth, self.waits))
         };
-        self.lookups.read(self.to, part);
+        self.lookups.read(self.to, held);
         let Lookups { wanted, spots, worths, .. } = &self.lookups;
         self.suspects.resize(spots.len(), Suspect::default());
         let mut kept = 0;
@@ -278,7 +279,9 @@ impl Retrograde<'_> {
         };
         for spots in spots.chunks(GROUP) {
             if !C::SLICED {
-                spots.iter().for_each(|&spot| from.prefetch(Held::Cells, spot));
+                for &spot in spots {
+                    from.prefetch(Held::Cells, spot);
+                }
             }
             self.workers.cpu.run(
                 #[inline(always)]

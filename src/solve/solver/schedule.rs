@@ -246,9 +246,11 @@ impl Solver<'_> {
     /// shorter ones alone, so this can come last.
     fn apply_move_limit<C: Cell>(&self, sheet: &mut Sheet<C>) -> Result<()> {
         let limit = self.index.kind().distance_limit(self.index.game(), sheet.grid().subspace);
-        let Some(limit) = limit.filter(|&limit| 2 * limit + 1 < C::Word::TOO_LONG.into()) else {
+        let Some(limit) = limit else { return Ok(()) };
+        if 2 * limit + 1 >= C::Word::TOO_LONG.into() {
+            // No wait that fits such a cell passes the limit.
             return Ok(());
-        };
+        }
         let win = C::Word::of(stored_wait(Outcome::Win, limit as u16));
         let loss = C::Word::of(stored_wait(Outcome::Loss, limit as u16));
         self.each_row(Stage::Tally, &mut sheet.planes[0], &|_, row| {

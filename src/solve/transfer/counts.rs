@@ -50,8 +50,12 @@ impl Counts {
         let mut total = Self::default();
         total.distances.resize(parts.iter().map(|part| part.distances.len()).max().unwrap_or(0), 0);
         for part in parts {
-            total.outcomes.iter_mut().zip(part.outcomes).for_each(|(all, some)| *all += some);
-            total.distances.iter_mut().zip(part.distances).for_each(|(all, some)| *all += some);
+            for (all, some) in total.outcomes.iter_mut().zip(part.outcomes) {
+                *all += some;
+            }
+            for (all, some) in total.distances.iter_mut().zip(part.distances) {
+                *all += some;
+            }
         }
         for count in total.outcomes.iter_mut().chain(&mut total.distances) {
             *count /= order as u64;
@@ -71,7 +75,9 @@ impl Counts {
 
     fn add(&mut self, value: Value, count: u64) {
         self.outcomes[usize::from(code(value.outcome()))] += count;
-        if let Some(plies) = value.plies().map(usize::from).filter(|_| count > 0) {
+        if count > 0
+            && let Some(plies) = value.plies().map(usize::from)
+        {
             self.distances.resize(self.distances.len().max(plies + 1), 0);
             self.distances[plies] += count;
         }
@@ -81,7 +87,10 @@ impl Counts {
         let bundles = rows.iter().map(|row| &row[area.columns.clone()]);
         if size_of::<W>() > 1 || area.lanes < LANES {
             let words = bundles.flatten().flat_map(|bundle| &bundle[..area.lanes]);
-            return words.for_each(|word| self.add(word.value(Detail::Distances), area.weight));
+            for word in words {
+                self.add(word.value(Detail::Distances), area.weight);
+            }
+            return;
         }
         // Several histograms, so that a run of equal bytes does not wait on one counter.
         let mut histograms = [[0u32; 256]; 8];
@@ -94,7 +103,9 @@ impl Counts {
         }
         let mut sums = [0; 256];
         for histogram in &histograms {
-            sums.iter_mut().zip(histogram).for_each(|(sum, count)| *sum += count);
+            for (sum, count) in sums.iter_mut().zip(histogram) {
+                *sum += count;
+            }
         }
         for (byte, sum) in (0..=u8::MAX).zip(sums).filter(|&(_, sum)| sum > 0) {
             self.add(byte.value(Detail::Distances), u64::from(sum) * area.weight);

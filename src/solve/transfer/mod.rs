@@ -211,7 +211,10 @@ impl<'a> Transfer<'a> {
                 self.pack_words::<C>(&planes[0], &pieces, length, detail, buffers);
             }
             let spans = &buffers.spans[..length.div_ceil(SPAN)];
-            stored.iter().try_for_each(|writer| writer.add(self.cpu, chunk, spans))
+            for writer in &stored {
+                writer.add(self.cpu, chunk, spans)?;
+            }
+            Ok(())
         })?;
         Ok(writers)
     }

@@ -87,9 +87,10 @@ impl Batch<'_> {
     pub fn captures<C: Cell>(&self, fewer: &Sheet<C>, best: &mut [Block<C>]) {
         let mut in_mills = vec![[C::NO_MOVE; LANES]; best.len()];
         let pairs = |man: Point| {
-            let mills = match self.referee.rules.take_from_mills {
-                true => Vec::new(),
-                false => self.possible(man, self.mover, PointSet::EMPTY),
+            let mills = if self.referee.rules.take_from_mills {
+                Vec::new()
+            } else {
+                self.possible(man, self.mover, PointSet::EMPTY)
             };
             let from = self.half & man;
             let to = PointSet::EMPTY;
@@ -138,7 +139,8 @@ impl Batch<'_> {
         let mut shuffles = [[0; LANES]; LANES];
         for (lane, men) in after.into_iter().enumerate() {
             if let Some((shape, class, shuffle)) = men.map(|men| self.columns.locate(men)) {
-                (rows[lane], shuffles[lane]) = (Some(target.row(shape, class)), shuffle);
+                rows[lane] = Some(target.row(shape, class));
+                shuffles[lane] = shuffle;
             }
         }
         let no_moves = [[C::NO_MOVE; LANES]; PIECE / LANES];

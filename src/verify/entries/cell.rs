@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use morris_tb_core::Cpu;
 
-use super::lanes::{Join, Part};
+use super::lanes::{Join, Split};
 use crate::game::{Outcome, Value};
 use crate::store::{Detail, Span, code};
 
@@ -37,7 +37,7 @@ pub(super) trait Cell: bytemuck::Pod + Ord + Send + Sync + Into<usize> + 'static
         work.plainly();
     }
 
-    fn part(_: Cpu, work: Part<Self>) {
+    fn part(_: Cpu, work: Split<Self>) {
         work.plainly();
     }
 
@@ -121,9 +121,10 @@ static RECIPES: LazyLock<[Recipe; 256]> = LazyLock::new(|| {
                 recipe.add += byte * u32::from(u8::DRAW);
                 continue;
             }
-            match bits == code(Outcome::Win) {
-                true => recipe.add += byte,
-                false => recipe.flip += byte * 0xff,
+            if bits == code(Outcome::Win) {
+                recipe.add += byte
+            } else {
+                recipe.flip += byte * 0xff
             }
             recipe.shifted[place - usize::from(recipe.distances)] += byte * 0xff;
             recipe.distances += 1;
@@ -139,7 +140,7 @@ impl Cell for u8 {
         work.with(cpu);
     }
 
-    fn part(cpu: Cpu, work: Part<u8>) {
+    fn part(cpu: Cpu, work: Split<u8>) {
         work.with(cpu);
     }
 

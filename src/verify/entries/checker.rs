@@ -9,7 +9,7 @@ use super::cache::{Key, SheetCache};
 use super::cell::Cell;
 use super::columns::Columns;
 use super::grouping::{Group, groups};
-use super::lanes::{Block, LANES, Part};
+use super::lanes::{Block, LANES, Split};
 use super::sheet::Sheet;
 use super::stored::Stored;
 use crate::Job;
@@ -91,9 +91,10 @@ impl<C: Cell> Checker<'_, C> {
             self.fill(subspace, &|batch, best| batch.captures(&fewer, best))?
         } else {
             let table = self.headers.read(subspace)?;
-            match table.stored(detail) {
-                true => self.load(&table, detail)?,
-                false => self.implied(subspace, detail)?,
+            if table.stored(detail) {
+                self.load(&table, detail)?
+            } else {
+                self.implied(subspace, detail)?
             }
         };
         Ok(self.cache.keep(key, sheet))
@@ -169,7 +170,7 @@ impl<C: Cell> Checker<'_, C> {
             work(&batch, &mut best);
             let shuffle = |lane: usize| columns.shuffle(group.turned[lane % group.turned.len()].1);
             let shuffles = &std::array::from_fn(shuffle);
-            C::part(cpu, Part { joined: &best, shuffles, rows: &mut group.rows });
+            C::part(cpu, Split { joined: &best, shuffles, rows: &mut group.rows });
             Ok(())
         };
         // In order, so that the threads work on like rows and share their lists in the cache.

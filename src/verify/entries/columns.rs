@@ -58,8 +58,12 @@ impl Pairs {
     fn new(list: Vec<[usize; 2]>) -> Self {
         let pieces = list.iter().map(|[_, after]| after / PIECE + 1).max().unwrap_or(0);
         let mut starts = vec![0; pieces + 1];
-        list.iter().for_each(|[_, after]| starts[after / PIECE] += 1);
-        (1..=pieces).for_each(|piece| starts[piece] += starts[piece - 1]);
+        for [_, after] in list.iter() {
+            starts[after / PIECE] += 1;
+        }
+        for piece in 1..=pieces {
+            starts[piece] += starts[piece - 1];
+        }
         let mut all = vec![Pair::default(); list.len()];
         for &[before, after] in list.iter().rev() {
             starts[after / PIECE] -= 1;

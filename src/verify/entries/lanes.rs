@@ -22,7 +22,7 @@ pub(super) struct Join<'a, C> {
 }
 
 /// Each row gets its lane of `joined`, and then its shuffle.
-pub(super) struct Part<'a, 'row, C> {
+pub(super) struct Split<'a, 'row, C> {
     pub joined: &'a [Block<C>],
     pub shuffles: &'a [Shuffle; LANES],
     pub rows: &'a mut [&'row mut [Block<C>]],
@@ -40,7 +40,7 @@ impl<C: Copy> Join<'_, C> {
     }
 }
 
-impl<C: Copy> Part<'_, '_, C> {
+impl<C: Copy> Split<'_, '_, C> {
     pub fn plainly(self) {
         for (block, joined) in self.joined.chunks_exact(LANES).enumerate() {
             for (lane, (row, shuffle)) in self.rows.iter_mut().zip(self.shuffles).enumerate() {
@@ -95,7 +95,7 @@ trait Vector: bytemuck::Pod {
     }
 
     #[inline(always)]
-    unsafe fn part(Part { joined, shuffles, rows }: Part<u8>) {
+    unsafe fn split(Split { joined, shuffles, rows }: Split<u8>) {
         for (step, joined) in joined.chunks_exact(LANES * Self::BLOCKS).enumerate() {
             let mut vectors = [Self::zeroed(); LANES];
             for (slot, vector) in vectors.iter_mut().enumerate() {
@@ -203,9 +203,9 @@ impl Join<'_, u8> {
     }
 }
 
-impl Part<'_, '_, u8> {
+impl Split<'_, '_, u8> {
     pub fn with(self, cpu: Cpu) {
-        dispatch!(cpu, part, self)
+        dispatch!(cpu, split, self)
     }
 }
 
@@ -226,10 +226,10 @@ mod tests {
             let mut joined = [[0; LANES]; BLOCKS * LANES];
             Join { rows: rows.each_ref().map(|row| &row[..]), shuffles, joined: &mut joined }
                 .with(cpu);
-            let mut parted = [[[0; LANES]; BLOCKS]; 11];
-            let rows = &mut parted.each_mut().map(|row| &mut row[..]);
-            Part { joined: &joined, shuffles, rows }.with(cpu);
-            (joined, parted)
+            let mut split = [[[0; LANES]; BLOCKS]; 11];
+            let rows = &mut split.each_mut().map(|row| &mut row[..]);
+            Split { joined: &joined, shuffles, rows }.with(cpu);
+            (joined, split)
         });
         let results: Vec<_> = results.collect();
         assert_eq!(results[0].0[LANES + 2][5], rows[5][1][usize::from(shuffles[5][2])]);

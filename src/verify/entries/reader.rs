@@ -79,7 +79,9 @@ impl<C: Cell> Reader<'_, C> {
         }
         let mut hash = |part: fn(&Span) -> &[u8]| {
             self.content.clear();
-            spans.iter().for_each(|span| self.content.extend_from_slice(part(span)));
+            for span in spans.iter() {
+                self.content.extend_from_slice(part(span));
+            }
             blake3::hash(&self.content)
         };
         hashes[chunk].get_or_init(|| [hash(|span| &span.outcomes), hash(|span| &span.distances)]);

@@ -36,11 +36,12 @@ impl Stored<'_> {
         let size = strips_a_reader(sheet.strips.len());
         parallel::map(sheet.strips.chunks_mut(size), |strips| {
             let reader = &mut reading.reader();
-            strips.iter_mut().try_for_each(|Strip { section, classes, width, cells, .. }| {
+            for Strip { section, classes, width, cells, .. } in strips {
                 self.each_row(reader, *section, classes, &mut |row, entries, places| {
                     pick(entries, places, &mut cells[row * *width..][..*width]);
-                })
-            })
+                })?;
+            }
+            Ok(())
         })?;
         reading.finish()
     }

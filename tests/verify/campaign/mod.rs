@@ -6,7 +6,7 @@ mod mounts;
 use std::fs;
 use std::time::Instant;
 
-use morris_tb::{Error, Position, Result, Subspace, Value};
+use morris_tb::{Error, Job, Position, Result, Subspace, Value};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -100,8 +100,8 @@ fn ten_thousand_corruptions_give_no_wrong_value() {
             site.run(&["verify", "--only", &only]).fails(1, &[name]);
         }
         let verifier = site.verifier().only(&[subspace(name)]).unwrap();
-        let audit = verifier.quick(None, &morris_tb::Job::new(), |_| {}).unwrap();
-        assert!(audit.damaged.len() == 1 && audit.damaged[0].0 == path, "{name}, round {round}");
+        let audit = verifier.quick(None, &Job::new()).unwrap();
+        assert!(audit.damaged.len() == 1 && path == audit.damaged[0].file, "{name}, round {round}");
         fs::write(&path, good).unwrap();
     }
     assert!(refusals > 10_000);

@@ -37,7 +37,8 @@ impl<'a> Writer<'a> {
     fn flush(&mut self) {
         let word = self.bits.rotate_right(self.pending);
         self.room[self.start - 8..self.start].copy_from_slice(&word.to_le_bytes());
-        (self.start, self.pending) = (self.start - self.pending as usize / 8, self.pending % 8);
+        self.start -= self.pending as usize / 8;
+        self.pending %= 8;
     }
 
     /// The bits are written out after coder 0, so at most five other symbols may come between.
@@ -111,7 +112,8 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn pull(&mut self, count: u8) -> u8 {
         let bits = self.ahead as u8;
-        (self.ahead, self.at) = (self.ahead >> count, self.at + usize::from(count));
+        self.ahead >>= count;
+        self.at += usize::from(count);
         bits
     }
 

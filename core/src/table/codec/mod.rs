@@ -125,7 +125,8 @@ pub(super) fn decode(code: &[u8], block: &mut [u8], whole: bool) -> Option<()> {
         block.fill(first);
         return Some(());
     }
-    let (mut reader, mut window): (_, Window) = (Reader::new(&DECODING, code), [first; _]);
+    let mut reader = Reader::new(&DECODING, code);
+    let mut window: Window = [first; _];
     let mut symbol = Transition::FIRST.symbol();
     let mut distance = usize::from(Transition::FIRST.distance);
     for start in (0..block.len().min(BLOCK)).step_by(SEGMENT) {

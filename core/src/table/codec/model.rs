@@ -44,7 +44,8 @@ fn for_each_slot(mut visit: impl FnMut(Context, usize, u8, [u32; 3])) {
         for &[symbol, slots] in numbers[2..].as_chunks().0 {
             tallies[usize::from(symbol)] = [slots.into(), 0, filled as u32];
             for _ in 0..slots {
-                (owners[filled * STRIDE % STATES], filled) = (symbol as u8, filled + 1);
+                owners[filled * STRIDE % STATES] = symbol as u8;
+                filled += 1;
             }
         }
         for (place, symbol) in owners.into_iter().enumerate() {

@@ -284,7 +284,9 @@ impl Half {
         let mut order: Vec<usize> = (0..found.len()).collect();
         order.sort_by_key(|&old| (found[old].stabiliser, found[old].men.map(counts)));
         let mut numbers = vec![0; found.len()];
-        (0..).zip(&order).for_each(|(new, &old)| numbers[old] = new);
+        for (new, &old) in (0..).zip(&order) {
+            numbers[old] = new;
+        }
         for entry in &mut by_rank {
             *entry = numbers[*entry as usize >> 4] << 4 | *entry & 15;
         }
@@ -327,7 +329,8 @@ fn fixed(group: &Group, twist: Twist, mut left: PointSet) -> [u32; Shape::COUNT]
             counts[Shape::new(mover + cycle.len(), other).index()] += ways;
             counts[Shape::new(mover, other + cycle.len()).index()] += ways;
         }
-        (left, covered) = (left - cycle, covered + cycle.len());
+        left = left - cycle;
+        covered += cycle.len();
     }
     counts
 }
