@@ -64,6 +64,7 @@ pub mod engine {
 /// Work on whole folders of tables: listing, copying, packing, exporting and repairing them.
 pub mod folders {
     pub use crate::export::*;
+    pub use crate::verify::Repair;
 }
 
 /// What the tables teach: reviews, searches, drills, theory, datasets and learners.

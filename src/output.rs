@@ -19,9 +19,10 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-pub use crate::draft::Draft;
-use crate::store::{Kind, is_for_tables};
+use crate::store::{FileKind, is_for_tables};
 use crate::{Error, Result};
+
+pub use crate::draft::Draft;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -114,11 +115,11 @@ fn is_table(path: &Path) -> bool {
     // Some file systems take no notice of case.
     let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
     let name = Path::new(&name);
-    match Kind::of(name) {
+    match FileKind::of(name) {
         // Elsewhere, these names are the user's.
-        Some(Kind::Manifest | Kind::Variant) => path.parent().is_some_and(is_for_tables),
+        Some(FileKind::Manifest | FileKind::Variant) => path.parent().is_some_and(is_for_tables),
         Some(_) => true,
-        None => path.exists() && Kind::has_table_ending(name),
+        None => path.exists() && FileKind::has_table_ending(name),
     }
 }
 

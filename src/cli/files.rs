@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::output::{Files, Output, Writer};
 use anyhow::Result;
 
 use crate::cli::interrupt::on_interrupt;
+use crate::output::{Files, Output, Writer};
 
 /// The name of standard input or output.
 pub const STANDARD: &str = "-";

@@ -1,13 +1,13 @@
 //! `morris prove`
 
-use crate::verify::prove;
-use crate::words::counted;
-use crate::{Error, Outcome};
 use anyhow::Result;
 
 use crate::cli::build::{explain_in, parse_size};
 use crate::cli::common::{self, Common, say, say_json};
 use crate::cli::progress::Display;
+use crate::verify::prove;
+use crate::words::counted;
+use crate::{Error, Outcome};
 
 /// Find an outcome by search down to the moving-phase tables
 #[derive(clap::Args)]

@@ -4,20 +4,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::Error;
-use crate::export::{
-    self as folders, Copied, Coverage, Distances, Exported, MalomExport, Packer, Program,
-};
-use crate::words::counted;
 use anyhow::{Result, anyhow, bail};
 use indicatif::{DecimalBytes, HumanDuration};
 use serde_json::json;
 
+use crate::Error;
 use crate::cli::build::{Extent, Selection, build_command, explain, explain_in};
 use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::files;
-
 use crate::cli::progress::Display;
+use crate::export::{
+    self as folders, Copied, Coverage, Distances, Exported, MalomExport, Packer, Program,
+};
+use crate::words::counted;
 
 /// List, copy, pack, export or trim a folder of tables
 #[derive(clap::Args)]

@@ -2,18 +2,17 @@
 
 use std::time::Duration;
 
-use crate::Game;
-
-use crate::game::Rules;
-use crate::solve::{Plan, VariantCost, VariantCosts};
 use anyhow::Result;
 use indicatif::{DecimalBytes, HumanBytes, HumanCount, HumanDuration};
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::Game;
 use crate::cli::build::Selection;
 use crate::cli::common::{Common, say, say_json};
 use crate::cli::report::table;
+use crate::game::Rules;
+use crate::solve::{Plan, VariantCost, VariantCosts};
 
 /// List the variants and the cost of solving them. With --variant or --rule, only that game
 #[derive(clap::Args)]

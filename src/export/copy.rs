@@ -6,17 +6,16 @@ use std::io;
 use std::path::Path;
 
 use morris_tb_core::game::graph;
+use morris_tb_core::table::{Label, Table, TableFile, TableKind};
 use serde::Serialize;
 
-use crate::Job;
 use crate::draft::Draft;
 use crate::index::Index;
 use crate::probe::Detail;
 use crate::solve::Scope;
 use crate::store::disk::make_with_room;
-use crate::store::{Check, Folder, Label, Table, TableFile, TableKind};
-use crate::verify::Manifest;
-use crate::{Error, Game, Result, Subspace};
+use crate::store::{Check, Folder, Manifest};
+use crate::{Error, Game, Job, Result, Subspace};
 
 /// Some of a folder's files, chosen to work on their own.
 pub struct Part {

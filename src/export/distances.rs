@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use morris_tb_core::table::Detail;
+
 use crate::index::Index;
-use crate::store::{Detail, Folder};
-use crate::verify::Manifest;
+use crate::store::{Folder, Manifest};
 use crate::{Error, Game, Result, Subspace};
 
 /// The files of distances that a game's outcomes, limit tables and pack all work without.

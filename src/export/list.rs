@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+use morris_tb_core::table::{Detail, limit_name};
 use serde::Serialize;
 
 use crate::source::rule_set_identity;
-use crate::store::{Catalogue, Detail, Kind, VARIANT_FILE, limit_name};
+use crate::store::{Catalogue, FileKind, VARIANT_FILE};
 use crate::words::counted;
 use crate::{Game, Result, Subspace};
 
@@ -154,7 +155,8 @@ fn pack_fault(catalogue: &Catalogue) -> Option<String> {
         Ok(Some(pack)) => {
             let files = pack.stored().filter(|listed| !packed.contains(&listed.subspace));
             let guides = pack.guides().filter(|&guide| {
-                !catalogue.has(Kind::Outcomes(guide)) || !catalogue.has(Kind::Distances(guide))
+                !catalogue.has(FileKind::Outcomes(guide))
+                    || !catalogue.has(FileKind::Distances(guide))
             });
             let lost = files.count() + guides.count();
             (lost > 0).then(|| format!("damaged: it lacks {}", counted(lost, "file")))

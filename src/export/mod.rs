@@ -1,24 +1,22 @@
-//! Work on whole folders of tables: listing, copying, packing, exporting and repairing them.
+//! Work on whole folders of tables: listing, copying, packing and exporting them.
 
 mod copy;
 mod distances;
 mod list;
 mod malom;
 pub(crate) mod pack;
-mod repair;
 
 use std::path::{Path, PathBuf};
+
+use crate::index::Index;
+use crate::store::{Folder, VARIANT_FILE};
+use crate::{Game, Result};
 
 pub use copy::{Copied, Part};
 pub use distances::Distances;
 pub use list::{Coverage, RuleSet, list};
 pub use malom::{Exported, MalomExport, Program};
 pub use pack::{Packed, Packer};
-pub use repair::Repair;
-
-use crate::index::Index;
-use crate::store::{Folder, VARIANT_FILE};
-use crate::{Game, Result};
 
 /// Where a copy or a pack in the folder of tables `root` has its variant file.
 pub fn variant_file(game: &Game, root: &Path) -> Result<PathBuf> {

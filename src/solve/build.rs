@@ -2,23 +2,22 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use morris_tb_core::Cpu;
+use morris_tb_core::table::Detail;
 
 use super::plan::{Plan, Unit};
 use super::reports::Built;
 use super::runtime::lock::clear_leftovers;
 use super::solver::schedule::UnitEnd;
 use super::solver::{Solver, unbuilt};
-
-use crate::Job;
 use crate::game::Subspace;
 use crate::memory::available_memory;
-use crate::store::{Check, Detail, Folder, Label};
+use crate::store::Folder;
 use crate::words::{counted, size};
-use crate::{Error, Result, Tables};
+use crate::{Error, Job, Result, Tables};
 
 /// The memory that a build allows itself, unless a unit needs more. What is left over beside the
 /// running units keeps solved sheets, which saves reading them again.
@@ -68,23 +67,6 @@ impl Build {
         let found = plan.units.len() - lacking.len();
         plan.units = lacking;
         Ok(Self { plan, folder, found, memory: None, cpu: Cpu::detect()? })
-    }
-
-    /// Checks every block of the plan's files, and gives the damaged files with their faults.
-    /// Once they are removed, a build makes them anew.
-    pub fn damaged(plan: &Plan, root: impl AsRef<Path>) -> Result<Vec<(PathBuf, String)>> {
-        let folder = Folder::new(root.as_ref(), &plan.index)?;
-        let mut damaged = Vec::new();
-        for &subspace in plan.units.iter().flat_map(|unit| &unit.subspaces) {
-            for detail in plan.detail.files() {
-                let file = folder.file(Label::new(&plan.index, subspace, detail));
-                match file.and_then(|file| file.map_or(Ok(()), |file| file.check())) {
-                    Err(Error::Corrupt { path, reason }) => damaged.push((path, reason)),
-                    other => other?,
-                }
-            }
-        }
-        Ok(damaged)
     }
 
     /// Bounds the memory. A unit whose distances pass 251 plies takes twice its share.

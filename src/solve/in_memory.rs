@@ -8,17 +8,17 @@ use std::path::Path;
 
 use morris_tb_core::Cpu;
 use morris_tb_core::engine::{ProgressSolver, ProgressTable};
+use morris_tb_core::game::graph;
+use morris_tb_core::table::Detail;
 
 use super::kernels::word::{Bundle, Word};
 use super::plan::{Plan, Scope};
 use super::sheets::cell::Distance;
 use super::sheets::grid::Grid;
 use super::solver::Solver;
-use crate::Job;
 use crate::index::{Index, LANES};
-use crate::store::{Detail, Folder};
-use crate::{Error, Position, Result, Subspace, Tables, Value};
-use morris_tb_core::game::graph;
+use crate::store::Folder;
+use crate::{Error, Job, Position, Result, Subspace, Tables, Value};
 
 /// The most memory that a unit may need.
 const MOST_BYTES: u64 = 2 << 30;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use morris_tb_core::Cpu;
-
 use morris_tb_core::instructions::prefetch;
+use morris_tb_core::table::Detail;
 
 use super::kernels::Kernels;
 use super::kernels::word::Word;
@@ -12,10 +12,9 @@ use super::plan::{Plan, Scope};
 use super::sheets::cell::Distance;
 use super::sheets::locator::Locator;
 use super::solver::Solver;
-use crate::Job;
 use crate::index::Men;
-use crate::store::{Detail, Folder};
-use crate::{Game, Result, Subspace, Value};
+use crate::store::Folder;
+use crate::{Game, Job, Result, Subspace, Value};
 
 /// Gives the values of many arrangements, whose reads then overlap.
 pub(crate) type Lookup<'a> = &'a (dyn Fn(&[Men]) -> Vec<Value> + Sync);

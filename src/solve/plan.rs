@@ -4,16 +4,17 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use morris_tb_core::game::graph;
+use morris_tb_core::table::{Detail, derivable};
+
 use super::runtime::pages::LEAST_PAGE_BYTES;
 use super::sheets::cell::{Bits, Cell};
 use super::sheets::grid::Grid;
 use super::sheets::locator::Locator;
-use crate::game::Game;
-use crate::game::Subspace;
+use crate::game::{Game, Subspace};
 use crate::index::{Index, LANES};
-use crate::store::{Detail, Folder, derivable};
+use crate::store::Folder;
 use crate::{Error, Result};
-use morris_tb_core::game::graph;
 
 /// Which of a game's subspaces to build. The default is all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use morris_tb_core::answers::Valuation;
 use serde::Serialize;
 
 use super::{Build, Plan, Stage};
 use crate::{Game, Result, Subspace, Tables};
-use morris_tb_core::answers::Valuation;
 
 /// What one or more builds did.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use morris_tb_core::table::pack::{CONTENTS_FILE, Contents};
+use morris_tb_core::table::{Detail, limits_named};
 
-use super::{Detail, Kind, limits_named};
+use super::FileKind;
 use crate::draft::Draft;
 use crate::source::{MappedFiles, rule_set_identity};
 use crate::{Error, Result, Subspace};
@@ -15,9 +16,9 @@ use crate::{Error, Result, Subspace};
 #[derive(Debug, Default)]
 pub(crate) struct Catalogue {
     path: PathBuf,
-    files: BTreeSet<Kind>,
+    files: BTreeSet<FileKind>,
     /// Files that are being written, or that a program left when it died.
-    drafts: Vec<(Kind, PathBuf)>,
+    drafts: Vec<(FileKind, PathBuf)>,
     /// Files and folders that no command reads, changes or removes.
     foreign: Vec<PathBuf>,
     /// The folders of limit tables, by their limits.
@@ -50,14 +51,14 @@ impl Catalogue {
             self.bytes += metadata.len();
         }
         let is_limited = limits_of(&self.path).is_some();
-        let belongs = |kind: &Kind| match kind {
-            Kind::Outcomes(_) | Kind::UnitLock(_) | Kind::Manifest => true,
-            Kind::Waits(_) => is_limited,
+        let belongs = |kind: &FileKind| match kind {
+            FileKind::Outcomes(_) | FileKind::UnitLock(_) | FileKind::Manifest => true,
+            FileKind::Waits(_) => is_limited,
             _ => !is_limited,
         };
-        if let Some(kind) = Kind::of(&path).filter(belongs) {
+        if let Some(kind) = FileKind::of(&path).filter(belongs) {
             self.files.insert(kind);
-        } else if let Some(kind) = Kind::of_draft(&path).filter(belongs) {
+        } else if let Some(kind) = FileKind::of_draft(&path).filter(belongs) {
             self.drafts.push((kind, path));
         } else if let Some(limits) = limits_of(&path)
             && metadata.is_dir()
@@ -74,7 +75,7 @@ impl Catalogue {
         &self.path
     }
 
-    pub fn has(&self, kind: Kind) -> bool {
+    pub fn has(&self, kind: FileKind) -> bool {
         self.files.contains(&kind)
     }
 
@@ -105,7 +106,7 @@ impl Catalogue {
         // Where the index is damaged, the check of the pack says so.
         let guides = self.guides().unwrap_or_default();
         let is_only_guide = |subspace: &Subspace| {
-            guides.contains(subspace) && !self.has(Kind::Outcomes(subspace.turned()))
+            guides.contains(subspace) && !self.has(FileKind::Outcomes(subspace.turned()))
         };
         let files = self.files.iter().filter_map(|kind| kind.table_file());
         let subspaces = files.filter(|&(_, detail)| detail == file).map(|(subspace, _)| subspace);
@@ -114,7 +115,7 @@ impl Catalogue {
 
     /// The index of its pack, if it has a finished one.
     pub fn pack(&self) -> Result<Option<Contents>> {
-        if !self.has(Kind::PackIndex) {
+        if !self.has(FileKind::PackIndex) {
             return Ok(None);
         }
         let Some(identity) = name_of(&self.path).and_then(rule_set_identity) else {
@@ -130,23 +131,23 @@ impl Catalogue {
 
     /// The subspaces that have a file of a pack, whether or not the index lists it.
     pub fn packed(&self) -> BTreeSet<Subspace> {
-        let packed = self.files.iter().filter(|kind| matches!(kind, Kind::Packed(_)));
+        let packed = self.files.iter().filter(|kind| matches!(kind, FileKind::Packed(_)));
         packed.filter_map(|kind| kind.subspace()).collect()
     }
 
     /// Whether it holds any part of a pack, whole or in the making.
     pub fn has_pack(&self) -> bool {
-        self.has(Kind::PackIndex) || self.has(Kind::PackLock) || !self.packed().is_empty()
+        self.has(FileKind::PackIndex) || self.has(FileKind::PackLock) || !self.packed().is_empty()
     }
 
     /// The subspaces whose units have a lock file.
     pub fn locks(&self) -> impl Iterator<Item = Subspace> {
-        let locks = self.files.iter().filter(|kind| matches!(kind, Kind::UnitLock(_)));
+        let locks = self.files.iter().filter(|kind| matches!(kind, FileKind::UnitLock(_)));
         locks.filter_map(|kind| kind.subspace())
     }
 
     /// Removes the drafts of the chosen kinds that no program is writing any more.
-    pub fn clear_drafts(&self, is_chosen: impl Fn(Kind) -> bool) -> Result<()> {
+    pub fn clear_drafts(&self, is_chosen: impl Fn(FileKind) -> bool) -> Result<()> {
         for (_, path) in self.drafts.iter().filter(|(kind, _)| is_chosen(*kind)) {
             Draft::remove_if_abandoned(path).map_err(Error::io(path))?;
         }

@@ -1,8 +1,8 @@
 //! A file's content hash.
 
+use morris_tb_core::table::{CHUNK, ContentHash, Detail, TableFile};
 use rayon::prelude::*;
 
-use super::{CHUNK, ContentHash, Detail, TableFile};
 use crate::{Error, Result};
 
 /// The content hash of a file with these counts, and these hashes of its uncompressed chunks.

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{Listed, PackFile};
+use morris_tb_core::table::{Detail, Label, Table, TableFile, TableKind, folder_name};
 
-use super::{
-    Catalogue, Check, Detail, Label, Table, TableFile, TableKind, VARIANT_FILE, folder_name,
-};
+use super::{Catalogue, Check, VARIANT_FILE};
 use crate::draft::Draft;
 use crate::game::Subspace;
 use crate::index::Index;

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use morris_tb_core::table::Detail;
 use morris_tb_core::table::pack::CONTENTS_FILE;
 
-use super::Detail;
 use crate::Subspace;
 use crate::draft::Draft;
 
@@ -19,7 +19,7 @@ pub(crate) const GUIDES_FOLDER: &str = "guides.tmp";
 
 /// The files that this program keeps in a folder of tables or in an export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum FileKind {
     Outcomes(Subspace),
     Distances(Subspace),
     /// What limit tables have in place of distances.
@@ -35,7 +35,7 @@ pub(crate) enum Kind {
     Exported,
 }
 
-impl Kind {
+impl FileKind {
     /// `None` for any other file. Only the exact names count: `3-3-0-0.keep.dtm` is the user's.
     pub fn of(path: &Path) -> Option<Self> {
         Self::named(path.file_name()?.to_str()?)

@@ -6,13 +6,14 @@ pub(crate) mod disk;
 mod folder;
 mod kind;
 mod lock;
+mod manifest;
 pub(crate) mod receipts;
 mod writer;
 
 pub(crate) use catalogue::{Catalogue, is_for_tables};
 pub(crate) use check::Check;
 pub(crate) use folder::{Folder, with_room_for};
-pub(crate) use kind::{GUIDES_FOLDER, Kind, MANIFEST_FILE, PACK_LOCK, VARIANT_FILE};
+pub(crate) use kind::{FileKind, GUIDES_FOLDER, MANIFEST_FILE, PACK_LOCK, VARIANT_FILE};
 pub(crate) use lock::Lock;
-pub(crate) use morris_tb_core::table::*;
-pub(crate) use writer::Writer;
+pub use manifest::Manifest;
+pub(crate) use writer::TableWriter;

@@ -7,20 +7,29 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use morris_tb_core::Cpu;
+use morris_tb_core::table::{
+    CHUNK, Detail, Header, Label, OFFSET_BYTES, OUTCOME_BLOCK, Span, ZSTD_MAGIC, codec,
+    count_decided,
+};
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::{CParameter, ParamSwitch, compress_bound};
 
 use super::check::content_hash;
-use super::{
-    CHUNK, Check, Detail, Folder, Header, Label, OFFSET_BYTES, OUTCOME_BLOCK, Span, ZSTD_MAGIC,
-    codec, count_decided,
-};
+use super::{Check, Folder};
 use crate::draft::Draft;
 use crate::{Error, Result};
 
 thread_local! {
-    /// A compressor, room for a frame, and room for a chunk's content.
-    static PACKER: RefCell<(Compressor<'static>, Vec<u8>, Vec<u8>)> = RefCell::default();
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+/// What a thread reuses from chunk to chunk.
+#[derive(Default)]
+struct Scratch {
+    compressor: Compressor<'static>,
+    frame: Vec<u8>,
+    /// The chunk as it is before compression, for its hash.
+    content: Vec<u8>,
 }
 
 /// The blocks of one chunk, ready to be appended.
@@ -41,7 +50,7 @@ struct Output {
 }
 
 /// A file in the making, under a temporary name. Dropping it removes the file.
-pub(crate) struct Writer {
+pub(crate) struct TableWriter {
     folder: Folder,
     label: Label,
     path: PathBuf,
@@ -50,7 +59,7 @@ pub(crate) struct Writer {
     output: Mutex<Output>,
 }
 
-impl Writer {
+impl TableWriter {
     /// Unless `stored`, the file is only a header, and takes no chunks.
     pub fn new(folder: &Folder, mut label: Label, counts: Vec<u64>, stored: bool) -> Result<Self> {
         label.version = label.newest_version(stored, counts.len());
@@ -93,7 +102,7 @@ impl Writer {
             }
             Detail::Distances => spans.iter().flat_map(|span| distance_blocks(cpu, span)).collect(),
         };
-        PACKER.with_borrow_mut(|(compressor, frame, content)| {
+        SCRATCH.with_borrow_mut(|Scratch { compressor, frame, content }| {
             let mut bytes = Vec::new();
             let mut ends = Vec::new();
             content.clear();
@@ -151,8 +160,8 @@ impl Writer {
 fn distance_blocks(cpu: Cpu, span: &Span) -> impl Iterator<Item = &[u8]> {
     let mut rest = span.distances.as_slice();
     span.outcomes.chunks(OUTCOME_BLOCK / 4).map(move |outcomes| {
-        let block;
-        (block, rest) = rest.split_at(cpu.run(|| count_decided(outcomes)));
+        let (block, later) = rest.split_at(cpu.run(|| count_decided(outcomes)));
+        rest = later;
         block
     })
 }
@@ -197,7 +206,8 @@ mod tests {
         let counts = [vec![subspace.arrangements(&game), 0, 0], vec![0; 60_002]];
         for (detail, counts) in Detail::Distances.files().zip(counts) {
             let writer =
-                Writer::new(&folder, Label::new(&index, subspace, detail), counts, true).unwrap();
+                TableWriter::new(&folder, Label::new(&index, subspace, detail), counts, true)
+                    .unwrap();
             writer.add(Cpu::all()[0], 0, std::slice::from_ref(&span)).unwrap();
             writer.finish(&rayon::ThreadPoolBuilder::new().build().unwrap()).unwrap();
         }

@@ -1,8 +1,10 @@
 //! What to say of a folder that has nothing to check.
 
+use morris_tb_core::table::Detail;
+
 use crate::Error;
 use crate::export::list;
-use crate::store::{Catalogue, Detail};
+use crate::store::Catalogue;
 
 /// The error for a rule set's folder with no tables. It lists the rule sets that lie beside it.
 pub(super) fn no_tables(catalogue: &Catalogue) -> Error {

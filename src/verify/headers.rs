@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::time::UNIX_EPOCH;
 
+use morris_tb_core::table::{ContentHash, Detail, Table, TableFile};
+
 use super::Verifier;
 use super::referee::beaten;
 use crate::game::Subspace;
 use crate::probe::LimitTables;
-use crate::store::{ContentHash, Detail, Table, TableFile};
 use crate::{Error, Outcome, Position, Result, Tables, Value};
 
 pub(super) struct Headers<'a> {

@@ -8,11 +8,12 @@ mod absent;
 mod entries;
 mod folder;
 mod headers;
-mod manifest;
+
 mod pack;
 mod proof;
 mod quick;
 mod referee;
+mod repair;
 mod reports;
 mod sample;
 
@@ -20,23 +21,26 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use morris_tb_core::game::graph;
+use morris_tb_core::table::{Detail, TableKind, with_limits};
+
+use crate::game::{Game, Position, Subspace, Value};
+use crate::index::Index;
+use crate::solve::Scope;
+use crate::store::{FileKind, Folder};
+use crate::{Error, Result};
+use referee::Referee;
 
 pub use folder::{Depth, FolderOptions, FolderVerifier};
-pub use manifest::Manifest;
+
 pub use pack::PackVerifier;
 pub use proof::prove;
+pub use repair::Repair;
 
 pub use reports::{
     Audited, Checks, DamagedFile, Finding, PackReport, Proved, Sampled, Verified, WrongValue,
 };
 
-use crate::game::Subspace;
-use crate::game::{Game, Position, Value};
-use crate::index::Index;
-use crate::solve::Scope;
-use crate::store::{Detail, Folder, Kind, TableKind, with_limits};
-use crate::{Error, Result};
-use referee::Referee;
+pub use crate::store::Manifest;
 
 /// Checks one rule set's tables, on the threads of rayon's global pool.
 ///
@@ -99,12 +103,12 @@ impl Verifier {
         let ordinary = Self::of(Index::new(game), root)?;
         let catalogue = ordinary.folder.catalogue()?;
         let mut all = Vec::new();
-        if !ordinary.subspaces.is_empty() || catalogue.has(Kind::Manifest) {
+        if !ordinary.subspaces.is_empty() || catalogue.has(FileKind::Manifest) {
             all.push(ordinary);
         }
         for (&limits, inner) in catalogue.limits() {
             let limited = Self::of(Index::of_limit_tables(&with_limits(game, limits)?)?, root)?;
-            if !limited.subspaces.is_empty() || inner.has(Kind::Manifest) {
+            if !limited.subspaces.is_empty() || inner.has(FileKind::Manifest) {
                 all.push(limited);
             }
         }

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use morris_tb_core::probe::Pack;
 use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{CONTENTS_FILE, Frame, Listed, Parities, file_name};
+use morris_tb_core::table::{Detail, Label};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use super::{Depth, Manifest, PackReport};
-use crate::Job;
 use crate::export::pack::{Outcomes, counts_of, guides};
 use crate::index::Index;
 use crate::source::MappedFiles;
-use crate::store::{Check, Detail, Folder, Label, with_room_for};
-use crate::{Error, Game, Position, Result, Subspace, Tables};
+use crate::store::{Check, Folder, with_room_for};
+use crate::{Error, Game, Job, Position, Result, Subspace, Tables};
 
 /// Checks a pack, on the threads of rayon's global pool.
 pub struct PackVerifier {

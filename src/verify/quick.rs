@@ -1,10 +1,11 @@
 //! Checking files without looking at what their values mean.
 
+use morris_tb_core::table::{Detail, Label, TableFile};
+
 use super::{Audited, DamagedFile, Manifest, Verifier};
-use crate::Job;
 use crate::game::Subspace;
-use crate::store::{Check, Detail, Label, TableFile};
-use crate::{Error, Result};
+use crate::store::Check;
+use crate::{Error, Job, Result};
 
 impl Verifier {
     /// Checks every file's checksums and content hash. It compares that with the manifests of the

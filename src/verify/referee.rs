@@ -1,9 +1,10 @@
 //! The rules, restated from nothing but a board's lines and mills and the rule switches.
 
-use crate::game::Subspace;
-use crate::game::{FullBoard, Game, MAX_POINTS, Outcome, Point, PointSet, Position};
-use crate::game::{Rules, Symmetry};
-use crate::store::Detail;
+use morris_tb_core::table::Detail;
+
+use crate::game::{
+    FullBoard, Game, MAX_POINTS, Outcome, Point, PointSet, Position, Rules, Subspace, Symmetry,
+};
 
 #[derive(Debug)]
 pub(super) struct Referee {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
+use morris_tb_core::answers::Valuation;
 use serde::Serialize;
 
 use super::{Manifest, Mismatch};
 use crate::{Game, Outcome, Position, Subspace};
-use morris_tb_core::answers::Valuation;
 
 /// One kind of check, made on all the tables of a rule set.
 #[derive(Clone, Debug, PartialEq, Serialize)]

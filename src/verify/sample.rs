@@ -8,8 +8,7 @@ use rand::{RngExt, SeedableRng};
 use super::headers::{Headers, Probes};
 use super::referee::beaten;
 use super::{Mismatch, Sampled, Verifier, WrongValue};
-use crate::game::Subspace;
-use crate::game::{Outcome, Position, Value};
+use crate::game::{Outcome, Position, Subspace, Value};
 use crate::{Job, Result};
 
 /// Entries that are drawn and sorted together, so that neighbours share their blocks.

@@ -1,11 +1,9 @@
 //! Tables of every format version must open in every release. Never rebuild these files.
 
-use std::path::Path;
-
 use morris_tb::index::Index;
-use morris_tb::probe::Detail;
-use morris_tb::solve::{Build, Plan, Scope};
-use morris_tb::{Game, Subspace, open_tables};
+
+use morris_tb::verify::Verifier;
+use morris_tb::{Game, Job, Subspace, open_tables};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/tables-v1");
 
@@ -27,8 +25,9 @@ fn version_1_gives_its_values() {
     }
     let stats = tables.stats(Subspace::new(3, 3, 1, 0)).unwrap().unwrap();
     assert_eq!((stats.wins, stats.losses, stats.longest_loss), (1_056_096, 9_144, Some(30)));
-    let plan = Plan::new(&game, Scope::default(), Detail::Distances).unwrap();
-    assert_eq!(Build::damaged(&plan, Path::new(FOLDER)).unwrap(), []);
+
+    let audit = Verifier::new(&game, FOLDER).unwrap().quick(None, &Job::new()).unwrap();
+    assert_eq!(audit.damaged, []);
 }
 
 #[test]

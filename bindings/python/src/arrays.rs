@@ -1,10 +1,9 @@
 //! Between positions and the bytes of numpy arrays. `arrays.py` has the same layouts.
 
-use morris_tb::Job;
 use morris_tb::game::PointSet;
 use morris_tb::probe::{Detail, Resolver};
 use morris_tb::study::dataset::{Sampler, Source};
-use morris_tb::{Error, Game, Outcome, Position, Result, Tables, Value};
+use morris_tb::{Error, Game, Job, Outcome, Position, Result, Tables, Value};
 use rayon::prelude::*;
 
 const UNKNOWN: i8 = -2;

@@ -4,7 +4,6 @@ mod arrays;
 mod work;
 
 use std::path::PathBuf;
-
 use std::sync::{Arc, Mutex, PoisonError};
 
 use morris_tb::api::{self, Query, Reply, Request, Service, Topic};

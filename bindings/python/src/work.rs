@@ -6,8 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use morris_tb::Job;
-use morris_tb::{Error, Result};
+use morris_tb::{Error, Job, Result};
 use pyo3::create_exception;
 use pyo3::exceptions::{
     PyException, PyLookupError, PyMemoryError, PyOSError, PyRuntimeError, PyValueError,

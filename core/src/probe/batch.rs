@@ -5,8 +5,7 @@ use super::cache::BLOCK_BYTES;
 use super::derive::Best;
 use super::tables::Location;
 use crate::Result;
-use crate::game::Subspace;
-use crate::game::{Position, Value};
+use crate::game::{Position, Subspace, Value};
 use crate::parallel::{self, for_each_sorted_run};
 use crate::table::{Detail, Entry, OUTCOME_BLOCK, SPAN, Span};
 

@@ -6,8 +6,7 @@ use super::open::OpenTable;
 use super::tables::Location;
 use super::{Tables, promise};
 use crate::Result;
-use crate::game::Subspace;
-use crate::game::{MAX_POINTS, Outcome, Position, Value};
+use crate::game::{MAX_POINTS, Outcome, Position, Subspace, Value};
 use crate::table::{Detail, Entry};
 
 impl Tables {

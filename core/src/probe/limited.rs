@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::{Detail, Stats, Tables};
 use crate::Result;
-use crate::game::Subspace;
-use crate::game::{Outcome, Position, Rules, Value};
+use crate::game::{Outcome, Position, Rules, Subspace, Value};
 use crate::table::{Label, fixed_wait, read_wait};
 
 /// The tables of *limited* values, which observe the rules `no-progress` and `endgame-no-progress`.

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Tables;
-use crate::game::Subspace;
-use crate::game::{Game, Position};
+use crate::game::{Game, Position, Subspace};
 use crate::table::{Detail, Label, derivable};
 use crate::{Error, Result};
 

@@ -5,8 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::RangeInclusive;
 
 use super::Tables;
-use crate::game::{Outcome, PointSet, Position, Value};
-use crate::game::{Subspace, graph};
+use crate::game::{Outcome, PointSet, Position, Subspace, Value, graph};
 use crate::table::{Detail, SPAN, Span, Table};
 use crate::{Error, Job, Result};
 

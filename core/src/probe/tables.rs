@@ -60,17 +60,18 @@ pub(super) struct Caches {
     pub pack: OpenPack,
     blocks: OnceLock<BlockCache>,
     derived: OnceLock<DerivedCache>,
-    spans: OnceLock<Cache<u64, Arc<Span>, Bytes>>,
+    spans: OnceLock<Cache<u64, Arc<Span>, BySize>>,
     /// The files of limit tables, by their move limits.
     limited: Mutex<HashMap<[u16; 2], Arc<Tables>>>,
     /// Those for the game's own limits, which a probe finds without a lock.
     pub own_limited: OnceLock<Option<LimitTables>>,
 }
 
+/// Weighs each cached span by its memory.
 #[derive(Clone)]
-struct Bytes;
+struct BySize;
 
-impl Weighter<u64, Arc<Span>> for Bytes {
+impl Weighter<u64, Arc<Span>> for BySize {
     fn weight(&self, _: &u64, span: &Arc<Span>) -> u64 {
         span.bytes() as u64
     }
@@ -325,10 +326,8 @@ impl Tables {
     pub(super) fn cached_outcome(&self, open: &OpenTable, rank: u64) -> Option<Outcome> {
         let block = rank / OUTCOME_BLOCK as u64;
         let place = (rank % OUTCOME_BLOCK as u64) as usize;
-        Some(Span::outcome_in(
-            self.caches.blocks.get()?.byte(open.first_key + block, place / 4)?,
-            place,
-        ))
+        let byte = self.caches.blocks.get()?.byte(open.first_key + block, place / 4)?;
+        Some(Span::outcome_in(byte, place))
     }
 
     #[inline(always)]
@@ -352,7 +351,10 @@ impl Tables {
     fn derive_and_keep(&self, position: &Position, key: u64) -> Result<Option<Outcome>> {
         let found = self.derive_outcome(position)?.map(Value::outcome);
         let cache = self.caches.derived.get_or_init(|| DerivedCache::new(self.cache_bytes / 32));
-        Ok(found.inspect(|&outcome| cache.insert(key, outcome)))
+        if let Some(outcome) = found {
+            cache.insert(key, outcome);
+        }
+        Ok(found)
     }
 
     #[inline(never)]
@@ -379,7 +381,7 @@ impl Tables {
         let cache = self
             .caches
             .spans
-            .get_or_init(|| Cache::with_weighter(bytes / SPAN + 1, bytes as u64, Bytes));
+            .get_or_init(|| Cache::with_weighter(bytes / SPAN + 1, bytes as u64, BySize));
         let span = cache.get_or_insert_with(&(open.first_key + number), || {
             let cached = || self.caches.blocks.get()?.block(open.first_key + number);
             let mut span = Span::default();

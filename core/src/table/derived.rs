@@ -1,8 +1,7 @@
 //! Which files are only a header, and leave their values to a search of one ply.
 
 use super::{Detail, code};
-use crate::game::Subspace;
-use crate::game::{Outcome, graph};
+use crate::game::{Outcome, Subspace, graph};
 use crate::table::index::Index;
 
 /// Smaller tables are always stored whole.

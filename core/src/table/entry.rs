@@ -1,5 +1,6 @@
 //! Reading one entry of a table of format version 2, with no more work than that entry needs.
 
+use super::codec::Extent;
 use super::span::{MISFIT, decided_value, longest};
 use super::{OUTCOME_BLOCK, Span, TableFile, count_decided};
 use crate::Result;
@@ -20,7 +21,7 @@ impl Entry {
         let block = (rank / OUTCOME_BLOCK as u64) as usize;
         let place = (rank % OUTCOME_BLOCK as u64) as usize;
         let mut bytes = [0; OUTCOME_BLOCK / 4];
-        outcomes.decode_outcomes(block, &mut bytes[..=place / 4], false)?;
+        outcomes.decode_outcomes(block, &mut bytes[..=place / 4], Extent::Start)?;
         let outcome = Span::outcome_in(bytes[place / 4], place);
         bytes[place / 4] &= (1 << (place % 4 * 2)) - 1;
         Ok(Self { outcome, block, decided_before: count_decided(&bytes[..=place / 4]) })

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::codec::Extent;
 use super::{ContentHash, Header, Label, codec, zstd_frame};
 use crate::instructions::{LINE, prefetch};
 use crate::table::source::{ReadAt, Source};
@@ -127,13 +128,18 @@ impl TableFile {
         let size = self.label.block_entries() as u64;
         let entries = size.min(self.label.entries.saturating_sub(block as u64 * size));
         let out = &mut out[..entries.div_ceil(4) as usize];
-        self.decode_outcomes(block, out, true).map(|()| out.len())
+        self.decode_outcomes(block, out, Extent::Whole).map(|()| out.len())
     }
 
-    /// Fills `out` with the start of a block of outcomes, or all of it if it is `whole`.
-    pub(super) fn decode_outcomes(&self, block: usize, out: &mut [u8], whole: bool) -> Result<()> {
+    /// Fills `out` with the start of a block of outcomes,  or all of it.
+    pub(super) fn decode_outcomes(
+        &self,
+        block: usize,
+        out: &mut [u8],
+        extent: Extent,
+    ) -> Result<()> {
         let stored = self.stored_block(block)?;
-        let decoded = codec::decode(self.frame(block, &stored)?, out, whole);
+        let decoded = codec::decode(self.frame(block, &stored)?, out, extent);
         let threes = out.iter().fold(0, |any, byte| any | byte & byte >> 1) & 0x55;
         if decoded.is_none() || threes != 0 {
             return Err(self.damaged(block, "is no list of outcomes"));

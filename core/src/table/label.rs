@@ -3,7 +3,6 @@
 use super::derived::is_fixed;
 use super::{Detail, ESCAPE, OUTCOME_BLOCK, SPAN, derivable};
 use crate::game::Subspace;
-
 use crate::table::index::Index;
 
 /// The folder of an index's tables, as a source names it.

@@ -4,8 +4,7 @@
 //! in the byte where others hold half their plies. So a wait *w* is read and counted as a win in
 //! 2*w* + 1 or a loss in 2*w*, and all the code for blocks serves both kinds.
 
-use crate::game::Subspace;
-use crate::game::{Game, Outcome, Rules, Value, graph};
+use crate::game::{Game, Outcome, Rules, Subspace, Value, graph};
 
 /// The name of the limit tables' folder within their rule set's: `limit-100`, or `limit-100-10`
 /// where the endgame has a limit of its own.

@@ -1,8 +1,7 @@
 //! A subspace's pair of files.
 
 use super::{Detail, Label, TableFile, code};
-use crate::game::Outcome;
-use crate::game::Subspace;
+use crate::game::{Outcome, Subspace};
 use crate::table::index::Index;
 use crate::table::source::Source;
 use crate::{Error, Result};

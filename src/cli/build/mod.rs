@@ -8,14 +8,15 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use indicatif::{DecimalBytes, HumanBytes, HumanCount, HumanDuration};
 
-pub use self::advice::{build_command, explain, explain_in, pack_advice, repair_advice};
-pub use self::options::{Extent, Selection, parse_size};
 use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::progress::Display;
-use crate::export::Repair;
 use crate::solve::{Build, BuildCost, Built};
+use crate::verify::Repair;
 use crate::words::counted;
 use crate::{Error, Subspace};
+
+pub use self::advice::{build_command, explain, explain_in, pack_advice, repair_advice};
+pub use self::options::{Extent, Selection, parse_size};
 
 /// Solve the game, and write its tables. What is already built is skipped
 #[derive(clap::Args)]

@@ -6,13 +6,13 @@ mod snakemake;
 use std::collections::HashMap;
 use std::path::{self, Path};
 
-use crate::solve::Plan;
-use crate::{Game, Subspace};
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::cli::build::Selection;
 use crate::cli::common::{Common, bad_input, say_json};
+use crate::solve::Plan;
+use crate::{Game, Subspace};
 
 /// Write the work units as a workflow file. Its jobs call `build --only`
 #[derive(clap::Args)]

@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::UNIX_EPOCH;
 
-use crate::Job;
-use crate::solve::Build;
-use crate::{Error, Game, Result, Tables};
 use hyper::{HeaderMap, StatusCode, header};
 use serde::Serialize;
 
 use super::failure::{Answer, Failure};
 use super::offers;
 use crate::cli::common::note;
+use crate::solve::Build;
+use crate::{Error, Game, Job, Result, Tables};
 
 pub struct Builder {
     folder: PathBuf,

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::folders;
+use serde::Serialize;
+
 use crate::probe::Detail;
 use crate::solve::{Build, BuildCost, Plan, Scope};
-use crate::{Error, Game, Result, Subspace, Tables};
-use serde::Serialize;
+use crate::{Error, Game, Result, Subspace, Tables, folders};
 
 /// The most men in the smallest offer.
 const ENDGAME_MEN: usize = 9;

@@ -3,15 +3,14 @@
 use std::env;
 use std::path::PathBuf;
 
-use crate::Error;
-
-use crate::verify::{PackReport, PackVerifier};
-use crate::words::{counted, grouped};
 use anyhow::{Result, bail, ensure};
 
 use super::Run;
+use crate::Error;
 use crate::cli::build::{explain, pack_advice};
 use crate::cli::common::{data_tables, say};
+use crate::verify::{PackReport, PackVerifier};
+use crate::words::{counted, grouped};
 
 impl Run<'_> {
     pub(super) fn pack(&self, verifier: &PackVerifier) -> Result<PackReport> {

@@ -1,13 +1,13 @@
 //! The three checks of the ordinary tables, or of one limit's.
 
-use crate::verify::{Audited, Finding, Manifest, Sampled, Verified, Verifier, WrongValue};
-use crate::words::{counted, grouped};
-use crate::{Error, Subspace};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{Finished, Run, list};
 use crate::cli::build::{build_command, explain_in, repair_advice};
 use crate::cli::common::{Common, say};
+use crate::verify::{Audited, Finding, Manifest, Sampled, Verified, Verifier, WrongValue};
+use crate::words::{counted, grouped};
+use crate::{Error, Subspace};
 
 impl Run<'_> {
     pub(super) fn every_entry(&self, verifier: &Verifier) -> Result<Finished<Verified>> {

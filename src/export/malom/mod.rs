@@ -14,24 +14,24 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use morris_tb_core::game::graph;
+use morris_tb_core::table::Table;
 use serde::Serialize;
 
-use crate::Job;
 use crate::draft::Draft;
 use crate::index::Index;
 use crate::probe::Detail;
 use crate::solve::{Lookup, Scope, with_loaded};
 use crate::store::disk::make_with_room;
 use crate::store::receipts::Receipts;
-use crate::store::{Catalogue, Folder, Table};
-use crate::verify::Manifest;
-use crate::{Error, Game, Result, Subspace};
+use crate::store::{Catalogue, Folder, Manifest};
+use crate::{Error, Game, Job, Result, Subspace};
 use family::Family;
-pub use family::Program;
 use record::Record;
 use sector::SectorFile;
 use slots::Slots;
 use values::SectorValues;
+
+pub use family::Program;
 
 /// An export that has passed its checks.
 pub struct MalomExport {

@@ -8,10 +8,9 @@ use rayon::prelude::*;
 
 use super::family::Family;
 use super::slots::Slots;
-use crate::Job;
 use crate::draft::Draft;
 use crate::solve::Lookup;
-use crate::{Error, Outcome, Result, Subspace, Value};
+use crate::{Error, Job, Outcome, Result, Subspace, Value};
 
 const HEADER_BYTES: usize = 64;
 const SLOT_BYTES: usize = 3;

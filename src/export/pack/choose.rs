@@ -14,12 +14,12 @@
 use std::collections::HashMap;
 
 use morris_tb_core::game::graph;
+use morris_tb_core::table::Table;
 use morris_tb_core::table::pack::{Contents, Listed, Parities};
 
 use super::guides;
 use crate::game::{Board, PointSet};
 use crate::index::Index;
-use crate::store::Table;
 use crate::{Game, Outcome, Subspace};
 
 /// A table is stored whole if it is at most this part of them all, as that shortens searches cheaply.

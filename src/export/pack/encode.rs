@@ -7,8 +7,7 @@ use rayon::prelude::*;
 
 use super::outcomes::{Entry, Outcomes};
 use super::ribbon;
-use crate::Job;
-use crate::Result;
+use crate::{Job, Result};
 
 pub(super) struct Scorer<'a> {
     pub cpu: Cpu,

@@ -8,11 +8,12 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use crate::Job;
+use morris_tb_core::table::{Detail, Label};
+
 use crate::index::Index;
 use crate::solve::{Build, Built, Plan, Scope};
-use crate::store::{Detail, Folder, GUIDES_FOLDER, Label};
-use crate::{Error, Result, Subspace};
+use crate::store::{Folder, GUIDES_FOLDER};
+use crate::{Error, Job, Result, Subspace};
 
 const MOST_MEN: usize = 10;
 /// Together they have at most this part of the entries that the pack covers.

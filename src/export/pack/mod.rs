@@ -16,20 +16,19 @@ use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{
     CONTENTS_FILE, Contents, Frame, Listed, PackFile, Parities, file_name,
 };
+use morris_tb_core::table::{Detail, Table};
 use serde::Serialize;
 
-pub(crate) use self::choose::counts_of;
-pub(crate) use self::outcomes::Outcomes;
 use self::train::Training;
-use crate::Job;
 use crate::index::Index;
-use crate::parallel;
 use crate::solve::Scope;
 use crate::store::disk::make_with_room;
 use crate::store::receipts::Receipts;
-use crate::store::{Catalogue, Detail, Folder, Lock, PACK_LOCK, Table};
-use crate::verify::Manifest;
-use crate::{Error, Game, Result, Subspace};
+use crate::store::{Catalogue, Folder, Lock, Manifest, PACK_LOCK};
+use crate::{Error, Game, Job, Result, Subspace, parallel};
+
+pub(crate) use self::choose::counts_of;
+pub(crate) use self::outcomes::Outcomes;
 
 /// The stored entries that one core packs in a second, training included.
 const ENTRIES_A_SECOND: f64 = 4e6;

@@ -3,13 +3,12 @@
 use morris_tb_core::Cpu;
 use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{PackFile, Parities, SHARD};
+use morris_tb_core::table::{OUTCOME_BLOCK, Table, code};
 use rayon::prelude::*;
 
-use crate::Job;
-use crate::Result;
 use crate::game::PointSet;
 use crate::index::{Index, Layout, Men};
-use crate::store::{OUTCOME_BLOCK, Table, code};
+use crate::{Job, Result};
 
 /// A pack's file, held against a table.
 pub(crate) struct Comparison {

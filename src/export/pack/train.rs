@@ -12,8 +12,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::outcomes::{Entry, Outcomes};
-use crate::Job;
-use crate::Result;
+use crate::{Job, Result};
 
 const MOST_BANKS: usize = 4;
 /// A table gets one bank at this size, and twice as many at four times the size.

@@ -17,15 +17,15 @@ mod x86;
 
 use morris_tb_core::Cpu;
 use morris_tb_core::instructions::Set;
+use morris_tb_core::table::{Detail, Span};
+
+use self::word::Word;
+use scalar::Plain;
 
 pub(super) use moves::{LinkedRow, MOST_LINKS, MoveKernel, Moves};
 pub(super) use prefetch::{prefetch_pages, prefetch_start};
 pub(super) use simd::{MOST_GROUPS, Shuffle, Simd, transpose};
 pub(super) use step_list::{Step, StepList};
-
-use self::word::Word;
-use crate::store::{Detail, Span};
-use scalar::Plain;
 
 /// Work that is written once for vectors of any width.
 pub(super) trait Job<W: Word> {

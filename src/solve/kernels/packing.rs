@@ -1,8 +1,9 @@
 //! Between worths in bytes and the blocks of a table.
 
+use morris_tb_core::table::{Detail, Span, code};
+
 use crate::game::Outcome;
 use crate::solve::kernels::word::Word;
-use crate::store::{Detail, Span, code};
 
 /// A shuffle of eight bytes.
 pub trait ShuffleEight: Copy {

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
+use morris_tb_core::table::Detail;
+
 use crate::game::{Outcome, Value};
 use crate::index::LANES;
 use crate::solve::runtime::pages::Shareable;
-use crate::store::Detail;
 
 /// A word for each symmetry.
 pub(crate) type Bundle<W> = [W; LANES];
@@ -128,7 +129,7 @@ mod tests {
 
     #[test]
     fn waits_grow_by_a_ply_and_end_in_a_draw() {
-        let worth = |outcome, wait| u8::of(crate::store::stored_wait(outcome, wait));
+        let worth = |outcome, wait| u8::of(morris_tb_core::table::stored_wait(outcome, wait));
         for wait in 0..125 {
             assert_eq!(worth(Outcome::Loss, wait).parent_by_waits(), worth(Outcome::Win, wait + 1));
             assert_eq!(worth(Outcome::Win, wait).parent_by_waits(), worth(Outcome::Loss, wait + 1));

@@ -19,7 +19,6 @@
 use std::ops::RangeInclusive;
 
 use bytemuck::Zeroable;
-
 use morris_tb_core::game::graph::MOST_MILLS;
 
 use super::links::Link;

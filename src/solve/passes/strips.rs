@@ -39,7 +39,7 @@ pub(crate) fn in_file_order<C: Cell>(grid: &Grid) -> Vec<(&Band, Range<usize>)> 
 }
 
 /// What the other side's men of a row have in common with those of its neighbours in the order.
-type RowGroup = (usize, usize);
+type RowFamily = (usize, usize);
 
 /// The order in which passes work through rows.
 pub(crate) struct RowOrder<'a> {
@@ -48,7 +48,7 @@ pub(crate) struct RowOrder<'a> {
     sorted: Memo<(Shape, bool), SortedClasses>,
 }
 
-type SortedClasses = Arc<[(RowGroup, usize)]>;
+type SortedClasses = Arc<[(RowFamily, usize)]>;
 
 impl<'a> RowOrder<'a> {
     pub fn new(index: &'a Index) -> Self {
@@ -91,7 +91,7 @@ impl<'a> RowOrder<'a> {
     /// A batch takes as long as its row with the most links, so within a family the rows with like
     /// links come together. Rows differ most in their slides, and sliced batches are tall, so those
     /// want `large` families.
-    fn sort(&self, shape: Shape, large: bool) -> Arc<[(RowGroup, usize)]> {
+    fn sort(&self, shape: Shape, large: bool) -> Arc<[(RowFamily, usize)]> {
         let Index { rows: half, group, .. } = self.index;
         let board = self.index.game().board();
         let by_orbit = |men: PointSet| {
@@ -107,7 +107,7 @@ impl<'a> RowOrder<'a> {
         };
         let classes = half.classes(shape).list.iter();
         let mut keyed: Vec<_> = classes.map(|class| key(class.men)).zip(0..).collect();
-        keyed.sort_by(Ord::cmp);
+        keyed.sort();
         keyed.into_iter().map(|(key, class)| (key.0, class)).collect()
     }
 }

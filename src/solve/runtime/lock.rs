@@ -1,10 +1,10 @@
 //! Keeping two builds in one folder from solving the same unit.
 
-use crate::Result;
-use crate::game::Game;
-use crate::game::Subspace;
-use crate::store::{Folder, Lock};
 use morris_tb_core::game::graph;
+
+use crate::Result;
+use crate::game::{Game, Subspace};
+use crate::store::{Folder, Lock};
 
 /// The lock of a subspace's unit, or `None` while another build holds it.
 pub(crate) fn try_lock(folder: &Folder, game: &Game, subspace: Subspace) -> Result<Option<Lock>> {

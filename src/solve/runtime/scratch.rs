@@ -2,8 +2,7 @@
 
 use bytemuck::Pod;
 use morris_tb_core::instructions::LINE;
-
-use crate::store::Span;
+use morris_tb_core::table::Span;
 
 /// A thread's reusable memory.
 #[derive(Default)]

@@ -9,9 +9,7 @@ use morris_tb_core::Cpu;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::scratch::Buffers;
-use crate::Job;
-use crate::parallel;
-use crate::{Error, Result};
+use crate::{Error, Job, Result, parallel};
 
 /// A kind of work in a build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 
+use morris_tb_core::table::Detail;
+
 use crate::solve::kernels::Kernels;
 use crate::solve::kernels::word::Word;
-use crate::store::Detail;
 
 /// How a sheet holds worths, and how moves combine them.
 pub(crate) trait Cell: Send + Sync + 'static {

@@ -15,6 +15,8 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use morris_tb_core::game::graph;
+
 use super::retrograde::{Looping, Retrograde};
 use super::{Finish, Solver};
 use crate::Result;
@@ -29,7 +31,6 @@ use crate::solve::sheets::cell::Cell;
 use crate::solve::sheets::grid::Spot;
 use crate::solve::sheets::locator::Locator;
 use crate::solve::sheets::sheet::{Plane, Sheet};
-use morris_tb_core::game::graph;
 
 /// The slabs in which a plane that feeds itself is swept. Later ones see the earlier ones' news.
 const SLABS: usize = 16;

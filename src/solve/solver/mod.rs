@@ -11,29 +11,27 @@ use std::sync::{Arc, OnceLock};
 
 use morris_tb_core::Cpu;
 use morris_tb_core::game::graph::{self, Exit, MOST_MILLS, MoveKind};
+use morris_tb_core::table::{Detail, Table, stored_wait};
 
+use crate::game::{Outcome, PointSet, Subspace};
+use crate::index::{Index, LANES};
+use crate::memo::Memo;
+use crate::solve::kernels::word::{Row, Word};
 use crate::solve::passes::pass::{MoveLists, Pass, merge};
 use crate::solve::passes::steps::Action;
 use crate::solve::passes::strips::RowOrder;
 use crate::solve::plan::Plan;
 use crate::solve::runtime::pages::Pool;
 use crate::solve::runtime::unflushed::Unflushed;
+use crate::solve::runtime::workers::{Stage, Workers};
 use crate::solve::sheets::cache::SheetCache;
 use crate::solve::sheets::cell::{Bits, Cell};
 use crate::solve::sheets::grid::Grid;
 use crate::solve::sheets::locator::Locator;
 use crate::solve::sheets::sheet::{Plane, Sheet};
 use crate::solve::transfer::Transfer;
-
-use crate::Job;
-use crate::game::Subspace;
-use crate::game::{Outcome, PointSet};
-use crate::index::{Index, LANES};
-use crate::memo::Memo;
-use crate::solve::kernels::word::{Row, Word};
-use crate::solve::runtime::workers::{Stage, Workers};
-use crate::store::{Detail, Folder, Table, stored_wait};
-use crate::{Error, Result};
+use crate::store::Folder;
+use crate::{Error, Job, Result};
 
 /// The error for an input's file that is not there.
 pub(crate) fn unbuilt(file: &Path) -> Error {

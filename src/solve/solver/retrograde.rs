@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
+use morris_tb_core::table::Detail;
 use rayon::prelude::*;
 
 use crate::Result;
@@ -26,7 +27,6 @@ use crate::solve::sheets::grid::Spot;
 use crate::solve::sheets::locator::{Locator, Numbers};
 use crate::solve::sheets::shared::{Held, SharedPlane};
 use crate::solve::sheets::sheet::Plane;
-use crate::store::Detail;
 
 /// The changes that are followed together. Each step is done for all, so that their reads overlap.
 const GROUP: usize = 64;

@@ -9,6 +9,9 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use morris_tb_core::game::graph;
+use morris_tb_core::table::{Detail, stored_wait};
+
 use super::{Finish, Solver};
 use crate::game::Subspace;
 use crate::solve::kernels::word::Word;
@@ -18,9 +21,8 @@ use crate::solve::runtime::workers::{Stage, Workers};
 use crate::solve::sheets::cell::{Bits, Cell, Distance};
 use crate::solve::sheets::sheet::Sheet;
 use crate::solve::transfer::counts::Counts;
-use crate::store::{Detail, Lock, Writer, stored_wait};
+use crate::store::{Lock, TableWriter};
 use crate::{Error, Outcome, Result};
-use morris_tb_core::game::graph;
 
 /// How far past the first waiting unit to look for one that can start.
 const LOOK_AHEAD: usize = 256;
@@ -55,7 +57,7 @@ enum Message {
 
 /// A solved unit's files, which are finished while its lock is held.
 struct Unfinished {
-    writers: Vec<Writer>,
+    writers: Vec<TableWriter>,
     _lock: Lock,
 }
 
@@ -208,7 +210,7 @@ impl Solver<'_> {
         unit: &Unit,
         place: usize,
         inputs_below: usize,
-    ) -> Result<Option<Vec<Writer>>> {
+    ) -> Result<Option<Vec<TableWriter>>> {
         let outgrown = |below: usize| below > C::Word::TOO_LONG.into();
         if outgrown(inputs_below) {
             return Ok(None);
@@ -270,10 +272,12 @@ fn without_panic<T>(folder: &Path, work: impl FnOnce() -> Result<T>) -> Result<T
 
 #[cfg(test)]
 mod tests {
+    use morris_tb_core::table::Label;
+
     use super::*;
     use crate::Game;
     use crate::index::Index;
-    use crate::store::{Folder, Label};
+    use crate::store::Folder;
 
     #[test]
     fn a_panic_in_finishing_a_file_is_an_error_and_leaves_nothing() {
@@ -283,7 +287,7 @@ mod tests {
         std::fs::create_dir(folder.path()).unwrap();
         let subspace = Subspace::new(3, 3, 0, 0);
         let label = Label::new(&Index::new(&game), subspace, Detail::Outcomes);
-        let lacks_its_chunks = Writer::new(&folder, label, vec![0; 3], true).unwrap();
+        let lacks_its_chunks = TableWriter::new(&folder, label, vec![0; 3], true).unwrap();
         let lock = try_lock(&folder, &game, subspace).unwrap().unwrap();
         let job = crate::Job::new();
         let workers = Workers::new(crate::solve::Cpu::all()[0], &job).unwrap();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use morris_tb_core::Cpu;
+use morris_tb_core::table::{Detail, code, stored_wait};
 
 use crate::Result;
 use crate::game::{Outcome, Value};
@@ -12,7 +13,6 @@ use crate::solve::passes::strips;
 use crate::solve::runtime::workers::{Stage, Workers};
 use crate::solve::sheets::cell::{Bits, Cell};
 use crate::solve::sheets::sheet::Sheet;
-use crate::store::{Detail, code, stored_wait};
 
 /// Counts of arrangements, as the headers of a table's files hold them.
 #[derive(Default)]

@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use morris_tb_core::Cpu;
+use morris_tb_core::table::{CHUNK, Detail, Label, SPAN, Span, Table, derived};
 
 use self::counts::Counts;
 use self::gather::gather;
@@ -22,7 +23,7 @@ use crate::solve::runtime::workers::{Stage, Workers};
 use crate::solve::sheets::cell::{Bits, Cell};
 use crate::solve::sheets::grid::{Band, lane_twist};
 use crate::solve::sheets::sheet::Sheet;
-use crate::store::{CHUNK, Detail, Folder, Label, SPAN, Span, Table, Writer, derived};
+use crate::store::{Folder, TableWriter};
 
 /// The strips that are loaded from one mapping of a file, whose pages count as the build's memory.
 const STRIPS_A_MAPPING: usize = 64;
@@ -178,16 +179,16 @@ impl<'a> Transfer<'a> {
         folder: &Folder,
         sheet: &Sheet<C>,
         counts: &Counts,
-    ) -> Result<Vec<Writer>> {
+    ) -> Result<Vec<TableWriter>> {
         let index = self.index;
         let grid = sheet.grid();
         let writer = |detail| {
             let label = Label::new(index, grid.subspace, detail);
             let stored = !derived(index, grid.subspace, detail, counts.outcomes);
-            Writer::new(folder, label, counts.in_header(detail), stored)
+            TableWriter::new(folder, label, counts.in_header(detail), stored)
         };
         let files = index.kind().written_detail(C::DETAIL).files();
-        let writers: Vec<Writer> = files.map(writer).collect::<Result<_>>()?;
+        let writers: Vec<TableWriter> = files.map(writer).collect::<Result<_>>()?;
         let stored: Vec<_> = writers.iter().filter(|writer| writer.chunks() > 0).collect();
         // Distances are stored only beside outcomes.
         let detail = if stored.len() == 2 { Detail::Distances } else { Detail::Outcomes };

@@ -13,8 +13,7 @@ use super::cell::Cell;
 use super::columns::{ColumnMove, Columns, PIECE, Pair, Pairs};
 use super::lanes::{Block, Join, LANES};
 use super::sheet::Sheet;
-use crate::game::Subspace;
-use crate::game::{Point, PointSet};
+use crate::game::{Point, PointSet, Subspace};
 use crate::index::Shape;
 use crate::verify::referee::Referee;
 

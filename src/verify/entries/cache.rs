@@ -4,10 +4,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
+use morris_tb_core::table::Detail;
+
 use super::cell::Cell;
 use super::sheet::{Sheet, Spares};
 use crate::game::Subspace;
-use crate::store::Detail;
 
 /// The worth of moving into a subspace, and then taking so many men in the best way.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

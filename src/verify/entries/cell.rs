@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use morris_tb_core::Cpu;
+use morris_tb_core::table::{Detail, Span, code};
 
 use super::lanes::{Join, Split};
 use crate::game::{Outcome, Value};
-use crate::store::{Detail, Span, code};
 
 /// What a position is worth to the side that moves into it.
 ///

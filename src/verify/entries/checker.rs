@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use morris_tb_core::Cpu;
+use morris_tb_core::table::{Detail, Table};
 
 use super::batch::{Batch, Targets};
 use super::cache::{Key, SheetCache};
@@ -12,16 +13,12 @@ use super::grouping::{Group, groups};
 use super::lanes::{Block, LANES, Split};
 use super::sheet::Sheet;
 use super::stored::Stored;
-use crate::Job;
-use crate::game::Outcome;
-use crate::game::Subspace;
+use crate::game::{Outcome, Subspace};
 use crate::index::Index;
-use crate::parallel;
-use crate::store::{Detail, Table};
 use crate::verify::Mismatch;
 use crate::verify::headers::Headers;
 use crate::verify::referee::{Referee, Way};
-use crate::{Error, Result};
+use crate::{Error, Job, Result, parallel};
 
 pub(super) struct Checker<'a, C: Cell> {
     pub index: &'a Index,

@@ -16,17 +16,16 @@ use std::time::Instant;
 
 use morris_tb_core::Cpu;
 use morris_tb_core::answers::Valuation;
+use morris_tb_core::table::{Detail, Table};
 
 use super::headers::Headers;
 use super::{Manifest, Verified, Verifier, WrongValue};
-use crate::Job;
-use crate::game::Subspace;
-use crate::game::Value;
+use crate::game::{Subspace, Value};
 use crate::memory::available_memory;
+use crate::store::Check;
 use crate::store::receipts::Receipts;
-use crate::store::{Check, Detail, Table};
 use crate::words::size;
-use crate::{Error, Result};
+use crate::{Error, Job, Result};
 use cache::{Key, SheetCache};
 use cell::Cell;
 use checker::{Checker, keys};

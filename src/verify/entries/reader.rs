@@ -2,9 +2,11 @@
 
 use std::sync::OnceLock;
 
+use morris_tb_core::table::{CHUNK, Detail, SPAN, Span, Table};
+
 use super::cell::Cell;
 use crate::Result;
-use crate::store::{CHUNK, Check, Detail, SPAN, Span, Table};
+use crate::store::Check;
 
 /// What the readers of one table share.
 pub(super) struct Reading<'a> {

@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
+use morris_tb_core::table::{Detail, Table, code, read_wait};
+
 use super::cell::Cell;
 use super::columns::Columns;
 use super::reader::{Reader, Reading};
 use super::sheet::{Sheet, Strip};
-use crate::Job;
-use crate::Result;
 use crate::game::Value;
 use crate::index::Index;
-use crate::parallel;
-use crate::store::{Detail, Table, code, read_wait};
 use crate::verify::Mismatch;
+use crate::{Job, Result, parallel};
 
 pub(super) struct Stored<'a> {
     pub index: &'a Index,

@@ -4,8 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::images::Images;
-use crate::game::Outcome;
-use crate::game::Subspace;
+use crate::game::{Outcome, Subspace};
 use crate::index::Index;
 use crate::memory::available_memory;
 use crate::{Error, Result};

@@ -15,8 +15,7 @@ use rayon::prelude::*;
 
 use super::Proved;
 use super::referee::{Referee, beaten};
-use crate::game::Subspace;
-use crate::game::{History, Outcome, Position};
+use crate::game::{History, Outcome, Position, Subspace};
 use crate::{Error, Job, Result, Tables};
 use bounds::{Bounds, Key};
 use images::{Images, Powers};

@@ -10,10 +10,9 @@ mod model;
 
 use std::sync::LazyLock;
 
+use super::OUTCOME_BLOCK;
 use ans::{CODERS, MOST_BYTES, Reader, Writer};
 use model::{Context, Decoding, Encoding};
-
-use super::OUTCOME_BLOCK;
 
 const BLOCK: usize = OUTCOME_BLOCK / 4;
 const SEGMENT: usize = 16;
@@ -116,10 +115,17 @@ pub fn encode(block: &[u8], out: &mut Vec<u8>) {
     out.extend_from_slice(writer.finish());
 }
 
-/// Fills `block` with the start of the content, or all of it if it is `whole`. `None` if the code
-/// shows that it is not one of such a block.
+/// How much of a block is decoded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Start,
+    Whole,
+}
+
+/// Fills `block` with the start of the content, or all of it. `None` if the code shows that it is
+/// not one of such a block.
 #[inline(never)]
-pub(super) fn decode(code: &[u8], block: &mut [u8], whole: bool) -> Option<()> {
+pub(super) fn decode(code: &[u8], block: &mut [u8], extent: Extent) -> Option<()> {
     let (&first, code) = code.split_first()?;
     if code.is_empty() {
         block.fill(first);
@@ -157,7 +163,7 @@ pub(super) fn decode(code: &[u8], block: &mut [u8], whole: bool) -> Option<()> {
         }
     }
     block.copy_from_slice(window.get(REACH..REACH + block.len())?);
-    (!whole || reader.ended()).then_some(())
+    (extent == Extent::Start || reader.ended()).then_some(())
 }
 
 #[cfg(test)]
@@ -189,10 +195,10 @@ mod tests {
             let mut code = Vec::new();
             encode(&block, &mut code);
             let mut found = vec![0; block.len()];
-            assert_eq!(decode(&code, &mut found, true), Some(()));
+            assert_eq!(decode(&code, &mut found, Extent::Whole), Some(()));
             assert_eq!(found, block);
             let mut start = vec![0; block.len() / 3];
-            assert_eq!(decode(&code, &mut start, false), Some(()));
+            assert_eq!(decode(&code, &mut start, Extent::Start), Some(()));
             assert!(block.starts_with(&start));
         }
     }
@@ -202,7 +208,7 @@ mod tests {
         let mut random = generator(2, 0);
         for length in (0..3 * MOST_BYTES).step_by(5) {
             let code: Vec<u8> = (0..length).map(|_| random.random()).collect();
-            assert_eq!(decode(&code, &mut [0; BLOCK], true), None);
+            assert_eq!(decode(&code, &mut [0; BLOCK], Extent::Whole), None);
         }
     }
 }

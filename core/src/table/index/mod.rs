@@ -10,13 +10,13 @@ mod split;
 
 use std::sync::{Arc, OnceLock};
 
-pub use group::{Group, LANES, Twist, Twists};
-pub use half::{Class, Half, Men, Shape};
-pub use layout::{Layout, Run};
-
 use crate::game::{Game, MAX_POINTS, Position, Subspace};
 use crate::memo::Memo;
 use crate::table::TableKind;
+
+pub use group::{Group, LANES, Twist, Twists};
+pub use half::{Class, Half, Men, Shape};
+pub use layout::{Layout, Run};
 
 /// A perfect index: each subspace's positions, up to symmetry, are numbered without gaps.
 ///

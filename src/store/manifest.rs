@@ -8,10 +8,11 @@ use std::io::ErrorKind;
 use std::str::FromStr;
 use std::{fmt, fs};
 
-use crate::game::Game;
-use crate::game::Subspace;
+use morris_tb_core::table::{ContentHash, Detail, TableFile};
+
+use super::{FileKind, Folder, MANIFEST_FILE};
+use crate::game::{Game, Subspace};
 use crate::index::Index;
-use crate::store::{ContentHash, Detail, Folder, Kind, MANIFEST_FILE, TableFile};
 use crate::words::{quoted, without_byte_order_mark};
 use crate::{Error, Result};
 
@@ -89,7 +90,7 @@ impl Manifest {
         self.hashes.len()
     }
 
-    pub(super) fn check_rules(&self, index: &Index) -> Result<()> {
+    pub(crate) fn check_rules(&self, index: &Index) -> Result<()> {
         if self.identity != index.kind().identity(index.game()) {
             return Err(Error::input("the manifest is of other rules"));
         }
@@ -110,11 +111,11 @@ impl Manifest {
     }
 
     /// Whether it lists the file with another hash.
-    pub(super) fn contradicts(&self, file: &TableFile) -> bool {
+    pub(crate) fn contradicts(&self, file: &TableFile) -> bool {
         self.get(file.label().subspace, file.label().detail).is_some_and(|hash| hash != file.hash())
     }
 
-    pub(super) fn listed(&self) -> impl Iterator<Item = (Subspace, Detail)> {
+    pub(crate) fn listed(&self) -> impl Iterator<Item = (Subspace, Detail)> {
         self.hashes.keys().copied()
     }
 
@@ -122,7 +123,7 @@ impl Manifest {
         self.hashes.retain(|&(_, detail), _| detail == Detail::Outcomes);
     }
 
-    pub(super) fn get(&self, subspace: Subspace, detail: Detail) -> Option<ContentHash> {
+    pub(crate) fn get(&self, subspace: Subspace, detail: Detail) -> Option<ContentHash> {
         self.hashes.get(&(subspace, detail)).copied()
     }
 
@@ -168,7 +169,7 @@ impl FromStr for Manifest {
             let unreadable = || fault("is no table's name and hash");
             let (kind, hash) = entry(line).ok_or_else(unreadable)?;
             let file = kind.table_file().ok_or_else(unreadable)?;
-            manifest.has_waits |= matches!(kind, Kind::Waits(_));
+            manifest.has_waits |= matches!(kind, FileKind::Waits(_));
             if manifest.hashes.insert(file, hash).is_some() {
                 return Err(fault("repeats a file"));
             }
@@ -177,10 +178,10 @@ impl FromStr for Manifest {
     }
 }
 
-fn entry(line: &str) -> Option<(Kind, ContentHash)> {
+fn entry(line: &str) -> Option<(FileKind, ContentHash)> {
     let (name, hash) = line.trim().split_once(char::is_whitespace)?;
     let hash = ContentHash(blake3::Hash::from_hex(hash.trim()).ok()?.into());
-    Some((Kind::named(name)?, hash))
+    Some((FileKind::named(name)?, hash))
 }
 
 #[cfg(test)]

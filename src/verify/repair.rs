@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use morris_tb_core::game::graph;
 use morris_tb_core::table::pack::CONTENTS_FILE;
+use morris_tb_core::table::{Detail, Label, TableKind};
 
-use crate::Job;
+use super::{Manifest, PackVerifier, Verifier};
 use crate::export::pack::{Packer, readable_index};
 use crate::index::Index;
 use crate::solve::{Build, Plan, Scope};
-use crate::store::{Detail, Folder, Kind, Label, MANIFEST_FILE, TableKind, with_room_for};
-use crate::verify::{Manifest, PackVerifier, Verifier};
-use crate::{Error, Game, Result, Subspace};
+use crate::store::{FileKind, Folder, MANIFEST_FILE, with_room_for};
+use crate::{Error, Game, Job, Result, Subspace};
 
 /// The faults of one rule set's folder: in its tables, those of every move limit, and its pack.
 #[derive(Debug)]
@@ -56,7 +56,7 @@ impl Repair {
                 has_damaged_manifest: false,
             };
             for fault in verifier.quick(known.as_ref(), job)?.faults() {
-                match Kind::of(Path::new(&fault.file)).and_then(Kind::table_file) {
+                match FileKind::of(Path::new(&fault.file)).and_then(FileKind::table_file) {
                     Some(file) => set.files.push(file),
                     None => set.has_damaged_manifest = true,
                 }
