@@ -19,9 +19,10 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-pub use crate::draft::Draft;
-use crate::store::{Kind, is_for_tables};
+use crate::store::{FileKind, is_for_tables};
 use crate::{Error, Result};
+
+pub use crate::draft::Draft;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -90,7 +91,9 @@ impl Files {
     }
 
     fn add_input(&mut self, input: Place) -> Result<()> {
-        self.outputs.iter().try_for_each(|output| keep_apart(&input, output))?;
+        for output in &self.outputs {
+            keep_apart(&input, output)?;
+        }
         if !self.inputs.contains(&input) {
             self.inputs.push(input);
         }
@@ -98,7 +101,9 @@ impl Files {
     }
 
     fn add_output(&mut self, output: Place) -> Result<Output> {
-        self.inputs.iter().try_for_each(|input| keep_apart(input, &output))?;
+        for input in &self.inputs {
+            keep_apart(input, &output)?;
+        }
         self.outputs.push(output.clone());
         Ok(Output(output))
     }
@@ -110,11 +115,11 @@ fn is_table(path: &Path) -> bool {
     // Some file systems take no notice of case.
     let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
     let name = Path::new(&name);
-    match Kind::of(name) {
+    match FileKind::of(name) {
         // Elsewhere, these names are the user's.
-        Some(Kind::Manifest | Kind::Variant) => path.parent().is_some_and(is_for_tables),
+        Some(FileKind::Manifest | FileKind::Variant) => path.parent().is_some_and(is_for_tables),
         Some(_) => true,
-        None => path.exists() && Kind::has_table_ending(name),
+        None => path.exists() && FileKind::has_table_ending(name),
     }
 }
 
@@ -130,17 +135,19 @@ fn try_writing(path: &Path) -> io::Result<()> {
 }
 
 fn keep_apart(input: &Place, output: &Place) -> Result<()> {
-    match input.is_same_file(output) {
-        true => Err(clash(output, input, "both the input and the output")),
-        false => Ok(()),
+    if input.is_same_file(output) {
+        Err(clash(output, input, "both the input and the output"))
+    } else {
+        Ok(())
     }
 }
 
 fn clash(place: &Place, other: &Place, roles: &str) -> Error {
     let name = place.name().display();
-    Error::input(match place == other {
-        true => format!("{name} would be {roles}"),
-        false => format!("{name} is the same file as {}, {roles}", other.name().display()),
+    Error::input(if place == other {
+        format!("{name} would be {roles}")
+    } else {
+        format!("{name} is the same file as {}, {roles}", other.name().display())
     })
 }
 

@@ -5,17 +5,17 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use morris_tb_core::game::graph;
+use morris_tb_core::table::{Label, Table, TableFile, TableKind};
 use serde::Serialize;
 
-use crate::Job;
 use crate::draft::Draft;
 use crate::index::Index;
 use crate::probe::Detail;
-use crate::solve::{Scope, inputs};
+use crate::solve::Scope;
 use crate::store::disk::make_with_room;
-use crate::store::{Check, Folder, Label, Table, TableFile};
-use crate::verify::Manifest;
-use crate::{Error, Game, Result, Subspace};
+use crate::store::{Check, Folder, Manifest};
+use crate::{Error, Game, Job, Result, Subspace};
 
 /// Some of a folder's files, chosen to work on their own.
 pub struct Part {
@@ -84,9 +84,9 @@ impl Part {
     }
 
     /// Copies it into the folder of tables `root`, with a variant file and a manifest. Every file is
-    /// checked, and a sound one of the same values that is there already stays. `progress` gets the
-    /// bytes as they are done.
-    pub fn copy(&self, root: &Path, stop: &Job, progress: impl Fn(u64)) -> Result<Copied> {
+    /// checked, and a sound one of the same values that is there already stays. Its progress is in bytes.
+    pub fn copy(&self, root: &Path, job: &Job) -> Result<Copied> {
+        job.begin(self.bytes(), "bytes");
         let rule_set = self.sets[0].source.elsewhere(root, &self.sets[0].index)?;
         let mut copied = Copied {
             folder: rule_set.path().display().to_string(),
@@ -95,7 +95,7 @@ impl Part {
             ..Copied::default()
         };
         for set in self.sets.iter().filter(|set| !set.tables.is_empty()) {
-            set.copy(root, stop, &progress, &mut copied)?;
+            set.copy(root, job, &mut copied)?;
         }
         rule_set.write_variant(&self.game)?;
         Ok(copied)
@@ -117,9 +117,8 @@ impl TableSet {
                 Error::Missing(format!("a derived table needs {subspace}, which the folder lacks"))
             };
             let table = source.table(&index, subspace, detail)?.ok_or_else(lack)?;
-            let derives = if index.limits().is_some() { Detail::Outcomes } else { table.detail() };
-            if !table.stored(derives) {
-                open.extend(inputs(index.game(), subspace));
+            if !table.stored(index.kind().input_detail(table.detail())) {
+                open.extend(graph::inputs(index.game(), subspace));
             }
             tables.insert(place, table);
         }
@@ -130,24 +129,15 @@ impl TableSet {
         self.tables.iter().flat_map(Table::files)
     }
 
-    fn copy(
-        &self,
-        root: &Path,
-        stop: &Job,
-        progress: &dyn Fn(u64),
-        copied: &mut Copied,
-    ) -> Result<()> {
+    fn copy(&self, root: &Path, job: &Job, copied: &mut Copied) -> Result<()> {
         let target = self.source.elsewhere(root, &self.index)?;
         let path = |label: &Label| target.path_of(label.subspace, label.detail);
         let (there, new): (Vec<_>, Vec<_>) =
             self.files().partition(|file| path(file.label()).exists());
-        if self.index.limits().is_none() {
+        if self.index.kind() == TableKind::Ordinary {
             let differs = |file: &&TableFile| {
-                target
-                    .file(*file.label())
-                    .ok()
-                    .flatten()
-                    .is_none_or(|old| old.hash() != file.hash())
+                let old = target.file(*file.label());
+                !matches!(old, Ok(Some(old)) if old.hash() == file.hash())
             };
             Manifest::check_known(self.index.game(), there.into_iter().filter(differs))?;
         }
@@ -161,7 +151,7 @@ impl TableSet {
             Err(error) => return Err(error),
         };
         for file in self.files() {
-            stop.go_on()?;
+            job.go_on()?;
             let label = file.label();
             if target.has_same(file) {
                 copied.skipped += 1;
@@ -171,7 +161,7 @@ impl TableSet {
                 copied.files += 1;
             }
             manifest.insert(label.subspace, label.detail, file.hash());
-            progress(file.size());
+            job.advance(file.size());
         }
         manifest.write_to(&target)
     }

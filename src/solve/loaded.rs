@@ -3,19 +3,18 @@
 use std::path::Path;
 
 use morris_tb_core::Cpu;
-
 use morris_tb_core::instructions::prefetch;
+use morris_tb_core::table::Detail;
 
-use super::cell::Distance;
 use super::kernels::Kernels;
-use super::locator::Locator;
+use super::kernels::word::Word;
 use super::plan::{Plan, Scope};
+use super::sheets::cell::Distance;
+use super::sheets::locator::Locator;
 use super::solver::Solver;
-use super::word::Word;
-use crate::Job;
 use crate::index::Men;
-use crate::store::{Detail, Folder};
-use crate::{Game, Result, Subspace, Value};
+use crate::store::Folder;
+use crate::{Game, Job, Result, Subspace, Value};
 
 /// Gives the values of many arrangements, whose reads then overlap.
 pub(crate) type Lookup<'a> = &'a (dyn Fn(&[Men]) -> Vec<Value> + Sync);
@@ -25,13 +24,13 @@ pub(crate) fn with_loaded<T>(
     game: &Game,
     root: &Path,
     subspace: Subspace,
-    stop: &Job,
+    job: &Job,
     work: &dyn Fn(Lookup) -> Result<T>,
 ) -> Result<T> {
     let plan =
         Plan::new(game, Scope { only: Some(subspace), ..Scope::default() }, Detail::Distances)?;
     let folder = Folder::new(root, &plan.index)?;
-    let solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, stop)?;
+    let solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, job)?;
     let mut longest = 0;
     for read in plan.units[0].inputs.iter().chain([&subspace]) {
         let table = folder.table(&plan.index, *read, Detail::Distances)?;

@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 
 use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{Listed, PackFile};
+use morris_tb_core::table::{Detail, Label, Table, TableFile, TableKind, folder_name};
 
-use super::{
-    Catalogue, Check, Detail, Label, Table, TableFile, VARIANT_FILE, extension, folder_name,
-    rule_set_name,
-};
+use super::{Catalogue, Check, VARIANT_FILE};
 use crate::draft::Draft;
 use crate::game::Subspace;
 use crate::index::Index;
@@ -21,19 +19,17 @@ use crate::{Error, Game, Result};
 pub(crate) struct Folder {
     files: MappedFiles,
     name: String,
-    /// By detail.
-    extensions: [&'static str; 2],
+    kind: TableKind,
     path: PathBuf,
 }
 
 impl Folder {
     /// The folder of an index's tables inside `root`, which may be their rule set's own folder.
     pub fn new(root: &Path, index: &Index) -> Result<Self> {
-        let files = MappedFiles::holding(root, &rule_set_name(index.game()))?;
+        let files = MappedFiles::holding(root, &index.game().rule_set_name())?;
         let name = folder_name(index);
-        let extensions =
-            [Detail::Outcomes, Detail::Distances].map(|detail| extension(index, detail));
-        Ok(Self { path: files.path(&name), files, name, extensions })
+
+        Ok(Self { path: files.path(&name), files, name, kind: index.kind() })
     }
 
     /// The folder of the same tables inside `root`, which must be another.
@@ -61,7 +57,7 @@ impl Folder {
     }
 
     pub fn path_of(&self, subspace: Subspace, detail: Detail) -> PathBuf {
-        self.path.join(format!("{subspace}.{}", self.extensions[detail as usize]))
+        self.path.join(format!("{subspace}.{}", self.kind.extension(detail)))
     }
 
     /// One file, or `None` if there is none of that name.

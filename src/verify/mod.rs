@@ -6,44 +6,53 @@
 
 mod absent;
 mod entries;
+mod folder;
 mod headers;
-mod manifest;
+
 mod pack;
 mod proof;
 mod quick;
 mod referee;
+mod repair;
 mod reports;
 mod sample;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use entries::Report;
-pub use manifest::Manifest;
-pub use pack::{PackReport, PackVerifier};
-pub use proof::{Proof, prove, prove_observed};
-pub use quick::Audit;
-pub use reports::{Audited, Checks, DamagedFile, Proved, Sampled, Verified, WrongValue};
-pub use sample::Sample;
+use morris_tb_core::game::graph;
+use morris_tb_core::table::{Detail, TableKind, with_limits};
 
-use crate::game::Subspace;
-use crate::game::{Game, Position, Value};
+use crate::game::{Game, Position, Subspace, Value};
 use crate::index::Index;
-use crate::solve::{Scope, members};
-use crate::store::{Detail, Folder, Kind, limit_name, with_limits};
+use crate::solve::Scope;
+use crate::store::{FileKind, Folder};
 use crate::{Error, Result};
 use referee::Referee;
+
+pub use folder::{Depth, FolderOptions, FolderVerifier};
+
+pub use pack::PackVerifier;
+pub use proof::prove;
+pub use repair::Repair;
+
+pub use reports::{
+    Audited, Checks, DamagedFile, Finding, PackReport, Proved, Sampled, Verified, WrongValue,
+};
+
+pub use crate::store::Manifest;
 
 /// Checks one rule set's tables, on the threads of rayon's global pool.
 ///
 /// ```
-/// use morris_tb::{Game, Value, probe::Detail, solve::{Build, Plan, Scope}, verify::Verifier};
+/// use morris_tb::{Game, Job, Value, probe::Detail, solve::{Build, Plan, Scope}, verify::Verifier};
 ///
-/// let (game, folder) = (Game::named("three")?, tempfile::tempdir().unwrap());
-/// Build::new(Plan::new(&game, Scope::default(), Detail::Distances)?, folder.path())?.run()?;
-/// let report = Verifier::new(&game, folder.path())?.run()?;
+/// let game = Game::named("three")?;
+/// let folder = tempfile::tempdir().unwrap();
+/// Build::new(Plan::new(&game, Scope::default(), Detail::Distances)?, folder.path())?.run(&Job::new())?;
+/// let report = Verifier::new(&game, folder.path())?.run(&Job::new())?;
 /// assert!(report.passed());
-/// assert_eq!(report.start, Some(Value::win(9)));
+/// assert_eq!(report.start.0, Some(Value::win(9)));
 /// # Ok::<(), morris_tb::Error>(())
 /// ```
 #[derive(Debug)]
@@ -53,34 +62,22 @@ pub struct Verifier {
     folder: Folder,
     /// Those to check: at first, all that have a file.
     subspaces: Vec<Subspace>,
-    /// The part of the folder that is checked, unless it is the whole.
-    part: Option<Vec<Subspace>>,
+    /// The subspaces that were asked for, unless the whole folder was.
+    chosen: Option<Vec<Subspace>>,
     /// Files that must be there, beside those that the folder's own manifest lists.
     expected: Option<Manifest>,
     memory: Option<u64>,
     resume: bool,
 }
 
-/// What a running check tells its caller, from any thread.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event {
-    /// Work on a table begins.
-    Started(Subspace),
-    /// So many more entries have been dealt with.
-    Advanced(u64),
-}
-
 /// A position whose value does not follow from its moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Wrong {
-    /// The position.
-    pub position: Position,
+struct Mismatch {
+    position: Position,
     /// What its table says.
-    pub stored: Value,
+    stored: Value,
     /// What the tables say of its best move.
-    pub implied: Value,
+    implied: Value,
 }
 
 impl Verifier {
@@ -96,22 +93,22 @@ impl Verifier {
 
     /// A verifier for the game's tables if there are any, and then one for each move limit that has
     /// tables there. It is an error if there are none. A pack takes a [`PackVerifier`].
-    pub fn all(game: &Game, root: impl AsRef<Path>) -> Result<Vec<Self>> {
+    pub(crate) fn all(game: &Game, root: impl AsRef<Path>) -> Result<Vec<Self>> {
         let all = Self::present(game, root.as_ref())?;
         if all.is_empty() { Ok(vec![Self::new(game, root)?]) } else { Ok(all) }
     }
 
     /// The same, but there may be none.
-    pub fn present(game: &Game, root: &Path) -> Result<Vec<Self>> {
+    pub(crate) fn present(game: &Game, root: &Path) -> Result<Vec<Self>> {
         let ordinary = Self::of(Index::new(game), root)?;
         let catalogue = ordinary.folder.catalogue()?;
         let mut all = Vec::new();
-        if !ordinary.subspaces.is_empty() || catalogue.has(Kind::Manifest) {
+        if !ordinary.subspaces.is_empty() || catalogue.has(FileKind::Manifest) {
             all.push(ordinary);
         }
         for (&limits, inner) in catalogue.limits() {
             let limited = Self::of(Index::of_limit_tables(&with_limits(game, limits)?)?, root)?;
-            if !limited.subspaces.is_empty() || inner.has(Kind::Manifest) {
+            if !limited.subspaces.is_empty() || inner.has(FileKind::Manifest) {
                 all.push(limited);
             }
         }
@@ -125,13 +122,13 @@ impl Verifier {
             &catalogue.tables(Detail::Outcomes) | &catalogue.tables(Detail::Distances);
         let mut subspaces = Vec::from_iter(with_a_file);
         subspaces.sort_by_key(|subspace| (subspace.in_hand(), subspace.total()));
-        let referee = Referee::new(index.game(), index.limits().is_some());
+        let referee = Referee::new(index.game(), index.kind().has_waits());
         Ok(Self {
             index,
             referee,
             folder,
             subspaces,
-            part: None,
+            chosen: None,
             expected: None,
             memory: None,
             resume: true,
@@ -142,10 +139,16 @@ impl Verifier {
         if !self.subspaces.is_empty() {
             return Ok(self);
         }
-        Err(match self.index.limits() {
-            None => absent::no_tables(&self.folder.catalogue()?),
-            Some(_) => Error::Missing(format!("{} has no limit tables", self.folder().display())),
+        Err(match self.kind() {
+            TableKind::Ordinary => absent::no_tables(&self.folder.catalogue()?),
+            TableKind::Limit(_) => {
+                Error::Missing(format!("{} has no limit tables", self.folder().display()))
+            }
         })
+    }
+
+    pub(crate) fn kind(&self) -> TableKind {
+        self.index.kind()
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -154,7 +157,7 @@ impl Verifier {
 
     /// The name of its folder, such as `limit-100`, if it checks limit tables.
     pub fn limit(&self) -> Option<String> {
-        self.index.limits().map(limit_name)
+        self.kind().subfolder()
     }
 
     /// Checks only these tables. Those that their moves lead to are taken on trust.
@@ -171,14 +174,14 @@ impl Verifier {
         if scope == Scope::default() {
             return self;
         }
-        let chosen = Subspace::all(self.game()).into_iter().filter(|&s| scope.contains(s));
-        let part = chosen.flat_map(|subspace| members(self.game(), subspace)).collect();
-        self.narrowed(part)
+        let in_scope = Subspace::all(self.game()).into_iter().filter(|&s| scope.contains(s));
+        let chosen = in_scope.flat_map(|subspace| graph::members(self.game(), subspace)).collect();
+        self.narrowed(chosen)
     }
 
-    fn narrowed(mut self, part: Vec<Subspace>) -> Self {
-        self.subspaces.retain(|subspace| part.contains(subspace));
-        Self { part: Some(part), ..self }
+    fn narrowed(mut self, chosen: Vec<Subspace>) -> Self {
+        self.subspaces.retain(|subspace| chosen.contains(subspace));
+        Self { chosen: Some(chosen), ..self }
     }
 
     /// Treats a manifest as it does the folder's own: each file that it lists must be there.
@@ -197,21 +200,21 @@ impl Verifier {
     /// of the pack covers it.
     fn excuse_guides(&self, unchecked: &mut Vec<Subspace>) -> Result<()> {
         let guides = self.folder.catalogue()?.guides().unwrap_or_default();
-        if self.part.is_none() {
+        if self.chosen.is_none() {
             unchecked.retain(|subspace| !guides.contains(subspace));
         }
         Ok(())
     }
 
     /// The files of these manifests that are not there.
-    fn lost(&self, manifests: &[Manifest]) -> Vec<PathBuf> {
+    fn lost(&self, manifests: &[Manifest]) -> Vec<String> {
         let mut files = BTreeSet::from_iter(manifests.iter().flat_map(Manifest::listed));
-        if let Some(part) = &self.part {
-            files.retain(|(subspace, _)| part.contains(subspace));
+        if let Some(chosen) = &self.chosen {
+            files.retain(|(subspace, _)| chosen.contains(subspace));
         }
         let paths =
             files.into_iter().map(|(subspace, detail)| self.folder.path_of(subspace, detail));
-        paths.filter(|path| !path.exists()).collect()
+        paths.filter(|path| !path.exists()).map(|path| path.display().to_string()).collect()
     }
 
     /// Bounds the memory for values. With less, more tables are read twice.

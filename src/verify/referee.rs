@@ -1,9 +1,10 @@
 //! The rules, restated from nothing but a board's lines and mills and the rule switches.
 
-use crate::game::Subspace;
-use crate::game::{FullBoard, Game, MAX_POINTS, Outcome, Point, PointSet, Position};
-use crate::game::{Rules, Symmetry};
-use crate::store::Detail;
+use morris_tb_core::table::Detail;
+
+use crate::game::{
+    FullBoard, Game, MAX_POINTS, Outcome, Point, PointSet, Position, Rules, Subspace, Symmetry,
+};
 
 #[derive(Debug)]
 pub(super) struct Referee {
@@ -81,9 +82,10 @@ impl Referee {
     #[inline]
     pub fn reach(&self, subspace: Subspace, from: Point) -> PointSet {
         let hand_allows = self.rules.fly_in_hand || subspace.mover_hand == 0;
-        match self.rules.flying && hand_allows && subspace.mover_total() == 3 {
-            true => self.points - from,
-            false => self.neighbours[from.index()],
+        if self.rules.flying && hand_allows && subspace.mover_total() == 3 {
+            self.points - from
+        } else {
+            self.neighbours[from.index()]
         }
     }
 

@@ -1,10 +1,9 @@
 //! Between positions and the bytes of numpy arrays. `arrays.py` has the same layouts.
 
-use morris_tb::Job;
 use morris_tb::game::PointSet;
 use morris_tb::probe::{Detail, Resolver};
 use morris_tb::study::dataset::{Sampler, Source};
-use morris_tb::{Error, Game, Outcome, Position, Result, Tables, Value};
+use morris_tb::{Error, Game, Job, Outcome, Position, Result, Tables, Value};
 use rayon::prelude::*;
 
 const UNKNOWN: i8 = -2;
@@ -51,13 +50,10 @@ fn value_bytes(value: Option<Value>) -> [u8; 3] {
 }
 
 fn probe(tables: &Tables, positions: &[Position], plies: bool) -> Result<Vec<Option<Value>>> {
-    match plies {
-        true => tables.values(positions),
-        false => Ok(tables
-            .outcomes(positions)?
-            .into_iter()
-            .map(|known| known.map(Value::from))
-            .collect()),
+    if plies {
+        tables.values(positions)
+    } else {
+        Ok(tables.outcomes(positions)?.into_iter().map(|known| known.map(Value::from)).collect())
     }
 }
 
@@ -83,14 +79,14 @@ pub fn moves(
     boards: &[u8],
     hands: &[u8],
     plies: bool,
-    stop: &Job,
+    job: &Job,
 ) -> Result<Vec<u8>> {
     let game = tables.game();
     let hand = game.board().size();
     let numbered = Vec::from_iter((0u32..).zip(positions(game, boards, hands)?));
     let mut bytes = Vec::new();
     for round in numbered.chunks(ROUND) {
-        stop.go_on()?;
+        job.go_on()?;
         let each = |&(row, position): &(u32, Position)| {
             game.moves(&position).into_iter().map(move |mv| (row, (position, mv)))
         };
@@ -135,13 +131,13 @@ pub fn sample(
     count: usize,
     seed: u64,
     reachable: bool,
-    stop: &Job,
+    job: &Job,
 ) -> Result<Vec<u8>> {
     let source = if reachable { Source::Reachable } else { Source::All };
     let mut sampler = Sampler::new(tables, source, seed)?;
     let mut bytes = Vec::new();
     for first in (0..count).step_by(ROUND) {
-        stop.go_on()?;
+        job.go_on()?;
         let drawn = sampler.positions(ROUND.min(count - first));
         if drawn.is_empty() {
             break;

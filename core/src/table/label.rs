@@ -1,36 +1,17 @@
 //! The names of table files, and what follows from a name alone.
 
-use super::limit::{fixed_wait, identity, limit_name};
+use super::derived::is_fixed;
 use super::{Detail, ESCAPE, OUTCOME_BLOCK, SPAN, derivable};
 use crate::game::Subspace;
-use crate::game::{FullBoard, Game};
 use crate::table::index::Index;
-
-/// The name of a rule set's folder. It tells people the rules, and ends with their identity.
-pub fn rule_set_name(game: &Game) -> String {
-    let board = game.board();
-    let rules = game.rules();
-    let switches = [
-        (rules.flying, "flying-"),
-        (rules.lasker, "lasker-"),
-        (rules.take_from_mills, "takefrommills-"),
-        (rules.multiple_mills, "multiplemills-"),
-        (rules.full_board == FullBoard::Loss, "fullboardloss-"),
-        (rules.flies_only_after_placing(), "noflyinhand-"),
-    ];
-    let words: String = switches.iter().filter(|switch| switch.0).map(|switch| switch.1).collect();
-    format!("{}points-{}mills-{words}{:016x}", board.size(), board.mills().len(), game.identity())
-}
 
 /// The folder of an index's tables, as a source names it.
 pub fn folder_name(index: &Index) -> String {
-    let rule_set = rule_set_name(index.game());
-    index.limits().into_iter().fold(rule_set, |name, limits| name + "/" + &limit_name(limits))
-}
-
-/// The ending of the names of an index's files.
-pub fn extension(index: &Index, detail: Detail) -> &'static str {
-    if index.limits().is_some() && detail == Detail::Distances { "dtz" } else { detail.extension() }
+    let rule_set = index.game().rule_set_name();
+    match index.kind().subfolder() {
+        Some(inner) => format!("{rule_set}/{inner}"),
+        None => rule_set,
+    }
 }
 
 /// Which file is meant, and all that follows from that alone.
@@ -50,18 +31,16 @@ pub struct Label {
 
 impl Label {
     pub fn new(index: &Index, subspace: Subspace, detail: Detail) -> Self {
-        let has_no_waits = index.limits().is_some()
-            && detail == Detail::Distances
-            && fixed_wait(index.game(), subspace).is_some();
+        let kind = index.kind();
         Self {
-            identity: identity(index),
+            identity: kind.identity(index.game()),
             subspace,
             detail,
             entries: index.len(subspace),
             version: 1,
             arrangements: subspace.arrangements(index.game()),
-            derivable: has_no_waits || derivable(index, subspace),
-            extension: extension(index, detail),
+            derivable: is_fixed(index, subspace, detail) || derivable(index, subspace),
+            extension: kind.extension(detail),
         }
     }
 

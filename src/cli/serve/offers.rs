@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use crate::answers::BuildCost;
-use crate::folders;
-use crate::probe::Detail;
-use crate::solve::{Build, Plan, Scope};
-use crate::{Error, Game, Result, Subspace, Tables};
 use serde::Serialize;
+
+use crate::probe::Detail;
+use crate::solve::{Build, BuildCost, Plan, Scope};
+use crate::{Error, Game, Result, Subspace, Tables, folders};
 
 /// The most men in the smallest offer.
 const ENDGAME_MEN: usize = 9;

@@ -3,12 +3,11 @@
 use morris_tb_core::Cpu;
 use morris_tb_core::table::pack::Question;
 use morris_tb_core::table::pack::model::{Layers, Windows};
+use rayon::prelude::*;
 
 use super::outcomes::{Entry, Outcomes};
 use super::ribbon;
-use crate::Job;
-use crate::Result;
-use crate::parallel;
+use crate::{Job, Result};
 
 pub(super) struct Scorer<'a> {
     pub cpu: Cpu,
@@ -17,24 +16,23 @@ pub(super) struct Scorer<'a> {
     pub rows: &'a [u8],
 }
 
-/// The filter and the corrections of each shard.
+/// The filter and the corrections of each shard. The job advances by their entries.
 pub(super) fn ribbons(
     scorer: &Scorer,
     outcomes: &Outcomes,
-    stop: &Job,
-    progress: &(dyn Fn(u64) + Sync),
+    job: &Job,
 ) -> Result<Vec<[Vec<u8>; 2]>> {
     let encode = |number| {
-        stop.go_on()?;
+        job.go_on()?;
         let entries = outcomes.shard(number);
         let ribbons = scorer.cpu.run_wide(
             #[inline(always)]
             || shard(scorer, &entries),
         );
-        progress(entries.len() as u64);
+        job.advance(entries.len() as u64);
         Ok(ribbons)
     };
-    parallel::map(0..outcomes.shards(), encode)
+    (0..outcomes.shards()).into_par_iter().map(encode).collect()
 }
 
 #[inline(always)]

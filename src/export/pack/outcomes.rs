@@ -3,13 +3,12 @@
 use morris_tb_core::Cpu;
 use morris_tb_core::table::pack::model::Windows;
 use morris_tb_core::table::pack::{PackFile, Parities, SHARD};
+use morris_tb_core::table::{OUTCOME_BLOCK, Table, code};
+use rayon::prelude::*;
 
-use crate::Job;
-use crate::Result;
 use crate::game::PointSet;
 use crate::index::{Index, Layout, Men};
-use crate::parallel;
-use crate::store::{OUTCOME_BLOCK, Table, code};
+use crate::{Job, Result};
 
 /// A pack's file, held against a table.
 pub(crate) struct Comparison {
@@ -60,16 +59,17 @@ impl<'a> Outcomes<'a> {
     }
 
     /// Compares every stored entry with a pack's file.
-    pub fn compare(&self, file: &PackFile, windows: &Windows, stop: &Job) -> Result<Comparison> {
+    pub fn compare(&self, file: &PackFile, windows: &Windows, job: &Job) -> Result<Comparison> {
         let cpu = Cpu::detect()?;
         let compare = |shard| {
-            stop.go_on()?;
+            job.go_on()?;
             let entries = self.shard(shard);
             let wrong =
                 entries.iter().find(|e| code(file.outcome(cpu, windows, e.rank, e.men)) != e.code);
             Ok(Comparison { entries: entries.len() as u64, wrong: wrong.map(|entry| entry.men) })
         };
-        let shards = parallel::map(0..self.shards(), compare)?;
+        let shards: Vec<Comparison> =
+            (0..self.shards()).into_par_iter().map(compare).collect::<Result<_>>()?;
         Ok(Comparison {
             entries: shards.iter().map(|shard| shard.entries).sum(),
             wrong: shards.iter().find_map(|shard| shard.wrong),

@@ -12,8 +12,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::outcomes::{Entry, Outcomes};
-use crate::Job;
-use crate::Result;
+use crate::{Job, Result};
 
 const MOST_BANKS: usize = 4;
 /// A table gets one bank at this size, and twice as many at four times the size.
@@ -94,11 +93,11 @@ impl<'a> Training<'a> {
     }
 
     /// The finished model, in integers: its layers and its rows.
-    pub fn run(mut self, cpu: Cpu, outcomes: &Outcomes, stop: &Job) -> Result<(Layers, Vec<u8>)> {
+    pub fn run(mut self, cpu: Cpu, outcomes: &Outcomes, job: &Job) -> Result<(Layers, Vec<u8>)> {
         let rounds = self.lessons.div_ceil(ROUND);
         let mut round = Vec::new();
         for done in 0..rounds {
-            stop.go_on()?;
+            job.go_on()?;
             round.clear();
             while round.len() < ROUND {
                 round

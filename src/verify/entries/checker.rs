@@ -3,25 +3,22 @@
 use std::sync::Arc;
 
 use morris_tb_core::Cpu;
+use morris_tb_core::table::{Detail, Table};
 
 use super::batch::{Batch, Targets};
 use super::cache::{Key, SheetCache};
 use super::cell::Cell;
 use super::columns::Columns;
 use super::grouping::{Group, groups};
-use super::lanes::{Block, LANES, Part};
+use super::lanes::{Block, LANES, Split};
 use super::sheet::Sheet;
 use super::stored::Stored;
-use crate::Job;
-use crate::game::Outcome;
-use crate::game::Subspace;
+use crate::game::{Outcome, Subspace};
 use crate::index::Index;
-use crate::parallel;
-use crate::store::{Detail, Table};
-use crate::verify::Wrong;
+use crate::verify::Mismatch;
 use crate::verify::headers::Headers;
 use crate::verify::referee::{Referee, Way};
-use crate::{Error, Result};
+use crate::{Error, Job, Result, parallel};
 
 pub(super) struct Checker<'a, C: Cell> {
     pub index: &'a Index,
@@ -30,7 +27,7 @@ pub(super) struct Checker<'a, C: Cell> {
     pub columns: Columns<'a>,
     pub cache: SheetCache<C>,
     pub cpu: Cpu,
-    pub stop: &'a Job,
+    pub job: &'a Job,
 }
 
 /// By the number of men taken: the sheets that value a way's moves.
@@ -48,9 +45,9 @@ pub(super) fn keys(
 }
 
 impl<C: Cell> Checker<'_, C> {
-    /// Gives the table's first wrong entry. Wrong counts in a header are an error, and so is a
+    /// Gives the table's first wrong entry. Mismatch counts in a header are an error, and so is a
     /// wrong content hash of a file whose entries it compares.
-    pub fn check(&mut self, subspace: Subspace, detail: Detail) -> Result<Option<Wrong>> {
+    pub fn check(&mut self, subspace: Subspace, detail: Detail) -> Result<Option<Mismatch>> {
         let mut sheet = self.implied(subspace, detail)?;
         let table = self.headers.read(subspace)?;
         if let Some(stored) = detail.files().filter(|&file| table.stored(file)).last() {
@@ -91,9 +88,10 @@ impl<C: Cell> Checker<'_, C> {
             self.fill(subspace, &|batch, best| batch.captures(&fewer, best))?
         } else {
             let table = self.headers.read(subspace)?;
-            match table.stored(detail) {
-                true => self.load(&table, detail)?,
-                false => self.implied(subspace, detail)?,
+            if table.stored(detail) {
+                self.load(&table, detail)?
+            } else {
+                self.implied(subspace, detail)?
             }
         };
         Ok(self.cache.keep(key, sheet))
@@ -145,17 +143,17 @@ impl<C: Cell> Checker<'_, C> {
     }
 
     fn stored<'a>(&'a self, table: &'a Table) -> Stored<'a> {
-        Stored { index: self.index, columns: &self.columns, table, stop: self.stop }
+        Stored { index: self.index, columns: &self.columns, table, job: self.job }
     }
 
     /// Makes a sheet by batches. `work` gets cells without a move.
     fn fill(&mut self, subspace: Subspace, work: &Work<C>) -> Result<Sheet<C>> {
         let mut sheet = self.blank(subspace)?;
-        let Self { index, referee, ref columns, cpu, stop, .. } = *self;
+        let Self { index, referee, ref columns, cpu, job, .. } = *self;
         let sections = sheet.strips.chunk_by_mut(|a, b| a.section == b.section);
         let groups = parallel::map(sections, |strips| Ok(groups(index, strips)))?;
         let one = |mut group: Group<C>| {
-            stop.go_on()?;
+            job.go_on()?;
             let batch = Batch {
                 referee,
                 columns,
@@ -169,7 +167,7 @@ impl<C: Cell> Checker<'_, C> {
             work(&batch, &mut best);
             let shuffle = |lane: usize| columns.shuffle(group.turned[lane % group.turned.len()].1);
             let shuffles = &std::array::from_fn(shuffle);
-            C::part(cpu, Part { joined: &best, shuffles, rows: &mut group.rows });
+            C::part(cpu, Split { joined: &best, shuffles, rows: &mut group.rows });
             Ok(())
         };
         // In order, so that the threads work on like rows and share their lists in the cache.

@@ -2,9 +2,11 @@
 
 use std::sync::OnceLock;
 
+use morris_tb_core::table::{CHUNK, Detail, SPAN, Span, Table};
+
 use super::cell::Cell;
 use crate::Result;
-use crate::store::{CHUNK, Check, Detail, SPAN, Span, Table};
+use crate::store::Check;
 
 /// What the readers of one table share.
 pub(super) struct Reading<'a> {
@@ -79,7 +81,9 @@ impl<C: Cell> Reader<'_, C> {
         }
         let mut hash = |part: fn(&Span) -> &[u8]| {
             self.content.clear();
-            spans.iter().for_each(|span| self.content.extend_from_slice(part(span)));
+            for span in spans.iter() {
+                self.content.extend_from_slice(part(span));
+            }
             blake3::hash(&self.content)
         };
         hashes[chunk].get_or_init(|| [hash(|span| &span.outcomes), hash(|span| &span.distances)]);

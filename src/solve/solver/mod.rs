@@ -1,0 +1,379 @@
+//! Valuing the moves that leave a work unit, from the subspaces that they lead to.
+
+mod iterate;
+mod retrograde;
+pub(super) mod schedule;
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use morris_tb_core::Cpu;
+use morris_tb_core::game::graph::{self, Exit, MOST_MILLS, MoveKind};
+use morris_tb_core::table::{Detail, Table, stored_wait};
+
+use crate::game::{Outcome, PointSet, Subspace};
+use crate::index::{Index, LANES};
+use crate::memo::Memo;
+use crate::solve::kernels::word::{Row, Word};
+use crate::solve::passes::pass::{MoveLists, Pass, merge};
+use crate::solve::passes::steps::Action;
+use crate::solve::passes::strips::RowOrder;
+use crate::solve::plan::Plan;
+use crate::solve::runtime::pages::Pool;
+use crate::solve::runtime::unflushed::Unflushed;
+use crate::solve::runtime::workers::{Stage, Workers};
+use crate::solve::sheets::cache::SheetCache;
+use crate::solve::sheets::cell::{Bits, Cell};
+use crate::solve::sheets::grid::Grid;
+use crate::solve::sheets::locator::Locator;
+use crate::solve::sheets::sheet::{Plane, Sheet};
+use crate::solve::transfer::Transfer;
+use crate::store::Folder;
+use crate::{Error, Job, Result};
+
+/// The error for an input's file that is not there.
+pub(crate) fn unbuilt(file: &Path) -> Error {
+    Error::Missing(format!("the input {} has not been built", file.display()))
+}
+
+/// What all the work of a build shares.
+pub(crate) struct Solver<'a> {
+    pub index: &'a Index,
+    pub folder: &'a Folder,
+    /// That of the files which it writes.
+    pub detail: Detail,
+    /// That of the files which it reads. Where it is less, a move out of a unit ends the count.
+    pub input_detail: Detail,
+    /// Whether it builds limit tables: see [`Cell::parent`].
+    pub waits: bool,
+    pub workers: Workers<'a>,
+    pub pool: Arc<Pool>,
+    /// The bytes of pages beyond which solved sheets are dropped from the cache.
+    pub budget: u64,
+    pub cache: SheetCache,
+    pub unflushed: Unflushed,
+    pub lists: MoveLists<'a>,
+    pub row_order: RowOrder<'a>,
+    pub transfer: Transfer<'a>,
+    /// Only units with slides need it.
+    pub locator: OnceLock<Locator<'a>>,
+    /// By number of men: see [`Solver::all_in_mills`].
+    all_in_mills: Memo<u8, Arc<[PointSet]>>,
+}
+
+/// A visit of [`Pass::each_row`] that threads can share.
+type SharedVisit<'a, W> = dyn Fn(usize, &mut Row<W>, &mut Row<W>) + Sync + 'a;
+
+/// What to make of the best move that leaves the unit.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Finish {
+    /// Keep its worth, for a unit that goes on to iterate.
+    Worth,
+    /// There is no other move, so it gives the position's cell.
+    Cell,
+}
+
+/// What a plane holds before an exit is added to it.
+#[derive(Clone, Copy)]
+enum Earlier {
+    Unwritten,
+    Exits,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        folder: &'a Folder,
+        cpu: Cpu,
+        budget: u64,
+        job: &'a Job,
+    ) -> Result<Self> {
+        let index = &plan.index;
+        let uses = plan.units.iter().enumerate().flat_map(|(place, unit)| {
+            let inputs =
+                unit.subspaces.iter().flat_map(|&member| graph::inputs(plan.game(), member));
+            inputs.map(move |input| (input, place))
+        });
+        Ok(Self {
+            index,
+            folder,
+            detail: plan.detail,
+            input_detail: plan.input_detail(),
+            waits: index.kind().has_waits(),
+            workers: Workers::new(cpu, job)?,
+            pool: Pool::new(plan.page_bytes),
+            budget,
+            cache: SheetCache::new(uses),
+            unflushed: Unflushed::default(),
+            lists: MoveLists::new(index, cpu),
+            row_order: RowOrder::new(index),
+            transfer: Transfer::new(index, cpu),
+            locator: OnceLock::new(),
+            all_in_mills: Memo::default(),
+        })
+    }
+
+    /// A plane whose words are yet to be written.
+    pub fn plane<C: Cell>(&self, grid: &Arc<Grid>, number: usize) -> Result<Plane<C>> {
+        let capacity = self.pool.page_bytes / size_of::<[C::Word; LANES]>();
+        let count = grid.pages(capacity, C::SLICES);
+        let pages = self.pool.take(count, self.budget, || self.cache.release())?;
+        Ok(Plane::new(grid.clone(), number, pages))
+    }
+
+    fn sheet<C: Cell>(&self, subspace: Subspace) -> Result<Sheet<C>> {
+        let grid = Arc::new(Grid::new(self.index, subspace));
+        let planes = (0..C::PLANES).map(|number| self.plane(&grid, number));
+        Ok(Sheet { planes: planes.collect::<Result<_>>()? })
+    }
+
+    /// Changes every row of a plane, which `change` gets with its number.
+    pub fn each_row<C: Cell>(
+        &self,
+        stage: Stage,
+        plane: &mut Plane<C>,
+        change: &(dyn Fn(usize, &mut Row<C::Word>) + Sync),
+    ) -> Result<()> {
+        const ROWS: usize = 256;
+        let mut rows = plane.rows_mut();
+        self.workers.map(stage, rows.chunks_mut(ROWS).enumerate(), |(task, rows), _| {
+            for (number, row) in (task * ROWS..).zip(rows) {
+                change(number, row);
+            }
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    fn filled<C: Cell>(&self, subspace: Subspace, worth: C::Word) -> Result<Sheet<C>> {
+        let mut sheet = self.sheet::<C>(subspace)?;
+        for plane in &mut sheet.planes {
+            let word = C::uniform(worth, plane.number);
+            self.each_row(Stage::Exit, plane, &|_, row| row.as_flattened_mut().fill(word))?;
+        }
+        Ok(sheet)
+    }
+
+    /// An input's files, which must have the detail that the build reads.
+    pub fn table(&self, subspace: Subspace) -> Result<Table> {
+        self.unflushed.wait(subspace, &self.workers)?;
+        let table = self.folder.table(self.index, subspace, self.input_detail)?;
+        let whole = table.filter(|table| table.detail() == self.input_detail);
+        whole.ok_or_else(|| unbuilt(&self.folder.path_of(subspace, self.input_detail)))
+    }
+
+    /// A solved subspace, for the unit at place `user` in the plan.
+    pub fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
+        let sheet = match self.cache.get(subspace) {
+            Some(sheet) => sheet,
+            None if self.table(subspace)?.stored(self.input_detail) => {
+                let mut sheet = self.sheet(subspace)?;
+                self.transfer.load(&self.workers, &mut sheet, &|| self.table(subspace))?;
+                Arc::new(sheet)
+            }
+            None => Arc::new(self.best_exits(subspace, Finish::Cell, user)?),
+        };
+        self.cache.offer(&sheet, user);
+        Ok(sheet)
+    }
+
+    /// The outcomes in whole words, all so many steps from the least distance.
+    pub fn widened<C: Cell>(&self, outcomes: &Sheet<Bits>, steps: u16) -> Result<Sheet<C>> {
+        let mut sheet = self.sheet::<C>(outcomes.grid().subspace)?;
+        let lost = outcomes.planes[Bits::LOST].rows();
+        let not_won = outcomes.planes[Bits::NOT_WON].rows();
+        let win = C::Word::of(stored_wait(Outcome::Win, steps));
+        let loss = C::Word::of(stored_wait(Outcome::Loss, steps));
+        self.each_row(Stage::Load, &mut sheet.planes[0], &|number, row| {
+            let bits = lost[number].iter().zip(not_won[number]);
+            for (bundles, (lost, not_won)) in row.chunks_mut(Bits::SLICES).zip(bits) {
+                for (slice, bundle) in bundles.iter_mut().enumerate() {
+                    let bit = 1 << slice;
+                    *bundle = std::array::from_fn(|lane| {
+                        let unless_lost = if not_won[lane] & bit == 0 { win } else { Word::DRAW };
+                        if lost[lane] & bit == 0 { unless_lost } else { loss }
+                    });
+                }
+            }
+        })?;
+        Ok(sheet)
+    }
+
+    /// The best of the moves that leave a subspace's unit, in every position.
+    pub fn best_exits<C: Cell>(
+        &self,
+        subspace: Subspace,
+        finish: Finish,
+        user: usize,
+    ) -> Result<Sheet<C>> {
+        let game = self.index.game();
+        let exits = graph::exits(game, subspace);
+        let mut best = None;
+        for (number, exit) in exits.iter().enumerate() {
+            let target = self.after_captures::<C>(exit, user)?;
+            let mut sheet = match best {
+                Some(sheet) => sheet,
+                None => self.sheet(subspace)?,
+            };
+            let earlier = if number == 0 { Earlier::Unwritten } else { Earlier::Exits };
+            let finish = if number + 1 == exits.len() { finish } else { Finish::Worth };
+            for (plane, target) in sheet.planes.iter_mut().zip(&target.planes) {
+                self.add_exit(exit, target, plane, earlier, finish)?;
+            }
+            best = Some(sheet);
+        }
+        let Some(mut sheet) = best else {
+            let stuck = C::Word::of(game.stuck(subspace.mover_total(), subspace.on_board()).into());
+            let worth = if finish == Finish::Cell { stuck } else { C::Word::NO_MOVE };
+            return self.filled(subspace, worth);
+        };
+        if finish == Finish::Cell {
+            for plane in &mut sheet.planes {
+                plane.number = C::opposite(plane.number);
+            }
+            sheet.planes.sort_by_key(|plane| plane.number);
+        }
+        Ok(sheet)
+    }
+
+    /// Raises `plane` by the moves of one exit.
+    fn add_exit<C: Cell>(
+        &self,
+        exit: &Exit,
+        target: &Plane<C>,
+        plane: &mut Plane<C>,
+        earlier: Earlier,
+        finish: Finish,
+    ) -> Result<()> {
+        let cpu = self.workers.cpu;
+        let waits = self.waits;
+        let target_rows = target.rows();
+        let pass = self.pass(exit.kind.into(), exit.mills.clone(), &target.grid, &target_rows);
+        self.run_pass(Stage::Exit, &pass, plane, None, &|_, row, best| match (finish, earlier) {
+            (Finish::Worth, Earlier::Unwritten) => row.copy_from_slice(best),
+            (Finish::Worth, Earlier::Exits) => merge(cpu, row, best, C::better),
+            (Finish::Cell, Earlier::Unwritten) => {
+                merge(cpu, row, best, move |_, new| C::parent(new, waits))
+            }
+            (Finish::Cell, Earlier::Exits) => {
+                merge(cpu, row, best, move |old, new| C::parent(C::better(old, new), waits))
+            }
+        })
+    }
+
+    /// The worth of moving into each position of an exit's target, once the best men are taken.
+    fn after_captures<C: Cell>(&self, exit: &Exit, user: usize) -> Result<Arc<Sheet<C>>> {
+        let Some(input) = exit.input(self.index.game()) else {
+            return self.filled(exit.target, C::Word::LOST).map(Arc::new);
+        };
+        let mut sheet = if C::DETAIL > self.input_detail {
+            // A slide that leaves the unit leads to a side that must place, one ply later.
+            let is_quiet = exit.kind != MoveKind::Place && exit.captures == 0;
+            Arc::new(self.widened(&*self.input(input, user)?, is_quiet.into())?)
+        } else {
+            self.input(input, user)?
+        };
+        for captures in (0..exit.captures).rev() {
+            sheet = Arc::new(self.take(exit.after(captures), &sheet)?);
+        }
+        Ok(sheet)
+    }
+
+    /// The best capture of one of the mover's men, valued by `fewer`.
+    fn take<C: Cell>(&self, subspace: Subspace, fewer: &Sheet<C>) -> Result<Sheet<C>> {
+        let mills_protect = !self.index.game().rules().take_from_mills;
+        let mills = 0..=if mills_protect { 0 } else { MOST_MILLS };
+        let mut sheet = self.sheet::<C>(subspace)?;
+        for (plane, fewer) in sheet.planes.iter_mut().zip(&fewer.planes) {
+            let target_rows = fewer.rows();
+            let pass = self.pass(Action::Take, mills.clone(), &fewer.grid, &target_rows);
+            self.run_pass(Stage::Take, &pass, plane, None, &|_, row, best| {
+                row.copy_from_slice(best)
+            })?;
+        }
+        if mills_protect {
+            self.take_from_mills(&mut sheet, fewer)?;
+        }
+        Ok(sheet)
+    }
+
+    /// Where a sheet of captures has none, because every man is in a mill, any man may be taken.
+    fn take_from_mills<C: Cell>(&self, sheet: &mut Sheet<C>, fewer: &Sheet<C>) -> Result<()> {
+        let cpu = self.workers.cpu;
+        let wanted = self.all_in_mills(sheet.grid().subspace.mover);
+        // Bits cannot tell a capture that loses from none. So they ask again, as if every capture won.
+        let mut has_loose_man = None;
+        if C::SLICED {
+            let winning = vec![[C::Word::LOST; LANES]; fewer.grid().widest()];
+            let like = |row: &&Row<_>| &winning[..row.len()];
+            let target_rows: Vec<_> = fewer.planes[0].rows().iter().map(like).collect();
+            let pass = self.pass(Action::Take, 0..=0, fewer.grid(), &target_rows);
+            let plane = has_loose_man.insert(self.plane::<C>(sheet.grid(), 0)?);
+            let copy = |_, row: &mut Row<_>, best: &mut Row<_>| row.copy_from_slice(best);
+            self.run_pass(Stage::Take, &pass, plane, Some(&wanted), &copy)?;
+        }
+        let has_loose_man = has_loose_man.as_ref().map(Plane::rows);
+        for (plane, fewer) in sheet.planes.iter_mut().zip(&fewer.planes) {
+            let target_rows = fewer.rows();
+            let pass = self.pass(Action::Take, 0..=MOST_MILLS, &fewer.grid, &target_rows);
+            self.run_pass(Stage::Take, &pass, plane, Some(&wanted), &|number, row, any| {
+                if let Some(loose) = &has_loose_man {
+                    merge(cpu, any, loose[number], |any, loose| any & !loose);
+                    merge(cpu, row, any, C::better);
+                } else {
+                    merge(cpu, row, any, |old, any| if old == Word::NO_MOVE { any } else { old });
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// What can stand on the row half when so many men are all in mills, in order.
+    fn all_in_mills(&self, men: u8) -> Arc<[PointSet]> {
+        self.all_in_mills.get(men, || {
+            let mut unions = HashSet::from([PointSet::EMPTY]);
+            for &mill in self.index.game().board().mills() {
+                let larger = unions.iter().map(|&union| union | mill);
+                let larger: Vec<_> = larger.filter(|union| union.len() <= men.into()).collect();
+                unions.extend(larger);
+            }
+            let whole = unions.into_iter().filter(|union| union.len() == usize::from(men));
+            let mut halves: Vec<_> = whole.map(|union| union & self.index.rows.points).collect();
+            halves.sort_by_key(|half| half.bits());
+            halves.dedup();
+            halves.into()
+        })
+    }
+
+    pub fn pass<'p, C: Cell>(
+        &'p self,
+        action: Action,
+        mills: RangeInclusive<usize>,
+        target: &'p Grid,
+        target_rows: &'p [&'p Row<C::Word>],
+    ) -> Pass<'p, C> {
+        Pass { lists: &self.lists, action, mills, target, target_rows }
+    }
+
+    /// Runs a pass over a plane, or over its rows in which the mover's men are `wanted`.
+    fn run_pass<C: Cell>(
+        &self,
+        stage: Stage,
+        pass: &Pass<C>,
+        plane: &mut Plane<C>,
+        wanted: Option<&[PointSet]>,
+        visit: &SharedVisit<C::Word>,
+    ) -> Result<()> {
+        let grid = plane.grid.clone();
+        let strips = self.row_order.strips::<C, _>(&grid, pass.action, plane.rows_mut(), wanted);
+        self.workers.map(stage, strips, |mut strip, buffers| {
+            pass.each_row(&mut strip, &[], buffers, &mut |number, row, best| {
+                visit(number, row, best)
+            });
+            Ok(())
+        })?;
+        Ok(())
+    }
+}
