@@ -37,7 +37,7 @@ pub(super) trait Cell: bytemuck::Pod + Ord + Send + Sync + Into<usize> + 'static
         work.plainly();
     }
 
-    fn part(_: Cpu, work: Split<Self>) {
+    fn split(_: Cpu, work: Split<Self>) {
         work.plainly();
     }
 
@@ -140,7 +140,7 @@ impl Cell for u8 {
         work.with(cpu);
     }
 
-    fn part(cpu: Cpu, work: Split<u8>) {
+    fn split(cpu: Cpu, work: Split<u8>) {
         work.with(cpu);
     }
 

@@ -167,7 +167,7 @@ impl<C: Cell> Checker<'_, C> {
             work(&batch, &mut best);
             let shuffle = |lane: usize| columns.shuffle(group.turned[lane % group.turned.len()].1);
             let shuffles = &std::array::from_fn(shuffle);
-            C::part(cpu, Split { joined: &best, shuffles, rows: &mut group.rows });
+            C::split(cpu, Split { joined: &best, shuffles, rows: &mut group.rows });
             Ok(())
         };
         // In order, so that the threads work on like rows and share their lists in the cache.
