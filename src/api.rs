@@ -1,4 +1,4 @@
-//! The API of `docs/api.md` without HTTP.
+//! The API of `docs/reference/api.md` without HTTP.
 
 use std::path::PathBuf;
 

@@ -22,14 +22,13 @@ mod store;
 pub mod verify;
 
 #[doc(hidden)]
-pub use morris_tb_core::table::index;
-#[doc(hidden)]
-pub use morris_tb_core::words;
+pub use morris_tb_core::internal;
+use morris_tb_core::internal::table::index;
+use morris_tb_core::internal::{draft, parallel, words};
 pub use morris_tb_core::{
     Error, Game, Job, Move, Outcome, Position, Progress, Result, Subspace, Tables, Value, game,
     notation, probe, source,
 };
-use morris_tb_core::{draft, memo, parallel};
 
 /// Opens a game's tables as [`Tables::open`] does, and gives them this crate's solver.
 ///
@@ -96,5 +95,10 @@ pub mod study {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/probing.md")]
-struct ProbingPage;
+mod guides {
+    #[doc = include_str!("../docs/guides/probing.md")]
+    struct Probing;
+
+    #[doc = include_str!("../docs/guides/rust.md")]
+    struct Rust;
+}

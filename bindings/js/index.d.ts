@@ -109,7 +109,7 @@ export class CorruptTableError extends MorrisError {
   file: string;
 }
 
-/** A game with its tables. Answers are those of docs/api.md. A failed download rejects, and can be tried again. */
+/** A game with its tables. Answers are those of docs/reference/api.md. A failed download rejects, and can be tried again. */
 export class Morris {
   private constructor();
   static open(options?: Options): Promise<Morris>;
@@ -124,7 +124,7 @@ export class Morris {
   svg(position?: string, line?: Line): Promise<string>;
   /** A verdict on each move of one of the games in a text. */
   review(records: string, game?: number): Promise<Review>;
-  /** Any request of the API but `openings` and those about builds. */
+  /** Any request of the API but those about builds. */
   ask(topic: string, parameters?: Parameters, body?: string): Promise<unknown>;
   /** The same, with the answer as text. */
   send(call: Call): Promise<string>;

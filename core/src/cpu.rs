@@ -7,7 +7,6 @@ use crate::{Error, Result};
 use instructions::Set;
 
 /// The sets of instructions, and for each a function that runs code compiled for it.
-#[doc(hidden)]
 pub mod instructions {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum Set {
@@ -113,7 +112,6 @@ impl Cpu {
     }
 
     /// Its instructions, which were detected.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn instructions(self) -> Set {
         self.0
@@ -121,7 +119,6 @@ impl Cpu {
 
     /// Runs plain code, which where the processor has AVX2 is compiled for that, as far as it is
     /// inlined into `work`.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
@@ -133,7 +130,6 @@ impl Cpu {
     }
 
     /// The same with a further copy for AVX-512, for the few loops that gain from it.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]

@@ -1,34 +1,31 @@
 #![doc = include_str!("../README.md")]
-//!
-//! Items that this documentation hides serve the crate `morris-tb`, and may change in any release.
 
 #[cfg(feature = "serde")]
 pub mod answers;
 #[cfg(feature = "api")]
 pub mod api;
+#[allow(missing_docs)]
 mod cpu;
 #[cfg(feature = "fs")]
-#[doc(hidden)]
-pub mod draft;
+#[allow(missing_docs)]
+mod draft;
 pub mod engine;
 mod error;
 pub mod game;
+#[doc(hidden)]
+pub mod internal;
 mod job;
-#[doc(hidden)]
-pub mod memo;
+mod lines;
+#[allow(missing_docs)]
+mod memo;
 pub mod notation;
-#[doc(hidden)]
-pub mod parallel;
+mod parallel;
 pub mod probe;
 pub mod study;
-#[doc(hidden)]
-pub mod table;
-#[doc(hidden)]
-pub mod words;
+#[allow(missing_docs)]
+mod table;
+mod words;
 
-pub use cpu::Cpu;
-#[doc(hidden)]
-pub use cpu::instructions;
 pub use error::{Error, Result};
 pub use game::{Game, Move, Outcome, Position, Subspace, Value};
 pub use job::{Job, Progress};

@@ -1,13 +1,9 @@
 //! Parallel steps, which without threads run in turn.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
-
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
 
-use crate::{Error, Result};
+use crate::Result;
 
 /// Sorts the items by `key`, and calls `work` with each run of those that are `together`.
 pub(crate) fn for_each_sorted_run<T: Send, K: Ord, Scratch: Default>(
@@ -29,57 +25,31 @@ pub(crate) fn for_each_sorted_run<T: Send, K: Ord, Scratch: Default>(
     }
 }
 
-/// The results of `work`, in the order of the items, which is also the order in which they start.
-/// An error is that of the first item that has one.
+/// The results of `work`, in the order of the items. An error is that of the first item that has one.
 ///
-/// It hides the types from rayon, whose code would otherwise be compiled anew for every caller.
+/// Unlike `par_iter`, it also starts the items in their order. So neighbours run together and share
+/// the cache, and a list that has its largest item first ends evenly.
 pub fn map<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let mut tasks = Vec::new();
-    for item in items {
-        tasks.push(Mutex::new((Some(item), None)));
-    }
-    each(tasks.len(), &|number| {
-        let (item, result) = &mut *tasks[number].lock().unwrap_or_else(PoisonError::into_inner);
-        *result = item.take().map(&work).transpose()?;
-        Ok(())
-    })?;
-    let mut results = Vec::with_capacity(tasks.len());
-    for task in tasks {
-        results.extend(task.into_inner().unwrap_or_else(PoisonError::into_inner).1);
-    }
-    Ok(results)
-}
-
-/// Calls `work` with each number below `count`, until one fails.
-fn each(count: usize, work: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<()> {
-    let next = AtomicUsize::new(0);
-    let take_turns = || -> Option<(usize, Error)> {
-        loop {
-            let number = Some(next.fetch_add(1, Relaxed)).filter(|&number| number < count)?;
-            if let Err(error) = work(number) {
-                next.store(count, Relaxed);
-                return Some((number, error));
-            }
-        }
-    };
+    let items = Vec::from_iter(items);
     #[cfg(feature = "threads")]
-    let failure = if count <= 1 {
-        take_turns()
-    } else {
-        let threads = (0..rayon::current_num_threads().min(count)).into_par_iter();
-        threads.filter_map(|_| take_turns()).min_by_key(|&(number, _)| number)
-    };
-    #[cfg(not(feature = "threads"))]
-    let failure = take_turns();
-    failure.map_or(Ok(()), |(_, error)| Err(error))
+    if items.len() > 1 {
+        let failure = crate::Job::new();
+        let numbered = items.into_iter().enumerate().take_while(|_| !failure.is_stopped());
+        let run = |(number, item)| (number, work(item).inspect_err(|_| failure.stop()));
+        let mut results: Vec<_> = numbered.par_bridge().map(run).collect();
+        results.sort_unstable_by_key(|&(number, _)| number);
+        return results.into_iter().map(|(_, result)| result).collect();
+    }
+    items.into_iter().map(work).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Error;
 
     #[test]
     fn results_and_errors_keep_the_order_of_the_items() {

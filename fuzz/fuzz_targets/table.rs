@@ -4,7 +4,7 @@
 //! Nothing may crash, and a table that passes `verify` must give the true values.
 #![no_main]
 
-#[path = "../../tests/verify/forge.rs"]
+#[path = "../../tests/support/forge.rs"]
 mod forge;
 
 use std::fs;
@@ -31,7 +31,7 @@ static WORLD: LazyLock<(Game, tempfile::TempDir, [Case; 4])> = LazyLock::new(|| 
     let game = Game::named("five").unwrap();
     let root = tempfile::tempdir().unwrap();
     let plan = Plan::new(&game, Scope::default(), Detail::Distances).unwrap();
-    Build::new(plan, &root).unwrap().run().unwrap();
+    Build::new(plan, &root).unwrap().run(&morris_tb::Job::new()).unwrap();
     let tables = Tables::open(&game, &root).unwrap();
     let cases = SUBSPACES.map(|name| {
         let subspace = name.parse().unwrap();
@@ -115,7 +115,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if choice >> 2 == 1 {
         let _ = tables.find(*subspace, Value::win(5), 2);
         let verifier = Verifier::new(game, root).unwrap().only(&[*subspace]).unwrap();
-        if verifier.with_resume(false).run().is_ok_and(|report| report.passed()) {
+        if verifier.with_resume(false).run(&morris_tb::Job::new()).is_ok_and(|report| report.passed()) {
             assert_eq!(&read.unwrap(), values);
         }
     }

@@ -77,11 +77,11 @@ impl Benchmark {
 fn build(build: &Build, figures: &mut Figures) -> Result<()> {
     let started = Instant::now();
     let entries = build.plan().entries() as f64;
-    let report = build.run()?;
+    let report = build.run(&crate::Job::new())?;
     figures.push(("build_positions_per_second".into(), entries / started.elapsed().as_secs_f64()));
-    for (stage, time) in report.stages {
+    for crate::solve::StageTime { stage, seconds } in report.stages {
         let name = format!("build_{stage:?}_ns_per_position").to_lowercase();
-        figures.push((name, time.as_nanos() as f64 / entries));
+        figures.push((name, seconds * 1e9 / entries));
     }
     Ok(())
 }

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::sample;
 use crate::game::History;
-use crate::probe::Resolver;
 use crate::{Game, Job, Move, Outcome, Position, Result, Subspace, Tables};
+use morris_tb_core::internal::Resolver;
 
 /// Positions from seeded games, in each of which some legal move loses value.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use morris_tb_core::engine::eval::{Evaluator, LARGEST, STAGES, TERMS, Weights};
+use morris_tb_core::internal::eval::{Evaluator, LARGEST, STAGES, TERMS, Weights};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
@@ -61,9 +61,9 @@ pub fn fit(tables: &Tables, count: usize, seed: u64) -> Result<FittedWeights> {
     let evaluator = Evaluator::new(tables.game(), &Weights::ZERO);
     let examples = sample::positions(tables, count, seed, |position, outcome| {
         let (stage, counts) = evaluator.terms(position);
-        let survey = evaluator.survey(position);
+        let assessment = evaluator.assess(position);
         let terms = std::array::from_fn(|term| counts.get(term).map_or(0.0, |&count| count.into()));
-        Ok(survey.chances.is_empty().then_some(Example { stage, terms, outcome }))
+        Ok(assessment.chances.is_empty().then_some(Example { stage, terms, outcome }))
     })?;
     let (test, train) = examples.split_at(examples.len() / HELD_OUT);
     let fit_stage = |stage| {

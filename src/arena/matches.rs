@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
-use morris_tb_core::engine::random::{Generator, generator};
 use morris_tb_core::engine::{Choice, Factory, Player};
+use morris_tb_core::internal::random::{Generator, generator};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -215,7 +215,7 @@ impl Match {
         for _ in 0..self.opening_plies {
             let position = history.position();
             let mut moves = self.game.moves(&position);
-            moves.retain(|&mv| self.game.verdict(&position.play(mv)).is_none());
+            moves.retain(|&mv| self.game.final_outcome(&position.play(mv)).is_none());
             moves.shuffle(rng);
             let mv = match &self.tables {
                 Some(tables) if tables.outcome(&position)?.is_some() => {

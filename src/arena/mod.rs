@@ -1,6 +1,6 @@
 //! Measuring players: matches, exams and benchmarks, outside engines, and the fitting of weights.
 //!
-//! `docs/engine.md` describes them.
+//! `docs/internals/engine.md` describes them.
 
 mod bench;
 mod benchmark;

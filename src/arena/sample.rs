@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use morris_tb_core::engine::random::{Generator, generator};
+use morris_tb_core::internal::random::{Generator, generator};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::probe::Resolver;
 use crate::{Error, Move, Outcome, Position, Result, Tables};
+use morris_tb_core::internal::Resolver;
 
 /// The share of moves that are made at random; the rest keep the value.
 const CARELESS: f64 = 0.25;

@@ -11,10 +11,10 @@ use crate::cli::files;
 use crate::cli::progress::Display;
 use crate::cli::report::{percent, table};
 use crate::game::Side;
-use crate::probe::Resolver;
 use crate::study::Tally;
 use crate::study::theory::{self, Kept, Shape};
 use crate::words::counted;
+use morris_tb_core::internal::Resolver;
 
 /// The earliest mistakes that are shown to people.
 const MISTAKES_SHOWN: usize = 12;

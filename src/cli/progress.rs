@@ -17,18 +17,17 @@ const LINE_EVERY: Duration = Duration::from_secs(5);
 pub struct Display {
     pub job: Job,
     /// The number of the stage that is shown, and its bar.
-    shown: Arc<Mutex<Option<(usize, Progress)>>>,
+    shown: Arc<Mutex<Option<(usize, Bar)>>>,
 }
 
 impl Display {
     pub fn new() -> Self {
-        let shown: Arc<Mutex<Option<(usize, Progress)>>> = Arc::default();
+        let shown: Arc<Mutex<Option<(usize, Bar)>>> = Arc::default();
         let shared = shown.clone();
         let job = Job::with_progress(move |now| {
             let mut shown = shared.lock().unwrap_or_else(PoisonError::into_inner);
             shown.take_if(|(stage, _)| *stage != now.stage);
-            let (_, bar) =
-                shown.get_or_insert_with(|| (now.stage, Progress::new(now.total, now.unit)));
+            let (_, bar) = shown.get_or_insert_with(|| (now.stage, Bar::new(now.total, now.unit)));
             bar.working_on(&now.item);
             bar.advance(now.done.saturating_sub(bar.bar.position()));
         });
@@ -54,17 +53,17 @@ impl Drop for Display {
     }
 }
 
-/// Any thread may advance it.
-pub struct Progress {
+/// The progress of one stage.
+struct Bar {
     bar: ProgressBar,
     unit: &'static str,
     /// When the last plain line was written; `None` on a terminal.
-    last_line: Option<Mutex<Instant>>,
+    last_line: Option<Instant>,
 }
 
-impl Progress {
+impl Bar {
     /// Counts up to `total` of `unit`, which is a plural such as "positions".
-    pub fn new(total: u64, unit: &'static str) -> Self {
+    fn new(total: u64, unit: &'static str) -> Self {
         let terminal = io::stderr().is_terminal();
         let bar = if terminal { ProgressBar::new(total) } else { ProgressBar::hidden() };
         bar.set_length(total);
@@ -79,18 +78,18 @@ impl Progress {
         if terminal {
             bar.enable_steady_tick(Duration::from_millis(250));
         }
-        Self { bar, unit, last_line: (!terminal).then(|| Mutex::new(Instant::now())) }
+        Self { bar, unit, last_line: (!terminal).then(Instant::now) }
     }
 
     /// Names what is being worked on.
-    pub fn working_on(&self, name: impl ToString) {
+    fn working_on(&self, name: impl ToString) {
         self.bar.set_message(name.to_string());
     }
 
-    pub fn advance(&self, amount: u64) {
+    fn advance(&mut self, amount: u64) {
         let bar = &self.bar;
         bar.inc(amount);
-        if let Some(Ok(mut last)) = self.last_line.as_ref().map(Mutex::try_lock)
+        if let Some(last) = &mut self.last_line
             && last.elapsed() >= LINE_EVERY
         {
             *last = Instant::now();
@@ -100,7 +99,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Bar {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use morris_tb_core::game::graph;
-use morris_tb_core::table::{Label, Table, TableFile, TableKind};
+use morris_tb_core::internal::graph;
+use morris_tb_core::internal::table::{Label, Table, TableFile, TableKind};
 use serde::Serialize;
 
 use crate::draft::Draft;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::table::Detail;
 
 use crate::index::Index;
 use crate::store::{Folder, Manifest};

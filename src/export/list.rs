@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use morris_tb_core::table::{Detail, limit_name};
+use morris_tb_core::internal::table::{Detail, limit_name};
 use serde::Serialize;
 
 use crate::source::rule_set_identity;

@@ -1,6 +1,6 @@
 //! What the simulations share.
 
-use morris_tb_core::engine::random::Generator;
+use morris_tb_core::internal::random::Generator;
 use rand::RngExt;
 
 use crate::game::{Game, Point, PointSet, Position};

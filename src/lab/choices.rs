@@ -1,10 +1,11 @@
 //! The outcomes of all moves of many positions, probed together.
 
-use morris_tb_core::study::unsolved;
+use morris_tb_core::internal::unsolved;
 
 use crate::game::{Move, Outcome, Position};
-use crate::probe::{Detail, Resolver, Verdict};
+use crate::probe::{Detail, Verdict};
 use crate::{Result, Tables};
+use morris_tb_core::internal::Resolver;
 
 /// Positions in one batch of probes, which bounds its memory.
 pub(super) const BATCH: usize = 1 << 17;
@@ -38,7 +39,7 @@ impl Choices {
                 .map(|(mv, o)| Some((mv, (*o)?)))
                 .collect::<Option<_>>()?;
             let best = moves.iter().map(|&(_, outcome)| outcome).max();
-            Some(Self { position, outcome: best.or_else(|| game.verdict(&position))?, moves })
+            Some(Self { position, outcome: best.or_else(|| game.final_outcome(&position))?, moves })
         };
         Ok(positions.iter().zip(moves).map(join).collect())
     }

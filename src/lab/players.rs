@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use morris_tb_core::engine::random::{Generator, generator};
 use morris_tb_core::engine::{Choice, Player};
+use morris_tb_core::internal::random::{Generator, generator};
 use rand::RngExt;
 
 use super::matchbox::Matchbox;

@@ -1,8 +1,8 @@
 //! A page of positions to print.
 
 use crate::game::Outcome;
-use crate::probe::Resolver;
 use crate::{Position, Result, Tables, Value};
+use morris_tb_core::internal::Resolver;
 
 /// Six diagrams fit on a page of A4 or of Letter.
 const STYLE: &str = "

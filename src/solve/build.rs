@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::Detail;
 
 use super::plan::{Plan, Unit};
 use super::reports::Built;

@@ -6,10 +6,10 @@
 use std::fmt;
 use std::path::Path;
 
-use morris_tb_core::Cpu;
 use morris_tb_core::engine::{ProgressSolver, ProgressTable};
-use morris_tb_core::game::graph;
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::graph;
+use morris_tb_core::internal::table::Detail;
 
 use super::kernels::word::{Bundle, Word};
 use super::plan::{Plan, Scope};

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::instructions::prefetch;
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::instructions::prefetch;
+use morris_tb_core::internal::table::Detail;
 
 use super::kernels::Kernels;
 use super::kernels::word::Word;

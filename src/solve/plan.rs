@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use morris_tb_core::game::graph;
-use morris_tb_core::table::{Detail, derivable};
+use morris_tb_core::internal::graph;
+use morris_tb_core::internal::table::{Detail, derivable};
 
 use super::runtime::pages::LEAST_PAGE_BYTES;
 use super::sheets::cell::{Bits, Cell};

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use morris_tb_core::table::pack::{CONTENTS_FILE, Contents};
-use morris_tb_core::table::{Detail, limits_named};
+use morris_tb_core::internal::table::pack::{CONTENTS_FILE, Contents};
+use morris_tb_core::internal::table::{Detail, limits_named};
 
 use super::FileKind;
 use crate::draft::Draft;

@@ -1,6 +1,6 @@
 //! A file's content hash.
 
-use morris_tb_core::table::{CHUNK, ContentHash, Detail, TableFile};
+use morris_tb_core::internal::table::{CHUNK, ContentHash, Detail, TableFile};
 use rayon::prelude::*;
 
 use crate::{Error, Result};

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use morris_tb_core::table::pack::model::Windows;
-use morris_tb_core::table::pack::{Listed, PackFile};
-use morris_tb_core::table::{Detail, Label, Table, TableFile, TableKind, folder_name};
+use morris_tb_core::internal::table::pack::model::Windows;
+use morris_tb_core::internal::table::pack::{Listed, PackFile};
+use morris_tb_core::internal::table::{Detail, Label, Table, TableFile, TableKind, folder_name};
 
 use super::{Catalogue, Check, VARIANT_FILE};
 use crate::draft::Draft;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use morris_tb_core::table::Detail;
-use morris_tb_core::table::pack::CONTENTS_FILE;
+use morris_tb_core::internal::table::Detail;
+use morris_tb_core::internal::table::pack::CONTENTS_FILE;
 
 use crate::Subspace;
 use crate::draft::Draft;

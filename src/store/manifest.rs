@@ -8,7 +8,7 @@ use std::io::ErrorKind;
 use std::str::FromStr;
 use std::{fmt, fs};
 
-use morris_tb_core::table::{ContentHash, Detail, TableFile};
+use morris_tb_core::internal::table::{ContentHash, Detail, TableFile};
 
 use super::{FileKind, Folder, MANIFEST_FILE};
 use crate::game::{Game, Subspace};

@@ -6,8 +6,8 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::{
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::{
     CHUNK, Detail, Header, Label, OFFSET_BYTES, OUTCOME_BLOCK, Span, ZSTD_MAGIC, codec,
     count_decided,
 };

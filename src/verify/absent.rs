@@ -1,6 +1,6 @@
 //! What to say of a folder that has nothing to check.
 
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::table::Detail;
 
 use crate::Error;
 use crate::export::list;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::UNIX_EPOCH;
 
-use morris_tb_core::table::{ContentHash, Detail, Table, TableFile};
+use morris_tb_core::internal::table::{ContentHash, Detail, Table, TableFile};
 
 use super::Verifier;
 use super::referee::beaten;

@@ -1,4 +1,4 @@
-//! Checks that need no trust in the solver. `docs/verification.md` says what each establishes.
+//! Checks that need no trust in the solver. `docs/internals/verification.md` says what each establishes.
 //!
 //! The rules are stated here a second time on purpose: no check of a table calls the solver,
 //! or lists moves with the game's own generator. Only the probes that it checks do that, for
@@ -20,8 +20,8 @@ mod sample;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use morris_tb_core::game::graph;
-use morris_tb_core::table::{Detail, TableKind, with_limits};
+use morris_tb_core::internal::graph;
+use morris_tb_core::internal::table::{Detail, TableKind, with_limits};
 
 use crate::game::{Game, Position, Subspace, Value};
 use crate::index::Index;

@@ -4,10 +4,10 @@ use std::env;
 use std::path::Path;
 use std::sync::Arc;
 
-use morris_tb_core::probe::Pack;
-use morris_tb_core::table::pack::model::Windows;
-use morris_tb_core::table::pack::{CONTENTS_FILE, Frame, Listed, Parities, file_name};
-use morris_tb_core::table::{Detail, Label};
+use morris_tb_core::internal::Pack;
+use morris_tb_core::internal::table::pack::model::Windows;
+use morris_tb_core::internal::table::pack::{CONTENTS_FILE, Frame, Listed, Parities, file_name};
+use morris_tb_core::internal::table::{Detail, Label};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;

@@ -1,6 +1,6 @@
 //! Checking files without looking at what their values mean.
 
-use morris_tb_core::table::{Detail, Label, TableFile};
+use morris_tb_core::internal::table::{Detail, Label, TableFile};
 
 use super::{Audited, DamagedFile, Manifest, Verifier};
 use crate::game::Subspace;

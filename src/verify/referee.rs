@@ -1,6 +1,6 @@
 //! The rules, restated from nothing but a board's lines and mills and the rule switches.
 
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::table::Detail;
 
 use crate::game::{
     FullBoard, Game, MAX_POINTS, Outcome, Point, PointSet, Position, Rules, Subspace, Symmetry,

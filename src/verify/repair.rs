@@ -5,9 +5,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use morris_tb_core::game::graph;
-use morris_tb_core::table::pack::CONTENTS_FILE;
-use morris_tb_core::table::{Detail, Label, TableKind};
+use morris_tb_core::internal::graph;
+use morris_tb_core::internal::table::pack::CONTENTS_FILE;
+use morris_tb_core::internal::table::{Detail, Label, TableKind};
 
 use super::{Manifest, PackVerifier, Verifier};
 use crate::export::pack::{Packer, readable_index};

@@ -1,4 +1,4 @@
-//! Against Sanmill's own engine, which `MORRIS_TGF` names. `docs/sanmill.md` says how to run these.
+//! Against Sanmill's own engine, which `MORRIS_TGF` names. `docs/guides/sanmill.md` says how to run these.
 
 use std::path::Path;
 

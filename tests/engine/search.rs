@@ -124,7 +124,7 @@ fn the_side_that_is_behind_takes_a_draw_by_rule() {
         Engine::new(&game).search(&history(&game, position, moves), &depth(4)).unwrap().score
     };
     assert_eq!(score(&[], shuffle), Score::Exact(Value::DRAW));
-    let standard = variant("standard", &[]);
+    let standard = Game::standard();
     let white_first = position.replace(" b ", " w ");
     let one_short = history(&standard, &white_first, "a7-d7 g4-f4 d7-a7 f4-g4 a7-d7 g4-f4 d7-a7");
     let report = Engine::new(&standard).search(&one_short, &depth(4)).unwrap();

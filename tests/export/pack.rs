@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use morris_tb::{Error, Game, Outcome, Position, Subspace, Tables, open_tables};
-use morris_tb_core::table::pack::Frame;
+use morris_tb_core::internal::table::pack::Frame;
 use tempfile::TempDir;
 
 use crate::support::{MORRIS, five_folder, json, quoted, run, text};

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use morris_tb::index::Index;
 use morris_tb::{Game, Position, Subspace, Tables, Value};
+use morris_tb_core::internal::table::index::Index;
 use proptest::prelude::*;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
@@ -104,7 +104,7 @@ proptest! {
             found.sort();
             assert_eq!(found, wanted, "{}", game.format_position(&position));
             let ending = wanted.is_empty().then(|| referee.ending(state));
-            assert_eq!(game.verdict(&position).map(Value::ended), ending);
+            assert_eq!(game.final_outcome(&position).map(Value::ended), ending);
         }
     }
 

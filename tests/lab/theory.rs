@@ -2,9 +2,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use morris_tb::answers::{FairnessStudy, LongLines, RateResults};
 use morris_tb::game::{History, Side};
-use morris_tb::probe::Resolver;
 use morris_tb::study::theory::{earliest_mistakes, openings, reachable, survey};
 use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables};
+use morris_tb_core::internal::Resolver;
 
 use crate::support::{Desk, FOUR, THREE, class, four_tables, three_tables};
 
@@ -32,7 +32,7 @@ fn reachable_counts_equal_a_plain_walk() {
         let game = Game::named("three").unwrap().with_rule(rule).unwrap();
         let all = walk(&game);
         let count = reachable(&game).unwrap();
-        let finished = all.iter().filter(|p| game.verdict(p).is_some()).count();
+        let finished = all.iter().filter(|p| game.final_outcome(p).is_some()).count();
         let classes: HashSet<_> = all.iter().map(|p| (class(&game, p), p.side())).collect();
         let counted = [count.positions, count.finished, count.up_to_symmetry];
         assert_eq!(counted.map(|n| n as usize), [all.len(), finished, classes.len()], "{rule}");
@@ -190,6 +190,6 @@ fn the_deepest_lines_are_as_long_as_their_values() {
             history.play(game.parse_move(&history.position(), mv).unwrap()).unwrap();
         }
         assert_eq!(Some(found.line.len() as u16), found.value.plies());
-        assert_eq!(tables.game().verdict(&history.position()), Some(Outcome::Loss));
+        assert_eq!(tables.game().final_outcome(&history.position()), Some(Outcome::Loss));
     }
 }

@@ -1,4 +1,4 @@
-"""A reader of table files that follows docs/format.md, and uses no other code of the project.
+"""A reader of table files that follows docs/reference/format.md, and uses no other code of the project.
 
 python reader.py VARIANT.toml TABLES_DIR "WW./.../.../B.B.B./.../.../..W w 0 0"
 """

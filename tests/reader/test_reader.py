@@ -1,4 +1,4 @@
-"""Holds the reader to the vectors of docs/format.md, and to the program that $MORRIS names."""
+"""Holds the reader to the vectors of docs/reference/format.md, and to the program that $MORRIS names."""
 
 import os
 import random
@@ -20,7 +20,7 @@ from reader import Board, Reader, TableError, as_set, members, parse_position
 ROOT = Path(__file__).resolve().parents[2]
 VARIANTS = ROOT / "core/src/game/variants"
 EMBEDDED = ROOT / "core/tablebases"
-PAGE = (ROOT / "docs/format.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/format.md").read_text(encoding="utf-8")
 WIN_IN_ONE = "WW./.../.../B.B.B./.../.../..W w 0 0"
 
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use morris_tb::engine::{Engine, Limits, Perfect, Score};
 use morris_tb::game::History;
-use morris_tb::probe::{Detail, Resolver};
+use morris_tb::probe::Detail;
 use morris_tb::solve::{Build, Cpu, Plan, Scope};
 use morris_tb::verify::Verifier;
 use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables, Value, study};
+use morris_tb_core::internal::Resolver;
 use proptest::prelude::*;
 
 use crate::support::naive::{Model, Referee, State};

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use morris_tb::game::{History, Side};
 use morris_tb::notation::Notes;
-use morris_tb::probe::Resolver;
 use morris_tb::study::theory::{self, Branch, Shape};
 use morris_tb::{Game, Move, Position, Subspace, Tables};
+use morris_tb_core::internal::Resolver;
 
 use crate::support::{five_folder, five_tables, json, text};
 

@@ -34,7 +34,7 @@ fn mistakes_are_the_moves_that_change_the_outcome_and_their_lines_keep_it() {
             assert_eq!(ply.is_mistake(), played.outcome() != best.outcome());
             assert_eq!(ply.is_mistake(), !ply.better.is_empty());
             let worse = ranked.iter().filter(|m| m.value.unwrap().outcome() != best.outcome());
-            let pitfalls = morris_tb::probe::Resolver::new(&tables)
+            let pitfalls = morris_tb_core::internal::Resolver::new(&tables)
                 .pitfalls(&tables.fresh_state(&ply.position))
                 .unwrap()
                 .unwrap();

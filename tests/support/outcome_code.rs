@@ -1,4 +1,4 @@
-//! The code of an outcome block, done slowly and as `docs/format.md` words it.
+//! The code of an outcome block, done slowly and as `docs/reference/format.md` words it.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

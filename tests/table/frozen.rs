@@ -1,6 +1,6 @@
 //! Tables of every format version must open in every release. Never rebuild these files.
 
-use morris_tb::index::Index;
+use morris_tb_core::internal::table::index::Index;
 
 use morris_tb::verify::Verifier;
 use morris_tb::{Game, Job, Subspace, open_tables};

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use morris_tb::index::Index;
 use morris_tb::probe::Detail;
 use morris_tb::verify::WrongValue;
 use morris_tb::{Error, Game, Job, Outcome, Position, Subspace, Value};
+use morris_tb_core::internal::table::index::Index;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -51,7 +51,7 @@ fn plant(
 ) -> Option<(Position, Value, Value)> {
     let (positions, mut values): (Vec<_>, Vec<_>) = site.entries(subspace).into_iter().unzip();
     // A probe answers for a finished game without the table.
-    let open = |&rank: &usize| site.game.verdict(&positions[rank]).is_none();
+    let open = |&rank: &usize| site.game.final_outcome(&positions[rank]).is_none();
     let ranks: Vec<_> =
         (0..values.len()).filter(|&r| change(values[r]).is_some()).filter(open).collect();
     let rank = *ranks.choose(&mut StdRng::seed_from_u64(seed))?;

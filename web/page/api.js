@@ -1,4 +1,4 @@
-// The questions and answers that docs/api.md describes. The page knows no rules of the game.
+// The questions and answers that docs/reference/api.md describes. The page knows no rules of the game.
 
 /**
  * @typedef {"white" | "black"} Side

@@ -1,4 +1,4 @@
-/* Exact values for Nine Men's Morris and its relatives. docs/c.md is the manual. */
+/* Exact values for Nine Men's Morris and its relatives. docs/guides/c.md is the manual. */
 
 #ifndef MORRIS_H
 #define MORRIS_H

@@ -7,8 +7,9 @@ use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use morris_tb_core::game::GameState;
-use morris_tb_core::probe::{Resolver, Verdict};
+use morris_tb_core::internal::GameState;
+use morris_tb_core::internal::Resolver;
+use morris_tb_core::probe::Verdict;
 use morris_tb_core::{Error, Game, Position, Result, Tables, Value};
 pub use types::*;
 

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use morris_tb_core::answers::Valuation;
 use morris_tb_core::api::{Query, Reply, Request, Service, Topic};
-use morris_tb_core::probe::Resolver;
+use morris_tb_core::internal::Resolver;
 use morris_tb_core::{Error, Game, Result, Tables};
 use serde::Deserialize;
 use serde_json::json;

@@ -1,7 +1,8 @@
 //! Between positions and the bytes of numpy arrays. `arrays.py` has the same layouts.
 
 use morris_tb::game::PointSet;
-use morris_tb::probe::{Detail, Resolver};
+use morris_tb::internal::Resolver;
+use morris_tb::probe::Detail;
 use morris_tb::study::dataset::{Sampler, Source};
 use morris_tb::{Error, Game, Job, Outcome, Position, Result, Tables, Value};
 use rayon::prelude::*;

@@ -66,7 +66,6 @@ impl Session {
         run(py, None, |job| {
             let query = Query::from_iter(query);
             let reply = match Topic::named(topic) {
-                None if topic == "openings" => api::openings(&self.service, None, query, job)?,
                 None => return Err(Error::Input(format!("there is no request {topic:?}"))),
                 Some(topic) => {
                     let mut request = Request::new(topic, query);

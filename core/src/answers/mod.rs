@@ -1,4 +1,4 @@
-//! The answers that every front end gives, as values that serialise to the JSON of `docs/api.md`.
+//! The answers that every front end gives, as values that serialise to the JSON of `docs/reference/api.md`.
 //!
 //! Positions and moves in them are text, so they need no [`Game`](crate::Game) to be shown.
 //!
@@ -26,7 +26,7 @@ mod summary;
 mod valuation;
 
 pub use analysis::{AnalysedMove, Analysis, End, MoveParts, Replies};
-pub use board::{Board, BySide, NamedPoint, Variants};
+pub use board::{Board, BySide, NamedPoint, RuleField, Variants};
 pub use document::{Document, DocumentMove};
 pub use drills::{Drill, DrillSet, Drills};
 pub use found::{Found, FoundPosition};

@@ -1,4 +1,4 @@
-//! The API of `docs/api.md`, without HTTP. The server, Python and WebAssembly all answer through it.
+//! The API of `docs/reference/api.md`, without HTTP. The server, Python and WebAssembly all answer through it.
 //!
 //! ```
 //! use morris_tb_core::api::{Query, Request, Service, Topic};

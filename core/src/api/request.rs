@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Query;
 use crate::{Error, Job, Result};
 
-/// What a request asks for. `docs/api.md` describes each under its name in lower case.
+/// What a request asks for. `docs/reference/api.md` describes each under its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]

@@ -1,16 +1,15 @@
 //! Players: a searching engine, the perfect player, and simple opponents.
 //!
-//! `docs/engine.md` describes how they play.
+//! `docs/internals/engine.md` describes how they play.
 
-#[doc(hidden)]
-pub mod eval;
+#[allow(missing_docs)]
+pub(crate) mod eval;
 mod exact;
 mod experience;
 mod level;
 mod limits;
 mod players;
-#[doc(hidden)]
-pub mod random;
+pub(crate) mod random;
 mod report;
 mod search;
 

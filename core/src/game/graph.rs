@@ -63,7 +63,7 @@ pub fn moves_while_placing(game: &Game) -> bool {
 
 /// Whether the mover's men fly when they move.
 pub fn flies(game: &Game, subspace: Subspace) -> bool {
-    game.rules().flies_holding(subspace.mover_total(), subspace.mover_hand)
+    game.rules().flies(subspace.mover_total(), subspace.mover_hand)
 }
 
 /// Where a placement leads before its captures, if the mover has a man to place and room for it.

@@ -150,7 +150,7 @@ impl Game {
     /// How a game ends in a position that has occurred `count` times, and has this clock.
     pub(super) fn ending(&self, position: &Position, count: usize, clock: usize) -> Option<Ending> {
         let rules = self.rules();
-        if let Some(outcome) = self.verdict(position) {
+        if let Some(outcome) = self.final_outcome(position) {
             return Some(if outcome == Outcome::Draw {
                 Ending::FullBoard
             } else if rules.too_few(position.mover_total()) {

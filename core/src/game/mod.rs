@@ -1,8 +1,8 @@
 //! Boards, rules, positions, moves and values.
 
 mod board;
-#[doc(hidden)]
-pub mod graph;
+#[allow(missing_docs)]
+pub(crate) mod graph;
 mod history;
 mod identity;
 mod lookup;
@@ -12,7 +12,7 @@ mod ply;
 mod point;
 mod position;
 mod rules;
-mod state;
+pub(crate) mod state;
 mod subspace;
 mod symmetry;
 mod symmetry_search;
@@ -31,8 +31,7 @@ pub use point::{MAX_POINTS, Point, PointSet};
 pub use position::{Position, Setup, Side};
 pub(crate) use rules::{Encoding, InIdentity, Origin, RULES, Rule, UciOption, Values};
 pub use rules::{FullBoard, Rules};
-#[doc(hidden)]
-pub use state::GameState;
+pub(crate) use state::GameState;
 pub use subspace::Subspace;
 pub use symmetry::Symmetry;
 pub use value::{Outcome, Value};

@@ -39,7 +39,7 @@ impl Game {
             visit(None, empty);
         }
         if rules.may_move(position.mover_hand()) {
-            let flies = rules.flies_holding(men, position.mover_hand());
+            let flies = rules.flies(men, position.mover_hand());
             let anywhere = if flies { empty } else { PointSet::EMPTY };
             for from in position.mover() {
                 visit(Some(from), (self.board().neighbours(from) & empty) | anywhere);
@@ -68,7 +68,7 @@ impl Game {
         if !rules.may_move(position.mover_hand()) {
             return ControlFlow::Continue(());
         }
-        if !rules.flies_holding(position.mover_total(), position.mover_hand()) {
+        if !rules.flies(position.mover_total(), position.mover_hand()) {
             return self.board().lookup().try_steps(
                 men,
                 ends,
@@ -98,9 +98,7 @@ impl Game {
                 self.rules().may_move(position.mover_hand())
                     && position.mover().contains(from)
                     && (self.board().neighbours(from).contains(to)
-                        || self
-                            .rules()
-                            .flies_holding(position.mover_total(), position.mover_hand()))
+                        || self.rules().flies(position.mover_total(), position.mover_hand()))
             }
         };
         reaches && self.empty(position).contains(to) && self.captures_owed(position, from, to) == 0
@@ -203,7 +201,7 @@ impl Game {
 
     /// The result for the mover if it has no legal move, and so the game is over.
     #[inline]
-    pub fn verdict(&self, position: &Position) -> Option<Outcome> {
+    pub fn final_outcome(&self, position: &Position) -> Option<Outcome> {
         let mut reach = PointSet::EMPTY;
         self.for_each_origin(position, |_, targets| reach |= targets);
         if reach.is_empty() {

@@ -21,7 +21,7 @@ impl Phase {
     /// The mover's phase.
     pub fn of(game: &Game, position: &Position) -> Self {
         match position.mover_hand() {
-            0 if game.rules().flies(position.mover_total()) => Self::Flying,
+            0 if game.rules().flies(position.mover_total(), 0) => Self::Flying,
             0 => Self::Moving,
             _ => Self::Placing,
         }

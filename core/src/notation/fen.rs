@@ -189,7 +189,7 @@ impl Game {
         let beaten = |position: &Position| self.rules().too_few(position.mover_total());
         let only_other_is_beaten = beaten(&turned) && !beaten(&position);
         let only_other_is_stuck =
-            self.verdict(&position).is_none() && self.verdict(&turned).is_some();
+            self.final_outcome(&position).is_none() && self.final_outcome(&turned).is_some();
         Ok(if only_other_is_beaten || only_other_is_stuck { turned } else { position })
     }
 

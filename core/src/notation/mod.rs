@@ -1,4 +1,4 @@
-//! Positions, moves, values and game records as text. `docs/notation.md` describes the forms.
+//! Positions, moves, values and game records as text. `docs/reference/notation.md` describes the forms.
 
 mod clock;
 mod diagram;

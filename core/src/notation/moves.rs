@@ -116,7 +116,7 @@ impl Game {
         if reach.is_some_and(|targets| targets.contains(to)) {
             return Ok(());
         }
-        if self.verdict(position).is_some() {
+        if self.final_outcome(position).is_some() {
             return Err("the game is over".into());
         }
         let side = position.side();

@@ -105,7 +105,7 @@ impl LimitTables {
 
     /// What the files' value, which is for the clock at 0, comes to.
     fn at_clock(&self, position: &Position, stored: Option<Value>, clock: usize) -> Option<Value> {
-        if let Some(outcome) = self.0.game().verdict(position) {
+        if let Some(outcome) = self.0.game().final_outcome(position) {
             return Some(Value::ended(outcome));
         }
         let left = self.0.game().rules().plies_left(position.on_board(), clock);

@@ -5,19 +5,19 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+use crate::cpu::Cpu;
 use crate::probe::{DerivedCache, promise};
 use crate::table::index::Index;
 use crate::table::pack::model::Windows;
 use crate::table::pack::{CONTENTS_FILE, Contents, Frame, Listed, PackFile};
 use crate::table::source::Source;
-use crate::{Cpu, Error, Outcome, Position, Result, Subspace};
+use crate::{Error, Outcome, Position, Result, Subspace};
 
 /// The most plies without a placement or capture before a stored position comes.
 const MOST_QUIET: u8 = 3;
 /// Ranks have fewer bits than this.
 const RANK_BITS: u32 = 44;
 
-#[doc(hidden)]
 pub struct Pack {
     source: Arc<dyn Source>,
     rule_set: String,
@@ -41,7 +41,6 @@ struct Slot {
     missing: AtomicU32,
 }
 
-#[doc(hidden)]
 impl Pack {
     /// The pack in a rule set's folder, if there is one.
     pub fn open(
@@ -149,7 +148,7 @@ impl OutcomeSearch<'_> {
         let game = index.game();
         let subspace = Subspace::of(position);
         if subspace.is_decided(game) {
-            return Ok(game.verdict(position).unwrap_or(Outcome::Win) >= goal);
+            return Ok(game.final_outcome(position).unwrap_or(Outcome::Win) >= goal);
         }
         let place = pack.place(subspace).ok_or_else(missing)?;
         let men = [position.mover(), position.other()];
@@ -177,7 +176,7 @@ impl OutcomeSearch<'_> {
         let mut moves = Vec::with_capacity(32);
         game.for_each_move(position, |mv| moves.push((promise(game, position, mv), mv)));
         if moves.is_empty() {
-            return Ok(game.verdict(position) >= Some(goal));
+            return Ok(game.final_outcome(position) >= Some(goal));
         }
         moves.sort_by_key(|&(promise, _)| Reverse(promise));
         // To win is to deny the opponent a draw, and to draw is to deny it a win.

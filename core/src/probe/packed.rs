@@ -69,7 +69,7 @@ impl Tables {
     /// The value of a position that has no table.
     #[cold]
     pub(super) fn packed_value(&self, position: &Position) -> Result<Option<Value>> {
-        if let Some(outcome) = self.game().verdict(position) {
+        if let Some(outcome) = self.game().final_outcome(position) {
             return Ok(Some(Value::ended(outcome)));
         }
         let Some(pack) = self.pack()? else { return Ok(None) };

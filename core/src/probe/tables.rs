@@ -295,7 +295,7 @@ impl Tables {
         most: Detail,
     ) -> Result<Location<'_>> {
         let game = self.game();
-        let verdict = || game.verdict(position).map(Value::ended);
+        let verdict = || game.final_outcome(position).map(Value::ended);
         if subspace.is_decided(game) {
             // If it is the other side that has too few men, any move ends the game.
             return Ok(Location::Known(verdict().or(Some(Value::win(1)))));

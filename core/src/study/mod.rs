@@ -1,8 +1,8 @@
 //! What the tables teach a player: reviews, searches, drills and openings.
 
 mod annotate;
-#[doc(hidden)]
-pub mod classes;
+#[allow(missing_docs)]
+pub(crate) mod classes;
 mod drill;
 mod filter;
 mod finder;
@@ -11,7 +11,7 @@ mod pattern;
 mod puzzle;
 mod review;
 mod scan;
-mod unsolved;
+pub(crate) mod unsolved;
 
 pub use annotate::annotate;
 #[cfg(feature = "api")]
@@ -25,5 +25,4 @@ pub use pattern::Pattern;
 #[cfg(feature = "serde")]
 pub(crate) use review::judge_plies;
 pub use review::{ReviewedPly, decisive_ply, review};
-#[doc(hidden)]
-pub use unsolved::unsolved;
+pub(crate) use unsolved::unsolved;

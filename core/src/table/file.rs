@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::codec::Extent;
 use super::{ContentHash, Header, Label, codec, zstd_frame};
-use crate::instructions::{LINE, prefetch};
+use crate::cpu::instructions::{LINE, prefetch};
 use crate::table::source::{ReadAt, Source};
 use crate::{Error, Result};
 

@@ -1,4 +1,4 @@
-//! Reading table files. `docs/format.md` describes the format.
+//! Reading table files. `docs/reference/format.md` describes the format.
 
 pub mod codec;
 mod derived;

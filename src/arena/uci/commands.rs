@@ -39,15 +39,17 @@ pub fn options(
     let mut options = Vec::from(FIXED.map(|(name, value)| (name, value.to_owned())));
     options.push(("MoveTimeMs", move_ms.to_string()));
     options.push(("SearchShuffleSeed", (seed >> 33).to_string()));
-    options.extend(SanmillOptions::new(game).values().into_iter().map(
-        |(name, value)| match name {
-            "NMoveRule" | "EndgameNMoveRule" if value == "0" => (name, LONGEST_LIMIT.to_string()),
+    let rule_options = SanmillOptions::new(game);
+    for (name, value) in rule_options.values() {
+        let value = match name {
+            "NMoveRule" | "EndgameNMoveRule" if value == "0" => LONGEST_LIMIT.to_string(),
             // Unequal hands come in the FEN.
-            "PiecesCount" => (name, rules.men[0].max(rules.men[1]).to_string()),
-            _ => (name, value),
-        },
-    ));
-    options.push(("MayFlyInHand", rules.fly_in_hand.to_string()));
+            "PiecesCount" => rules.men[0].max(rules.men[1]).to_string(),
+            _ => value,
+        };
+        options.push((name, value));
+    }
+    options.extend(rule_options.own_values());
     // Without `lasker`, this option and not the order of turns says who moves after the placing.
     let black_first = !rules.lasker && white_places_last(&history.positions()[0]);
     options.push(("IsDefenderMoveFirst", black_first.to_string()));
@@ -64,20 +66,7 @@ fn white_places_last(position: &Position) -> bool {
 /// The rules of a game that a program's options show it cannot play. Of a program that has no
 /// option for a rule, it is assumed that its command line has set it.
 pub fn beyond_options(game: &Game, offered: &HashSet<String>) -> Vec<String> {
-    let rules = game.rules();
-    let values = SanmillOptions::new(game).values();
-    let mut reasons = Vec::new();
-    if offered.contains("HasDiagonalLines") && values.iter().all(|v| v.0 != "HasDiagonalLines") {
-        reasons.push("neither board of its option HasDiagonalLines is this one".to_owned());
-    }
-    if offered.contains("MayMoveInPlacingPhase")
-        && !offered.contains("MayFlyInHand")
-        && (rules.lasker && rules.flying && rules.fly_in_hand)
-    {
-        reasons
-            .push("its option MayMoveInPlacingPhase needs the rule fly-in-hand=false".to_owned());
-    }
-    reasons
+    SanmillOptions::new(game).obstacles(|name| offered.contains(name))
 }
 
 /// Whether the limit that stands in for none has been reached.

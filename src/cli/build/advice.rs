@@ -37,7 +37,7 @@ pub fn pack_advice(common: &Common) -> String {
 /// `morris build` with these options, for the same variant, rules and folder as this run.
 pub fn build_command(common: &Common, options: &[&str]) -> String {
     match common.game() {
-        Ok(game) => crate::probe::build_command(&game, options, common.chosen_folder()),
+        Ok(game) => morris_tb_core::internal::build_command(&game, options, common.chosen_folder()),
         Err(_) => [&["morris", "build"], options].concat().join(" "),
     }
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::cli::common::{self, bad_input};
 use crate::words::decode;
+use morris_tb_core::internal::LineSplitter;
 
 /// The most bytes in a line.
 pub const LINE_BYTES: usize = 1 << 16;
@@ -31,15 +32,16 @@ pub enum Arrival<'a> {
 /// Calls `visit` until the input ends, or proves not to be UTF-8. `-` is standard input.
 pub fn for_each(path: &Path, mut visit: impl FnMut(Arrival) -> Result<()>) -> Result<()> {
     let pieces = read_ahead(path);
-    let mut line = Vec::new();
+    let mut splitter = LineSplitter::new(LINE_BYTES);
     let mut number = 0u64;
-    let mut after_cr = false;
     let mut patience = Duration::MAX;
     loop {
         let piece = match pieces.recv_timeout(patience) {
             Ok(piece) => piece?,
-            Err(RecvTimeoutError::Disconnected) if line.is_empty() => return Ok(()),
-            Err(RecvTimeoutError::Disconnected) => return visit(decoded(path, number + 1, &line)?),
+            Err(RecvTimeoutError::Disconnected) if !splitter.finish() => return Ok(()),
+            Err(RecvTimeoutError::Disconnected) => {
+                return visit(decoded(path, number + 1, splitter.line())?);
+            }
             Err(RecvTimeoutError::Timeout) => {
                 visit(Arrival::Pause)?;
                 patience = Duration::MAX;
@@ -47,18 +49,15 @@ pub fn for_each(path: &Path, mut visit: impl FnMut(Arrival) -> Result<()>) -> Re
             }
         };
         patience = if piece.len() >= STREAM_BYTES { STREAM_PATIENCE } else { Duration::ZERO };
-        for part in piece.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
-            let ends_crlf = after_cr && part == b"\n";
-            after_cr = part.ends_with(b"\r");
-            let ended = after_cr || part.ends_with(b"\n");
-            line.extend_from_slice(&part[..part.len() - usize::from(ended)]);
-            if line.len() > LINE_BYTES {
+        let mut rest = &piece[..];
+        while !rest.is_empty() {
+            let has_ended = splitter.take(&mut rest);
+            if splitter.is_too_long() {
                 return visit(Arrival::TooLong);
             }
-            if ended && !ends_crlf {
+            if has_ended {
                 number += 1;
-                visit(decoded(path, number, &line)?)?;
-                line.clear();
+                visit(decoded(path, number, splitter.line())?)?;
             }
         }
     }

@@ -11,9 +11,10 @@ use super::arrivals::{self, Arrival, LINE_BYTES};
 use crate::answers::Valuation;
 use crate::cli::common::{bad_input, note};
 use crate::notation::{Transcript, parse_clock};
-use crate::probe::{Detail, Resolver, Verdict};
+use crate::probe::{Detail, Verdict};
 use crate::words::is_blank;
 use crate::{Game, Position, Tables};
+use morris_tb_core::internal::Resolver;
 
 /// Lines of a batch that are sorted and answered together.
 const BATCH_LINES: usize = 1 << 22;

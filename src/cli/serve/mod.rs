@@ -1,4 +1,4 @@
-//! `morris serve`: the web board and its API, which `docs/api.md` describes.
+//! `morris serve`: the web board and its API, which `docs/reference/api.md` describes.
 
 mod builder;
 mod connections;

@@ -1,17 +1,18 @@
 //! The commands, read ahead of the one being obeyed so that `stop` and `quit` are always heard.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
+use morris_tb_core::internal::LineSplitter;
 
 use crate::cli::common::bad_input;
 use crate::words::{decode, is_blank};
 
 /// The most bytes in a command.
-const LINE_BYTES: u64 = 1 << 20;
+const LINE_BYTES: usize = 1 << 20;
 /// About the most bytes of commands that are read ahead.
 const AHEAD_BYTES: usize = 16 << 20;
 
@@ -125,16 +126,21 @@ impl Inbox {
 
 fn read(sender: &SyncSender<Command>) -> Result<()> {
     let mut input = io::stdin().lock();
-    let mut bytes = Vec::new();
-    while input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes)? > 0 {
-        if bytes.len() as u64 == LINE_BYTES {
+    let mut splitter = LineSplitter::new(LINE_BYTES);
+    loop {
+        let mut piece = input.fill_buf()?;
+        let length = piece.len();
+        let has_ended = if length == 0 { splitter.finish() } else { splitter.take(&mut piece) };
+        let used = length - piece.len();
+        input.consume(used);
+        if splitter.is_too_long() {
             return Err(bad_input(format!("a command is longer than {LINE_BYTES} bytes")));
         }
-        // A carriage return ends a command too.
-        for command in bytes.split(|&byte| byte == b'\r').filter_map(Command::read) {
+        if has_ended && let Some(command) = Command::read(splitter.line()) {
             sender.send(command)?;
         }
-        bytes.clear();
+        if length == 0 {
+            return Ok(());
+        }
     }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Writing the database that Malom and Sanmill read. `docs/export.md` describes its use.
+//! Writing the database that Malom and Sanmill read. `docs/guides/export.md` describes its use.
 //!
 //! The format is that of Gábor E. Gévay's and Gábor Danner's Malom. A *sector* is a subspace.
 
@@ -13,8 +13,8 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use morris_tb_core::game::graph;
-use morris_tb_core::table::Table;
+use morris_tb_core::internal::graph;
+use morris_tb_core::internal::table::Table;
 use serde::Serialize;
 
 use crate::draft::Draft;

@@ -1,7 +1,7 @@
 //! The `.secval` file: a number for each sector, from which the outcomes in its slots are counted.
 //!
 //! Files mix only if they were written for the same numbers, and Sanmill's app adds published files to
-//! a folder by itself. `tests/questions/sector_values.rs` derives `standard.secval` from our tables.
+//! a folder by itself. `tests/export/sector_values.rs` derives `standard.secval` from our tables.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;

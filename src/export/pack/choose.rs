@@ -13,9 +13,9 @@
 
 use std::collections::HashMap;
 
-use morris_tb_core::game::graph;
-use morris_tb_core::table::Table;
-use morris_tb_core::table::pack::{Contents, Listed, Parities};
+use morris_tb_core::internal::graph;
+use morris_tb_core::internal::table::Table;
+use morris_tb_core::internal::table::pack::{Contents, Listed, Parities};
 
 use super::guides;
 use crate::game::{Board, PointSet};

@@ -1,8 +1,8 @@
 //! Writing down where a model guesses wrong.
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::pack::Question;
-use morris_tb_core::table::pack::model::{Layers, Windows};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::pack::Question;
+use morris_tb_core::internal::table::pack::model::{Layers, Windows};
 use rayon::prelude::*;
 
 use super::outcomes::{Entry, Outcomes};

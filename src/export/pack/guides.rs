@@ -8,7 +8,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use morris_tb_core::table::{Detail, Label};
+use morris_tb_core::internal::table::{Detail, Label};
 
 use crate::index::Index;
 use crate::solve::{Build, Built, Plan, Scope};

@@ -1,4 +1,4 @@
-//! Making a pack: the smallest files that give every outcome. `docs/pack.md` has the method.
+//! Making a pack: the smallest files that give every outcome. `docs/internals/packing.md` has the method.
 
 mod choose;
 mod encode;
@@ -11,12 +11,12 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::Path;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::pack::model::Windows;
-use morris_tb_core::table::pack::{
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::pack::model::Windows;
+use morris_tb_core::internal::table::pack::{
     CONTENTS_FILE, Contents, Frame, Listed, PackFile, Parities, file_name,
 };
-use morris_tb_core::table::{Detail, Table};
+use morris_tb_core::internal::table::{Detail, Table};
 use serde::Serialize;
 
 use self::train::Training;

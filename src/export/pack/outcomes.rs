@@ -1,9 +1,9 @@
 //! The outcomes of one table, in memory.
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::pack::model::Windows;
-use morris_tb_core::table::pack::{PackFile, Parities, SHARD};
-use morris_tb_core::table::{OUTCOME_BLOCK, Table, code};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::pack::model::Windows;
+use morris_tb_core::internal::table::pack::{PackFile, Parities, SHARD};
+use morris_tb_core::internal::table::{OUTCOME_BLOCK, Table, code};
 use rayon::prelude::*;
 
 use crate::game::PointSet;

@@ -1,6 +1,6 @@
 //! Making a ribbon, by solving its equations.
 
-use morris_tb_core::table::pack::ribbon::{BAND, Equation};
+use morris_tb_core::internal::table::pack::ribbon::{BAND, Equation};
 
 /// The first try has one spare byte for so many equations, and each later try as many more again as
 /// the second number gives.
@@ -57,7 +57,7 @@ fn solve_in(answers: &[(u32, bool)], length: usize) -> Option<Vec<u8>> {
 
 #[cfg(test)]
 mod tests {
-    use morris_tb_core::table::pack::ribbon::answer;
+    use morris_tb_core::internal::table::pack::ribbon::answer;
 
     use super::*;
 

@@ -2,8 +2,8 @@
 //!
 //! Its quality decides only the size of the pack: the values are exact whatever it guesses.
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::pack::model::{
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::pack::model::{
     HIDDEN, HIDDEN_ONE, LAYER_ONE, Layers, MOST_SUM, ROW, ROW_ONE, SCORE_ONE, STATES, States,
     Windows,
 };

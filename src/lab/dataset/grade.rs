@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::Example;
 use crate::game::{Game, Move, Outcome, Phase, Value};
 use crate::lab::Tally;
-use crate::probe::{Detail, Resolver};
+use crate::probe::Detail;
 use crate::{Result, Tables};
+use morris_tb_core::internal::Resolver;
 
 /// What the tables say of an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

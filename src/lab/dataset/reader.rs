@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead};
 
+use morris_tb_core::internal::LineSplitter;
+
 use super::Example;
 use crate::words::{decode, is_blank};
 use crate::{Error, Game, Result};
@@ -37,14 +39,19 @@ pub struct Reader<R> {
     input: R,
     number: u64,
     bytes_read: u64,
-    /// The last line ended in CR, so an LF that comes next belongs to it.
-    after_cr: bool,
+    splitter: LineSplitter,
 }
 
 impl<R: BufRead> Reader<R> {
     /// Reads positions of this game.
     pub fn new(game: &Game, input: R) -> Self {
-        Self { game: game.clone(), input, number: 0, bytes_read: 0, after_cr: false }
+        Self {
+            game: game.clone(),
+            input,
+            number: 0,
+            bytes_read: 0,
+            splitter: LineSplitter::new(LINE_BYTES),
+        }
     }
 
     /// How far it has read.
@@ -52,44 +59,39 @@ impl<R: BufRead> Reader<R> {
         self.bytes_read
     }
 
-    /// Reads past the next LF, CRLF or CR, and keeps at most one byte more than a line may have.
-    /// Gives false at the end of the input.
-    fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<bool> {
+    /// Reads the next line into the splitter, and says whether there was one.
+    fn read_line(&mut self) -> io::Result<bool> {
         loop {
-            let buffer = match self.input.fill_buf() {
+            let mut piece = match self.input.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Ok([]) => return Ok(!line.is_empty()),
-                buffer => buffer?,
+                Ok([]) => return Ok(self.splitter.finish()),
+                piece => piece?,
             };
-            let start = usize::from(self.after_cr && buffer[0] == b'\n');
-            let rest = &buffer[start..];
-            let end = rest.iter().position(|byte| b"\r\n".contains(byte));
-            let text = &rest[..end.unwrap_or(rest.len())];
-            line.extend(text.iter().take(LINE_BYTES + 1 - line.len()));
-            self.after_cr = end.is_some_and(|end| rest[end] == b'\r');
-            let used = start + text.len() + usize::from(end.is_some());
+            let length = piece.len();
+            let has_ended = self.splitter.take(&mut piece);
+            let used = length - piece.len();
             self.input.consume(used);
             self.bytes_read += used as u64;
-            if end.is_some() {
+            if has_ended {
                 return Ok(true);
             }
         }
     }
 
     fn next_line(&mut self) -> io::Result<Option<ExampleLine>> {
-        let mut bytes = Vec::with_capacity(64);
-        while self.read_line(&mut bytes)? {
+        while self.read_line()? {
+            let mut bytes = self.splitter.line();
             self.number += 1;
             // The comment of a long line has been cut, perhaps within a character.
             if bytes.len() > LINE_BYTES
                 && let Some(comment) = bytes.iter().position(|&byte| byte == b'#')
             {
-                bytes.truncate(comment);
+                bytes = &bytes[..comment];
             }
             let example = if bytes.len() > LINE_BYTES {
                 Some(Err(Error::input(format!("it is longer than {LINE_BYTES} bytes"))))
             } else {
-                let text = decode(&bytes).map_err(|error| {
+                let text = decode(bytes).map_err(|error| {
                     let message = format!("line {} {error}", self.number);
                     io::Error::new(io::ErrorKind::InvalidData, message)
                 })?;
@@ -98,7 +100,6 @@ impl<R: BufRead> Reader<R> {
             if let Some(example) = example {
                 return Ok(Some(ExampleLine { number: self.number, example }));
             }
-            bytes.clear();
         }
         Ok(None)
     }

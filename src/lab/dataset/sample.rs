@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use morris_tb_core::engine::random::{Generator, generator};
-use morris_tb_core::study::classes::{Class, Classes, FastSet};
-use morris_tb_core::study::unsolved;
+use morris_tb_core::internal::classes::{Class, Classes, FastSet};
+use morris_tb_core::internal::random::{Generator, generator};
+use morris_tb_core::internal::unsolved;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -12,8 +12,9 @@ use super::{Example, Split, SplitPart};
 use crate::game::{Move, Outcome, PointSet, Position, Value};
 use crate::lab::chance;
 use crate::lab::choices::Choices;
-use crate::probe::{Detail, JudgedMove, Resolver, Verdict};
+use crate::probe::{Detail, Verdict};
 use crate::{Error, Result, Subspace, Tables};
+use morris_tb_core::internal::{JudgedMove, Resolver};
 
 /// After this many tries in a row give nothing new, the positions have run out.
 const MOST_TRIES: usize = 200_000;
@@ -153,7 +154,7 @@ impl<'a> Sampler<'a> {
                 Source::All => self.arrange()?,
             };
             let wanted = self.covered.contains(&Subspace::of(&position))
-                && self.tables.game().verdict(&position).is_none()
+                && self.tables.game().final_outcome(&position).is_none()
                 && self.only.is_none_or(|part| part == self.split.part(&position));
             (wanted && self.seen.insert(self.classes.of(&position))).then_some(position)
         })

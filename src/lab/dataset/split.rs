@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use morris_tb_core::study::classes::Classes;
+use morris_tb_core::internal::classes::Classes;
 
 use crate::game::{Game, Position};
 use crate::{Error, Result};

@@ -9,8 +9,8 @@ mod train;
 
 pub use train::Goal;
 
-use morris_tb_core::engine::random::{Generator, generator};
-use morris_tb_core::study::classes::{Classes, FastMap};
+use morris_tb_core::internal::classes::{Classes, FastMap};
+use morris_tb_core::internal::random::{Generator, generator};
 
 use super::chance;
 use crate::game::{Game, Move, Point, PointSet, Position};

@@ -1,7 +1,7 @@
 //! Self-play, and the punishment of the loser.
 
-use morris_tb_core::engine::random::generator;
-use morris_tb_core::study::unsolved;
+use morris_tb_core::internal::random::generator;
+use morris_tb_core::internal::unsolved;
 
 use super::{DrawnBead, Matchbox};
 use crate::game::{Outcome, PointSet, Position, Side};
@@ -88,7 +88,7 @@ impl Matchbox {
                 return Ok((side, self.judge_opening(tables, &position)?));
             }
             if quiet >= chance::patience(&self.game, &position) {
-                return Ok((side, self.game.verdict(&position).unwrap_or(Outcome::Draw)));
+                return Ok((side, self.game.final_outcome(&position).unwrap_or(Outcome::Draw)));
             }
             let drawn = self.turn(&position, |men, counts, legal| {
                 let (point, draw) = self.draw(men, counts, legal, &mut rng)?;
@@ -96,7 +96,7 @@ impl Matchbox {
                 Some(point)
             });
             let Some(mv) = drawn else {
-                return Ok((side, self.game.verdict(&position).unwrap_or(Outcome::Loss)));
+                return Ok((side, self.game.final_outcome(&position).unwrap_or(Outcome::Loss)));
             };
             quiet = if mv.is_progress() { 0 } else { quiet + 1 };
             position = position.play(mv);

@@ -13,7 +13,7 @@ pub use train::Trainer;
 use std::sync::OnceLock;
 
 use candle_core::{D, Device, Tensor};
-use morris_tb_core::engine::random::generator;
+use morris_tb_core::internal::random::generator;
 
 use crate::game::{Game, Move, Point, Position};
 use crate::{Error, Result};

@@ -4,7 +4,7 @@
 //! all of its images would, in the time of one.
 
 use candle_core::{Device, Result, Tensor, Var};
-use morris_tb_core::engine::random::Generator;
+use morris_tb_core::internal::random::Generator;
 use rand::RngExt;
 
 use crate::game::{Board, Symmetry};

@@ -2,8 +2,8 @@
 
 use candle_core::{Device, Tensor};
 use candle_nn::{AdamW, Optimizer, ParamsAdamW};
-use morris_tb_core::engine::random::{Generator, generator};
-use morris_tb_core::study::classes::{Classes, FastSet};
+use morris_tb_core::internal::classes::{Classes, FastSet};
+use morris_tb_core::internal::random::{Generator, generator};
 use rand::seq::SliceRandom;
 
 use super::{Choice, Network, failed};

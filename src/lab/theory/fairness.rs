@@ -1,20 +1,21 @@
 //! Games between equally fallible players.
 
-use morris_tb_core::engine::random::{Generator, generator};
-use morris_tb_core::study::classes::Classes;
+use morris_tb_core::internal::classes::Classes;
+use morris_tb_core::internal::random::{Generator, generator};
+use morris_tb_core::internal::unsolved;
 use morris_tb_core::study::openings::openings;
-use morris_tb_core::study::unsolved;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::game::{GameState, Move, Outcome, Side};
+use crate::game::{Move, Outcome, Side};
 use crate::lab::Tally;
 use crate::lab::chance;
 use crate::pairs::as_map;
-use crate::probe::Resolver;
 use crate::{Error, Job, Result, Tables};
+use morris_tb_core::internal::GameState;
+use morris_tb_core::internal::Resolver;
 
 /// Games whose results are held at once.
 const BATCH: u64 = 1 << 12;

@@ -1,7 +1,7 @@
 //! The positions that play can reach.
 
 use bitvec::vec::BitVec;
-use morris_tb_core::study::classes::Classes;
+use morris_tb_core::internal::classes::Classes;
 use serde::Serialize;
 
 use crate::game::{Game, PointSet, Position};
@@ -61,7 +61,7 @@ pub fn reachable(game: &Game) -> Result<Reachable> {
         let images = classes.size([position.mover(), position.other()]) as u64;
         count.up_to_symmetry += 1;
         count.positions += images;
-        count.finished += if game.verdict(&position).is_some() { images } else { 0 };
+        count.finished += if game.final_outcome(&position).is_some() { images } else { 0 };
         game.for_each_move(&position, |mv| {
             let after = position.play(mv);
             if is_new(&after) {

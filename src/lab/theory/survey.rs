@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use morris_tb_core::study::classes::{Classes, FastSet};
+use morris_tb_core::internal::classes::{Classes, FastSet};
 use serde::Serialize;
 
 use crate::game::{Game, Move, Position};

@@ -15,9 +15,9 @@ pub(super) mod word;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::instructions::Set;
-use morris_tb_core::table::{Detail, Span};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::instructions::Set;
+use morris_tb_core::internal::table::{Detail, Span};
 
 use self::word::Word;
 use scalar::Plain;

@@ -7,7 +7,7 @@
 use std::marker::PhantomData;
 
 use bytemuck::Zeroable;
-use morris_tb_core::instructions::prefetch;
+use morris_tb_core::internal::instructions::prefetch;
 
 use super::prefetch::Backlog;
 use super::simd::{MOST_GROUPS, Shuffle, Simd, transpose};

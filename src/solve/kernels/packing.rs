@@ -1,6 +1,6 @@
 //! Between worths in bytes and the blocks of a table.
 
-use morris_tb_core::table::{Detail, Span, code};
+use morris_tb_core::internal::table::{Detail, Span, code};
 
 use crate::game::Outcome;
 use crate::solve::kernels::word::Word;

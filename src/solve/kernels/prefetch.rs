@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use morris_tb_core::instructions::{LINE, prefetch};
+use morris_tb_core::internal::instructions::{LINE, prefetch};
 
 /// Starts to fetch the first two lines of a row.
 #[inline(always)]

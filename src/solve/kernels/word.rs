@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::table::Detail;
 
 use crate::game::{Outcome, Value};
 use crate::index::LANES;
@@ -129,7 +129,8 @@ mod tests {
 
     #[test]
     fn waits_grow_by_a_ply_and_end_in_a_draw() {
-        let worth = |outcome, wait| u8::of(morris_tb_core::table::stored_wait(outcome, wait));
+        let worth =
+            |outcome, wait| u8::of(morris_tb_core::internal::table::stored_wait(outcome, wait));
         for wait in 0..125 {
             assert_eq!(worth(Outcome::Loss, wait).parent_by_waits(), worth(Outcome::Win, wait + 1));
             assert_eq!(worth(Outcome::Win, wait).parent_by_waits(), worth(Outcome::Loss, wait + 1));

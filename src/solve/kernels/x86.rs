@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
-use morris_tb_core::instructions::{with_avx2, with_avx512, with_ssse3};
+use morris_tb_core::internal::instructions::{with_avx2, with_avx512, with_ssse3};
 
 use super::packing::ShuffleEight;
 use super::simd::{Simd, methods};

@@ -19,7 +19,7 @@
 use std::ops::RangeInclusive;
 
 use bytemuck::Zeroable;
-use morris_tb_core::game::graph::MOST_MILLS;
+use morris_tb_core::internal::graph::MOST_MILLS;
 
 use super::links::Link;
 use super::steps::StepKind;

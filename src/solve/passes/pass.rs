@@ -4,15 +4,14 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use morris_tb_core::Cpu;
-use morris_tb_core::instructions::prefetch;
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::instructions::prefetch;
 
 use super::links::{Link, Links};
 use super::masks::{Geometry, LinkSet, Masks};
 use super::steps::{Action, HalfChanges, Steps};
 use super::strips::Strip;
 use crate::index::{Index, Shape};
-use crate::memo::Memo;
 use crate::solve::kernels::word::{Row, Word};
 use crate::solve::kernels::{
     Job, Kernels, LinkedRow, MOST_LINKS, MoveKernel, Moves, Simd, prefetch_pages, prefetch_start,
@@ -20,6 +19,7 @@ use crate::solve::kernels::{
 use crate::solve::runtime::scratch::Buffers;
 use crate::solve::sheets::cell::Cell;
 use crate::solve::sheets::grid::{Band, Grid};
+use morris_tb_core::internal::Memo;
 
 /// The halves of a board's moves, listed as they are first needed.
 pub(crate) struct MoveLists<'a> {

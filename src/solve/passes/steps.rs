@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use morris_tb_core::game::graph::MoveKind;
+use morris_tb_core::internal::graph::MoveKind;
 
 use crate::game::{Board, Point, PointSet};
 use crate::index::{Half, Index, Men, Shape, Twist};

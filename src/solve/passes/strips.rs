@@ -9,10 +9,10 @@ use std::sync::Arc;
 use super::steps::Action;
 use crate::game::PointSet;
 use crate::index::{Index, Shape};
-use crate::memo::Memo;
 use crate::solve::kernels::MOST_GROUPS;
 use crate::solve::sheets::cell::Cell;
 use crate::solve::sheets::grid::{Band, Grid};
+use morris_tb_core::internal::Memo;
 
 /// Some rows of one band: the work of one task.
 pub(crate) struct Strip<R> {

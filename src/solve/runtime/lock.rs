@@ -1,6 +1,6 @@
 //! Keeping two builds in one folder from solving the same unit.
 
-use morris_tb_core::game::graph;
+use morris_tb_core::internal::graph;
 
 use crate::Result;
 use crate::game::{Game, Subspace};

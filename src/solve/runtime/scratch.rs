@@ -1,8 +1,8 @@
 //! Memory that a thread reuses from task to task.
 
 use bytemuck::Pod;
-use morris_tb_core::instructions::LINE;
-use morris_tb_core::table::Span;
+use morris_tb_core::internal::instructions::LINE;
+use morris_tb_core::internal::table::Span;
 
 /// A thread's reusable memory.
 #[derive(Default)]

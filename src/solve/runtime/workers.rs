@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use morris_tb_core::Cpu;
+use morris_tb_core::internal::Cpu;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::scratch::Buffers;

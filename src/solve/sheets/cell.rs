@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::table::Detail;
 
 use crate::solve::kernels::Kernels;
 use crate::solve::kernels::word::Word;

@@ -7,7 +7,7 @@ use std::sync::Once;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use morris_tb_core::instructions::prefetch;
+use morris_tb_core::internal::instructions::prefetch;
 
 use super::grid::{Grid, Spot};
 use crate::game::PointSet;

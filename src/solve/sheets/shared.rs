@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use morris_tb_core::instructions::prefetch;
+use morris_tb_core::internal::instructions::prefetch;
 
 use super::cell::Cell;
 use super::grid::{Grid, Spot};

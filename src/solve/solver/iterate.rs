@@ -15,7 +15,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use morris_tb_core::game::graph;
+use morris_tb_core::internal::graph;
 
 use super::retrograde::{Looping, Retrograde};
 use super::{Finish, Solver};

@@ -9,13 +9,12 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use morris_tb_core::Cpu;
-use morris_tb_core::game::graph::{self, Exit, MOST_MILLS, MoveKind};
-use morris_tb_core::table::{Detail, Table, stored_wait};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::graph::{self, Exit, MOST_MILLS, MoveKind};
+use morris_tb_core::internal::table::{Detail, Table, stored_wait};
 
 use crate::game::{Outcome, PointSet, Subspace};
 use crate::index::{Index, LANES};
-use crate::memo::Memo;
 use crate::solve::kernels::word::{Row, Word};
 use crate::solve::passes::pass::{MoveLists, Pass, merge};
 use crate::solve::passes::steps::Action;
@@ -32,6 +31,7 @@ use crate::solve::sheets::sheet::{Plane, Sheet};
 use crate::solve::transfer::Transfer;
 use crate::store::Folder;
 use crate::{Error, Job, Result};
+use morris_tb_core::internal::Memo;
 
 /// The error for an input's file that is not there.
 pub(crate) fn unbuilt(file: &Path) -> Error {

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::table::Detail;
 use rayon::prelude::*;
 
 use crate::Result;

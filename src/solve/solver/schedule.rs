@@ -9,8 +9,8 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use morris_tb_core::game::graph;
-use morris_tb_core::table::{Detail, stored_wait};
+use morris_tb_core::internal::graph;
+use morris_tb_core::internal::table::{Detail, stored_wait};
 
 use super::{Finish, Solver};
 use crate::game::Subspace;
@@ -272,7 +272,7 @@ fn without_panic<T>(folder: &Path, work: impl FnOnce() -> Result<T>) -> Result<T
 
 #[cfg(test)]
 mod tests {
-    use morris_tb_core::table::Label;
+    use morris_tb_core::internal::table::Label;
 
     use super::*;
     use crate::Game;

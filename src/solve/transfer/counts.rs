@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::{Detail, code, stored_wait};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::{Detail, code, stored_wait};
 
 use crate::Result;
 use crate::game::{Outcome, Value};

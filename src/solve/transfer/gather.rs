@@ -1,6 +1,6 @@
 //! Reordering many rows in the same way.
 
-use morris_tb_core::Cpu;
+use morris_tb_core::internal::Cpu;
 
 use crate::solve::kernels::prefetch_pages;
 use crate::solve::kernels::word::Word;

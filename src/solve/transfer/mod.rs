@@ -7,14 +7,13 @@ mod outcome_rows;
 use std::ops::Range;
 use std::sync::Arc;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::{CHUNK, Detail, Label, SPAN, Span, Table, derived};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::{CHUNK, Detail, Label, SPAN, Span, Table, derived};
 
 use self::counts::Counts;
 use self::gather::gather;
 use crate::Result;
 use crate::index::{Index, LANES, Run, Shape, Twist, Twists};
-use crate::memo::Memo;
 use crate::solve::kernels::Kernels;
 use crate::solve::kernels::word::Row;
 use crate::solve::passes::strips;
@@ -24,6 +23,7 @@ use crate::solve::sheets::cell::{Bits, Cell};
 use crate::solve::sheets::grid::{Band, lane_twist};
 use crate::solve::sheets::sheet::Sheet;
 use crate::store::{Folder, TableWriter};
+use morris_tb_core::internal::Memo;
 
 /// The strips that are loaded from one mapping of a file, whose pages count as the build's memory.
 const STRIPS_A_MAPPING: usize = 64;

@@ -4,7 +4,7 @@
 //! outcome code of one cell in each of the four. A plain gather moves those bytes, and a second
 //! transposition turns each four of them into a byte of four entries for each row.
 
-use morris_tb_core::Cpu;
+use morris_tb_core::internal::Cpu;
 
 use super::gather::pick;
 use crate::index::LANES;

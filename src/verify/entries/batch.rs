@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::instructions::{LINE, prefetch};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::instructions::{LINE, prefetch};
 
 use super::cell::Cell;
 use super::columns::{ColumnMove, Columns, PIECE, Pair, Pairs};

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use morris_tb_core::table::Detail;
+use morris_tb_core::internal::table::Detail;
 
 use super::cell::Cell;
 use super::sheet::{Sheet, Spares};

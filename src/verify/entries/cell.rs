@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::{Detail, Span, code};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::{Detail, Span, code};
 
 use super::lanes::{Join, Split};
 use crate::game::{Outcome, Value};

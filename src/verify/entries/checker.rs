@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::table::{Detail, Table};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::{Detail, Table};
 
 use super::batch::{Batch, Targets};
 use super::cache::{Key, SheetCache};

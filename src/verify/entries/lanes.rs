@@ -1,8 +1,8 @@
 //! Laying the rows of a batch side by side, and taking them apart again.
 #![allow(unsafe_code)]
 
-use morris_tb_core::Cpu;
-use morris_tb_core::instructions::Set;
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::instructions::Set;
 
 /// The rows in a batch, and the slots in a block.
 pub(super) const LANES: usize = 16;
@@ -81,7 +81,7 @@ trait Vector: bytemuck::Pod {
                 // SAFETY: the assertion keeps the read in the row. The caller vouches for the rest.
                 vectors[lane] = unsafe {
                     let source = rows[lane].as_ptr().cast::<Self>().add(step);
-                    morris_tb_core::instructions::prefetch(source.wrapping_byte_add(256));
+                    morris_tb_core::internal::instructions::prefetch(source.wrapping_byte_add(256));
                     source.read_unaligned().shuffle(&shuffles[lane])
                 };
             }
@@ -169,7 +169,7 @@ macro_rules! dispatch {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a `Cpu` exists only for instructions that were detected.
             Set::Ssse3 => unsafe {
-                morris_tb_core::instructions::with_ssse3(
+                morris_tb_core::internal::instructions::with_ssse3(
                     #[inline(always)]
                     || x86::__m128i::$method($work),
                 )
@@ -177,7 +177,7 @@ macro_rules! dispatch {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above. AVX-512 brings the registers that a transposition wants.
             Set::Avx512 => unsafe {
-                morris_tb_core::instructions::with_avx512(
+                morris_tb_core::internal::instructions::with_avx512(
                     #[inline(always)]
                     || x86::__m256i::$method($work),
                 )
@@ -185,7 +185,7 @@ macro_rules! dispatch {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
             Set::Avx2 => unsafe {
-                morris_tb_core::instructions::with_avx2(
+                morris_tb_core::internal::instructions::with_avx2(
                     #[inline(always)]
                     || x86::__m256i::$method($work),
                 )

@@ -14,9 +14,9 @@ mod stored;
 use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
-use morris_tb_core::Cpu;
 use morris_tb_core::answers::Valuation;
-use morris_tb_core::table::{Detail, Table};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::table::{Detail, Table};
 
 use super::headers::Headers;
 use super::{Manifest, Verified, Verifier, WrongValue};

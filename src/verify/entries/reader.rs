@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use morris_tb_core::table::{CHUNK, Detail, SPAN, Span, Table};
+use morris_tb_core::internal::table::{CHUNK, Detail, SPAN, Span, Table};
 
 use super::cell::Cell;
 use crate::Result;

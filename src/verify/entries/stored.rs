@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use morris_tb_core::table::{Detail, Table, code, read_wait};
+use morris_tb_core::internal::table::{Detail, Table, code, read_wait};
 
 use super::cell::Cell;
 use super::columns::Columns;

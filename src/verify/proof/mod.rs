@@ -9,8 +9,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use morris_tb_core::Cpu;
-use morris_tb_core::engine::eval::{Evaluator, Weights};
+use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::eval::{Evaluator, Weights};
 use rayon::prelude::*;
 
 use super::Proved;
@@ -250,7 +250,7 @@ impl Prover<'_> {
             stack.truncate(end);
         }
         for next in &mut stack[first..] {
-            next.prospects = self.evaluator.survey(&next.position).score;
+            next.prospects = self.evaluator.assess(&next.position).score;
         }
         stack[first..].sort_by_key(|next| next.prospects);
         None
@@ -263,7 +263,7 @@ impl Prover<'_> {
         let is_drawn = |next: &mut Successor| {
             next.position.mover().len() == position.other().len()
                 && game.rules().move_limit(position.on_board()) == Some(1)
-                && game.verdict(&next.position).is_none()
+                && game.final_outcome(&next.position).is_none()
         };
         stack.extract_if(first.., is_drawn).count() > 0
     }

@@ -1,4 +1,4 @@
-"""Questions as the library takes them, and its answers, which are the JSON of `docs/api.md`."""
+"""Questions as the library takes them, and its answers, which are the JSON of `docs/reference/api.md`."""
 
 import json
 from collections.abc import Iterable

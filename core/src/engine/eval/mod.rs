@@ -3,5 +3,5 @@
 mod terms;
 mod weights;
 
-pub use terms::{Evaluator, Survey};
+pub use terms::{Assessment, Evaluator};
 pub use weights::{LARGEST, STAGES, TERMS, Weights};

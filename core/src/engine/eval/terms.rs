@@ -22,7 +22,7 @@ type Counts = [i32; TERMS.len()];
 
 /// The evaluation of a position, and what it saw on the way.
 #[derive(Clone, Copy)]
-pub struct Survey {
+pub struct Assessment {
     /// For the mover, in hundredths of a man.
     pub score: i32,
     /// Where the mover can close a mill.
@@ -130,7 +130,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    pub fn survey(&self, position: &Position) -> Survey {
+    pub fn assess(&self, position: &Position) -> Assessment {
         let (stage, mover, other) = self.armies(position);
         let StageWeights { weights, by_total, by_plight } = &self.stages[stage];
         let mut sum = weights[Term::Tempo as usize] + by_total[mover.total % MAX_POINTS]
@@ -140,7 +140,7 @@ impl Evaluator {
         for (count, term) in mover.plain(&other).into_iter().zip(PLAIN) {
             sum += count * weights[term as usize];
         }
-        Survey {
+        Assessment {
             score: (sum / FRACTION).clamp(-scale::ESTIMATE, scale::ESTIMATE),
             chances: mover.closes,
             threats: other.closes,
@@ -175,7 +175,7 @@ impl Evaluator {
     fn army(&self, men: PointSet, hand: u8, empty: PointSet) -> Army {
         let board = self.game.board();
         let total = men.len() + usize::from(hand);
-        let airborne = (hand > 0) | self.game.rules().flies(total);
+        let airborne = (hand > 0) | self.game.rules().flies(total, 0);
         let start = Army { hand: hand.into(), total, airborne, ..Army::default() };
         let mut army = board.lookup().fold(
             men,
@@ -217,7 +217,7 @@ mod tests {
             let (stage, terms) = evaluator.terms(&position);
             let sum: i32 =
                 terms.iter().zip(evaluator.stages[stage].weights).map(|(n, w)| n * w).sum();
-            assert_eq!(evaluator.survey(&position).score, sum / FRACTION);
+            assert_eq!(evaluator.assess(&position).score, sum / FRACTION);
             let moves = game.moves(&position);
             position = moves
                 .get(ply * 7 % moves.len().max(1))

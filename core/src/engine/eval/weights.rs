@@ -8,7 +8,7 @@ use crate::{Error, Result};
 /// Defines the terms and their names, in one order.
 macro_rules! terms {
     ($($term:ident $name:literal),*) => {
-        /// Each term is the mover's count less the other side's. `docs/engine.md` defines them.
+        /// Each term is the mover's count less the other side's. `docs/reference/players.md` defines them.
         #[derive(Clone, Copy)]
         pub(super) enum Term { $($term),* }
 

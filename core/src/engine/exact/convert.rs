@@ -71,7 +71,8 @@ impl Converter {
     pub fn convert(&mut self, task: &Task<'_>, hits: &mut u64) -> Result<Option<Move>> {
         let game = task.oracle.tables().game();
         let position = &task.state.position();
-        if let Some(&mv) = task.wins.iter().find(|&&mv| game.verdict(&position.play(mv)).is_some())
+        if let Some(&mv) =
+            task.wins.iter().find(|&&mv| game.final_outcome(&position.play(mv)).is_some())
         {
             return Ok(Some(mv));
         }

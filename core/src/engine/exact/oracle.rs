@@ -115,14 +115,14 @@ impl Oracle {
 
     /// The outcome in the ordinary tables.
     pub fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
-        match self.tables.game().verdict(position) {
+        match self.tables.game().final_outcome(position) {
             None if self.detail(position)?.is_some() => self.tables.read_outcome(position),
             verdict => Ok(verdict),
         }
     }
 
     pub fn is_lost(&self, position: &Position) -> Result<Option<bool>> {
-        match self.tables.game().verdict(position) {
+        match self.tables.game().final_outcome(position) {
             None if self.detail(position)?.is_some() => {
                 Ok(self.tables.reaches(position, Outcome::Draw)?.map(|holds| !holds))
             }

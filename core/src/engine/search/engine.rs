@@ -9,6 +9,7 @@ use super::deepen::{self, Candidate};
 use super::negamax::Shared;
 use super::scale::ESTIMATE;
 use super::transpositions::Transpositions;
+use crate::cpu::Cpu;
 use crate::engine::eval::Evaluator;
 use crate::engine::exact::{Advice, Adviser};
 use crate::engine::limits::Budget;
@@ -16,7 +17,7 @@ use crate::engine::players::no_move;
 use crate::engine::random::{Generator, generator};
 use crate::engine::{Choice, Experience, Level, Limits, Player, Report, Score, TableUse, Weights};
 use crate::game::{History, Side};
-use crate::{Cpu, Error, Game, Job, Move, Outcome, Position, Result, Tables, Value};
+use crate::{Error, Game, Job, Move, Outcome, Position, Result, Tables, Value};
 
 /// The plies of the tables' best line that a report gives.
 const LINE_PLIES: usize = 12;
@@ -149,7 +150,7 @@ impl Engine {
 
     /// The evaluation of a position as it stands, in hundredths of a man for the side to move.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        self.evaluator.survey(position).score
+        self.evaluator.assess(position).score
     }
 
     /// Chooses a move in a game's current position. A table that cannot be read is an error.

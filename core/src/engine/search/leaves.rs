@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::negamax::{Node, Worker};
 use super::scale::INFINITE;
 use super::transpositions;
-use crate::engine::eval::Survey;
+use crate::engine::eval::Assessment;
 use crate::game::{Move, PointSet};
 
 /// The captures that a selective search tries beyond its depth, at each node.
@@ -15,10 +15,10 @@ impl Worker<'_> {
     /// A test against `beta`, one ply from the leaves. Looking it up, or sorting its quiet moves,
     /// would cost more than trying them.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn frontier(&mut self, node: &Node, survey: &Survey, beta: i32) -> i32 {
+    pub fn frontier(&mut self, node: &Node, assessment: &Assessment, beta: i32) -> i32 {
         let game = self.shared.game;
         let position = &node.position;
-        let mut best = self.best_capture(node, survey, -INFINITE, (beta - 1, beta), usize::MAX);
+        let mut best = self.best_capture(node, assessment, -INFINITE, (beta - 1, beta), usize::MAX);
         if best >= beta {
             return best;
         }
@@ -27,14 +27,14 @@ impl Worker<'_> {
         if !game.is_quiet_move(position, killer.from(), killer.to())
             || self.attempt(node, killer, beta, &mut best).is_continue()
         {
-            for ends in [survey.threats, game.board().points() - survey.threats] {
+            for ends in [assessment.threats, game.board().points() - assessment.threats] {
                 let flow = game.try_paths(
                     position,
                     ends,
                     #[inline(always)]
                     |from, to| {
                         let mv = Move::new(from, to, PointSet::EMPTY);
-                        let captures = survey.chances.contains(to)
+                        let captures = assessment.chances.contains(to)
                             && game.captures_owed(position, from, to) > 0;
                         if captures || mv == killer {
                             Continue(())
@@ -65,9 +65,9 @@ impl Worker<'_> {
 
     /// Plays out mills until the mover has none to close, or does better not to.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn quiesce(&mut self, node: &Node, survey: &Survey, alpha: i32, beta: i32) -> i32 {
+    pub fn quiesce(&mut self, node: &Node, assessment: &Assessment, alpha: i32, beta: i32) -> i32 {
         let most = if self.shared.selective { LEAF_CAPTURES } else { usize::MAX };
-        self.best_capture(node, survey, survey.score, (alpha, beta), most)
+        self.best_capture(node, assessment, assessment.score, (alpha, beta), most)
     }
 
     /// The greater of `best` and the scores of the `most` likeliest captures, which lead to leaves.
@@ -75,16 +75,16 @@ impl Worker<'_> {
     fn best_capture(
         &mut self,
         node: &Node,
-        survey: &Survey,
+        assessment: &Assessment,
         mut best: i32,
         (alpha, beta): (i32, i32),
         most: usize,
     ) -> i32 {
-        if survey.chances.is_empty() {
+        if assessment.chances.is_empty() {
             return best;
         }
         let first = self.order.len();
-        self.order.push_captures(self.shared.game, &node.position, survey, 0);
+        self.order.push_captures(self.shared.game, &node.position, assessment, 0);
         for index in (first..self.order.len()).take(most) {
             self.order.promote(index);
             let child = node.play(self.order.get(index).mv());

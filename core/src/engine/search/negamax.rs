@@ -9,11 +9,12 @@ use super::order::Order;
 use super::path::Path;
 use super::scale::{self, INFINITE, MAX_PLY, TABLE_WIN, WIN};
 use super::transpositions::{self, Entry, Transpositions};
-use crate::engine::eval::{Evaluator, Survey};
+use crate::cpu::Cpu;
+use crate::engine::eval::{Assessment, Evaluator};
 use crate::engine::exact::Oracle;
 use crate::engine::limits::Budget;
 use crate::game::History;
-use crate::{Cpu, Error, Game, Move, Position};
+use crate::{Error, Game, Move, Position};
 
 /// Nodes between looks at the clock.
 const POLL_NODES: u64 = 1024;
@@ -130,7 +131,10 @@ impl<'a> Worker<'a> {
 
     /// The score of a finished game.
     fn ended(&self, node: &Node) -> Option<i32> {
-        self.shared.game.verdict(&node.position).map(|outcome| scale::of(outcome, WIN, node.ply))
+        self.shared
+            .game
+            .final_outcome(&node.position)
+            .map(|outcome| scale::of(outcome, WIN, node.ply))
     }
 
     /// The score of a node that a table covers.
@@ -201,17 +205,21 @@ impl<'a> Worker<'a> {
         if let Some(score) = self.exact(node) {
             return score;
         }
-        let survey = evaluator.survey(&node.position);
-        if survey.doubtful
+        let assessment = evaluator.assess(&node.position);
+        if assessment.doubtful
             && let Some(score) = self.ended(node)
         {
             return score;
         }
         if depth <= 0 {
-            let rests = (survey.score >= beta) | survey.chances.is_empty();
-            return if rests { survey.score } else { self.quiesce(node, &survey, alpha, beta) };
+            let rests = (assessment.score >= beta) | assessment.chances.is_empty();
+            return if rests {
+                assessment.score
+            } else {
+                self.quiesce(node, &assessment, alpha, beta)
+            };
         }
-        let floor = survey.score - MARGIN_A_PLY * depth;
+        let floor = assessment.score - MARGIN_A_PLY * depth;
         if selective
             & (beta - alpha == 1)
             & (depth <= 3)
@@ -221,16 +229,16 @@ impl<'a> Worker<'a> {
             return floor;
         }
         if (depth == 1) & (beta - alpha == 1) {
-            return self.frontier(node, &survey, beta);
+            return self.frontier(node, &assessment, beta);
         }
-        self.expand(node, &survey, depth, alpha, beta)
+        self.expand(node, &assessment, depth, alpha, beta)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand(
         &mut self,
         node: &Node,
-        survey: &Survey,
+        assessment: &Assessment,
         depth: i32,
         mut alpha: i32,
         beta: i32,
@@ -273,15 +281,15 @@ impl<'a> Worker<'a> {
         let mut best_code = stored.map_or(0, |e| e.mv);
         let first = self.order.len();
         let stored_path = self.order.push_stored(game, position, best_code);
-        if !survey.chances.is_empty() {
-            self.order.push_captures(game, position, survey, best_code);
+        if !assessment.chances.is_empty() {
+            self.order.push_captures(game, position, assessment, best_code);
         }
         // The quiet moves are listed only if none of these cuts off.
         let early = self.order.len() - first;
         self.path.push(key);
         for tried in 0.. {
             if tried == early {
-                self.order.push_quiet(game, position, survey, ply, stored_path);
+                self.order.push_quiet(game, position, assessment, ply, stored_path);
             }
             if first + tried == self.order.len() {
                 break;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::Continue;
 
 use super::scale::MAX_PLY;
-use crate::engine::eval::Survey;
+use crate::engine::eval::Assessment;
 use crate::game::{Game, Move, Point, PointSet, Position};
 
 const STORED: u32 = 1 << 21;
@@ -97,7 +97,7 @@ impl Order {
         &mut self,
         game: &Game,
         position: &Position,
-        survey: &Survey,
+        assessment: &Assessment,
         stored: u32,
     ) {
         let lookup = game.board().lookup();
@@ -106,10 +106,10 @@ impl Order {
         let mobile = lookup.near(game.empty(position));
         let _ = game.try_paths(
             position,
-            survey.chances,
+            assessment.chances,
             #[inline(always)]
             |from, to| {
-                let threats = survey.threats - to;
+                let threats = assessment.threats - to;
                 let kinds = [
                     mobile,
                     lookup.near(threats),
@@ -123,7 +123,7 @@ impl Order {
                         | bit(1)
                         | bit(2)
                         | bit(3)
-                        | u32::from(threats != survey.threats) << 4;
+                        | u32::from(threats != assessment.threats) << 4;
                     let ranked = Ranked::new(rank, path(from, to), men);
                     let first = STORED * u32::from(ranked.code() == stored);
                     self.list.push(Ranked::new(rank | first, ranked.path(), men));
@@ -144,7 +144,7 @@ impl Order {
         &mut self,
         game: &Game,
         position: &Position,
-        survey: &Survey,
+        assessment: &Assessment,
         ply: usize,
         tried: Option<usize>,
     ) {
@@ -157,12 +157,13 @@ impl Order {
             |from, to| {
                 let path = path(from, to);
                 if Some(path) == tried
-                    || (survey.chances.contains(to) && game.captures_owed(position, from, to) > 0)
+                    || (assessment.chances.contains(to)
+                        && game.captures_owed(position, from, to) > 0)
                 {
                     return Continue(());
                 }
                 let rank = (i32::from(credit[path]) + CREDIT) as u32
-                    + BLOCK * u32::from(survey.threats.contains(to))
+                    + BLOCK * u32::from(assessment.threats.contains(to))
                     + KILLER * (2 * u32::from(path == killers[0]) + u32::from(path == killers[1]));
                 self.list.push(Ranked::new(rank, path, PointSet::EMPTY));
                 Continue(())

@@ -95,21 +95,10 @@ impl Rules {
         in_hand == 0 || self.lasker
     }
 
-    /// Whether a side with this many men, and none in hand, flies when it moves.
-    #[inline]
-    pub fn flies(&self, men: usize) -> bool {
-        self.flying && men == 3
-    }
-
     /// Whether a side with this many men, of which `in_hand` are in hand, flies when it moves.
     #[inline]
-    pub fn flies_holding(&self, men: usize, in_hand: u8) -> bool {
-        self.flies(men) && (self.fly_in_hand || in_hand == 0)
-    }
-
-    /// Whether `fly_in_hand` forbids a flight that the other rules allow.
-    pub(crate) fn flies_only_after_placing(&self) -> bool {
-        self.flying && self.lasker && !self.fly_in_hand
+    pub fn flies(&self, men: usize, in_hand: u8) -> bool {
+        self.flying && men == 3 && (self.fly_in_hand || in_hand == 0)
     }
 
     /// The plies without a placement or capture that draw the game while the two sides have these

@@ -11,7 +11,7 @@ use crate::notation::scan::{self, Scanner};
 use crate::{Error, Result};
 
 impl Game {
-    /// Reads every game in a text; `docs/notation.md` lists the forms. There is at least one.
+    /// Reads every game in a text; `docs/reference/notation.md` lists the forms. There is at least one.
     ///
     /// A `Variant` tag chooses among the built-in variants, unless `self` is from a variant file.
     /// An illegal move ends only its own game, and is that record's [`Record::fault`].

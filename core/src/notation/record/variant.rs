@@ -117,7 +117,8 @@ impl SharedTitle {
                 return false;
             }
         }
-        !replay.is_blocked_at_limit() && game.verdict(&last) == history.game().verdict(&last)
+        !replay.is_blocked_at_limit()
+            && game.final_outcome(&last) == history.game().final_outcome(&last)
     }
 }
 

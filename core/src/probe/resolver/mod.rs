@@ -190,7 +190,7 @@ impl<'a> Resolver<'a> {
 
     fn unlimited_outcome(&self, position: &Position) -> Result<Option<Outcome>> {
         if !self.may_read(position) {
-            return Ok(self.tables.game().verdict(position));
+            return Ok(self.tables.game().final_outcome(position));
         }
         self.tables.read_outcome(position)
     }
@@ -205,7 +205,7 @@ impl<'a> Resolver<'a> {
     /// A verdict with only what the files say.
     fn read(&self, position: &Position, clock: usize) -> Result<Verdict> {
         let mut read = Verdict::default();
-        read.unlimited = match self.tables.game().verdict(position) {
+        read.unlimited = match self.tables.game().final_outcome(position) {
             Some(outcome) => Some(Value::ended(outcome)),
             None if !self.may_read(position) => return Ok(read),
             None if self.most == Detail::Distances => self.tables.read_value(position)?,
@@ -247,7 +247,7 @@ impl<'a> Resolver<'a> {
         let left = self.rules.plies_left(position.on_board(), clock);
         let distance = read.unlimited.and_then(Value::plies);
         let is_drawn = [read.unlimited, read.limited].contains(&Some(Value::DRAW));
-        if is_drawn || (left == 0 && self.tables.game().verdict(position).is_none()) {
+        if is_drawn || (left == 0 && self.tables.game().final_outcome(position).is_none()) {
             return Some(Value::DRAW);
         }
         // After a capture a smaller limit may apply.

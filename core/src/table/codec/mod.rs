@@ -1,4 +1,4 @@
-//! The compression of a block of packed outcomes. `docs/format.md` gives the format.
+//! The compression of a block of packed outcomes. `docs/reference/format.md` gives the format.
 //!
 //! Entries that differ by the place of a man or two stand at steady distances, and their outcomes
 //! are alike but seldom the same. So each segment of a block names a distance, and each of its

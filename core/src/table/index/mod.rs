@@ -35,20 +35,16 @@ pub struct Index {
     game: Game,
     /// The tables whose entries it numbers. The numbers do not depend on it.
     kind: TableKind,
-    #[doc(hidden)]
     pub group: Group,
     /// The half whose classes are the rows.
-    #[doc(hidden)]
     pub rows: Half,
     /// The half whose arrangements are the columns.
-    #[doc(hidden)]
     pub columns: Half,
     /// By the two sides' numbers of men on the board.
     layouts: Vec<OnceLock<Box<Layout>>>,
     kept: Memo<(Shape, Twists), Arc<layout::Kept>>,
 }
 
-#[doc(hidden)]
 impl Index {
     /// The index of the limit tables for the game's move limits, which it must have.
     pub fn of_limit_tables(game: &Game) -> crate::Result<Self> {
@@ -118,7 +114,6 @@ impl Index {
     }
 
     #[inline]
-    #[doc(hidden)]
     pub fn layout(&self, subspace: Subspace) -> &Layout {
         // Subspaces with more men than points share one empty layout.
         let (mover, other) = if subspace.on_board() <= MAX_POINTS {

@@ -11,10 +11,11 @@ use std::ops::Range;
 use super::frame::take;
 use super::model::{Layers, SCORE_ONE, Windows};
 use super::{Frame, Parities, ribbon};
+use crate::cpu::Cpu;
 use crate::table::Span;
 use crate::table::index::{Index, Men};
 use crate::table::source::Source;
-use crate::{Cpu, Error, Outcome, Result, Subspace};
+use crate::{Error, Outcome, Result, Subspace};
 
 /// The entries that share a filter and its corrections.
 pub const SHARD: u64 = 1 << 18;

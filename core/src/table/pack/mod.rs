@@ -1,4 +1,4 @@
-//! Reading a pack: the smallest files that give every outcome. `docs/pack.md` has the format.
+//! Reading a pack: the smallest files that give every outcome. `docs/reference/format.md` has the format.
 //!
 //! Most positions are not stored, and a short search leads from them to some that are. For those, a
 //! small learned model guesses the outcome, and the file holds only what corrects the guess.
