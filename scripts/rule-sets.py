@@ -13,7 +13,7 @@ OPPOSITE: dict[str, str] = {"true": "false", "false": "true", "draw": "loss", "l
 
 
 def output(*words: str) -> str:
-    done = subprocess.run(words, capture_output=True, text=True)
+    done = subprocess.run(words, check=False, capture_output=True, text=True)
     if done.returncode != 0:
         raise SystemExit(done.stderr)
     return done.stdout

@@ -13,6 +13,8 @@ mod arena;
 #[doc(hidden)]
 pub mod cli;
 mod export;
+#[doc(hidden)]
+pub mod internal;
 mod lab;
 mod memory;
 pub mod output;
@@ -21,8 +23,6 @@ pub mod solve;
 mod store;
 pub mod verify;
 
-#[doc(hidden)]
-pub use morris_tb_core::internal;
 use morris_tb_core::internal::table::index;
 use morris_tb_core::internal::{draft, parallel, words};
 pub use morris_tb_core::{
@@ -42,13 +42,13 @@ pub mod answers {
     pub use morris_tb_core::answers::*;
 
     pub use crate::arena::{
-        Benchmark, ExamResult, FittedWeights, MatchPlayer, MatchResult, StoredExperience,
+        Benchmark, ExamResult, FittedWeights, Marks, MatchPlayer, MatchResult, StoredExperience,
     };
     pub use crate::lab::dataset::{DatasetGrades, Expansion};
     pub use crate::lab::theory::{FairnessStudy, LongLine, LongLines, RateResults};
     pub use crate::lab::{
         LimitedCounts, MatchboxCurve, MatchboxRound, NetworkCurve, NetworkEpoch, Perft, Statistics,
-        SubspaceCounts,
+        SubspaceCounts, Tally,
     };
     pub use crate::solve::{BuildCost, Built, StageTime, VariantCost, VariantCosts};
     pub use crate::verify::{Audited, Checks, DamagedFile, Proved, Sampled, Verified, WrongValue};
@@ -61,9 +61,7 @@ pub mod engine {
         Scorer, Strength, TableUse, Weights,
     };
 
-    pub use crate::arena::{
-        Bench, EngineSpec, Exam, Marks, Match, Played, PlayerSpec, Termination, Uci, bench, fit,
-    };
+    pub use crate::arena::{Match, Played, Termination};
 }
 
 /// Work on whole folders of tables: listing, copying, packing, exporting and repairing them.
@@ -72,26 +70,11 @@ pub mod folders {
     pub use crate::verify::Repair;
 }
 
-/// What the tables teach: reviews, searches, drills, theory, datasets and learners.
+/// What the tables teach: reviews of games, searches for positions, and drills.
 pub mod study {
     pub use morris_tb_core::study::{
         Filter, Finder, Goal, Pattern, ReviewedPly, annotate, decisive_ply, drill, review,
     };
-
-    #[cfg(feature = "network")]
-    pub use crate::lab::network;
-    #[cfg(feature = "plots")]
-    pub use crate::lab::plot;
-    pub use crate::lab::{Answers, HeldOut, Tally, dataset, matchbox, sheet};
-
-    /// What the tables say about a whole game: its openings, and how many positions it has.
-    pub mod theory {
-        pub use morris_tb_core::study::openings::{
-            Branch, EarliestMistakes, Opening, Shape, earliest_mistakes, openings, record, tree,
-        };
-
-        pub use crate::lab::theory::{Kept, Reachable, Survey, reachable, survey};
-    }
 }
 
 #[cfg(doctest)]

@@ -30,6 +30,10 @@ pub mod graph {
     pub use crate::game::graph::*;
 }
 
+pub mod openings {
+    pub use crate::study::openings::*;
+}
+
 pub mod parallel {
     pub use crate::parallel::map;
 }

@@ -9,9 +9,10 @@ use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
 use super::bench;
+use crate::internal::Cpu;
 use crate::pairs::as_map;
 use crate::probe::Detail;
-use crate::solve::{Build, Cpu, Plan, Scope};
+use crate::solve::{Build, Plan, Scope};
 use crate::{Error, Game, Position, Result, Subspace, Tables};
 
 /// The build is of the standard game up to this many men.

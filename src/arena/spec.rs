@@ -16,7 +16,7 @@ const ENGINE_OPTIONS: &str =
 /// A player as `morris match` names it. Parsing one opens no file and starts no program.
 ///
 /// ```
-/// use morris_tb::engine::PlayerSpec;
+/// use morris_tb::internal::PlayerSpec;
 ///
 /// let spec: PlayerSpec = "perfect:traps=false".parse()?;
 /// assert!(matches!(spec, PlayerSpec::Perfect { traps: false }));

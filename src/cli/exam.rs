@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::arena::{Exam, Marks};
 use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::players::{PlayerArgs, PlayerMaker};
 use crate::cli::progress::Display;
 use crate::cli::report::warn_of_partial_tables;
-use crate::engine::{Exam, Marks};
 use crate::words::{counted, grouped};
 
 /// Count how often a player keeps the value where it can be lost

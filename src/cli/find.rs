@@ -11,7 +11,7 @@ use crate::cli::common::{Common, bad_input, note, say, say_json};
 use crate::cli::files;
 use crate::cli::progress::Display;
 use crate::cli::report::advise_limit_tables;
-use crate::study::{self, Filter, Finder, Pattern};
+use crate::study::{Filter, Finder, Pattern};
 use crate::{Outcome, Subspace};
 
 /// A search for zugzwangs probes all over a table, so the cache must be able to hold the largest.
@@ -125,7 +125,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if !any {
         note(format_args!("No position of {} matches.", args.subspace));
     } else if let Some(sheet) = sheet {
-        sheet.write(study::sheet(&tables, &kept)?)?;
+        sheet.write(crate::lab::sheet(&tables, &kept)?)?;
     }
     if common.json { say_json(&Found::new(&tables, &kept, undecided)?) } else { Ok(()) }
 }

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use crate::answers::FittedWeights;
+use crate::arena;
 use crate::cli::common::{Common, say, say_json};
 use crate::cli::report::warn_of_partial_tables;
-use crate::engine;
 
 /// Fit the evaluation's weights to the tables. It prints a file for --weights
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(common: &Common, Args { positions, seed }: Args) -> Result<()> {
     let tables = common.tables(&common.game()?)?;
     warn_of_partial_tables(common, tables.game())?;
-    let fit = engine::fit(&tables, positions as usize, seed)?;
+    let fit = arena::fit(&tables, positions as usize, seed)?;
     if common.json {
         return say_json(&fit);
     }

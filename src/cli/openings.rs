@@ -11,8 +11,9 @@ use crate::cli::files;
 use crate::cli::progress::Display;
 use crate::cli::report::{percent, table};
 use crate::game::Side;
-use crate::study::Tally;
-use crate::study::theory::{self, Kept, Shape};
+use crate::internal::openings::{self, Shape};
+use crate::lab::Tally;
+use crate::lab::theory::{self, Kept};
 use crate::words::counted;
 use morris_tb_core::internal::Resolver;
 
@@ -89,11 +90,11 @@ fn book(tables: &Tables, args: &Args, json: bool) -> Result<()> {
         args.repertoire.map(|side| if side == Chooser::White { Side::White } else { Side::Black });
     let depth = args.depth.unwrap_or(if chooser.is_some() { 4 } else { 2 });
     let resolver = Resolver::new(tables);
-    let tree = theory::tree(&resolver, &history, Shape::new(depth.into(), chooser))?;
+    let tree = openings::tree(&resolver, &history, Shape::new(depth.into(), chooser))?;
     if let Some(output) = output {
         let event = chooser
             .map_or_else(|| "Openings".to_owned(), |side| format!("A repertoire for {side}"));
-        output.write(theory::record(&history, &tree)?.with_tag("Event", &event).to_string())?;
+        output.write(openings::record(&history, &tree)?.with_tag("Event", &event).to_string())?;
         if output.is_standard_output() {
             return Ok(());
         }

@@ -6,11 +6,9 @@ use std::time::Duration;
 
 use crate::arena::spec::key_and_value;
 pub(crate) use crate::arena::spec::parse;
-use crate::engine::{
-    Engine, EngineSpec, Experience, Factory, Limits, Perfect, PlayerSpec, Random, Scorer, Uci,
-    Weights,
-};
-use crate::study::matchbox::Matchbox;
+use crate::arena::{EngineSpec, PlayerSpec, Uci};
+use crate::engine::{Engine, Experience, Factory, Limits, Perfect, Random, Scorer, Weights};
+use crate::lab::matchbox::Matchbox;
 use crate::{Game, Tables};
 use anyhow::{Context, Result};
 
@@ -178,7 +176,7 @@ impl<'a> PlayerMaker<'a> {
     #[cfg(feature = "network")]
     fn network(&self, path: &Path) -> Result<Box<Factory<'a>>> {
         files::input(path)?;
-        let network = Arc::new(crate::study::network::Network::load(self.tables.game(), path)?);
+        let network = Arc::new(crate::lab::network::Network::load(self.tables.game(), path)?);
         Ok(Box::new(move || Ok(Box::new(network.clone()))))
     }
 

@@ -8,7 +8,7 @@ use crate::Tables;
 use crate::answers::{LongLine, LongLines};
 use crate::cli::common::{Common, say, say_json};
 use crate::cli::report::explained;
-use crate::study::theory;
+use crate::lab::theory;
 
 #[derive(clap::Args)]
 #[group(id = "study", multiple = false)]
@@ -40,7 +40,7 @@ fn plot(_: &Common, _: &Tables, _: &Path) -> Result<()> {
 
 #[cfg(feature = "plots")]
 fn plot(common: &Common, tables: &Tables, folder: &Path) -> Result<()> {
-    use crate::study::plot;
+    use crate::lab::plot;
 
     use crate::cli::common::{bad_input, note};
 

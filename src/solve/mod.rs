@@ -19,7 +19,6 @@ mod transfer;
 pub use build::Build;
 pub(crate) use in_memory::InMemorySolver;
 pub(crate) use loaded::{Lookup, with_loaded};
-pub use morris_tb_core::internal::Cpu;
 pub use plan::{Plan, Scope, Unit};
 pub use reports::{BuildCost, Built, StageTime, VariantCost, VariantCosts};
 pub use runtime::workers::Stage;

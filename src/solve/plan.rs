@@ -144,6 +144,7 @@ impl Plan {
     /// Layers go by their men in hand. A derived layer is solved just before the units that read
     /// it, and so comes after them here. Outcomes are small enough to stay in memory from the moving
     /// phase to the first stored layer of placements, so those three layers go together.
+    /// A search over other orders found none that loads more than 3% less.
     fn place_in_order(&self, subspace: Subspace) -> [usize; 5] {
         let late = usize::from(derivable(&self.index, subspace));
         let layer = subspace.in_hand() + late;

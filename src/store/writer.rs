@@ -173,6 +173,7 @@ fn compress_distances<'a>(
     room: &'a mut Vec<u8>,
 ) -> io::Result<&'a [u8]> {
     // Distances gain little from matches, and only from near ones, so the search for them is slight.
+    // Level 19 saves 13% and takes 40 times as long. Dictionaries and differences save nothing.
     compressor.set_parameter(CParameter::CompressionLevel(-3))?;
     compressor.set_parameter(CParameter::HashLog(7))?;
     compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;

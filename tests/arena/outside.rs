@@ -1,6 +1,7 @@
 //! Other programs as players.
 
-use morris_tb::engine::{Choice, Limits, Player, Uci};
+use morris_tb::engine::{Choice, Limits, Player};
+use morris_tb::internal::Uci;
 
 use crate::support::{MORRIS, game, history, json_in, run_alone};
 

@@ -1,5 +1,6 @@
-use morris_tb::engine::{Engine, Level, Limits, Score, Weights, bench};
+use morris_tb::engine::{Engine, Level, Limits, Score, Weights};
 use morris_tb::game::{History, PointSet, Side};
+use morris_tb::internal::bench;
 use morris_tb::{Game, Value};
 
 use crate::support::{WIN_IN_ONE, game, history, random_game, with_rules};

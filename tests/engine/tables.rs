@@ -7,10 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use morris_tb::engine::{
-    Engine, Exam, Experience, Factory, Limits, Match, Perfect, Player, Random, Score, Scorer,
-    TableUse, Weights, fit,
+    Engine, Experience, Factory, Limits, Match, Perfect, Player, Random, Score, Scorer, TableUse,
+    Weights,
 };
 use morris_tb::game::History;
+use morris_tb::internal::{Exam, fit};
 use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables, Value, open_tables};
 use tempfile::TempDir;
 

@@ -198,7 +198,7 @@ fn whole_exports_have_the_published_sizes() {
 mod sanmill {
     use std::collections::BTreeSet;
 
-    use morris_tb::study::dataset::{Sampler, Source};
+    use morris_tb::internal::dataset::{Sampler, Source};
     use serde_json::{Value as Json, json};
 
     use super::*;

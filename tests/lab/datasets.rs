@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use morris_tb::study::dataset::{Example, Expander, Grade, Reader, Sampler, Source, grade};
+use morris_tb::internal::dataset::{Example, Expander, Grade, Reader, Sampler, Source, grade};
 use morris_tb::{Game, open_tables};
 use serde_json::Value as Json;
 
@@ -133,7 +133,7 @@ fn an_extra_image_of_another_value_is_counted() {
     let tables = open_tables(&game, folder.path()).unwrap();
     let expander = Expander::as_published(&game).unwrap();
     // d5 cannot reach d7 at once, but with the squares exchanged d5-d6 closes a mill.
-    let mut changes = morris_tb::study::dataset::Changes::default();
+    let mut changes = morris_tb::internal::dataset::Changes::default();
     let position = game.parse_position("W.W/.../.W./....../.../.B./BB. w 0 0").unwrap();
     let images = expander.images(Example::new(position, None));
     changes.add(&tables, std::slice::from_ref(&images)).unwrap();

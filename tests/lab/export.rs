@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use morris_tb::study::dataset::{Sampler, Source};
+use morris_tb::internal::dataset::{Sampler, Source};
 use morris_tb::{Position, Subspace};
 
 use crate::support::{Desk, FOUR, THREE, class, four_tables, three_tables};

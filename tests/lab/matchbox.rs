@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
-use morris_tb::study::dataset::{Sampler, Source};
-use morris_tb::study::matchbox::{Goal, Matchbox};
+use morris_tb::internal::dataset::{Sampler, Source};
+use morris_tb::internal::matchbox::{Goal, Matchbox};
 use morris_tb::{Game, Outcome, Tables};
 
 use super::first_and_last;

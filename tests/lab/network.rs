@@ -1,6 +1,6 @@
 use morris_tb::Game;
-use morris_tb::study::dataset::{Sampler, Source};
-use morris_tb::study::network::Network;
+use morris_tb::internal::dataset::{Sampler, Source};
+use morris_tb::internal::network::Network;
 
 use super::first_and_last;
 use crate::support::{Desk, FOUR, THREE, class, fixture, four_tables};

@@ -1,4 +1,4 @@
-use morris_tb::study::plot;
+use morris_tb::internal::plot;
 
 use crate::support::{Desk, THREE};
 

@@ -2,7 +2,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use morris_tb::answers::{FairnessStudy, LongLines, RateResults};
 use morris_tb::game::{History, Side};
-use morris_tb::study::theory::{earliest_mistakes, openings, reachable, survey};
+use morris_tb::internal::openings::{earliest_mistakes, openings};
+use morris_tb::internal::theory::{reachable, survey};
 use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables};
 use morris_tb_core::internal::Resolver;
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use morris_tb::engine::{Engine, Limits, Perfect, Score};
 use morris_tb::game::History;
+use morris_tb::internal::Cpu;
 use morris_tb::probe::Detail;
-use morris_tb::solve::{Build, Cpu, Plan, Scope};
+use morris_tb::solve::{Build, Plan, Scope};
 use morris_tb::verify::Verifier;
 use morris_tb::{Game, Job, Outcome, Position, Subspace, Tables, Value, study};
 use morris_tb_core::internal::Resolver;

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use morris_tb::Game;
 use morris_tb::Job;
+use morris_tb::internal::Cpu;
 use morris_tb::probe::Detail;
-use morris_tb::solve::{Build, Cpu, Plan, Scope};
+use morris_tb::solve::{Build, Plan, Scope};
 
 use crate::support::{build, contents, folder, game, morris, stdout, up_to};
 

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use morris_tb::game::{History, Side};
+use morris_tb::internal::openings::{self, Branch, Shape};
 use morris_tb::notation::Notes;
-use morris_tb::study::theory::{self, Branch, Shape};
 use morris_tb::{Game, Move, Position, Subspace, Tables};
 use morris_tb_core::internal::Resolver;
 
 use crate::support::{five_folder, five_tables, json, text};
 
 fn tree(tables: &Tables, root: Position, shape: Shape) -> Vec<Branch> {
-    theory::tree(&Resolver::new(tables), &History::new(tables.game(), root), shape).unwrap()
+    openings::tree(&Resolver::new(tables), &History::new(tables.game(), root), shape).unwrap()
 }
 
 fn leaves(position: &Position, branches: &[Branch], depth: usize, found: &mut Vec<Position>) {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use morris_tb::solve::Cpu;
+use morris_tb::internal::Cpu;
 use morris_tb::verify::Manifest;
 use morris_tb::{Game, Subspace};
 use serde_json::json;

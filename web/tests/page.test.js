@@ -247,8 +247,8 @@ test("house rules are named, and go with the link, the record and the picture", 
 test("a move limit shows where it changes the value", async () => {
   const link = "#variant=three&rules=no-progress:2";
   await session.visit(link, async (user) => {
-    assert.match(await user.text("limit-note"), /ignore the move limit/);
-    session.build("--variant three --rule no-progress=2 --limited");
+    assert.match(await user.text("status"), /White wins in 9 plies, but a draw rule draws it/);
+    session.build("--variant three --rule no-progress=2");
     await user.sees("status", /White wins in 9 plies, but the 2-ply rule draws it/);
   });
 });

@@ -42,7 +42,7 @@ test("a game is played against the site, and again offline", async (t) => {
   t.after(() => server.close());
   await visit(browser, `${server.url}site/`, async (user, page) => {
     assert.equal(await user.text("status"), "White to move: a draw with best play");
-    assert.equal(await user.text("limit-note"), "These values ignore the move limit.");
+    assert.equal(await user.text("limit-note"), "");
     await playPerfect(user);
     await page.evaluate(() => navigator.serviceWorker.ready.then(() => (document.querySelector("#tables").open = true)));
     await user.press("Fetch all, for use offline");

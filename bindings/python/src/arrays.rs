@@ -2,8 +2,8 @@
 
 use morris_tb::game::PointSet;
 use morris_tb::internal::Resolver;
+use morris_tb::internal::dataset::{Sampler, Source};
 use morris_tb::probe::Detail;
-use morris_tb::study::dataset::{Sampler, Source};
 use morris_tb::{Error, Game, Job, Outcome, Position, Result, Tables, Value};
 use rayon::prelude::*;
 

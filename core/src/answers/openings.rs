@@ -78,7 +78,7 @@ pub struct ValuedLine {
 }
 
 impl OpeningBook {
-    /// The answer for a [`tree`](crate::study::openings::tree) from this position.
+    /// The answer for a tree of openings from this position.
     pub fn new(resolver: &Resolver, history: &History, tree: &[Branch]) -> Result<Self> {
         let game = history.game();
         let root = &history.position();

@@ -6,7 +6,7 @@ pub(crate) mod classes;
 mod drill;
 mod filter;
 mod finder;
-pub mod openings;
+pub(crate) mod openings;
 mod pattern;
 mod puzzle;
 mod review;

@@ -1,7 +1,7 @@
 //! An exported position as a row of a table.
 
 use crate::game::Phase;
-use crate::study::dataset::Labelled;
+use crate::lab::dataset::Labelled;
 use crate::{Game, Subspace};
 
 /// The columns of CSV and Parquet.

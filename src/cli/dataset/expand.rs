@@ -9,7 +9,7 @@ use super::input::Input;
 use crate::answers::Expansion;
 use crate::cli::common::{Common, note, say};
 use crate::cli::files;
-use crate::study::dataset::{Changes, Expander, Images};
+use crate::lab::dataset::{Changes, Expander, Images};
 
 const BATCH: usize = 1 << 14;
 

@@ -12,8 +12,8 @@ use crate::cli::common::{Common, bad_input, note};
 use crate::cli::files;
 use crate::cli::progress::Display;
 use crate::cli::report::warn_of_partial_tables;
+use crate::lab::dataset::{Labelled, Sampler, Source, Split, SplitPart};
 use crate::output::Writer;
-use crate::study::dataset::{Labelled, Sampler, Source, Split, SplitPart};
 use crate::words::counted;
 
 /// Positions that are labelled together.

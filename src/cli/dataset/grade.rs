@@ -11,7 +11,7 @@ use crate::answers::{DatasetGrades, Valuation};
 use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::files;
 use crate::cli::report::{percent, table};
-use crate::study::dataset::{Counts, Example, Grade, Graded, grade};
+use crate::lab::dataset::{Counts, Example, Grade, Graded, grade};
 
 /// Lines that are probed together. A larger batch decompresses fewer blocks twice.
 const BATCH: usize = 1 << 17;

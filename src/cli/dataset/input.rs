@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use crate::Game;
 use crate::cli::common::{self, bad_input, note};
 use crate::cli::progress::Display;
+use crate::lab::dataset::{ExampleLine, Reader};
 use crate::output::Writer;
-use crate::study::dataset::{ExampleLine, Reader};
 use crate::words::counted;
 
 pub struct Input {

@@ -10,7 +10,7 @@ use parquet::schema::parser::parse_message_type;
 
 use super::columns::{COLUMNS, fields};
 use crate::Game;
-use crate::study::dataset::Labelled;
+use crate::lab::dataset::Labelled;
 
 pub fn write(
     game: &Game,

@@ -32,6 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     bind: IpAddr,
     /// Let the pages of this site read the API, as in https://example.org, or * for any; may be repeated
+    #[allow(rustdoc::bare_urls, reason = "the comment is a help text")]
     #[arg(long, value_name = "ORIGIN", value_parser = parse_origin)]
     allow_origin: Vec<HeaderValue>,
 }

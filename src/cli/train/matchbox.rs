@@ -9,9 +9,9 @@ use crate::answers::{MatchboxCurve, MatchboxRound};
 use crate::cli::common::{Common, bad_input, note, say_json};
 use crate::cli::progress::Display;
 use crate::cli::report::{percent, percentage, table};
-use crate::study::dataset::SplitPart;
-use crate::study::matchbox::{Goal, Matchbox};
-use crate::study::{HeldOut, Tally};
+use crate::lab::dataset::SplitPart;
+use crate::lab::matchbox::{Goal, Matchbox};
+use crate::lab::{HeldOut, Tally};
 use crate::words::counted;
 
 /// Train boxes of beads by self-play

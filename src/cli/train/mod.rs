@@ -11,8 +11,8 @@ use anyhow::Result;
 use crate::Tables;
 use crate::cli::common::{Common, bad_input};
 use crate::cli::files;
+use crate::lab::dataset::{Example, Sampler, Source, SplitPart};
 use crate::output::Output;
-use crate::study::dataset::{Example, Sampler, Source, SplitPart};
 
 /// Positions that are drawn for a test.
 const HELD_OUT: usize = 10_000;
@@ -81,7 +81,7 @@ impl LearnerArgs {
 fn draw(plot: Option<Output>, title: &str, x_name: &str, curves: &[Curve]) -> Result<()> {
     #[cfg(feature = "plots")]
     if let Some(plot) = plot {
-        plot.write(crate::study::plot::curves(title, x_name, curves)?)?;
+        plot.write(crate::lab::plot::curves(title, x_name, curves)?)?;
     }
     Ok(())
 }

@@ -11,9 +11,9 @@ use crate::cli::dataset::input::Input;
 use crate::cli::files;
 use crate::cli::progress::Display;
 use crate::cli::report::{percent, percentage, table, warn_of_partial_tables};
-use crate::study::dataset::{Example, Split, SplitPart};
-use crate::study::network::{Network, Trainer};
-use crate::study::{Answers, HeldOut};
+use crate::lab::dataset::{Example, Split, SplitPart};
+use crate::lab::network::{Network, Trainer};
+use crate::lab::{Answers, HeldOut};
 use crate::words::{counted, grouped};
 use crate::{Game, Position, Tables};
 

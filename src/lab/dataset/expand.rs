@@ -12,7 +12,7 @@ type Map = Vec<Point>;
 /// Gives the distinct images of examples.
 ///
 /// ```
-/// use morris_tb::study::dataset::{Example, Expander};
+/// use morris_tb::internal::dataset::{Example, Expander};
 ///
 /// let game = morris_tb::Game::standard();
 /// let corner = game.start().play(game.parse_move(&game.start(), "a7")?);

@@ -60,7 +60,7 @@ pub struct Graded {
 /// Grades examples in one batch of probes, under the rules of the tables' game and with the clock at 0.
 ///
 /// ```
-/// use morris_tb::study::dataset::{Example, Grade, grade};
+/// use morris_tb::internal::dataset::{Example, Grade, grade};
 /// use morris_tb::{Game, Tables};
 ///
 /// let game = Game::standard();

@@ -25,7 +25,7 @@ pub struct ExampleLine {
 /// of the kind [`io::ErrorKind::InvalidData`].
 ///
 /// ```
-/// use morris_tb::study::dataset::Reader;
+/// use morris_tb::internal::dataset::Reader;
 ///
 /// let text = "OMEOOOOEOEOOMOMOOOOOOEOO0034-g4d1\r\n\r\nnonsense\r\n";
 /// let lines: Vec<_> = Reader::new(&morris_tb::Game::standard(), text.as_bytes()).collect::<Result<_, _>>()?;

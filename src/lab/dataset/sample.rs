@@ -48,7 +48,7 @@ pub struct Labelled {
 /// Draws positions that the tables cover and in which the game goes on. No two are symmetric.
 ///
 /// ```
-/// use morris_tb::study::dataset::{Sampler, Source};
+/// use morris_tb::internal::dataset::{Sampler, Source};
 ///
 /// let tables = morris_tb::Tables::embedded(&morris_tb::Game::standard());
 /// let sample = Sampler::new(&tables, Source::All, 1)?.take(100)?;

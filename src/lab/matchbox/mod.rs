@@ -18,7 +18,7 @@ use crate::game::{Game, Move, Point, PointSet, Position};
 /// A matchbox learner.
 ///
 /// ```
-/// use morris_tb::study::matchbox::{Goal, Matchbox};
+/// use morris_tb::internal::matchbox::{Goal, Matchbox};
 /// use morris_tb::{Game, Job, Tables};
 ///
 /// let game = Game::named("three")?;

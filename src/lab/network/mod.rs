@@ -32,7 +32,7 @@ type Choice = [u32; STAGES];
 /// A policy network.
 ///
 /// ```
-/// use morris_tb::study::network::Network;
+/// use morris_tb::internal::network::Network;
 ///
 /// let game = morris_tb::Game::standard();
 /// let mv = Network::new(&game, 64, 1, 7)?.choose(&game.start())?;

@@ -1,9 +1,9 @@
 //! Games between equally fallible players.
 
 use morris_tb_core::internal::classes::Classes;
+use morris_tb_core::internal::openings::openings;
 use morris_tb_core::internal::random::{Generator, generator};
 use morris_tb_core::internal::unsolved;
-use morris_tb_core::study::openings::openings;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;

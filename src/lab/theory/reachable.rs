@@ -27,7 +27,7 @@ pub struct Reachable {
 ///
 /// ```
 /// let game = morris_tb::Game::named("three")?;
-/// let count = morris_tb::study::theory::reachable(&game)?;
+/// let count = morris_tb::internal::theory::reachable(&game)?;
 /// assert!(count.positions > 7 * count.up_to_symmetry);
 /// # Ok::<(), morris_tb::Error>(())
 /// ```

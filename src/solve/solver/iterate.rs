@@ -3,7 +3,8 @@
 //! Every position starts as a draw, or as the win that an exit gives it. Sweeps then recompute each
 //! plane from the one that its slides lead to. A value only moves away from the draw, and towards
 //! a shorter distance, so the order of the updates does not matter to the result. Once a sweep
-//! changes few cells, the work turns retrograde.
+//! changes few cells, the work turns retrograde. Until then it skips no rows, because nearly every
+//! row leads to one that has changed.
 //!
 //! Planes that feed each other form a *circuit*, which is solved apart from the others:
 //!

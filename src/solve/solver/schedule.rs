@@ -290,7 +290,7 @@ mod tests {
         let lacks_its_chunks = TableWriter::new(&folder, label, vec![0; 3], true).unwrap();
         let lock = try_lock(&folder, &game, subspace).unwrap().unwrap();
         let job = crate::Job::new();
-        let workers = Workers::new(crate::solve::Cpu::all()[0], &job).unwrap();
+        let workers = Workers::new(crate::internal::Cpu::all()[0], &job).unwrap();
         let files = Unfinished { writers: vec![lacks_its_chunks], _lock: lock };
         let finish = || files.put_in_place(&workers).map(drop);
         let ended = without_panic(folder.path(), finish);

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use morris_tb_core::probe::Resolver;
-//! use morris_tb_core::study::openings::{Shape, tree};
+//! use morris_tb_core::internal::openings::{Shape, tree};
 //! use morris_tb_core::{Game, Tables};
 //!
 //! let game = Game::standard();
