@@ -50,7 +50,7 @@ struct StageModel {
     model: Vector,
 }
 
-struct Example {
+struct FitPosition {
     stage: usize,
     terms: Vector,
     outcome: Outcome,
@@ -63,7 +63,7 @@ pub fn fit(tables: &Tables, count: usize, seed: u64) -> Result<FittedWeights> {
         let (stage, counts) = evaluator.terms(position);
         let assessment = evaluator.assess(position);
         let terms = std::array::from_fn(|term| counts.get(term).map_or(0.0, |&count| count.into()));
-        Ok(assessment.chances.is_empty().then_some(Example { stage, terms, outcome }))
+        Ok(assessment.chances.is_empty().then_some(FitPosition { stage, terms, outcome }))
     })?;
     let (test, train) = examples.split_at(examples.len() / HELD_OUT);
     let fit_stage = |stage| {
@@ -91,7 +91,7 @@ pub fn fit(tables: &Tables, count: usize, seed: u64) -> Result<FittedWeights> {
         let rounded = |weight: f64| (weight / man * 1000.0).round() / 1000.0 + 0.0;
         *stage = std::array::from_fn(|term| rounded(model[term]).clamp(-LARGEST, LARGEST));
     }
-    let share = |right: &dyn Fn(&Example) -> bool| {
+    let share = |right: &dyn Fn(&FitPosition) -> bool| {
         test.iter().filter(|example| right(example)).count() as f64 / test.len().max(1) as f64
     };
     let guesses = [Outcome::Loss, Outcome::Draw, Outcome::Win];
@@ -106,7 +106,7 @@ pub fn fit(tables: &Tables, count: usize, seed: u64) -> Result<FittedWeights> {
 }
 
 /// The model's two questions, "is it won?" and "is it lost?": their inputs and true answers.
-fn questions(example: &Example) -> [(Vector, bool); 2] {
+fn questions(example: &FitPosition) -> [(Vector, bool); 2] {
     [(1.0, Outcome::Win), (-1.0, Outcome::Loss)].map(|(sign, outcome)| {
         let mut inputs = example.terms.map(|term| sign * term);
         inputs[TERMS.len()] = -1.0;
@@ -118,7 +118,7 @@ fn chance(model: &Vector, inputs: &Vector) -> f64 {
     1.0 / (1.0 + (-model.iter().zip(inputs).map(|(w, x)| w * x).sum::<f64>()).exp())
 }
 
-fn predict(model: &Vector, example: &Example) -> Outcome {
+fn predict(model: &Vector, example: &FitPosition) -> Outcome {
     let [win, loss] = questions(example).map(|(inputs, _)| chance(model, &inputs));
     let draw = 1.0 - win - loss;
     if win.max(loss) <= draw {
@@ -131,7 +131,7 @@ fn predict(model: &Vector, example: &Example) -> Outcome {
 }
 
 /// Newton's method on the likelihood of the answers to both questions.
-fn regress(examples: &[&Example]) -> Vector {
+fn regress(examples: &[&FitPosition]) -> Vector {
     let mut model = [0.0; UNKNOWNS];
     for _ in 0..NEWTON_STEPS {
         let mut slope = model.map(|weight| -RIDGE * weight);

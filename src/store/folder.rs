@@ -32,7 +32,7 @@ impl Folder {
         Ok(Self { path: files.path(&name), files, name, kind: index.kind() })
     }
 
-    /// The folder of the same tables inside `root`, which must be another.
+    /// The folder of the same tables inside `root`, which must not be where they are now.
     pub fn elsewhere(&self, root: &Path, index: &Index) -> Result<Self> {
         let other = Self::new(root, index)?;
         if same_file::is_same_file(self.path(), other.path()).unwrap_or(false) {
@@ -44,7 +44,9 @@ impl Folder {
 
     /// The folder that holds the rule sets.
     pub fn root(&self) -> PathBuf {
-        self.path.ancestors().nth(self.name.split('/').count()).unwrap_or(&self.path).to_owned()
+        // Limit tables lie one level deeper than ordinary ones.
+        let levels = self.name.split('/').count();
+        self.path.ancestors().nth(levels).unwrap_or(&self.path).to_owned()
     }
 
     /// What it holds now.
@@ -77,15 +79,18 @@ impl Folder {
         Draft::replace(&path, bytes).map_err(Error::io(&path))
     }
 
-    /// Writes the game's variant file. One of these rules stays if a person wrote it, or if it is of
-    /// a game with more men, which shares the folder.
+    /// Writes the game's variant file. An old file with the same identity stays if a person has
+    /// edited it, or if its game has more men: such games share a folder.
     pub fn write_variant(&self, game: &Game) -> Result<()> {
         let text = fs::read_to_string(self.path.join(VARIANT_FILE)).unwrap_or_default();
         if let Ok(old) = Game::from_toml(VARIANT_FILE, &text)
             && old.identity() == game.identity()
-            && (old.to_toml() != text || old.rules().men > game.rules().men)
         {
-            return Ok(());
+            let is_edited = old.to_toml() != text;
+            let has_more_men = old.rules().men > game.rules().men;
+            if is_edited || has_more_men {
+                return Ok(());
+            }
         }
         self.write(VARIANT_FILE, game.to_toml().as_bytes())
     }
@@ -113,7 +118,8 @@ pub(crate) fn with_room_for(
 ) -> Result<Game> {
     let own = HashSet::<Subspace>::from_iter(Subspace::all(game));
     let others = subspaces.into_iter().filter(|subspace| !own.contains(subspace));
-    let Some(most) = others.map(|s| s.mover_total().max(s.turned().mover_total())).max() else {
+    let larger_side = |other: Subspace| other.mover_total().max(other.turned().mover_total());
+    let Some(most) = others.map(larger_side).max() else {
         return Ok(game.clone());
     };
     let [white, black] = game.rules().men.map(usize::from);

@@ -40,7 +40,7 @@ struct Chunk {
     hash: blake3::Hash,
 }
 
-struct Output {
+struct OpenFile {
     file: Draft,
     /// Where each block written so far starts, and where the last one ends.
     offsets: Vec<u64>,
@@ -56,7 +56,7 @@ pub(crate) struct TableWriter {
     path: PathBuf,
     stored: bool,
     counts: Vec<u64>,
-    output: Mutex<Output>,
+    output: Mutex<OpenFile>,
 }
 
 impl TableWriter {
@@ -69,7 +69,7 @@ impl TableWriter {
         let mut file = Draft::new(&path).map_err(Error::io(&path))?;
         file.seek(SeekFrom::Start(start)).map_err(Error::io(&path))?;
         let output =
-            Output { file, offsets: vec![start], hashes: Vec::new(), early: HashMap::new() };
+            OpenFile { file, offsets: vec![start], hashes: Vec::new(), early: HashMap::new() };
         Ok(Self { folder: folder.clone(), label, path, stored, counts, output: Mutex::new(output) })
     }
 
@@ -132,7 +132,7 @@ impl TableWriter {
     /// A sound file of the same values is left as it is, and counts as no bytes. It is checked on
     /// `threads`.
     pub fn finish(self, threads: &rayon::ThreadPool) -> Result<u64> {
-        let Output { mut file, offsets, hashes, .. } =
+        let OpenFile { mut file, offsets, hashes, .. } =
             self.output.into_inner().unwrap_or_else(PoisonError::into_inner);
         let hash = content_hash(&self.counts, &hashes);
         let length = offsets[offsets.len() - 1];

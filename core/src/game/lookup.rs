@@ -72,14 +72,14 @@ impl Surroundings {
 }
 
 /// By byte of the set, and by that byte's value.
-type Table = [[Surroundings; 256]; 4];
+type ByByte = [[Surroundings; 256]; 4];
 
 /// Gives the [`Surroundings`] of any set of men in four reads, one for each byte of the set.
 #[derive(Clone)]
 pub struct Lookup {
-    table: Box<Table>,
+    table: Box<ByByte>,
     /// A table for each further group of four, where a point has more neighbours or mills than that.
-    more: Vec<Box<Table>>,
+    more: Vec<Box<ByByte>>,
     /// By group, slot and point, the neighbour that the slot is about.
     neighbours: Vec<[[Point; MAX_POINTS]; 4]>,
 }
@@ -181,13 +181,13 @@ fn join(a: &Surroundings, b: &Surroundings) -> Surroundings {
 }
 
 #[inline(always)]
-fn look(table: &Table, men: PointSet) -> Surroundings {
+fn look(table: &ByByte, men: PointSet) -> Surroundings {
     let byte = |n: usize| &table[n][(men.bits() >> (8 * n)) as usize & 255];
     join(&join(byte(0), byte(1)), &join(byte(2), byte(3)))
 }
 
 /// The surroundings of every value of every byte, from those of single men.
-fn tabulate(singles: &[Surroundings; MAX_POINTS]) -> Box<Table> {
+fn tabulate(singles: &[Surroundings; MAX_POINTS]) -> Box<ByByte> {
     let mut table = Box::new([[Surroundings::default(); 256]; 4]);
     for (bytes, singles) in table.iter_mut().zip(singles.chunks(8)) {
         for byte in 1..256usize {

@@ -18,7 +18,7 @@ impl Game {
         let mut files = vec![' '; men[0].len()];
         let mut ranks = vec![""; men.len()];
         let mut on_grid = true;
-        for (point, &Cell { row, column }) in board.points().zip(&cells) {
+        for (point, &Place { row, column }) in board.points().zip(&cells) {
             men[row][column] = mark(position, point);
             let name = board.name(point);
             for (place, letter) in names[row][column..].iter_mut().zip(name.chars()) {
@@ -48,16 +48,16 @@ impl Game {
 
 /// The place of a character in a drawing.
 #[derive(Clone, Copy)]
-struct Cell {
+struct Place {
     row: usize,
     column: usize,
 }
 
 /// Where each point is drawn. Distinct coordinates are spaced evenly, so that any board fits.
-fn cells(board: &Board) -> Vec<Cell> {
+fn cells(board: &Board) -> Vec<Place> {
     let rows = levels(board, |point| -board.coordinates(point).1);
     let columns = levels(board, |point| board.coordinates(point).0);
-    let cell = |(row, column)| Cell { row: row * RANK_HEIGHT, column: column * FILE_WIDTH };
+    let cell = |(row, column)| Place { row: row * RANK_HEIGHT, column: column * FILE_WIDTH };
     rows.into_iter().zip(columns).map(cell).collect()
 }
 
@@ -71,14 +71,14 @@ fn levels(board: &Board, coordinate: impl Fn(Point) -> f64) -> Vec<usize> {
 }
 
 /// The rows of a drawing that has only the board's lines.
-fn draw_lines(board: &Board, cells: &[Cell]) -> Vec<Vec<char>> {
+fn draw_lines(board: &Board, cells: &[Place]) -> Vec<Vec<char>> {
     let last_row = cells.iter().map(|cell| cell.row).max().unwrap_or(0);
     let last_column = cells.iter().map(|cell| cell.column).max().unwrap_or(0);
     // A name of three characters may begin in the last column.
     let mut canvas = vec![vec![' '; last_column + 3]; last_row + 1];
     for (a, b) in board.lines() {
-        let Cell { row: top, column: start } = cells[a.index()];
-        let Cell { row: bottom, column: end } = cells[b.index()];
+        let Place { row: top, column: start } = cells[a.index()];
+        let Place { row: bottom, column: end } = cells[b.index()];
         if top == bottom {
             canvas[top][start..end].fill('-');
         }

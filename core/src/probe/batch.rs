@@ -14,7 +14,7 @@ use crate::table::{Detail, Entry, OUTCOME_BLOCK, SPAN, Span};
 const ROUND: usize = 1 << 22;
 
 /// One entry to read, for the position at `asker` or for one of its moves.
-struct Request {
+struct Read {
     subspace: Subspace,
     rank: u64,
     asker: u32,
@@ -64,7 +64,7 @@ impl Tables {
                 break;
             }
         }
-        let span = |request: &Request| (request.subspace, request.rank / SPAN as u64);
+        let span = |request: &Read| (request.subspace, request.rank / SPAN as u64);
         for_each_sorted_run(
             &mut requests,
             |request| (request.subspace, request.rank),
@@ -94,7 +94,7 @@ impl Tables {
         position: &Position,
         most: Detail,
         asker: u32,
-        requests: &mut Vec<Request>,
+        requests: &mut Vec<Read>,
     ) -> Result<Pending> {
         let mut answer = Pending::Direct(None);
         let leaves = match self.locate(position, Subspace::of(position), most)? {
@@ -110,12 +110,7 @@ impl Tables {
                 (Location::Known(value), _) => answer.add(value),
                 (Location::Absent, _) => answer.add(self.packed_value(&leaf)?),
                 (Location::Stored(..), Some(rank)) => {
-                    requests.push(Request {
-                        subspace: Subspace::of(&leaf),
-                        rank,
-                        asker,
-                        value: None,
-                    });
+                    requests.push(Read { subspace: Subspace::of(&leaf), rank, asker, value: None });
                 }
                 _ => answer.add(None),
             }
@@ -124,7 +119,7 @@ impl Tables {
     }
 
     /// Answers the sorted requests of one span.
-    fn read(&self, requests: &mut [Request], most: Detail, span: &mut Span) -> Result<()> {
+    fn read(&self, requests: &mut [Read], most: Detail, span: &mut Span) -> Result<()> {
         let Some(open) = self.open.get(&self.index, requests[0].subspace)? else { return Ok(()) };
         let table = self.open.detailed(&self.index, open, most)?;
         // A few entries are quicker to read apart than with their whole span.
@@ -143,7 +138,7 @@ impl Tables {
             }
             return Ok(());
         }
-        let block = |request: &Request| (request.rank / OUTCOME_BLOCK as u64) as usize;
+        let block = |request: &Read| (request.rank / OUTCOME_BLOCK as u64) as usize;
         let mut bytes = [0; BLOCK_BYTES];
         for requests in requests.chunk_by_mut(|a, b| block(a) == block(b)) {
             table.outcomes.read_outcomes(block(&requests[0]), &mut bytes)?;

@@ -52,16 +52,14 @@ pub(crate) fn find_drill(
     seed: u64,
     job: &Job,
 ) -> Result<Option<Position>> {
+    // A goal's filter is always sound, so a refusal means that a table is missing.
     let finder = Finder::new(tables, goal.filter(subspace)).map_err(|error| match error {
         Error::Input(lack) => Error::Missing(lack),
         error => error,
     })?;
+    let found = finder.with_job(job).with_seed(seed).take(1)?;
+
+    // A table has one image of each position. A random symmetry makes the drills look less alike.
     let symmetry = tables.game().board().symmetries().choose(&mut generator(seed, 0));
-    Ok(finder
-        .with_job(job)
-        .with_seed(seed)
-        .take(1)?
-        .first()
-        .zip(symmetry)
-        .map(|(position, symmetry)| position.image(symmetry)))
+    Ok(found.first().zip(symmetry).map(|(position, symmetry)| position.image(symmetry)))
 }

@@ -13,18 +13,19 @@ use crate::{Error, Outcome, Result, Subspace};
 pub struct Filter {
     /// Where to look.
     pub subspace: Subspace,
-    /// For the side to move.
+    /// The outcome for the side to move.
     pub outcome: Option<Outcome>,
     /// The distance of a win or loss.
     pub plies: Option<RangeInclusive<u16>>,
-    /// It matches under some symmetry of the board, and is given in that image.
+    /// Men and empty points that the position must have, in some rotation or reflection. That
+    /// image of the position is the one that is found.
     pub pattern: Option<Pattern>,
     /// Whoever is to move loses.
     pub zugzwang: bool,
     /// A puzzle: a win with a legal previous move, in which one move is fastest at each of the
     /// winner's turns but the last, against every longest defence.
     pub unique: bool,
-    /// A draw that one move of several holds.
+    /// A draw in which there are several moves, and all but one of them lose.
     pub only_move: bool,
 }
 
@@ -54,8 +55,9 @@ impl Filter {
 
     /// Reads `9`, `7..11`, `7..` or `..11`. Both ends count.
     pub fn parse_plies(text: &str) -> Result<RangeInclusive<u16>> {
-        let end = |text: &str, open| {
-            if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() }
+        let end = |text: &str, if_left_out| match text.trim() {
+            "" => Some(if_left_out),
+            number => number.parse().ok(),
         };
         let ends = match text.split_once("..") {
             Some((first, last)) => end(first, 0).zip(end(last.trim_start_matches('='), u16::MAX)),

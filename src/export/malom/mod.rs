@@ -26,7 +26,7 @@ use crate::store::receipts::Receipts;
 use crate::store::{Catalogue, Folder, Manifest};
 use crate::{Error, Game, Job, Result, Subspace};
 use family::Family;
-use record::Record;
+use record::ExportLog;
 use sector::SectorFile;
 use slots::Slots;
 use values::SectorValues;
@@ -41,7 +41,7 @@ pub struct MalomExport {
     family: Family,
     slots: Slots,
     values: SectorValues,
-    record: Record,
+    record: ExportLog,
     /// The chosen sectors that the target has a whole file of.
     there: Vec<Subspace>,
     /// The others.
@@ -263,10 +263,10 @@ impl MalomExport {
 }
 
 /// The record of the sectors that are `present`. It is an error if any is of other rules.
-fn read_record(path: &Path, game: &Game, present: &BTreeSet<Subspace>) -> Result<Record> {
-    let Some(text) = read_text(path)? else { return Ok(Record::default()) };
+fn read_record(path: &Path, game: &Game, present: &BTreeSet<Subspace>) -> Result<ExportLog> {
+    let Some(text) = read_text(path)? else { return Ok(ExportLog::default()) };
     let unusable = |why: &str| Error::input(format!("{}: {why}", path.display()));
-    let mut record = Record::parse(&text)
+    let mut record = ExportLog::parse(&text)
         .ok_or_else(|| unusable("it is no record of an export that this program reads"))?;
     record.rules.retain(|sector, _| present.contains(sector));
     if record.rules.values().any(|&identity| identity != game.identity()) {

@@ -11,11 +11,11 @@ use crate::Subspace;
 const FIRST_LINE: &str = "morris-tb export 1";
 
 #[derive(Debug, Default)]
-pub struct Record {
+pub struct ExportLog {
     pub rules: BTreeMap<Subspace, u64>,
 }
 
-impl Record {
+impl ExportLog {
     pub fn parse(text: &str) -> Option<Self> {
         let mut lines = text.lines();
         if lines.next()? != FIRST_LINE {
@@ -29,7 +29,7 @@ impl Record {
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for ExportLog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{FIRST_LINE}")?;
         for (sector, identity) in &self.rules {

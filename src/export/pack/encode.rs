@@ -9,7 +9,7 @@ use super::outcomes::{Entry, Outcomes};
 use super::ribbon;
 use crate::{Job, Result};
 
-pub(super) struct Scorer<'a> {
+pub(super) struct FileScorer<'a> {
     pub cpu: Cpu,
     pub windows: &'a Windows,
     pub layers: &'a Layers,
@@ -18,7 +18,7 @@ pub(super) struct Scorer<'a> {
 
 /// The filter and the corrections of each shard. The job advances by their entries.
 pub(super) fn ribbons(
-    scorer: &Scorer,
+    scorer: &FileScorer,
     outcomes: &Outcomes,
     job: &Job,
 ) -> Result<Vec<[Vec<u8>; 2]>> {
@@ -36,7 +36,7 @@ pub(super) fn ribbons(
 }
 
 #[inline(always)]
-fn shard(scorer: &Scorer, entries: &[Entry]) -> [Vec<u8>; 2] {
+fn shard(scorer: &FileScorer, entries: &[Entry]) -> [Vec<u8>; 2] {
     let mut asked = Vec::with_capacity(2 * entries.len());
     let mut filtered = Vec::new();
     for entry in entries {

@@ -286,7 +286,8 @@ impl Packer {
         let training =
             Training::new(&self.windows, counts, self.entries(place), self.unpacked_bytes(place));
         let (layers, rows) = training.run(cpu, &outcomes, job)?;
-        let scorer = encode::Scorer { cpu, windows: &self.windows, layers: &layers, rows: &rows };
+        let scorer =
+            encode::FileScorer { cpu, windows: &self.windows, layers: &layers, rows: &rows };
         let ribbons = encode::ribbons(&scorer, &outcomes, job)?;
         let body = PackFile::body(subspace, stored, &layers, &rows, &ribbons);
         let bytes = Frame::seal(self.index.game().identity(), &body);

@@ -2,7 +2,7 @@
 
 use candle_core::{Device, Tensor};
 
-use super::{Choice, Network, STAGES, Stage, failed};
+use super::{Network, STAGES, Stage, StagedMove, failed};
 use crate::Result;
 use crate::game::{Move, Point, Position};
 
@@ -16,7 +16,7 @@ struct Partial {
     position: usize,
     /// Its row in the stream of the stage that made it.
     row: u32,
-    choice: Choice,
+    choice: StagedMove,
     log_chance: f32,
 }
 
@@ -52,7 +52,7 @@ impl Network {
         &self,
         positions: &[Position],
         allowed: impl Fn(&[u32]) -> bool,
-    ) -> candle_core::Result<Vec<Choice>> {
+    ) -> candle_core::Result<Vec<StagedMove>> {
         let stages = self.frozen_stages()?;
         let mut stream = stages[0].read(&self.inputs(positions)?)?;
         let begin = |position| Partial { position, row: 0, choice: [0; STAGES], log_chance: 0.0 };

@@ -27,7 +27,7 @@ const MOST_WIDTH: usize = 4096;
 const MOST_DEPTH: usize = 32;
 
 /// A move as the stages choose it. Each is a point's number, or the board's size for none.
-type Choice = [u32; STAGES];
+type StagedMove = [u32; STAGES];
 
 /// A policy network.
 ///
@@ -130,7 +130,7 @@ impl Network {
     }
 
     /// Of several captures, only the first is a choice.
-    fn choice(&self, mv: Move) -> Choice {
+    fn choice(&self, mv: Move) -> StagedMove {
         let number =
             |point: Option<Point>| point.map_or(self.game.board().size(), Point::index) as u32;
         [Some(mv.to()), mv.from(), mv.captures().next()].map(number)

@@ -6,7 +6,7 @@ use morris_tb_core::internal::classes::{Classes, FastSet};
 use morris_tb_core::internal::random::{Generator, generator};
 use rand::seq::SliceRandom;
 
-use super::{Choice, Network, failed};
+use super::{Network, StagedMove, failed};
 use crate::game::Position;
 use crate::lab::dataset::Example;
 use crate::{Error, Job, Result};
@@ -21,7 +21,7 @@ const WARM_UP: f64 = 0.05;
 #[derive(Debug)]
 pub struct Trainer<'a> {
     network: &'a mut Network,
-    examples: Vec<(Position, Choice)>,
+    examples: Vec<(Position, StagedMove)>,
     optimiser: AdamW,
     rng: Generator,
     steps: usize,
@@ -46,7 +46,7 @@ impl<'a> Trainer<'a> {
             let is_new = seen.insert([position, position.play(mv)].map(|p| classes.of(&p)));
             is_new.then(|| (position, network.choice(mv)))
         };
-        let examples: Vec<(Position, Choice)> = examples.iter().filter_map(lesson).collect();
+        let examples: Vec<(Position, StagedMove)> = examples.iter().filter_map(lesson).collect();
         if examples.is_empty() {
             return Err(Error::input("there is no example with a legal move to train on"));
         }
@@ -109,7 +109,7 @@ impl<'a> Trainer<'a> {
 }
 
 /// The mean cross-entropy of the whole move. Each stage is told the example's own earlier choices.
-fn loss(network: &Network, batch: &[(Position, Choice)]) -> candle_core::Result<Tensor> {
+fn loss(network: &Network, batch: &[(Position, StagedMove)]) -> candle_core::Result<Tensor> {
     let stages = network.matrices()?;
     let positions: Vec<Position> = batch.iter().map(|&(position, _)| position).collect();
     let mut stream = stages[0].read(&network.inputs(&positions)?)?;

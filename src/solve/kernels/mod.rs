@@ -28,14 +28,14 @@ pub(super) use simd::{MOST_GROUPS, Shuffle, Simd, transpose};
 pub(super) use step_list::{Step, StepList};
 
 /// Work that is written once for vectors of any width.
-pub(super) trait Job<W: Word> {
+pub(super) trait SimdWork<W: Word> {
     /// It must be inlined, to be compiled for the vectors' instructions.
     fn run<S: Simd<W>>(self, simd: S);
 }
 
 /// A word with the kernels that suit it.
 pub(super) trait Kernels: Word {
-    fn run(cpu: Cpu, job: impl Job<Self>);
+    fn run(cpu: Cpu, work: impl SimdWork<Self>);
     /// Makes the span of consecutive entries from their worths.
     fn pack(cpu: Cpu, worths: &[Self], detail: Detail, span: &mut Span);
     /// The inverse of [`Kernels::pack`].
@@ -68,8 +68,8 @@ macro_rules! dispatch {
 }
 
 impl Kernels for u8 {
-    fn run(cpu: Cpu, job: impl Job<Self>) {
-        dispatch!(cpu, simd => job.run(simd));
+    fn run(cpu: Cpu, work: impl SimdWork<Self>) {
+        dispatch!(cpu, simd => work.run(simd));
     }
 
     fn pack(cpu: Cpu, worths: &[Self], detail: Detail, span: &mut Span) {
@@ -83,8 +83,8 @@ impl Kernels for u8 {
 
 /// Few units need such words, so they have only the plain kernels.
 impl Kernels for u16 {
-    fn run(_: Cpu, job: impl Job<Self>) {
-        job.run(Plain);
+    fn run(_: Cpu, work: impl SimdWork<Self>) {
+        work.run(Plain);
     }
 
     fn pack(_: Cpu, worths: &[Self], detail: Detail, span: &mut Span) {

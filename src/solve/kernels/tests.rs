@@ -11,7 +11,7 @@ use crate::solve::kernels::word::Bundle;
 /// Random moves of so many links.
 struct Trial<const SLICED: bool>(usize);
 
-impl<const SLICED: bool> Job<u8> for Trial<SLICED> {
+impl<const SLICED: bool> SimdWork<u8> for Trial<SLICED> {
     fn run<S: Simd<u8>>(self, simd: S) {
         const SOURCES: usize = 16;
         const TARGETS: usize = 75;

@@ -1,4 +1,7 @@
 //! One pass over a plane: the best of some kind of move in every position.
+//!
+//! A move changes both halves of a board. Its change to the row half is a *link*, which picks the
+//! target's row. Its change to the column half is a *step*, which picks the column in that row.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,7 +17,8 @@ use super::strips::Strip;
 use crate::index::{Index, Shape};
 use crate::solve::kernels::word::{Row, Word};
 use crate::solve::kernels::{
-    Job, Kernels, LinkedRow, MOST_LINKS, MoveKernel, Moves, Simd, prefetch_pages, prefetch_start,
+    Kernels, LinkedRow, MOST_LINKS, MoveKernel, Moves, Simd, SimdWork, prefetch_pages,
+    prefetch_start,
 };
 use crate::solve::runtime::scratch::Buffers;
 use crate::solve::sheets::cell::Cell;
@@ -26,7 +30,7 @@ pub(crate) struct MoveLists<'a> {
     index: &'a Index,
     cpu: Cpu,
     geometry: Geometry,
-    /// Both by shape, by part, and by whether only mills are wanted.
+    /// The key of both is the half's shape, its change, and whether only mills are wanted.
     links: Memo<(Shape, HalfChanges, bool), Option<Arc<Links>>>,
     steps: Memo<(Shape, HalfChanges, bool), Option<Arc<Steps>>>,
 }
@@ -49,6 +53,7 @@ impl<'a> MoveLists<'a> {
     }
 }
 
+/// The links and the steps that combine into the moves of one part of an action.
 struct Halves {
     part: HalfChanges,
     links: Arc<Links>,
@@ -68,7 +73,8 @@ pub(crate) struct Pass<'a, C: Cell> {
 type Visit<'a, W> = dyn FnMut(usize, &mut Row<W>, &mut Row<W>) + 'a;
 
 impl<C: Cell> Pass<'_, C> {
-    /// `visit` also reads the strip's rows of the planes `beside`.
+    /// Calls `visit` for each row of a strip. The same rows of the planes `beside` are fetched
+    /// into the cache, because `visit` reads them too.
     pub fn each_row(
         &self,
         strip: &mut Strip<&mut Row<C::Word>>,
@@ -79,8 +85,8 @@ impl<C: Cell> Pass<'_, C> {
         let mills_only = *self.mills.start() > 0;
         let parts = self.action.parts(self.lists.index).into_iter();
         let parts = parts.filter_map(|part| self.lists.halves(&strip.band, part, mills_only));
-        let job = StripJob { pass: self, parts: parts.collect(), strip, beside, buffers, visit };
-        C::Word::run(self.lists.cpu, job);
+        let work = StripWork { pass: self, parts: parts.collect(), strip, beside, buffers, visit };
+        C::Word::run(self.lists.cpu, work);
     }
 
     /// Starts to fetch the links of some rows, and then the addresses of their targets.
@@ -97,7 +103,8 @@ impl<C: Cell> Pass<'_, C> {
     }
 }
 
-struct StripJob<'a, 'row, 'visit, C: Cell> {
+/// A pass over one strip, waiting to be given the vector instructions of this processor.
+struct StripWork<'a, 'row, 'visit, C: Cell> {
     pass: &'a Pass<'a, C>,
     parts: Vec<Halves>,
     strip: &'a mut Strip<&'row mut Row<C::Word>>,
@@ -106,14 +113,14 @@ struct StripJob<'a, 'row, 'visit, C: Cell> {
     visit: &'a mut Visit<'visit, C::Word>,
 }
 
-impl<C: Cell> Job<C::Word> for StripJob<'_, '_, '_, C> {
+impl<C: Cell> SimdWork<C::Word> for StripWork<'_, '_, '_, C> {
     #[inline(always)]
     fn run<S: Simd<C::Word>>(self, simd: S) {
         if C::SLICED { self.in_batches::<S, true>(simd) } else { self.in_batches::<S, false>(simd) }
     }
 }
 
-impl<C: Cell> StripJob<'_, '_, '_, C> {
+impl<C: Cell> StripWork<'_, '_, '_, C> {
     #[inline(always)]
     fn in_batches<S: Simd<C::Word>, const SLICED: bool>(self, simd: S) {
         let Self { pass, parts, strip, beside, buffers, visit } = self;
@@ -123,7 +130,7 @@ impl<C: Cell> StripJob<'_, '_, '_, C> {
         let best = buffers.joined.get::<S::Vector>(bundles * C::SLICES);
         let best_rows = buffers.plain.get(height * bundles);
         let mut kernel = MoveKernel::<C::Word, S, SLICED>::new(simd);
-        let mut batch = Batch {
+        let mut batch = RowBatch {
             simd,
             pass,
             masks: Masks::new(simd, geometry, pass.mills.clone()),
@@ -168,7 +175,7 @@ impl<C: Cell> StripJob<'_, '_, '_, C> {
 }
 
 /// The rows that share a vector. Their first links go side by side, then their second, and so on.
-struct Batch<'a, C: Cell, S: Simd<C::Word>> {
+struct RowBatch<'a, C: Cell, S: Simd<C::Word>> {
     simd: S,
     pass: &'a Pass<'a, C>,
     masks: Masks<'a, C::Word, S>,
@@ -179,14 +186,16 @@ struct Batch<'a, C: Cell, S: Simd<C::Word>> {
     link_masks: Vec<S::Vector>,
 }
 
-impl<C: Cell, S: Simd<C::Word>> Batch<'_, C, S> {
+impl<C: Cell, S: Simd<C::Word>> RowBatch<'_, C, S> {
     /// Prepares as many links as the kernel takes at once. False if there are no more.
     #[inline(always)]
     fn take_links(&mut self, halves: &Halves) -> bool {
         let Pass { lists, target, target_rows, .. } = self.pass;
         let longest = self.links.iter().copied().max_by_key(|links| links.len());
         let Some(longest) = longest.filter(|links| !links.is_empty()) else { return false };
-        let count = longest.len().div_ceil(longest.len().div_ceil(MOST_LINKS));
+        // The rounds that are left get equal shares, so that the last one is not nearly empty.
+        let rounds = longest.len().div_ceil(MOST_LINKS);
+        let count = longest.len().div_ceil(rounds);
         let targets = &target_rows[target.row(halves.links.target, 0)..];
         let linked = |link: &Link| LinkedRow {
             row: targets[link.class as usize],
@@ -201,8 +210,8 @@ impl<C: Cell, S: Simd<C::Word>> Batch<'_, C, S> {
         let mut sets: [LinkSet; MOST_LINKS] = Default::default();
         let linked_rows = &mut self.linked_rows[..];
         for (row, links) in self.links.iter_mut().enumerate() {
-            let taken;
-            (taken, *links) = links.split_at(count.min(links.len()));
+            let (taken, rest) = links.split_at(count.min(links.len()));
+            *links = rest;
             for (number, link) in taken.iter().enumerate() {
                 let linked = linked(link);
                 linked_rows[number * height + row] = linked;

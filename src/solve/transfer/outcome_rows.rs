@@ -9,7 +9,7 @@ use morris_tb_core::internal::Cpu;
 use super::gather::pick;
 use crate::index::LANES;
 use crate::solve::kernels::word::{Bundle, Row};
-use crate::solve::kernels::{Job, Kernels, Simd, prefetch_pages, transpose};
+use crate::solve::kernels::{Kernels, Simd, SimdWork, prefetch_pages, transpose};
 use crate::solve::runtime::scratch::Scratch;
 
 /// Rows of `width` entries, one after another from entry `start`. A byte follows the last entry's.
@@ -128,7 +128,7 @@ struct JoinPlanes<'a> {
     by_cell: &'a mut [Columns],
 }
 
-impl Job<u8> for JoinPlanes<'_> {
+impl SimdWork<u8> for JoinPlanes<'_> {
     #[inline(always)]
     fn run<S: Simd<u8>>(self, simd: S) {
         for (at, columns) in self.by_cell.iter_mut().enumerate() {
@@ -151,7 +151,7 @@ struct SplitPlanes<'a, 'row> {
     rows: &'a mut [[&'row mut Row<u8>; 2]],
 }
 
-impl Job<u8> for SplitPlanes<'_, '_> {
+impl SimdWork<u8> for SplitPlanes<'_, '_> {
     #[inline(always)]
     fn run<S: Simd<u8>>(self, simd: S) {
         for (at, columns) in self.by_cell.iter().enumerate() {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use super::order::Order;
 use super::path::Path;
 use super::scale::{self, INFINITE, MAX_PLY, TABLE_WIN, WIN};
-use super::transpositions::{self, Entry, Transpositions};
+use super::transpositions::{self, Finding, Transpositions};
 use crate::cpu::Cpu;
 use crate::engine::eval::{Assessment, Evaluator};
 use crate::engine::exact::Oracle;
@@ -168,7 +168,7 @@ impl<'a> Worker<'a> {
         self.next_poll = self.next_poll.saturating_sub(PROBE_NODES);
         Ok(oracle.outcome(&node.position)?.map(|outcome| {
             let score = scale::of(outcome, TABLE_WIN, 0);
-            let entry = Entry { mv: 0, score, depth: TABLE_DEPTH, at_least: true, at_most: true };
+            let entry = Finding { mv: 0, score, depth: TABLE_DEPTH, at_least: true, at_most: true };
             self.shared.transpositions.put(key, entry);
             scale::of(outcome, TABLE_WIN, node.ply)
         }))
@@ -335,7 +335,7 @@ impl<'a> Worker<'a> {
             let at_most = portable && best < beta;
             let score = scale::nearer(best, ply as i32);
             let depth = depth as u8;
-            transpositions.put(slot, Entry { mv: best_code, score, depth, at_least, at_most });
+            transpositions.put(slot, Finding { mv: best_code, score, depth, at_least, at_most });
         }
         best
     }

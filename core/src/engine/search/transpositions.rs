@@ -22,7 +22,7 @@ pub fn key(position: &Position) -> u64 {
 
 /// What a search learned of a position.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct Finding {
     /// The best move's code.
     pub mv: u32,
     pub score: i32,
@@ -83,16 +83,16 @@ impl Transpositions {
 
     /// What is known of a position that is about to be searched to `depth`.
     #[inline(always)]
-    pub fn get(&self, key: u64, depth: u8) -> Option<Entry> {
+    pub fn get(&self, key: u64, depth: u8) -> Option<Finding> {
         let found = self.find(key, depth);
         if found.is_none() && depth > NEAR_DEPTH { self.find(key, 0) } else { found }
     }
 
     #[inline(always)]
-    fn find(&self, key: u64, depth: u8) -> Option<Entry> {
+    fn find(&self, key: u64, depth: u8) -> Option<Finding> {
         self.slots(key, depth).iter().find_map(|slot| {
             let data = slot.data.load(Relaxed);
-            (slot.check.load(Relaxed) ^ data == key).then_some(Entry {
+            (slot.check.load(Relaxed) ^ data == key).then_some(Finding {
                 score: i32::from(data as i16),
                 depth: (data >> 16) as u8,
                 at_least: data >> 32 & 1 == 1,
@@ -103,7 +103,7 @@ impl Transpositions {
     }
 
     #[inline]
-    pub fn put(&self, key: u64, entry: Entry) {
+    pub fn put(&self, key: u64, entry: Finding) {
         let data = u64::from(entry.score as u16)
             | u64::from(entry.depth) << 16
             | u64::from(self.age) << 24

@@ -82,14 +82,14 @@ impl Decoding {
 
 /// How to write one symbol in one context.
 #[derive(Clone, Copy)]
-pub(super) struct Rule {
+pub(super) struct SymbolCode {
     /// Added to a state, it gives the number of bits to write above the low ten bits.
     bits: u16,
     /// Added to what is left of the state, it gives a place in [`Encoding::states`].
     place: u16,
 }
 
-impl Rule {
+impl SymbolCode {
     #[inline(always)]
     pub fn is_absent(self) -> bool {
         self.bits == 0
@@ -97,7 +97,7 @@ impl Rule {
 }
 
 pub(super) struct Encoding {
-    /// By context and symbol, the two numbers of a [`Rule`].
+    /// By context and symbol, the two numbers of a [`SymbolCode`].
     rules: Box<[[[u16; 2]; 256]; CONTEXTS]>,
     /// By context, each symbol's slots, in order.
     states: Box<[[u8; STATES]; CONTEXTS]>,
@@ -117,15 +117,15 @@ impl Encoding {
     }
 
     #[inline(always)]
-    pub fn rule(&self, context: Context, symbol: u8) -> Rule {
+    pub fn rule(&self, context: Context, symbol: u8) -> SymbolCode {
         let [bits, place] = self.rules[context.0][usize::from(symbol)];
-        Rule { bits, place }
+        SymbolCode { bits, place }
     }
 
     /// The state in which a reader finds the symbol, and the bits that then take it to `state`,
     /// with their number.
     #[inline(always)]
-    pub fn before(&self, context: Context, rule: Rule, state: u8) -> (u8, u32, u32) {
+    pub fn before(&self, context: Context, rule: SymbolCode, state: u8) -> (u8, u32, u32) {
         let state = u32::from(state);
         let count = (state + u32::from(rule.bits)) >> 10;
         let place = ((STATES + state as usize) >> count) + usize::from(rule.place);
