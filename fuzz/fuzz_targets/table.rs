@@ -115,7 +115,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if choice >> 2 == 1 {
         let _ = tables.find(*subspace, Value::win(5), 2);
         let verifier = Verifier::new(game, root).unwrap().only(&[*subspace]).unwrap();
-        if verifier.with_resume(false).run(&morris_tb::Job::new()).is_ok_and(|report| report.passed()) {
+        if verifier
+            .with_resume(false)
+            .run(&morris_tb::Job::new())
+            .is_ok_and(|report| report.passed())
+        {
             assert_eq!(&read.unwrap(), values);
         }
     }
