@@ -87,7 +87,13 @@ impl Kernels for u16 {
         work.run(Plain);
     }
 
-    fn pack(_: Cpu, worths: &[Self], detail: Detail, span: &mut Span) {
+    fn pack(cpu: Cpu, worths: &[Self], detail: Detail, span: &mut Span) {
+        // Long distances are rare even here, so most spans can be packed as bytes.
+        let bytes: Vec<u8> = worths.iter().map(|&worth| word::narrow_worth(worth)).collect();
+        let pairs = bytes.iter().zip(worths);
+        if pairs.fold(true, |fit, (&byte, &worth)| fit & (word::wide_worth(byte) == worth)) {
+            return u8::pack(cpu, &bytes, detail, span);
+        }
         span.fill(worths.iter().map(|worth| worth.value(detail)));
     }
 

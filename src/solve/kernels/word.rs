@@ -111,6 +111,19 @@ macro_rules! word {
 word!(u8, std::convert::identity);
 word!(u16, |bytes: Bundle<u8>| bytes.map(u16::from));
 
+/// Wins count up from the least word and losses down from the greatest, so both keep their low byte.
+#[inline(always)]
+pub(crate) fn wide_worth(byte: u8) -> u16 {
+    let decided = i16::from(byte.cast_signed()).cast_unsigned();
+    if byte == u8::DRAW { u16::DRAW } else { decided }
+}
+
+/// The reverse, for a worth that fits a byte. It does if [`wide_worth`] gives it back.
+#[inline(always)]
+pub(crate) fn narrow_worth(word: u16) -> u8 {
+    if word == u16::DRAW { u8::DRAW } else { word as u8 }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -136,6 +149,15 @@ mod tests {
             assert_eq!(worth(Outcome::Win, wait).parent_by_waits(), worth(Outcome::Loss, wait + 1));
         }
         assert_eq!([0, 128, 129, 130].map(u8::parent_by_waits), [u8::LOST, 128, 128, 128]);
+    }
+
+    #[test]
+    fn a_wider_word_has_the_same_value() {
+        assert_eq!(wide_worth(u8::NO_MOVE), u16::NO_MOVE);
+        for byte in u8::WON..=u8::LOST {
+            assert_eq!(wide_worth(byte).value(Detail::Distances), byte.value(Detail::Distances));
+            assert_eq!(narrow_worth(wide_worth(byte)), byte);
+        }
     }
 
     #[test]

@@ -78,7 +78,7 @@ impl Solver<'_> {
         Ok(sheets)
     }
 
-    fn settle<C: Cell>(&self, circuit: &mut [Looping<C>]) -> Result<()> {
+    pub(super) fn settle<C: Cell>(&self, circuit: &mut [Looping<C>]) -> Result<()> {
         // The first sweep writes all of the first plane, and reads only the last.
         let last = circuit.len() - 1;
         self.seed(&mut circuit[last])?;
@@ -97,16 +97,18 @@ impl Solver<'_> {
                 _ => unreachable!("a circuit has one plane or two"),
             };
             if changes.count.into_inner() < changes.too_many {
-                let locator = self.locator.get_or_init(|| Locator::new(self.index));
-                let Self { index, waits, ref workers, .. } = *self;
-                let work = Retrograde { index, waits, locator, workers };
-                if work.run(circuit, next, changed, 2 * few)? {
+                if self.retrograde().run(circuit, next, changed, 2 * few)? {
                     break;
                 }
                 unswept = circuit.len();
             }
         }
         Ok(())
+    }
+
+    pub(super) fn retrograde(&self) -> Retrograde<'_> {
+        let locator = self.locator.get_or_init(|| Locator::new(self.index));
+        Retrograde { index: self.index, waits: self.waits, locator, workers: &self.workers }
     }
 
     fn seed<C: Cell>(&self, plane: &mut Looping<C>) -> Result<()> {

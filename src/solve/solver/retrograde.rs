@@ -303,7 +303,7 @@ fn by_worth<W: Word>(mut changed: Vec<(W, Spot)>) -> Vec<(W, Vec<Spot>)> {
 
 fn enqueue<W: Word>(queue: &mut Queue<W>, plane: usize, found: Vec<Vec<(W, Vec<Spot>)>>) {
     for (worth, spots) in found.into_iter().flatten() {
-        // A cell turns into a draw only when its distance overflows, and then the unit is redone.
+        // A cell turns into a draw only when its distance overflows, and then wider cells take over.
         if let Some(plies) = worth.value(Detail::Distances).plies() {
             queue.entry((plies, plane)).or_insert((worth, Vec::new())).1.extend(spots);
         }

@@ -12,6 +12,7 @@ use std::time::Duration;
 use morris_tb_core::internal::graph;
 use morris_tb_core::internal::table::{Detail, stored_wait};
 
+use super::long_waits::{LONGEST_IN_A_BYTE, Waits};
 use super::{Finish, Solver};
 use crate::game::Subspace;
 use crate::solve::kernels::word::Word;
@@ -177,6 +178,11 @@ impl Solver<'_> {
         let fixed = self.index.kind().fixed_distance(self.index.game(), unit.subspaces[0]);
         let writers = if self.detail == Detail::Outcomes || fixed.is_some() {
             self.solve::<Bits>(unit, place, longest)?
+        } else if self.may_wait_long(unit.subspaces[0]) {
+            match self.iterate_waits(&unit.subspaces, place)? {
+                Waits::Narrow(sheets) => self.write(sheets, place)?,
+                Waits::Wide(sheets) => self.write(sheets, place)?,
+            }
         } else {
             match self.solve::<Distance<u8>>(unit, place, longest)? {
                 None => self.solve::<Distance<u16>>(unit, place, longest)?,
@@ -186,6 +192,15 @@ impl Solver<'_> {
         let too_long =
             || Error::TooLarge(format!("{} has a win of over 65,000 plies", unit.subspaces[0]));
         Ok(Some(Unfinished { writers: writers.ok_or_else(too_long)?, _lock: lock }))
+    }
+
+    /// Whether a subspace's limit table can have waits that a byte does not hold.
+    fn may_wait_long(&self, subspace: Subspace) -> bool {
+        let game = self.index.game();
+        let limit = self.index.kind().distance_limit(game, subspace);
+        self.waits
+            && graph::loops(game, subspace)
+            && limit.is_none_or(|limit| limit > LONGEST_IN_A_BYTE.into())
     }
 
     /// A number that all the distances that a unit reads are below.
@@ -211,15 +226,23 @@ impl Solver<'_> {
         place: usize,
         inputs_below: usize,
     ) -> Result<Option<Vec<TableWriter>>> {
-        let outgrown = |below: usize| below > C::Word::TOO_LONG.into();
-        if outgrown(inputs_below) {
+        if outgrown::<C>(inputs_below) {
             return Ok(None);
         }
-        let mut sheets = if graph::loops(self.index.game(), unit.subspaces[0]) {
+        let sheets = if graph::loops(self.index.game(), unit.subspaces[0]) {
             self.iterate::<C>(&unit.subspaces, place)?
         } else {
             vec![self.best_exits::<C>(unit.subspaces[0], Finish::Cell, place)?]
         };
+        self.write(sheets, place)
+    }
+
+    /// Writes a unit's solved sheets, unless their distances have outgrown `C`.
+    fn write<C: Cell>(
+        &self,
+        mut sheets: Vec<Sheet<C>>,
+        place: usize,
+    ) -> Result<Option<Vec<TableWriter>>> {
         if !C::SLICED {
             for sheet in &mut sheets {
                 self.apply_move_limit(sheet)?;
@@ -230,7 +253,7 @@ impl Solver<'_> {
             .map(|sheet| Counts::of(self.index, &self.workers, sheet))
             .collect::<Result<_>>()?;
         // Distances up to the limit are exact. A longer one needs a successor at the limit.
-        if all_counts.iter().any(|counts| outgrown(counts.distances.len())) {
+        if all_counts.iter().any(|counts| outgrown::<C>(counts.distances.len())) {
             return Ok(None);
         }
         let mut writers = Vec::new();
@@ -261,6 +284,11 @@ impl Solver<'_> {
             }
         })
     }
+}
+
+/// Whether `C` is too small for distances that are all below a number.
+fn outgrown<C: Cell>(below: usize) -> bool {
+    below > C::Word::TOO_LONG.into()
 }
 
 /// Even a bug must end the build, and not leave it waiting for a message.

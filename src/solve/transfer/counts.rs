@@ -86,11 +86,7 @@ impl Counts {
     fn add_words<W: Word>(&mut self, area: &Area, rows: &[&Row<W>]) {
         let bundles = rows.iter().map(|row| &row[area.columns.clone()]);
         if size_of::<W>() > 1 || area.lanes < LANES {
-            let words = bundles.flatten().flat_map(|bundle| &bundle[..area.lanes]);
-            for word in words {
-                self.add(word.value(Detail::Distances), area.weight);
-            }
-            return;
+            return self.add_any_words(area, bundles.flatten());
         }
         // Several histograms, so that a run of equal bytes does not wait on one counter.
         let mut histograms = [[0u32; 256]; 8];
@@ -110,6 +106,31 @@ impl Counts {
         for (byte, sum) in (0..=u8::MAX).zip(sums).filter(|&(_, sum)| sum > 0) {
             self.add(byte.value(Detail::Distances), u64::from(sum) * area.weight);
         }
+    }
+
+    /// For wide words, or a board with idle lanes.
+    fn add_any_words<'a, W: Word>(
+        &mut self,
+        area: &Area,
+        bundles: impl Iterator<Item = &'a Bundle<W>>,
+    ) {
+        // Nearly every word is a draw, or a short win or loss. A table of the last word that was
+        // seen with each low byte counts those without decoding them.
+        let mut seen = [[(W::DRAW, 0u32); 256]; 4];
+        let mut add = |(word, count): (W, u32)| {
+            self.add(word.value(Detail::Distances), u64::from(count) * area.weight);
+        };
+        for bundle in bundles {
+            for (lane, &word) in bundle[..area.lanes].iter().enumerate() {
+                let number: u16 = word.into();
+                let counter = &mut seen[lane % 4][usize::from(number as u8)];
+                if counter.0 != word {
+                    add(std::mem::replace(counter, (word, 0)));
+                }
+                counter.1 += 1;
+            }
+        }
+        seen.into_iter().flatten().filter(|&(_, count)| count > 0).for_each(add);
     }
 
     fn add_bits<W: Word>(&mut self, cpu: Cpu, area: &Area, [lost, not_won]: [&[&Row<W>]; 2]) {
