@@ -105,6 +105,9 @@ impl Drop for Bar {
     }
 }
 
+/// Before this much is done, the rate is that of the smallest tables, and says little of the rest.
+const SOUND_PERCENT: f64 = 5.0;
+
 /// The share done, the mean rate and the time left at that rate. A total of 0 is an unknown one.
 fn status(done: u64, total: Option<u64>, elapsed: Duration, unit: &str) -> String {
     let per_second = done as f64 / elapsed.as_secs_f64().max(1e-3);
@@ -115,9 +118,12 @@ fn status(done: u64, total: Option<u64>, elapsed: Duration, unit: &str) -> Strin
         return "  0.0%".to_owned();
     }
     let total = total.max(done);
+    let percent = done as f64 * 100.0 / total as f64;
+    if percent < SOUND_PERCENT {
+        return format!("{percent:5.1}%, {}", rate(per_second, unit));
+    }
     let left = Duration::try_from_secs_f64((total - done) as f64 / per_second)
         .map_or_else(|_| "?".to_owned(), |left| HumanDuration(left).to_string());
-    let percent = done as f64 * 100.0 / total as f64;
     format!("{percent:5.1}%, {}, {left} left", rate(per_second, unit))
 }
 
@@ -138,6 +144,7 @@ mod tests {
         let after_10_s = |done, total| status(done, Some(total), Duration::from_secs(10), "games");
         assert!(after_10_s(3, 6).starts_with(" 50.0%, 18 games/min, "));
         assert_eq!(after_10_s(0, 6), "  0.0%");
+        assert_eq!(after_10_s(3, 600), "  0.5%, 18 games/min");
         assert_eq!(after_10_s(50_000, 0), "5,000 games/s");
     }
 }

@@ -6,7 +6,6 @@ use std::path::Path;
 use std::time::Instant;
 
 use morris_tb_core::internal::Cpu;
-use morris_tb_core::internal::table::Detail;
 
 use super::plan::{Plan, Unit};
 use super::reports::Built;
@@ -19,11 +18,8 @@ use crate::store::Folder;
 use crate::words::{counted, size};
 use crate::{Error, Job, Result, Tables};
 
-/// The memory that a build allows itself, unless a unit needs more. What is left over beside the
-/// running units keeps solved sheets, which saves reading them again.
-const DEFAULT_MEMORY: u64 = 2400 << 20;
-/// The same for outcomes alone, whose sheets are a quarter of the size.
-const OUTCOMES_MEMORY: u64 = 1400 << 20;
+/// The memory that lets several small units run at once, for every eight threads.
+const MEMORY_FOR_SMALL_UNITS: u64 = 1 << 30;
 
 /// Builds tables, on as many threads of its own as the current rayon pool has.
 ///
@@ -69,7 +65,7 @@ impl Build {
         Ok(Self { plan, folder, found, memory: None, cpu: Cpu::detect()? })
     }
 
-    /// Bounds the memory. A unit whose distances pass 251 plies takes twice its share.
+    /// Bounds the memory, which by default is up to half of what is available. A unit whose distances pass 251 plies takes twice its share.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
@@ -142,8 +138,8 @@ impl Build {
             return Err(unbuilt(&path));
         }
         let threads = rayon::current_num_threads() as u64;
-        let usual = if plan.detail == Detail::Outcomes { OUTCOMES_MEMORY } else { DEFAULT_MEMORY };
-        let wanted = self.memory.unwrap_or(usual * threads.div_ceil(8));
+        let useful = plan.useful_memory() + MEMORY_FOR_SMALL_UNITS * threads.div_ceil(8);
+        let wanted = self.memory.unwrap_or(useful.min(available / 2));
         Ok(wanted.min(available / 8 * 7).max(needed))
     }
 

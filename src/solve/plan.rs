@@ -282,6 +282,33 @@ impl Plan {
         self.units.iter().map(|unit| unit.memory).max().unwrap_or(0)
     }
 
+    /// The memory in which no solved sheet has to be dropped before its last use, so that more
+    /// would not help.
+    pub(super) fn useful_memory(&self) -> u64 {
+        // The places in the plan at which each input is first in memory, and is last read.
+        let mut first = HashMap::new();
+        let mut last = HashMap::new();
+        for (place, unit) in self.units.iter().enumerate() {
+            for &member in &unit.subspaces {
+                first.entry(member).or_insert(place);
+                for input in graph::inputs(self.game(), member) {
+                    first.entry(input).or_insert(place);
+                    last.insert(input, place);
+                }
+            }
+        }
+        // A limit table's inputs are outcomes, which take a quarter of the room.
+        let share = if self.input_detail() < self.detail { 4 } else { 1 };
+        let mut needed: Vec<u64> = self.units.iter().map(|unit| unit.memory).collect();
+        for (input, last) in last {
+            let bytes = self.sheet_bytes(input) / share;
+            for needed in &mut needed[first[&input]..=last] {
+                *needed += bytes;
+            }
+        }
+        needed.into_iter().max().unwrap_or(0)
+    }
+
     /// An estimate of the bytes that all units write.
     pub fn disk(&self) -> u64 {
         self.units.iter().map(|unit| unit.disk).sum()

@@ -26,7 +26,7 @@ pub struct Args {
     /// Only the work unit of this subspace, M-O-MH-OH, whose inputs must exist
     #[arg(long, value_name = "SUBSPACE")]
     only: Option<Subspace>,
-    /// The most memory to use, as in 3GiB or 500M
+    /// The most memory to use, as in 3GiB or 500M [default: up to half of what is available]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
     /// Print the units, disk, memory and time, and build nothing
@@ -100,6 +100,11 @@ fn run_one(build: &Build, display: &Display, answer: &mut Built) -> crate::Resul
         build.folder().display()
     ));
     crate::cli::allocator::return_freed_memory();
+    if !plan.units().is_empty()
+        && let Ok(memory) = build.check()
+    {
+        note(format_args!("using up to {} of memory; --memory changes that", HumanBytes(memory)));
+    }
     let ended = build.add_to(answer, &display.job);
     display.clear();
     ended
