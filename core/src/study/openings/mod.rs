@@ -1,7 +1,7 @@
 //! The first moves of a game, with symmetric ones merged.
 //!
 //! ```
-//! use morris_tb_core::probe::Resolver;
+//! use morris_tb_core::internal::Resolver;
 //! use morris_tb_core::internal::openings::{Shape, tree};
 //! use morris_tb_core::{Game, Tables};
 //!

@@ -23,7 +23,7 @@ pub use layout::{Layout, Run};
 /// It uses at most 16 of the board's symmetries, which is all that the usual boards have.
 ///
 /// ```
-/// use morris_tb_core::{Game, Subspace, table::index::Index};
+/// use morris_tb_core::{Game, Subspace, internal::table::index::Index};
 ///
 /// let index = Index::new(&Game::standard());
 /// let one_man = Subspace::new(0, 1, 9, 8);
