@@ -93,7 +93,11 @@ class Questions(unittest.TestCase):
     def test_searches_and_reports(self):
         found = tables.find("3-3-0-0", plies="3..5", limit=10_000)
         self.assertEqual(len(found), tables.count("3-3-0-0", plies="3..5"))
-        self.assertEqual({tables.probe(position).plies for position in found}, {3, 4, 5})
+        # The move limit of 4 plies draws every win in 5.
+        self.assertEqual({tables.probe(position).plies for position in found}, {3, 4})
+        plain = Tables(Game("three"), folder)
+        found = plain.find("3-3-0-0", plies="3..5", limit=10_000)
+        self.assertEqual({plain.probe(position).plies for position in found}, {3, 4, 5})
         self.assertRaisesRegex(ValueError, "plys", tables.find, "3-3-0-0", plys=3)
         record = game.record("b2 b3 a3 a2 b1", White="Ann")
         self.assertTrue(tables.review(record).plies[4].mistake)
