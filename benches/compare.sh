@@ -23,13 +23,13 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# Runs a command in an empty folder of tables, and prints its wall and CPU seconds.
+# Runs a command in an empty folder of tables, and prints its wall, user and system seconds.
 measure() {
   rm -rf "$scratch/tables"
   mkdir "$scratch/tables"
   local TIMEFORMAT='%R %U %S'
   { time "$@" >"$scratch/log" 2>&1; } 2>"$scratch/time" || { cat "$scratch/log" >&2; return 1; }
-  awk '{ print $1, $2 + $3 }' "$scratch/time"
+  cat "$scratch/time"
 }
 
 run_yardstick() {
@@ -38,9 +38,11 @@ run_yardstick() {
 }
 
 report() {
-  awk -v name="$1" -v times="$2" -v base="${base#* }" 'BEGIN {
+  awk -v name="$1" -v times="$2" -v base="$base" 'BEGIN {
     split(times, t)
-    printf "%-28s %8.1f s wall %8.1f s CPU %6.1fx\n", name, t[1], t[2], base / t[2]
+    split(base, b)
+    ratio = (b[2] + b[3]) / (t[2] + t[3])
+    printf "%-28s %8.1f s wall %8.1f s user %7.1f s system %6.1fx\n", name, t[1], t[2], t[3], ratio
   }'
 }
 
