@@ -7,19 +7,17 @@ use std::time::Instant;
 
 use morris_tb_core::internal::Cpu;
 
+use super::order;
 use super::plan::{Plan, Unit};
 use super::reports::Built;
 use super::runtime::lock::clear_leftovers;
-use super::solver::schedule::UnitEnd;
+use super::solver::schedule::{SMALL_BYTES_A_THREAD, UnitEnd};
 use super::solver::{Solver, unbuilt};
 use crate::game::Subspace;
 use crate::memory::available_memory;
 use crate::store::Folder;
 use crate::words::{counted, size};
 use crate::{Error, Job, Result, Tables};
-
-/// The memory that lets several small units run at once, for every eight threads.
-const MEMORY_FOR_SMALL_UNITS: u64 = 1 << 30;
 
 /// Builds tables, on as many threads of its own as the current rayon pool has.
 ///
@@ -65,7 +63,8 @@ impl Build {
         Ok(Self { plan, folder, found, memory: None, cpu: Cpu::detect()? })
     }
 
-    /// Bounds the memory, which by default is up to half of what is available. A unit whose distances pass 251 plies takes twice its share.
+    /// Bounds the memory, which by default is up to half of what is available. A unit whose
+    /// distances pass 251 plies takes twice its share.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
@@ -137,9 +136,11 @@ impl Build {
         if let Some(path) = files.find(|path| !path.exists()) {
             return Err(unbuilt(&path));
         }
-        let threads = rayon::current_num_threads() as u64;
-        let useful = plan.useful_memory() + MEMORY_FOR_SMALL_UNITS * threads.div_ceil(8);
-        let wanted = self.memory.unwrap_or(useful.min(available / 2));
+        let wanted = self.memory.unwrap_or_else(|| {
+            let for_small_units = 2 * SMALL_BYTES_A_THREAD * rayon::current_num_threads() as u64;
+            let useful = order::useful_memory(plan, &order::by_totals(plan)) + for_small_units;
+            useful.min(available / 2)
+        });
         Ok(wanted.min(available / 8 * 7).max(needed))
     }
 
@@ -154,7 +155,7 @@ impl Build {
         let pace = Pace::begin(builds, job);
         let mut built = Built::default();
         for build in builds {
-            build.solve(&pace, &mut built)?;
+            build.solve(&pace, &mut built, &|_| ())?;
         }
         if let Some(last) = builds.last() {
             built.set_start(&Tables::open(last.plan.game(), last.folder.root())?)?;
@@ -163,11 +164,17 @@ impl Build {
     }
 
     /// Adds what it does to `built`, for a caller that wants to know that even after a failure.
-    pub(crate) fn add_to(&self, built: &mut Built, job: &Job) -> Result<()> {
-        self.solve(&Pace::begin(std::slice::from_ref(self), job), built)
+    /// `announce` gets the memory that it will use at most.
+    pub(crate) fn add_to(
+        &self,
+        built: &mut Built,
+        job: &Job,
+        announce: &dyn Fn(u64),
+    ) -> Result<()> {
+        self.solve(&Pace::begin(std::slice::from_ref(self), job), built, announce)
     }
 
-    fn solve(&self, pace: &Pace, built: &mut Built) -> Result<()> {
+    fn solve(&self, pace: &Pace, built: &mut Built, announce: &dyn Fn(u64)) -> Result<()> {
         let started = Instant::now();
         built.cpu = self.cpu.to_string();
         built.skipped += self.found;
@@ -176,12 +183,17 @@ impl Build {
         // Leftovers go first, because they may be what fills the disk.
         clear_leftovers(&self.folder, game, plan.only)?;
         let memory = self.check()?;
+        announce(memory);
         fs::create_dir_all(self.folder()).map_err(Error::io(self.folder()))?;
         // The pool must leave room for the retrograde queue, and for the file that is being read.
         let beside = plan.units.iter().map(|unit| unit.sheet_bytes / 7).max().unwrap_or(0);
         let budget = memory.saturating_sub(plan.shared_bytes() + beside);
-        let solver = Solver::new(plan, &self.folder, self.cpu, budget, pace.job)?;
-        solver.run(&plan.units, &mut |unit, ending| {
+        let by_totals = order::by_totals(plan);
+        // With less than this, going by layers loads fewer sheets.
+        let enough = order::useful_memory(plan, &by_totals) / 3 * 2;
+        let units = if memory >= enough { &by_totals } else { &plan.units };
+        let solver = Solver::new(plan, units, &self.folder, self.cpu, budget, pace.job)?;
+        solver.run(units, &mut |unit, ending| {
             match ending {
                 UnitEnd::Written { bytes } => {
                     built.built.push(unit.subspaces[0]);

@@ -58,7 +58,7 @@ impl PliesToProgress {
     fn solve(plan: Plan, subspace: Subspace, folder: &Path, job: &Job) -> Result<Self> {
         let members = &plan.units[0].subspaces;
         let folder = Folder::new(folder, &plan.index)?;
-        let mut solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, job)?;
+        let mut solver = Solver::new(&plan, plan.units(), &folder, Cpu::detect()?, u64::MAX, job)?;
         solver.input_detail = Detail::Outcomes;
         let sheets = solver.iterate::<Distance<u8>>(members, 0)?;
         drop(solver);

@@ -30,7 +30,7 @@ pub(crate) fn with_loaded<T>(
     let plan =
         Plan::new(game, Scope { only: Some(subspace), ..Scope::default() }, Detail::Distances)?;
     let folder = Folder::new(root, &plan.index)?;
-    let solver = Solver::new(&plan, &folder, Cpu::detect()?, u64::MAX, job)?;
+    let solver = Solver::new(&plan, &plan.units, &folder, Cpu::detect()?, u64::MAX, job)?;
     let mut longest = 0;
     for read in plan.units[0].inputs.iter().chain([&subspace]) {
         let table = folder.table(&plan.index, *read, Detail::Distances)?;

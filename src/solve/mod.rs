@@ -8,6 +8,7 @@ mod build;
 mod in_memory;
 mod kernels;
 mod loaded;
+mod order;
 mod passes;
 mod plan;
 mod reports;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use morris_tb_core::internal::graph;
 use morris_tb_core::internal::table::{Detail, derivable};
 
+use super::order;
 use super::runtime::pages::LEAST_PAGE_BYTES;
 use super::sheets::cell::{Bits, Cell};
 use super::sheets::grid::Grid;
@@ -133,53 +134,32 @@ impl Plan {
         let only = scope.only;
         let mut plan =
             Self { index, units: Vec::new(), detail, only, page_bytes, table_bytes, pages };
-        wanted.sort_by_key(|&subspace| plan.place_in_order(subspace));
-        let mut left: HashSet<_> = wanted.iter().copied().collect();
+        let mut planned = HashSet::new();
         for subspace in wanted {
-            plan.add(subspace, &mut left);
+            let members = graph::members(plan.game(), subspace);
+            if planned.insert(members[0]) {
+                plan.units.push(plan.unit(members));
+            }
         }
+        plan.units = order::by_layers(&plan);
         Ok(plan)
     }
 
-    /// Layers go by their men in hand. A derived layer is solved just before the units that read
-    /// it, and so comes after them here. Outcomes are small enough to stay in memory from the moving
-    /// phase to the first stored layer of placements, so those three layers go together.
-    /// A search over other orders found none that loads more than 3% less.
-    fn place_in_order(&self, subspace: Subspace) -> [usize; 5] {
-        let late = usize::from(derivable(&self.index, subspace));
-        let layer = subspace.in_hand() + late;
-        match self.input_detail() {
-            Detail::Outcomes => {
-                [layer.max(2), late, subspace.total(), subspace.mover_total(), layer]
-            }
-            Detail::Distances => [layer, late, if layer == 0 { subspace.total() } else { 0 }, 0, 0],
-        }
-    }
-
-    /// Adds a subspace's unit after its inputs, unless it has been added or is not wanted.
-    fn add(&mut self, subspace: Subspace, left: &mut HashSet<Subspace>) {
-        if !left.contains(&subspace) {
-            return;
-        }
-        let game = self.game().clone();
-        let subspaces = graph::members(&game, subspace);
-        for member in &subspaces {
-            left.remove(member);
-        }
+    /// The subspaces whose files a unit reads. A derived one is read from those that it leads to.
+    fn inputs(&self, members: &[Subspace]) -> Vec<Subspace> {
         let mut inputs = Vec::new();
-        for input in subspaces.iter().flat_map(|&member| graph::inputs(&game, member)) {
-            self.add(input, left);
+        for input in members.iter().flat_map(|&member| graph::inputs(self.game(), member)) {
             inputs.push(input);
             if derivable(&self.index, input) {
-                inputs.extend(graph::inputs(&game, input));
+                inputs.extend(graph::inputs(self.game(), input));
             }
         }
         inputs.sort();
         inputs.dedup();
-        self.units.push(self.estimate(subspaces, inputs));
+        inputs
     }
 
-    fn estimate(&self, subspaces: Vec<Subspace>, inputs: Vec<Subspace>) -> Unit {
+    fn unit(&self, subspaces: Vec<Subspace>) -> Unit {
         let first = subspaces[0];
         let has_fixed_distance = self.index.kind().fixed_distance(self.game(), first).is_some();
         let distances = self.detail == Detail::Distances && !has_fixed_distance;
@@ -194,8 +174,8 @@ impl Plan {
         if loops {
             let second = subspaces.get(1).map_or(0, |&second| bytes + self.exit_bytes(second));
             let sweeping = bytes + self.sheet_bytes(first.turned()) * (subspaces.len() as u64 + 1);
-            // The retrograde queue takes up to a quarter of a sheet.
-            sheet_bytes = sheet_bytes.max(second).max(sweeping + bytes / 4);
+            // The retrograde queue holds a few cells in a thousand, at eight bytes each.
+            sheet_bytes = sheet_bytes.max(second).max(sweeping + bytes / 32);
         }
         // Rates of the standard game on one core with AVX2.
         let bytes_per_entry =
@@ -211,14 +191,14 @@ impl Plan {
             memory: sheet_bytes + self.shared_bytes(),
             disk: (entries as f64 * bytes_per_entry) as u64 + 8192 * subspaces.len() as u64,
             time: Duration::from_secs_f64(cells * nanoseconds_per_cell * 1e-9),
+            inputs: self.inputs(&subspaces),
             subspaces,
-            inputs,
             entries,
             sheet_bytes,
         }
     }
 
-    fn sheet_bytes(&self, subspace: Subspace) -> u64 {
+    pub(super) fn sheet_bytes(&self, subspace: Subspace) -> u64 {
         (self.pages[&[subspace.mover, subspace.other]] * self.page_bytes) as u64
     }
 
@@ -280,33 +260,6 @@ impl Plan {
     /// The least memory in which all units can be built.
     pub fn memory(&self) -> u64 {
         self.units.iter().map(|unit| unit.memory).max().unwrap_or(0)
-    }
-
-    /// The memory in which no solved sheet has to be dropped before its last use, so that more
-    /// would not help.
-    pub(super) fn useful_memory(&self) -> u64 {
-        // The places in the plan at which each input is first in memory, and is last read.
-        let mut first = HashMap::new();
-        let mut last = HashMap::new();
-        for (place, unit) in self.units.iter().enumerate() {
-            for &member in &unit.subspaces {
-                first.entry(member).or_insert(place);
-                for input in graph::inputs(self.game(), member) {
-                    first.entry(input).or_insert(place);
-                    last.insert(input, place);
-                }
-            }
-        }
-        // A limit table's inputs are outcomes, which take a quarter of the room.
-        let share = if self.input_detail() < self.detail { 4 } else { 1 };
-        let mut needed: Vec<u64> = self.units.iter().map(|unit| unit.memory).collect();
-        for (input, last) in last {
-            let bytes = self.sheet_bytes(input) / share;
-            for needed in &mut needed[first[&input]..=last] {
-                *needed += bytes;
-            }
-        }
-        needed.into_iter().max().unwrap_or(0)
     }
 
     /// An estimate of the bytes that all units write.

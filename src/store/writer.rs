@@ -110,7 +110,7 @@ impl TableWriter {
                 frame.clear();
                 let frame = match self.label.detail {
                     Detail::Outcomes => {
-                        cpu.run_wide(
+                        cpu.run(
                             #[inline(always)]
                             || codec::encode(data, frame),
                         );

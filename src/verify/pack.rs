@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use morris_tb_core::internal::Pack;
 use morris_tb_core::internal::table::pack::model::Windows;
-use morris_tb_core::internal::table::pack::{CONTENTS_FILE, Frame, Listed, Parities, file_name};
+use morris_tb_core::internal::table::pack::{CONTENTS_FILE, Frame, Listed, file_name};
 use morris_tb_core::internal::table::{Detail, Label};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::{Depth, Manifest, PackReport};
 use crate::export::pack::{Outcomes, counts_of, guides};
-use crate::index::Index;
+use crate::index::{Index, Parities};
 use crate::source::MappedFiles;
 use crate::store::{Check, Folder, with_room_for};
 use crate::{Error, Game, Job, Position, Result, Subspace, Tables};

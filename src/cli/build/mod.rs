@@ -100,12 +100,14 @@ fn run_one(build: &Build, display: &Display, answer: &mut Built) -> crate::Resul
         build.folder().display()
     ));
     crate::cli::allocator::return_freed_memory();
-    if !plan.units().is_empty()
-        && let Ok(memory) = build.check()
-    {
-        note(format_args!("using up to {} of memory; --memory changes that", HumanBytes(memory)));
-    }
-    let ended = build.add_to(answer, &display.job);
+    let ended = build.add_to(answer, &display.job, &|memory| {
+        if !plan.units().is_empty() {
+            note(format_args!(
+                "using up to {} of memory; --memory changes that",
+                HumanBytes(memory)
+            ));
+        }
+    });
     display.clear();
     ended
 }

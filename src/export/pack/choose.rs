@@ -1,35 +1,23 @@
 //! Which positions a pack stores.
 //!
-//! Where every line joins a dark point to a light one, a slide changes the parity of the mover's men
-//! on the dark points. So play without captures goes round four kinds of position. Written as the
-//! parities of the mover and of the other side, they are
-//!
-//! ```text
-//! 8-7 (even, even) -> 7-8 (even, odd) -> 8-7 (odd, odd) -> 7-8 (odd, even) -> 8-7 (even, even)
-//! ```
-//!
-//! and the same with the second parity flipped. With one kind of the four stored, a search takes at
-//! most three plies. With two, which is one side of the pair on any board, it takes one.
+//! Play without captures goes round four kinds of position, if the board has two colours: see
+//! [`Parities`]. With one kind of the four stored, a search takes at most three plies. With two,
+//! which is one side of a pair on any board, it takes one.
 
 use std::collections::HashMap;
 
 use morris_tb_core::internal::graph;
 use morris_tb_core::internal::table::Table;
-use morris_tb_core::internal::table::pack::{Contents, Listed, Parities};
+use morris_tb_core::internal::table::pack::{Contents, Listed};
 
 use super::guides;
-use crate::game::{Board, PointSet};
-use crate::index::Index;
+use crate::index::{Index, Parities};
 use crate::{Game, Outcome, Subspace};
 
 /// A table is stored whole if it is at most this part of them all, as that shortens searches cheaply.
 const SMALL: f64 = 1.0 / 20_000.0;
 /// From this part of them all, one kind in four is stored.
 const LARGE: f64 = 1.0 / 500.0;
-
-const MOVER_EVEN: Parities = Parities(0b0101);
-const ALIKE: Parities = Parities(0b1001);
-const BOTH_EVEN: Parities = Parities(0b0001);
 
 /// The choices of an `old` pack stand, so that its files serve both packs while the new one is written.
 pub(super) fn contents(index: &Index, tables: &[Table], old: Option<&Contents>) -> Contents {
@@ -38,7 +26,7 @@ pub(super) fn contents(index: &Index, tables: &[Table], old: Option<&Contents>) 
     let total: u64 = tables.iter().map(|table| table.outcomes.size()).sum();
     let part = |table: &Table| (subspace(table), table.outcomes.size() as f64 / total as f64);
     let parts = tables.iter().map(part).collect();
-    let dark = dark_points(game.board());
+    let dark = index.dark;
     let guides = guides::choose(index, &Vec::from_iter(tables.iter().map(subspace)));
     let old = old.filter(|old| old.dark == dark);
     let listed = |table: &Table| {
@@ -88,43 +76,10 @@ fn stored(
     if !has_colours || flies {
         Parities::ALL
     } else if own == turned {
-        if part >= LARGE { BOTH_EVEN } else { ALIKE }
+        if part >= LARGE { Parities::BOTH_EVEN } else { Parities::ALIKE }
     } else if part >= LARGE {
-        MOVER_EVEN
+        Parities::MOVER_EVEN
     } else {
         Parities::ALL
-    }
-}
-
-/// Half of the points, such that every line has one end among them and every symmetry keeps them.
-/// It is empty if there is no such half.
-fn dark_points(board: &Board) -> PointSet {
-    let mut dark = PointSet::EMPTY;
-    let mut left = board.points();
-    while let Some(first) = left.next() {
-        let mut ring = PointSet::from(first);
-        let mut is_dark = true;
-        while !ring.is_empty() {
-            if is_dark {
-                dark |= ring;
-            }
-            ring = ring.map(|point| board.neighbours(point)).collect::<PointSet>() & left;
-            left = left - ring;
-            is_dark = !is_dark;
-        }
-    }
-    let is_sound = board.lines().all(|(a, b)| dark.contains(a) != dark.contains(b))
-        && board.symmetries().iter().all(|symmetry| symmetry.set(dark) == dark);
-    if is_sound { dark } else { PointSet::EMPTY }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_board_has_colours_only_if_its_cycles_are_even() {
-        let dark = |name| dark_points(Game::named(name).unwrap().board()).len();
-        assert_eq!(["standard", "morabaraba", "three"].map(dark), [12, 12, 0]);
     }
 }

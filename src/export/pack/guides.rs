@@ -78,7 +78,10 @@ pub(super) fn write(index: &Index, folder: &Folder, guides: &[Subspace], job: &J
 pub(crate) fn solve(index: &Index, root: &Path, guides: &[Subspace], job: &Job) -> Result<Folder> {
     let max_total = guides.iter().map(|subspace| subspace.total()).max();
     let scope = Scope { moving_only: true, max_total, ..Scope::default() };
-    Build::new(Plan::new(index.game(), scope, Detail::Distances)?, root)?
-        .add_to(&mut Built::default(), &job.part())?;
+    Build::new(Plan::new(index.game(), scope, Detail::Distances)?, root)?.add_to(
+        &mut Built::default(),
+        &job.part(),
+        &|_| (),
+    )?;
     Folder::new(root, index)
 }

@@ -14,13 +14,13 @@ use std::path::Path;
 use morris_tb_core::internal::Cpu;
 use morris_tb_core::internal::table::pack::model::Windows;
 use morris_tb_core::internal::table::pack::{
-    CONTENTS_FILE, Contents, Frame, Listed, PackFile, Parities, file_name,
+    CONTENTS_FILE, Contents, Frame, Listed, PackFile, file_name,
 };
 use morris_tb_core::internal::table::{Detail, Table};
 use serde::Serialize;
 
 use self::train::Training;
-use crate::index::Index;
+use crate::index::{Index, Parities};
 use crate::solve::Scope;
 use crate::store::disk::make_with_room;
 use crate::store::receipts::Receipts;

@@ -2,12 +2,12 @@
 
 use morris_tb_core::internal::Cpu;
 use morris_tb_core::internal::table::pack::model::Windows;
-use morris_tb_core::internal::table::pack::{PackFile, Parities, SHARD};
+use morris_tb_core::internal::table::pack::{PackFile, SHARD};
 use morris_tb_core::internal::table::{OUTCOME_BLOCK, Table, code};
 use rayon::prelude::*;
 
 use crate::game::PointSet;
-use crate::index::{Index, Layout, Men};
+use crate::index::{Index, Layout, Men, Parities};
 use crate::{Job, Result};
 
 /// A pack's file, held against a table.

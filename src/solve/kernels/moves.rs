@@ -5,6 +5,7 @@
 //! those bits are columns, so they are transposed on the way in and out.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::Zeroable;
 use morris_tb_core::internal::instructions::prefetch;
@@ -186,12 +187,13 @@ impl<W: Word, S: Simd<W>, const SLICED: bool> MoveKernel<W, S, SLICED> {
         );
     }
 
-    /// Takes the columns of a batch apart into its rows, which follow each other in `rows`.
+    /// Takes some bundles of a batch apart into its rows, which follow each other in `rows`.
     #[inline(always)]
-    pub fn split(&self, best: &[S::Vector], rows: &mut Row<W>) {
+    pub fn split(&self, best: &[S::Vector], bundles: Range<usize>, rows: &mut Row<W>) {
         let width = best.len() / Self::SLICES;
         assert!(rows.len() == Self::ROWS * width);
-        for (at, columns) in best.chunks_exact(Self::SLICES).enumerate() {
+        let columns = &best[bundles.start * Self::SLICES..bundles.end * Self::SLICES];
+        for (at, columns) in bundles.zip(columns.chunks_exact(Self::SLICES)) {
             let mut vectors = [columns[0]; 8];
             if SLICED {
                 vectors.copy_from_slice(columns);

@@ -1,5 +1,7 @@
 //! The column halves of moves, in the form that the move kernel reads.
 
+use std::ops::Range;
+
 use crate::index::{LANES, Twist};
 
 /// The column half of a move: it leads from one column of a row to one of the target row.
@@ -68,6 +70,14 @@ impl StepList {
             sources,
             targets,
             kinds,
+        }
+    }
+
+    /// From the first target that has a step to the last.
+    pub fn reached(&self) -> Range<usize> {
+        match (self.runs.first(), self.runs.last()) {
+            (Some(first), Some(last)) => first[0] as usize..last[0] as usize + 1,
+            _ => 0..0,
         }
     }
 }

@@ -68,7 +68,7 @@ impl<const SLICED: bool> SimdWork<u8> for Trial<SLICED> {
         let mut best = [S::Vector::zeroed(); SOURCES];
         let mut out = vec![[77; LANES]; height * SOURCES / slices];
         kernel.raise(&moves, &mut best);
-        kernel.split(&best, &mut out);
+        kernel.split(&best, 0..SOURCES / slices, &mut out);
         let column = |at: usize| out[at / slices].map(|word| cell(word, at % slices));
         let found: Vec<_> = (0..expected.len()).map(column).collect();
         assert_eq!(found, expected, "{} groups, {links} links", S::GROUPS);

@@ -21,12 +21,11 @@ use std::ops::RangeInclusive;
 use bytemuck::Zeroable;
 use morris_tb_core::internal::graph::MOST_MILLS;
 
-use super::links::Link;
 use super::steps::StepKind;
 use crate::game::{MAX_POINTS, PointSet};
 use crate::index::{Index, LANES, Twist};
 use crate::solve::kernels::word::Word;
-use crate::solve::kernels::{MOST_GROUPS, Shuffle, Simd};
+use crate::solve::kernels::{Shuffle, Simd};
 use crate::solve::sheets::grid::lane_twist;
 
 /// The shuffles of a board.
@@ -69,36 +68,24 @@ impl Geometry {
     }
 }
 
-/// By byte: its bits, one in each of eight bytes.
-static SPREAD: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 1;
-    while byte < 256 {
-        table[byte] = table[byte / 2] << 8 | byte as u64 & 1;
-        byte += 1;
-    }
-    table
-};
-
-/// Up to eight links for each group of a vector. Each has a bit in every word.
-#[derive(Default)]
+/// Up to eight links in one group of a vector. Each has a bit in every byte.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct LinkSet {
-    /// By group, by place in the row half: the links that have a man of the mover there.
-    own: [[u64; 2]; MOST_GROUPS],
+    /// By place in the row half: the links that have a man of the mover there.
+    own: [u8; LANES],
     /// The same for the links that end there.
-    end: [[u64; 2]; MOST_GROUPS],
-    present: [u8; MOST_GROUPS],
+    end: [u8; LANES],
+    present: u8,
 }
 
 impl LinkSet {
-    #[inline(always)]
-    pub fn insert(&mut self, group: usize, bit: usize, link: &Link) {
-        for (sets, places) in [(&mut self.own, link.own), (&mut self.end, link.end)] {
-            for (eight, byte) in sets[group].iter_mut().zip(places.to_le_bytes()) {
-                *eight |= SPREAD[usize::from(byte)] << bit;
-            }
+    /// `own` and `end` have a bit for each place.
+    pub fn insert(&mut self, bit: usize, own: u16, end: u16) {
+        for place in 0..LANES {
+            self.own[place] |= u8::from(own >> place & 1 == 1) << bit;
+            self.end[place] |= u8::from(end >> place & 1 == 1) << bit;
         }
-        self.present[group] |= 1 << bit;
+        self.present |= 1 << bit;
     }
 }
 
@@ -133,15 +120,15 @@ impl<'a, W: Word, S: Simd<W>> Masks<'a, W, S> {
         }
     }
 
-    /// Turns to other links. With `has_the_man`, the man whose mills count is at their end.
+    /// Turns to other links, with a set for each group. With `has_the_man`, the man whose mills count
+    /// is at their end.
     #[inline(always)]
-    pub fn set_links(&mut self, links: &LinkSet, has_the_man: bool) {
+    pub fn set_links(&mut self, sets: &[LinkSet], has_the_man: bool) {
         let simd = self.simd;
         let geometry = self.geometry;
-        let bytes = |sixteen: [u64; 2]| W::widen(bytemuck::cast(sixteen.map(u64::to_le)));
-        let own = simd.join(|group| bytes(links.own[group]));
-        let end = simd.join(|group| bytes(links.end[group]));
-        self.present = simd.join(|group| [links.present[group].into(); LANES]);
+        let own = simd.join(|group| W::widen(sets[group].own));
+        let end = simd.join(|group| W::widen(sets[group].end));
+        self.present = simd.join(|group| [sets[group].present.into(); LANES]);
         for (point, &places) in geometry.rows.zip(&geometry.point_shuffles) {
             let places = simd.repeat(W::widen(places));
             self.own[point.index()] = simd.shuffle(own, places);

@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use morris_tb_core::internal::Cpu;
-use morris_tb_core::internal::instructions::prefetch;
 
-use super::links::{Link, Links};
+use super::links::{Batching, Helping, Links};
 use super::masks::{Geometry, LinkSet, Masks};
+use super::rows::Selection;
 use super::steps::{Action, HalfChanges, Steps};
 use super::strips::Strip;
-use crate::index::{Index, Shape};
+use crate::index::{Index, Parities, Shape};
 use crate::solve::kernels::word::{Row, Word};
 use crate::solve::kernels::{
     Kernels, LinkedRow, MOST_LINKS, MoveKernel, Moves, Simd, SimdWork, prefetch_pages,
@@ -22,7 +22,7 @@ use crate::solve::kernels::{
 };
 use crate::solve::runtime::scratch::Buffers;
 use crate::solve::sheets::cell::Cell;
-use crate::solve::sheets::grid::{Band, Grid};
+use crate::solve::sheets::grid::Grid;
 use morris_tb_core::internal::Memo;
 
 /// The halves of a board's moves, listed as they are first needed.
@@ -30,9 +30,9 @@ pub(crate) struct MoveLists<'a> {
     index: &'a Index,
     cpu: Cpu,
     geometry: Geometry,
-    /// The key of both is the half's shape, its change, and whether only mills are wanted.
-    links: Memo<(Shape, HalfChanges, bool), Option<Arc<Links>>>,
-    steps: Memo<(Shape, HalfChanges, bool), Option<Arc<Steps>>>,
+    /// The keys are the arguments that they are made from.
+    links: Memo<(Selection, Batching, HalfChanges, bool), Option<Arc<Links>>>,
+    steps: Memo<(Shape, Parities, HalfChanges, bool), Option<Arc<Steps>>>,
 }
 
 impl<'a> MoveLists<'a> {
@@ -41,13 +41,22 @@ impl<'a> MoveLists<'a> {
         Self { index, cpu, geometry, links: Memo::default(), steps: Memo::default() }
     }
 
-    /// `None` if the band has no such move.
-    fn halves(&self, band: &Band, part: HalfChanges, mills_only: bool) -> Option<Halves> {
-        let steps = self.steps.get((band.column_shape, part, mills_only), || {
-            Steps::new(self.index, band.column_shape, part, mills_only).map(Arc::new)
+    /// `None` if the strip has no such move.
+    fn halves<R>(
+        &self,
+        strip: &Strip<R>,
+        batching: Batching,
+        part: HalfChanges,
+        mills_only: bool,
+    ) -> Option<Halves> {
+        let shape = strip.band.column_shape;
+        let parities = strip.columns.parities;
+        let steps = self.steps.get((shape, parities, part, mills_only), || {
+            Steps::new(self.index, shape, parities, part, mills_only).map(Arc::new)
         })?;
-        let links = self.links.get((band.row_shape, part, mills_only), || {
-            Links::new(self.index, band.row_shape, part, mills_only).map(Arc::new)
+        let links = self.links.get((strip.list.selection, batching, part, mills_only), || {
+            Links::new(self.index, &strip.list.men(self.index), batching, part, mills_only)
+                .map(Arc::new)
         })?;
         Some(Halves { part, links, steps })
     }
@@ -70,6 +79,7 @@ pub(crate) struct Pass<'a, C: Cell> {
 }
 
 /// Takes a row's number, the row, and the worth of its best moves: zero where there is none.
+/// Only the bundles of the strip's columns hold worths.
 type Visit<'a, W> = dyn FnMut(usize, &mut Row<W>, &mut Row<W>) + 'a;
 
 impl<C: Cell> Pass<'_, C> {
@@ -82,31 +92,20 @@ impl<C: Cell> Pass<'_, C> {
         buffers: &mut Buffers,
         visit: &mut Visit<C::Word>,
     ) {
-        let mills_only = *self.mills.start() > 0;
-        let parts = self.action.parts(self.lists.index).into_iter();
-        let parts = parts.filter_map(|part| self.lists.halves(&strip.band, part, mills_only));
-        let work = StripWork { pass: self, parts: parts.collect(), strip, beside, buffers, visit };
-        C::Word::run(self.lists.cpu, work);
+        C::Word::run(self.lists.cpu, StripWork { pass: self, strip, beside, buffers, visit });
     }
 
-    /// Starts to fetch the links of some rows, and then the addresses of their targets.
-    fn prefetch_links(&self, links: &Links, classes: &[usize]) {
-        for &class in classes {
-            prefetch_start(links.of(class));
-        }
-        let targets = &self.target_rows[self.target.row(links.target, 0)..];
-        for &class in classes {
-            for link in links.of(class) {
-                prefetch(targets.as_ptr().wrapping_add(link.class as usize));
-            }
-        }
+    /// The parts of its action that a strip has.
+    fn parts<R>(&self, strip: &Strip<R>, batching: Batching) -> Vec<Halves> {
+        let mills_only = *self.mills.start() > 0;
+        let parts = self.action.parts(self.lists.index).into_iter();
+        parts.filter_map(|part| self.lists.halves(strip, batching, part, mills_only)).collect()
     }
 }
 
 /// A pass over one strip, waiting to be given the vector instructions of this processor.
 struct StripWork<'a, 'row, 'visit, C: Cell> {
     pass: &'a Pass<'a, C>,
-    parts: Vec<Halves>,
     strip: &'a mut Strip<&'row mut Row<C::Word>>,
     beside: &'a [&'a [&'a Row<C::Word>]],
     buffers: &'a mut Buffers,
@@ -123,7 +122,8 @@ impl<C: Cell> SimdWork<C::Word> for StripWork<'_, '_, '_, C> {
 impl<C: Cell> StripWork<'_, '_, '_, C> {
     #[inline(always)]
     fn in_batches<S: Simd<C::Word>, const SLICED: bool>(self, simd: S) {
-        let Self { pass, parts, strip, beside, buffers, visit } = self;
+        let Self { pass, strip, beside, buffers, visit } = self;
+        let parts = pass.parts(strip, Batching { groups: S::GROUPS, slices: C::SLICES });
         let geometry = &pass.lists.geometry;
         let height = S::GROUPS * C::SLICES;
         let bundles = strip.band.width.div_ceil(C::SLICES);
@@ -134,28 +134,27 @@ impl<C: Cell> StripWork<'_, '_, '_, C> {
             simd,
             pass,
             masks: Masks::new(simd, geometry, pass.mills.clone()),
-            links: Vec::with_capacity(height),
             linked_rows: Vec::with_capacity(MOST_LINKS * height),
             link_masks: Vec::new(),
         };
-        for halves in parts.iter() {
-            pass.prefetch_links(&halves.links, &strip.classes);
-        }
-        for (classes, rows) in strip.classes.chunks(height).zip(strip.rows.chunks_mut(height)) {
-            bytemuck::fill_zeroes(best);
+        let classes = &strip.list.classes[strip.first..];
+        let batches = classes.chunks(height).zip(strip.rows.chunks_mut(height));
+        for (number, (classes, rows)) in (strip.first / height..).zip(batches) {
             kernel.backlog.clear();
-            for row in rows.iter() {
-                kernel.backlog.push(row);
-            }
-            for plane in beside {
-                for class in classes {
-                    kernel.backlog.push(plane[strip.band.rows.start + class]);
+            for run in &strip.columns.runs {
+                bytemuck::fill_zeroes(&mut best[run.start * C::SLICES..run.end * C::SLICES]);
+                for row in rows.iter() {
+                    kernel.backlog.push(&row[run.clone()]);
+                }
+                for plane in beside {
+                    for class in classes {
+                        kernel.backlog.push(&plane[strip.band.rows.start + class][run.clone()]);
+                    }
                 }
             }
             for halves in &parts {
-                batch.links.clear();
-                batch.links.extend(classes.iter().map(|&class| halves.links.of(class)));
-                while batch.take_links(halves) {
+                for helping in halves.links.of(number) {
+                    batch.prepare(halves, helping);
                     let moves = Moves {
                         links: &batch.linked_rows,
                         steps: &halves.steps.list,
@@ -165,7 +164,9 @@ impl<C: Cell> StripWork<'_, '_, '_, C> {
                     kernel.raise(&moves, best);
                 }
             }
-            kernel.split(best, best_rows);
+            for run in &strip.columns.runs {
+                kernel.split(best, run.clone(), best_rows);
+            }
             for ((class, row), best) in classes.iter().zip(rows).zip(best_rows.chunks_mut(bundles))
             {
                 visit(strip.band.rows.start + class, row, best);
@@ -174,84 +175,60 @@ impl<C: Cell> StripWork<'_, '_, '_, C> {
     }
 }
 
-/// The rows that share a vector. Their first links go side by side, then their second, and so on.
+/// Makes links ready for the kernel.
 struct RowBatch<'a, C: Cell, S: Simd<C::Word>> {
     simd: S,
     pass: &'a Pass<'a, C>,
     masks: Masks<'a, C::Word, S>,
-    /// Each row's links that have not been taken yet.
-    links: Vec<&'a [Link]>,
     /// These two are for [`Moves`].
     linked_rows: Vec<LinkedRow<'a, C::Word>>,
     link_masks: Vec<S::Vector>,
 }
 
 impl<C: Cell, S: Simd<C::Word>> RowBatch<'_, C, S> {
-    /// Prepares as many links as the kernel takes at once. False if there are no more.
     #[inline(always)]
-    fn take_links(&mut self, halves: &Halves) -> bool {
+    fn prepare(&mut self, halves: &Halves, helping: Helping) {
         let Pass { lists, target, target_rows, .. } = self.pass;
-        let longest = self.links.iter().copied().max_by_key(|links| links.len());
-        let Some(longest) = longest.filter(|links| !links.is_empty()) else { return false };
-        // The rounds that are left get equal shares, so that the last one is not nearly empty.
-        let rounds = longest.len().div_ceil(MOST_LINKS);
-        let count = longest.len().div_ceil(rounds);
         let targets = &target_rows[target.row(halves.links.target, 0)..];
-        let linked = |link: &Link| LinkedRow {
-            row: targets[link.class as usize],
-            shuffle: &lists.geometry.link_shuffles[link.twist.index()],
-        };
-        let height = S::GROUPS * C::SLICES;
-        // A row with fewer links than the others is given one of theirs, with an empty mask.
         self.linked_rows.clear();
-        for filler in &longest[..count] {
-            self.linked_rows.extend(std::iter::repeat_n(linked(filler), height));
+        self.linked_rows.extend(helping.links.iter().map(|link| LinkedRow {
+            row: targets[link.class()],
+            shuffle: &lists.geometry.link_shuffles[link.twist().index()],
+        }));
+        let reached = halves.steps.list.reached();
+        let reached = reached.start / C::SLICES..reached.end.div_ceil(C::SLICES);
+        for linked in &self.linked_rows {
+            let row = &linked.row[reached.clone()];
+            if C::SLICED { prefetch_start(row) } else { prefetch_pages(row) }
         }
-        let mut sets: [LinkSet; MOST_LINKS] = Default::default();
-        let linked_rows = &mut self.linked_rows[..];
-        for (row, links) in self.links.iter_mut().enumerate() {
-            let (taken, rest) = links.split_at(count.min(links.len()));
-            *links = rest;
-            for (number, link) in taken.iter().enumerate() {
-                let linked = linked(link);
-                linked_rows[number * height + row] = linked;
-                if C::SLICED {
-                    prefetch_start(linked.row);
-                    sets[number].insert(row / C::SLICES, row % C::SLICES, link);
-                } else {
-                    prefetch_pages(linked.row);
-                    sets[0].insert(row, number, link);
-                }
-            }
-        }
+        let count = helping.links.len() / (S::GROUPS * C::SLICES);
         self.link_masks.resize(halves.steps.kinds.len() * count, Zeroable::zeroed());
         if C::SLICED {
-            self.mask_by_row(halves, &sets[..count]);
+            self.mask_by_row(halves, helping.sets, count);
         } else {
-            self.mask_by_link(halves, &sets[0], count);
+            self.mask_by_link(halves, helping.sets, count);
         }
-        true
     }
 
-    /// For sliced rows, with a set for each link: the bits of a mask are the rows, as the kernel
+    /// For sliced rows, with sets for each link: the bits of a mask are the rows, as the kernel
     /// wants them.
     #[inline(always)]
-    fn mask_by_row(&mut self, halves: &Halves, sets: &[LinkSet]) {
-        for (number, set) in sets.iter().enumerate() {
-            self.masks.set_links(set, halves.part.rows.has_the_man());
-            let by_kind = self.link_masks.chunks_mut(sets.len());
+    fn mask_by_row(&mut self, halves: &Halves, sets: &[LinkSet], count: usize) {
+        for (number, sets) in sets.chunks(S::GROUPS).enumerate() {
+            self.masks.set_links(sets, halves.part.rows.has_the_man());
+            let by_kind = self.link_masks.chunks_mut(count);
             for (kind, masks) in halves.steps.kinds.iter().zip(by_kind) {
                 masks[number] = self.masks.of(kind);
             }
         }
     }
 
-    /// For rows of whole words, with one set for all links: the bits of a mask are the links, and
+    /// For rows of whole words, whose sets have all links: the bits of a mask are the links, and
     /// each then fills the words of a mask of its own.
     #[inline(always)]
-    fn mask_by_link(&mut self, halves: &Halves, set: &LinkSet, count: usize) {
+    fn mask_by_link(&mut self, halves: &Halves, sets: &[LinkSet], count: usize) {
         let simd = self.simd;
-        self.masks.set_links(set, halves.part.rows.has_the_man());
+        self.masks.set_links(sets, halves.part.rows.has_the_man());
         for (kind, masks) in halves.steps.kinds.iter().zip(self.link_masks.chunks_mut(count)) {
             let all = self.masks.of(kind);
             let mut bit = simd.splat(1.into());

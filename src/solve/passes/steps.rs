@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use morris_tb_core::internal::graph::MoveKind;
 
 use crate::game::{Board, Point, PointSet};
-use crate::index::{Half, Index, Men, Shape, Twist};
+use crate::index::{Half, Index, Men, Parities, Shape, Twist};
 use crate::solve::kernels::{Step, StepList};
 
 /// The kinds of move. A capture is a pass of its own, on the position that the mill leaves.
@@ -148,8 +148,15 @@ pub(crate) struct Steps {
 }
 
 impl Steps {
-    /// With `mills_only`, steps that can close no mill are left out. `None` if there is no step.
-    pub fn new(index: &Index, shape: Shape, part: HalfChanges, mills_only: bool) -> Option<Self> {
+    /// The steps from the classes of some `parities`. With `mills_only`, those that can close no mill
+    /// are left out. `None` if there is no step.
+    pub fn new(
+        index: &Index,
+        shape: Shape,
+        parities: Parities,
+        part: HalfChanges,
+        mills_only: bool,
+    ) -> Option<Self> {
         let board = index.game().board();
         let half = &index.columns;
         let sources = &half.classes(shape).list;
@@ -159,6 +166,9 @@ impl Steps {
         let mut targets = 0;
         let mut kind = StepKind { across: None, mills: Vec::new() };
         for (source, class) in sources.iter().enumerate() {
+            if !parities.include(index.dark, class.men) {
+                continue;
+            }
             part.columns.each(board, half, class.men, |changed| {
                 if part.crossing.is_some_and(|points| !points.contains(changed.end)) {
                     return;

@@ -1,113 +1,131 @@
-//! Cutting a plane into tasks, in an order that keeps their targets in the cache.
-//!
-//! No move shifts the other side's men. So rows that share those men also share their target rows,
-//! each of which is wanted about ten times, and such rows are worked on one after another.
+//! Cutting a plane into tasks.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use morris_tb_core::internal::Memo;
+
+use super::columns::Columns;
+use super::rows::{Filter, RowList, Selection};
 use super::steps::Action;
-use crate::game::PointSet;
-use crate::index::{Index, Shape};
+use crate::index::{Index, Parities, Shape};
 use crate::solve::kernels::MOST_GROUPS;
 use crate::solve::sheets::cell::Cell;
 use crate::solve::sheets::grid::{Band, Grid};
-use morris_tb_core::internal::Memo;
 
-/// Some rows of one band: the work of one task.
+/// Some columns of some rows of one band: the work of one task.
 pub(crate) struct Strip<R> {
     pub band: Band,
-    pub classes: Vec<usize>,
+    pub columns: Arc<Columns>,
+    /// Its rows are those of this list from `first` on.
+    pub list: Arc<RowList>,
+    pub first: usize,
     pub rows: Vec<R>,
 }
 
-/// The rows of a band's strips: enough to outweigh the cost of a task, and few enough to share well.
-fn height<C: Cell>(band: &Band) -> usize {
+impl<R> Strip<R> {
+    /// The numbers of its rows in the grid.
+    pub fn numbers(&self) -> impl Iterator<Item = usize> {
+        let classes = &self.list.classes[self.first..][..self.rows.len()];
+        classes.iter().map(|class| self.band.rows.start + class)
+    }
+}
+
+/// The positions of a plane that a pass works on.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    Parities(Parities),
+    /// The whole rows in which all the mover's men can be in mills.
+    AllInMills,
+}
+
+impl Wanted {
+    pub const ALL: Self = Self::Parities(Parities::ALL);
+
+    /// Sets of rows, each with the parities of its wanted columns.
+    fn parts(self, grid: &Grid) -> Vec<(Filter, Parities)> {
+        match self {
+            Self::Parities(parities) => {
+                let halves = parities.split().into_iter();
+                halves.map(|[rows, columns]| (Filter::Parities(rows), columns)).collect()
+            }
+            Self::AllInMills => vec![(Filter::AllInMills(grid.subspace.mover), Parities::ALL)],
+        }
+    }
+}
+
+/// The rows in a strip of so many columns: enough to outweigh the cost of a task, and few enough to
+/// share well.
+fn height<C: Cell>(width: usize) -> usize {
     let columns = if C::SLICED { 1 << 17 } else { 1 << 15 };
-    usize::div_ceil(columns, band.width + 16).next_multiple_of(MOST_GROUPS * C::SLICES)
+    usize::div_ceil(columns, width + 16).next_multiple_of(MOST_GROUPS * C::SLICES)
 }
 
 /// The classes of each strip, for work that follows the order of the files.
 pub(crate) fn in_file_order<C: Cell>(grid: &Grid) -> Vec<(&Band, Range<usize>)> {
     let mut strips = Vec::new();
     for band in &grid.bands {
-        let height = height::<C>(band);
+        let height = height::<C>(band.width);
         let classes = |first: usize| first..band.rows.len().min(first + height);
         strips.extend((0..band.rows.len()).step_by(height).map(|first| (band, classes(first))));
     }
     strips
 }
 
-/// What the other side's men of a row have in common with those of its neighbours in the order.
-type RowFamily = (usize, usize);
-
-/// The order in which passes work through rows.
-pub(crate) struct RowOrder<'a> {
+/// Cuts planes into strips, and keeps the lists of rows and columns that they are made from.
+pub(crate) struct Cutter<'a> {
     index: &'a Index,
-    /// By shape, and by whether families are large: the classes, with their families.
-    sorted: Memo<(Shape, bool), SortedClasses>,
+    rows: Memo<Selection, Arc<RowList>>,
+    /// By shape, parities and the columns in a bundle.
+    columns: Memo<(Shape, Parities, usize), Arc<Columns>>,
 }
 
-type SortedClasses = Arc<[(RowFamily, usize)]>;
-
-impl<'a> RowOrder<'a> {
+impl<'a> Cutter<'a> {
     pub fn new(index: &'a Index) -> Self {
-        Self { index, sorted: Memo::default() }
+        Self { index, rows: Memo::default(), columns: Memo::default() }
     }
 
-    /// Shares out those of a plane's `rows` in which the mover's men are `wanted`, which is in order.
+    /// Shares out those of a plane's `rows` that have `wanted` positions, family by family.
     pub fn strips<C: Cell, R: Default>(
         &self,
         grid: &Grid,
         action: Action,
         mut rows: Vec<R>,
-        wanted: Option<&[PointSet]>,
+        wanted: Wanted,
     ) -> Vec<Strip<R>> {
-        let large = C::SLICED && action == Action::Slide;
+        let large_families = C::SLICED && action == Action::Slide;
+        let parts = wanted.parts(grid);
         let mut strips = Vec::new();
         for band in &grid.bands {
-            let shape = band.row_shape;
-            let mut sorted = self.sorted.get((shape, large), || self.sort(shape, large));
-            if let Some(wanted) = wanted {
-                let classes = &self.index.rows.classes(shape).list;
-                let is_wanted = |&(_, class): &(_, usize)| {
-                    wanted
-                        .binary_search_by_key(&classes[class].men[0].bits(), |men| men.bits())
-                        .is_ok()
-                };
-                sorted = sorted.iter().copied().filter(is_wanted).collect();
-            }
-            for some in sorted.chunks(height::<C>(band)) {
-                let classes: Vec<_> = some.iter().map(|&(_, class)| class).collect();
-                let take = |class: &usize| std::mem::take(&mut rows[band.rows.start + class]);
-                let rows = classes.iter().map(take).collect();
-                strips.push((some[0].0, Strip { band: band.clone(), classes, rows }));
+            for &(filter, parities) in &parts {
+                let columns = self.columns::<C>(band.column_shape, parities);
+                if columns.runs.is_empty() {
+                    continue;
+                }
+                let list = self.rows(Selection { shape: band.row_shape, filter, large_families });
+                let height = height::<C>(columns.bundles() * C::SLICES);
+                for (first, classes) in (0..).step_by(height).zip(list.classes.chunks(height)) {
+                    let take = |class: &usize| std::mem::take(&mut rows[band.rows.start + class]);
+                    strips.push(Strip {
+                        band: band.clone(),
+                        columns: columns.clone(),
+                        list: list.clone(),
+                        first,
+                        rows: classes.iter().map(take).collect(),
+                    });
+                }
             }
         }
-        strips.sort_by_key(|&(family, _)| family);
-        strips.into_iter().map(|(_, strip)| strip).collect()
+        strips.sort_by_key(|strip| strip.list.families[strip.first]);
+        strips
     }
 
-    /// A batch takes as long as its row with the most links, so within a family the rows with like
-    /// links come together. Rows differ most in their slides, and sliced batches are tall, so those
-    /// want `large` families.
-    fn sort(&self, shape: Shape, large: bool) -> Arc<[(RowFamily, usize)]> {
-        let Index { rows: half, group, .. } = self.index;
-        let board = self.index.game().board();
-        let by_orbit = |men: PointSet| {
-            half.orbits.iter().fold(0, |key, &orbit| key * (orbit.len() + 1) + (men & orbit).len())
-        };
-        let key = |[mover, other]: [PointSet; 2]| {
-            let images = group.twists().map(|twist| group.symmetry(twist).set(other).bits());
-            let least_image = images.min().unwrap_or(0) as usize;
-            let empty = half.points - mover - other;
-            let slides: usize = mover.map(|man| (board.neighbours(man) & empty).len()).sum();
-            let family = (other.len(), if large { by_orbit(other) } else { least_image });
-            (family, by_orbit(mover), slides, least_image)
-        };
-        let classes = half.classes(shape).list.iter();
-        let mut keyed: Vec<_> = classes.map(|class| key(class.men)).zip(0..).collect();
-        keyed.sort();
-        keyed.into_iter().map(|(key, class)| (key.0, class)).collect()
+    fn rows(&self, selection: Selection) -> Arc<RowList> {
+        self.rows.get(selection, || Arc::new(RowList::new(self.index, selection)))
+    }
+
+    fn columns<C: Cell>(&self, shape: Shape, parities: Parities) -> Arc<Columns> {
+        let make = || Arc::new(Columns::new(self.index, shape, parities, C::SLICES));
+        self.columns.get((shape, parities, C::SLICES), make)
     }
 }

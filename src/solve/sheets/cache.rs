@@ -8,9 +8,8 @@ use super::cell::Cell;
 use super::sheet::Sheet;
 use crate::game::Subspace;
 
-#[derive(Default)]
 struct Cached {
-    /// The places in the plan of the units that have yet to read it, in order.
+    /// The places in the build of the units that have yet to read it, in order.
     users: Vec<usize>,
     sheet: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -18,13 +17,10 @@ struct Cached {
 pub(crate) struct SheetCache(Mutex<HashMap<Subspace, Cached>>);
 
 impl SheetCache {
-    /// `uses` pairs each input with the place in the plan of a unit that reads it, in order.
-    pub fn new(uses: impl Iterator<Item = (Subspace, usize)>) -> Self {
-        let mut items = HashMap::<_, Cached>::new();
-        for (input, user) in uses {
-            items.entry(input).or_default().users.push(user);
-        }
-        Self(Mutex::new(items))
+    /// `readers` has, for each input, the places of the units that read it.
+    pub fn new(readers: HashMap<Subspace, Vec<usize>>) -> Self {
+        let unmade = |(input, users)| (input, Cached { users, sheet: None });
+        Self(Mutex::new(readers.into_iter().map(unmade).collect()))
     }
 
     fn items(&self) -> MutexGuard<'_, HashMap<Subspace, Cached>> {

@@ -12,49 +12,51 @@
 //! |---|---|---|
 //! | A and B | A, B | A lost, B not won; then B lost, A not won |
 //! | A alone | A | A lost, A not won |
-
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-
-use morris_tb_core::internal::graph;
+//!
+//! Each sweep carries news back by one ply. A *round* of sweeps touches every cell once, and on a
+//! board of two colours it has four of them: see [`Solver::round`].
 
 use super::retrograde::{Looping, Retrograde};
+use super::sweep::Changes;
 use super::{Finish, Solver};
 use crate::Result;
 use crate::game::Subspace;
-use crate::index::LANES;
-use crate::solve::kernels::word::{Row, Word};
-use crate::solve::passes::pass::{Pass, merge};
+use crate::index::Parities;
 use crate::solve::passes::steps::Action;
-use crate::solve::passes::strips::Strip;
-use crate::solve::runtime::workers::Stage;
 use crate::solve::sheets::cell::Cell;
-use crate::solve::sheets::grid::Spot;
 use crate::solve::sheets::locator::Locator;
-use crate::solve::sheets::sheet::{Plane, Sheet};
+use crate::solve::sheets::sheet::Sheet;
 
-/// The slabs in which a plane that feeds itself is swept. Later ones see the earlier ones' news.
-const SLABS: usize = 16;
-
-/// Sweeps go on while they change more than one cell in this many.
+/// Sweeps go on while they change more than one in this many of the cells that they touch.
 fn sparse<C: Cell>() -> u64 {
-    if C::SLICED { 6000 } else { 500 }
-}
-
-/// Lists the cells that a sweep changes, until there are too many.
-struct Changes {
-    count: AtomicUsize,
-    too_many: usize,
+    if C::SLICED { 6000 } else { 750 }
 }
 
 impl Solver<'_> {
     /// Solves one subspace that is its own pair, or the two of a pair.
     pub fn iterate<C: Cell>(&self, members: &[Subspace], user: usize) -> Result<Vec<Sheet<C>>> {
+        let mut planes = Vec::new();
+        self.each_circuit(members, user, &mut |circuit| {
+            planes.extend(circuit.into_iter().map(|plane| plane.cells));
+        })?;
+        planes.sort_by_key(|plane| plane.number);
+        let sheet = |&member: &Subspace| Sheet {
+            planes: planes.extract_if(.., |plane| plane.grid.subspace == member).collect(),
+        };
+        Ok(members.iter().map(sheet).collect())
+    }
+
+    /// Settles the circuits of a unit, one after another, and hands each to `settled`.
+    pub(super) fn each_circuit<C: Cell>(
+        &self,
+        members: &[Subspace],
+        user: usize,
+        settled: &mut dyn FnMut(Vec<Looping<C>>),
+    ) -> Result<()> {
         let mut exits = Vec::new();
         for &member in members {
             exits.extend(self.best_exits::<C>(member, Finish::Worth, user)?.planes);
         }
-        let mut sheets: Vec<_> = members.iter().map(|_| Sheet { planes: Vec::new() }).collect();
         // The plane that an exit can make a win comes second, as only that one starts from its exits.
         exits.sort_by_key(|plane| C::opposite(plane.number));
         while !exits.is_empty() {
@@ -68,40 +70,70 @@ impl Solver<'_> {
                 circuit.push(Looping { cells, exits });
             }
             self.settle(&mut circuit)?;
-            for Looping { cells, .. } in circuit {
-                sheets[usize::from(cells.grid.subspace != members[0])].planes.push(cells);
-            }
+            settled(circuit);
         }
-        for sheet in &mut sheets {
-            sheet.planes.sort_by_key(|plane| plane.number);
-        }
-        Ok(sheets)
+        Ok(())
     }
 
-    pub(super) fn settle<C: Cell>(&self, circuit: &mut [Looping<C>]) -> Result<()> {
-        // The first sweep writes all of the first plane, and reads only the last.
-        let last = circuit.len() - 1;
-        self.seed(&mut circuit[last])?;
+    /// The positions that each sweep of a round recomputes. The circuit's planes take turns, and
+    /// each sweep reads only what the one before it wrote.
+    ///
+    /// Say that White slides in plane A, and Black moves in B. White's slides change White's parity,
+    /// and Black's moves keep it. So play goes from A even to B odd, A odd, B even and back, and the
+    /// sweeps go against that order. A plane that feeds itself has such a cycle in its quarters.
+    fn round<C: Cell>(&self, circuit: &[Looping<C>]) -> Vec<Parities> {
+        use Parities as P;
+        let changes_parity = |plane: &Looping<C>| {
+            !self.index.dark.is_empty() && self.action(plane.cells.grid.subspace) == Action::Slide
+        };
+        match Vec::from_iter(circuit.iter().map(changes_parity))[..] {
+            [true] => vec![P::BOTH_EVEN, P::ONLY_MOVER_ODD, P::BOTH_ODD, P::ONLY_OTHER_ODD],
+            [true, _] => vec![P::MOVER_EVEN, P::OTHER_EVEN, P::MOVER_ODD, P::OTHER_ODD],
+            [_, true] => vec![P::OTHER_EVEN, P::MOVER_ODD, P::OTHER_ODD, P::MOVER_EVEN],
+            _ => vec![P::ALL; circuit.len()],
+        }
+    }
+
+    fn settle<C: Cell>(&self, circuit: &mut [Looping<C>]) -> Result<()> {
+        let round = self.round(circuit);
+        let planes = circuit.len();
+        // The first sweep reads only what stands for the last one's result.
+        self.seed(&mut circuit[planes - 1], round[round.len() - 1])?;
         let grid = circuit[0].cells.grid.clone();
-        let mut spare = (last == 0).then(|| self.plane(&grid, 0)).transpose()?;
-        let few = (grid.cells() / sparse::<C>()) as usize + 64;
-        // Until each plane has been swept, a sweep's changes do not tell all that is out of date.
-        let mut unswept = circuit.len();
-        for next in (0..circuit.len()).cycle() {
+        let mut spare = (planes == 1).then(|| self.plane(&grid, 0)).transpose()?;
+        let touched = grid.cells() * planes as u64 / round.len() as u64;
+        let few = (touched / sparse::<C>()) as usize + 64;
+        // Until a round is over, a sweep's changes do not tell all that is out of date.
+        let mut unswept = round.len();
+        for (turn, &parities) in round.iter().enumerate().cycle() {
             unswept = unswept.saturating_sub(1);
-            let changes = Changes { count: 0.into(), too_many: if unswept == 0 { few } else { 0 } };
+            let changes = Changes::new(if unswept == 0 { few } else { 0 });
             let changed = match (&mut *circuit, &mut spare) {
-                ([alone], Some(spare)) => self.sweep_alone(alone, spare, &changes)?,
-                ([a, b], _) if next == 0 => self.sweep(a, &b.cells, &changes)?,
-                ([a, b], _) => self.sweep(b, &a.cells, &changes)?,
+                ([alone], Some(spare)) if parities == Parities::ALL => {
+                    self.sweep_alone(alone, spare, &changes)?
+                }
+                ([alone], Some(spare)) => {
+                    // The quarters lie by turns in the two planes, so that none is read as it is written.
+                    std::mem::swap(&mut alone.cells, spare);
+                    self.sweep(alone, parities, spare, &changes)?
+                }
+                ([a, b], _) if turn % 2 == 0 => self.sweep(a, parities, &b.cells, &changes)?,
+                ([a, b], _) => self.sweep(b, parities, &a.cells, &changes)?,
                 _ => unreachable!("a circuit has one plane or two"),
             };
-            if changes.count.into_inner() < changes.too_many {
-                if self.retrograde().run(circuit, next, changed, 2 * few)? {
-                    break;
-                }
-                unswept = circuit.len();
+            if !changes.are_listed() {
+                continue;
             }
+            if let Some(spare) = &spare
+                && parities != Parities::ALL
+            {
+                let in_spare = round[(turn + 1) % 4] | round[(turn + 3) % 4];
+                self.copy(spare, in_spare, &mut circuit[0].cells)?;
+            }
+            if self.retrograde().run(circuit, turn % planes, changed, 2 * few)? {
+                break;
+            }
+            unswept = round.len();
         }
         Ok(())
     }
@@ -110,147 +142,4 @@ impl Solver<'_> {
         let locator = self.locator.get_or_init(|| Locator::new(self.index));
         Retrograde { index: self.index, waits: self.waits, locator, workers: &self.workers }
     }
-
-    fn seed<C: Cell>(&self, plane: &mut Looping<C>) -> Result<()> {
-        let draw = C::uniform(C::Word::DRAW, plane.exits.number);
-        let waits = self.waits;
-        let exits = plane.exits.rows();
-        self.each_row(Stage::Sweep, &mut plane.cells, &|number, row| {
-            let start = move |_, exit| C::parent(C::better(exit, draw), waits);
-            merge(self.workers.cpu, row, exits[number], start);
-        })
-    }
-
-    fn action(&self, subspace: Subspace) -> Action {
-        graph::movement(self.index.game(), subspace).map_or(Action::Slide, Action::from)
-    }
-
-    /// Recomputes a plane from another.
-    fn sweep<C: Cell>(
-        &self,
-        plane: &mut Looping<C>,
-        target: &Plane<C>,
-        changes: &Changes,
-    ) -> Result<Vec<Spot>> {
-        let grid = plane.cells.grid.clone();
-        let target_rows = target.rows();
-        let pass = self.pass::<C>(self.action(grid.subspace), 0..=0, &target.grid, &target_rows);
-        let mut strips =
-            self.row_order.strips::<C, _>(&grid, pass.action, plane.cells.rows_mut(), None);
-        self.sweep_strips(&pass, &mut strips, &plane.exits.rows(), None, changes)
-    }
-
-    /// Recomputes a plane from itself, by way of a spare one.
-    fn sweep_alone<C: Cell>(
-        &self,
-        plane: &mut Looping<C>,
-        spare: &mut Plane<C>,
-        changes: &Changes,
-    ) -> Result<Vec<Spot>> {
-        let grid = &plane.cells.grid;
-        let exits = plane.exits.rows();
-        let mut newest = plane.cells.rows();
-        let mut changed = Vec::new();
-        let action = self.action(grid.subspace);
-        let mut strips = self.row_order.strips::<C, _>(grid, action, spare.rows_mut(), None);
-        let size = strips.len().div_ceil(SLABS).max(8 * self.workers.threads.current_num_threads());
-        for slab in strips.chunks_mut(size) {
-            let pass = self.pass::<C>(action, 0..=0, grid, &newest);
-            changed.extend(self.sweep_strips(&pass, slab, &exits, Some(&newest), changes)?);
-            for strip in &*slab {
-                for (class, row) in strip.classes.iter().zip(&strip.rows) {
-                    newest[strip.band.rows.start + class] = row;
-                }
-            }
-        }
-        std::mem::swap(&mut plane.cells, spare);
-        Ok(changed)
-    }
-
-    /// `before` has the old rows, if the strips do not.
-    fn sweep_strips<C: Cell>(
-        &self,
-        pass: &Pass<C>,
-        strips: &mut [Strip<&mut Row<C::Word>>],
-        exits: &[&Row<C::Word>],
-        before: Option<&[&Row<C::Word>]>,
-        changes: &Changes,
-    ) -> Result<Vec<Spot>> {
-        let cpu = self.workers.cpu;
-        let waits = self.waits;
-        let beside: Vec<_> = before.into_iter().chain([exits]).collect();
-        let changed = self.workers.map(Stage::Sweep, strips, |strip, buffers| {
-            let width = strip.band.width;
-            let mut changed = Vec::new();
-            pass.each_row(strip, &beside, buffers, &mut |number, row, new| {
-                let old = before.map_or(&*row, |before| before[number]);
-                let differs = cpu.run(
-                    #[inline(always)]
-                    || finish_row::<C>(new, exits[number], old, waits),
-                );
-                if differs && changes.count.load(Relaxed) < changes.too_many {
-                    let listed = changed.len();
-                    cpu.run(
-                        #[inline(always)]
-                        || self.list_changes::<C>(number, width, [old, new], &mut changed),
-                    );
-                    changes.count.fetch_add(changed.len() - listed, Relaxed);
-                }
-                if differs || before.is_some() {
-                    row.copy_from_slice(new);
-                }
-            });
-            Ok(changed)
-        })?;
-        Ok(changed.concat())
-    }
-
-    #[inline(always)]
-    fn list_changes<C: Cell>(
-        &self,
-        row: usize,
-        width: usize,
-        [old, new]: [&Row<C::Word>; 2],
-        changed: &mut Vec<Spot>,
-    ) {
-        for (at, (old, new)) in old.iter().zip(new).enumerate() {
-            if bytemuck::bytes_of(old) == bytemuck::bytes_of(new) {
-                continue;
-            }
-            let differs = |lane: usize| u32::from(old[lane] != new[lane]) << lane;
-            let mut lanes = (0..LANES).fold(0, |lanes, lane| lanes | differs(lane));
-            lanes &= (1 << self.index.group.order()) - 1;
-            while lanes != 0 {
-                let lane = lanes.trailing_zeros() as usize % LANES;
-                lanes &= lanes - 1;
-                let differing: u16 = (old[lane] ^ new[lane]).into();
-                let mut slices = if C::SLICED { differing } else { 1 };
-                while slices != 0 {
-                    let column = at * C::SLICES + slices.trailing_zeros() as usize;
-                    slices &= slices - 1;
-                    if column < width {
-                        changed
-                            .push(Spot { row: row as u32, place: (column * LANES + lane) as u32 });
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// Turns the worths of a row's best slides into its words. Gives whether they differ from the `old`.
-#[inline(always)]
-fn finish_row<C: Cell>(
-    row: &mut Row<C::Word>,
-    exits: &Row<C::Word>,
-    old: &Row<C::Word>,
-    waits: bool,
-) -> bool {
-    let mut differing = C::Word::NO_MOVE;
-    let known = exits.as_flattened().iter().zip(old.as_flattened());
-    for (word, (&exit, &old)) in row.as_flattened_mut().iter_mut().zip(known) {
-        *word = C::parent(C::better(*word, exit), waits);
-        differing = differing | (*word ^ old);
-    }
-    differing != C::Word::NO_MOVE
 }

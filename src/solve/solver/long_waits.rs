@@ -8,7 +8,7 @@
 use morris_tb_core::internal::table::stored_wait;
 
 use super::retrograde::Looping;
-use super::{Finish, Solver};
+use super::{ROWS_A_TASK, Solver};
 use crate::Result;
 use crate::game::{Outcome, Subspace};
 use crate::index::LANES;
@@ -20,8 +20,6 @@ use crate::solve::sheets::sheet::{Plane, Sheet};
 
 /// The longest wait that a byte holds for both a win and a loss.
 pub(super) const LONGEST_IN_A_BYTE: u16 = 125;
-/// The rows that one thread searches at a time.
-const ROWS: usize = 256;
 
 type Narrow = Distance<u8>;
 type Wide = Distance<u16>;
@@ -35,15 +33,9 @@ pub(super) enum Waits {
 impl Solver<'_> {
     /// As [`Solver::iterate`], for waits of any length.
     pub(super) fn iterate_waits(&self, members: &[Subspace], user: usize) -> Result<Waits> {
-        let mut all_exits = Vec::new();
-        for &member in members {
-            all_exits.extend(self.best_exits::<Narrow>(member, Finish::Worth, user)?.planes);
-        }
+        // Whole words have one circuit.
         let mut narrow = Vec::new();
-        for exits in all_exits {
-            narrow.push(Looping { cells: self.plane(&exits.grid, 0)?, exits });
-        }
-        self.settle(&mut narrow)?;
+        self.each_circuit::<Narrow>(members, user, &mut |circuit| narrow = circuit)?;
 
         let mut unfollowed = Vec::new();
         for plane in &narrow {
@@ -69,10 +61,10 @@ impl Solver<'_> {
         let is_long = |byte: u8| (byte > u8::DRAW) & (byte <= longest);
         let lanes = self.index.group.order();
         let rows = plane.rows();
-        let tasks = rows.chunks(ROWS).enumerate();
+        let tasks = rows.chunks(ROWS_A_TASK).enumerate();
         let found = self.workers.map(Stage::Retrograde, tasks, |(task, rows), _| {
             let mut spots = Vec::new();
-            for (number, row) in (task * ROWS..).zip(rows) {
+            for (number, row) in (task * ROWS_A_TASK..).zip(rows) {
                 let bytes = row.as_flattened();
                 // Unlike `any`, this becomes vector code.
                 if !bytes.iter().fold(false, |seen, &byte| seen | is_long(byte)) {

@@ -4,8 +4,8 @@ mod iterate;
 mod long_waits;
 mod retrograde;
 pub(super) mod schedule;
+mod sweep;
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -14,13 +14,14 @@ use morris_tb_core::internal::Cpu;
 use morris_tb_core::internal::graph::{self, Exit, MOST_MILLS, MoveKind};
 use morris_tb_core::internal::table::{Detail, Table, stored_wait};
 
-use crate::game::{Outcome, PointSet, Subspace};
+use crate::game::{Outcome, Subspace};
 use crate::index::{Index, LANES};
 use crate::solve::kernels::word::{Row, Word};
+use crate::solve::order;
 use crate::solve::passes::pass::{MoveLists, Pass, merge};
 use crate::solve::passes::steps::Action;
-use crate::solve::passes::strips::RowOrder;
-use crate::solve::plan::Plan;
+use crate::solve::passes::strips::{Cutter, Wanted};
+use crate::solve::plan::{Plan, Unit};
 use crate::solve::runtime::pages::Pool;
 use crate::solve::runtime::unflushed::Unflushed;
 use crate::solve::runtime::workers::{Stage, Workers};
@@ -32,7 +33,9 @@ use crate::solve::sheets::sheet::{Plane, Sheet};
 use crate::solve::transfer::Transfer;
 use crate::store::Folder;
 use crate::{Error, Job, Result};
-use morris_tb_core::internal::Memo;
+
+/// The rows that a thread takes at a time, where they need no order.
+const ROWS_A_TASK: usize = 256;
 
 /// The error for an input's file that is not there.
 pub(crate) fn unbuilt(file: &Path) -> Error {
@@ -56,12 +59,10 @@ pub(crate) struct Solver<'a> {
     pub cache: SheetCache,
     pub unflushed: Unflushed,
     pub lists: MoveLists<'a>,
-    pub row_order: RowOrder<'a>,
+    pub cutter: Cutter<'a>,
     pub transfer: Transfer<'a>,
     /// Only units with slides need it.
     pub locator: OnceLock<Locator<'a>>,
-    /// By number of men: see [`Solver::all_in_mills`].
-    all_in_mills: Memo<u8, Arc<[PointSet]>>,
 }
 
 /// A visit of [`Pass::each_row`] that threads can share.
@@ -84,19 +85,16 @@ enum Earlier {
 }
 
 impl<'a> Solver<'a> {
+    /// For the `units` of a plan, in the order in which they will be solved.
     pub fn new(
         plan: &'a Plan,
+        units: &[Unit],
         folder: &'a Folder,
         cpu: Cpu,
         budget: u64,
         job: &'a Job,
     ) -> Result<Self> {
         let index = &plan.index;
-        let uses = plan.units.iter().enumerate().flat_map(|(place, unit)| {
-            let inputs =
-                unit.subspaces.iter().flat_map(|&member| graph::inputs(plan.game(), member));
-            inputs.map(move |input| (input, place))
-        });
         Ok(Self {
             index,
             folder,
@@ -106,13 +104,12 @@ impl<'a> Solver<'a> {
             workers: Workers::new(cpu, job)?,
             pool: Pool::new(plan.page_bytes),
             budget,
-            cache: SheetCache::new(uses),
+            cache: SheetCache::new(order::readers(plan.game(), units)),
             unflushed: Unflushed::default(),
             lists: MoveLists::new(index, cpu),
-            row_order: RowOrder::new(index),
+            cutter: Cutter::new(index),
             transfer: Transfer::new(index, cpu),
             locator: OnceLock::new(),
-            all_in_mills: Memo::default(),
         })
     }
 
@@ -137,10 +134,9 @@ impl<'a> Solver<'a> {
         plane: &mut Plane<C>,
         change: &(dyn Fn(usize, &mut Row<C::Word>) + Sync),
     ) -> Result<()> {
-        const ROWS: usize = 256;
         let mut rows = plane.rows_mut();
-        self.workers.map(stage, rows.chunks_mut(ROWS).enumerate(), |(task, rows), _| {
-            for (number, row) in (task * ROWS..).zip(rows) {
+        self.workers.map(stage, rows.chunks_mut(ROWS_A_TASK).enumerate(), |(task, rows), _| {
+            for (number, row) in (task * ROWS_A_TASK..).zip(rows) {
                 change(number, row);
             }
             Ok(())
@@ -165,7 +161,7 @@ impl<'a> Solver<'a> {
         whole.ok_or_else(|| unbuilt(&self.folder.path_of(subspace, self.input_detail)))
     }
 
-    /// A solved subspace, for the unit at place `user` in the plan.
+    /// A solved subspace, for the unit at place `user` in the build.
     pub fn input<C: Cell>(&self, subspace: Subspace, user: usize) -> Result<Arc<Sheet<C>>> {
         let sheet = match self.cache.get(subspace) {
             Some(sheet) => sheet,
@@ -252,7 +248,9 @@ impl<'a> Solver<'a> {
         let waits = self.waits;
         let target_rows = target.rows();
         let pass = self.pass(exit.kind.into(), exit.mills.clone(), &target.grid, &target_rows);
-        self.run_pass(Stage::Exit, &pass, plane, None, &|_, row, best| match (finish, earlier) {
+        self.run_pass(Stage::Exit, &pass, plane, Wanted::ALL, &|_, row, best| match (
+            finish, earlier,
+        ) {
             (Finish::Worth, Earlier::Unwritten) => row.copy_from_slice(best),
             (Finish::Worth, Earlier::Exits) => merge(cpu, row, best, C::better),
             (Finish::Cell, Earlier::Unwritten) => {
@@ -290,7 +288,7 @@ impl<'a> Solver<'a> {
         for (plane, fewer) in sheet.planes.iter_mut().zip(&fewer.planes) {
             let target_rows = fewer.rows();
             let pass = self.pass(Action::Take, mills.clone(), &fewer.grid, &target_rows);
-            self.run_pass(Stage::Take, &pass, plane, None, &|_, row, best| {
+            self.run_pass(Stage::Take, &pass, plane, Wanted::ALL, &|_, row, best| {
                 row.copy_from_slice(best)
             })?;
         }
@@ -303,7 +301,6 @@ impl<'a> Solver<'a> {
     /// Where a sheet of captures has none, because every man is in a mill, any man may be taken.
     fn take_from_mills<C: Cell>(&self, sheet: &mut Sheet<C>, fewer: &Sheet<C>) -> Result<()> {
         let cpu = self.workers.cpu;
-        let wanted = self.all_in_mills(sheet.grid().subspace.mover);
         // Bits cannot tell a capture that loses from none. So they ask again, as if every capture won.
         let mut has_loose_man = None;
         if C::SLICED {
@@ -313,13 +310,13 @@ impl<'a> Solver<'a> {
             let pass = self.pass(Action::Take, 0..=0, fewer.grid(), &target_rows);
             let plane = has_loose_man.insert(self.plane::<C>(sheet.grid(), 0)?);
             let copy = |_, row: &mut Row<_>, best: &mut Row<_>| row.copy_from_slice(best);
-            self.run_pass(Stage::Take, &pass, plane, Some(&wanted), &copy)?;
+            self.run_pass(Stage::Take, &pass, plane, Wanted::AllInMills, &copy)?;
         }
         let has_loose_man = has_loose_man.as_ref().map(Plane::rows);
         for (plane, fewer) in sheet.planes.iter_mut().zip(&fewer.planes) {
             let target_rows = fewer.rows();
             let pass = self.pass(Action::Take, 0..=MOST_MILLS, &fewer.grid, &target_rows);
-            self.run_pass(Stage::Take, &pass, plane, Some(&wanted), &|number, row, any| {
+            self.run_pass(Stage::Take, &pass, plane, Wanted::AllInMills, &|number, row, any| {
                 if let Some(loose) = &has_loose_man {
                     merge(cpu, any, loose[number], |any, loose| any & !loose);
                     merge(cpu, row, any, C::better);
@@ -329,23 +326,6 @@ impl<'a> Solver<'a> {
             })?;
         }
         Ok(())
-    }
-
-    /// What can stand on the row half when so many men are all in mills, in order.
-    fn all_in_mills(&self, men: u8) -> Arc<[PointSet]> {
-        self.all_in_mills.get(men, || {
-            let mut unions = HashSet::from([PointSet::EMPTY]);
-            for &mill in self.index.game().board().mills() {
-                let larger = unions.iter().map(|&union| union | mill);
-                let larger: Vec<_> = larger.filter(|union| union.len() <= men.into()).collect();
-                unions.extend(larger);
-            }
-            let whole = unions.into_iter().filter(|union| union.len() == usize::from(men));
-            let mut halves: Vec<_> = whole.map(|union| union & self.index.rows.points).collect();
-            halves.sort_by_key(|half| half.bits());
-            halves.dedup();
-            halves.into()
-        })
     }
 
     pub fn pass<'p, C: Cell>(
@@ -358,17 +338,17 @@ impl<'a> Solver<'a> {
         Pass { lists: &self.lists, action, mills, target, target_rows }
     }
 
-    /// Runs a pass over a plane, or over its rows in which the mover's men are `wanted`.
+    /// Runs a pass over the `wanted` rows of a plane.
     fn run_pass<C: Cell>(
         &self,
         stage: Stage,
         pass: &Pass<C>,
         plane: &mut Plane<C>,
-        wanted: Option<&[PointSet]>,
+        wanted: Wanted,
         visit: &SharedVisit<C::Word>,
     ) -> Result<()> {
         let grid = plane.grid.clone();
-        let strips = self.row_order.strips::<C, _>(&grid, pass.action, plane.rows_mut(), wanted);
+        let strips = self.cutter.strips::<C, _>(&grid, pass.action, plane.rows_mut(), wanted);
         self.workers.map(stage, strips, |mut strip, buffers| {
             pass.each_row(&mut strip, &[], buffers, &mut |number, row, best| {
                 visit(number, row, best)

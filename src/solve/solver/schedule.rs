@@ -27,6 +27,9 @@ use crate::{Error, Outcome, Result};
 
 /// How far past the first waiting unit to look for one that can start.
 const LOOK_AHEAD: usize = 256;
+/// A unit is small if its sheets take at most this much for each thread. A larger one keeps all
+/// threads busy by itself.
+pub(crate) const SMALL_BYTES_A_THREAD: u64 = 64 << 20;
 /// The most solved units that wait for the disk, each with its open files.
 const MOST_UNFLUSHED: usize = 16;
 /// How often to try again for a unit that another build is solving.
@@ -42,7 +45,7 @@ pub(crate) enum UnitEnd {
     BuiltElsewhere,
 }
 
-/// What a unit's thread tells the scheduler. `place` is the unit's in the plan.
+/// What a unit's thread tells the scheduler. `place` is the unit's in the build.
 enum Message {
     /// The unit needs no more memory or threads, though its files are not yet in place. Unless it
     /// has failed, the units that follow it may start.
@@ -73,7 +76,7 @@ impl Unfinished {
 }
 
 impl Solver<'_> {
-    /// Solves `units`, which are in the order of a plan, and hands each to `ended` once it has its files.
+    /// Solves `units`, each of which follows its inputs, and hands each to `ended` once it has its files.
     pub fn run(&self, units: &[Unit], ended: &mut dyn FnMut(&Unit, UnitEnd)) -> Result<()> {
         let mut waiting: Vec<usize> = (0..units.len()).collect();
         let mut unsolved: HashSet<Subspace> =
@@ -82,23 +85,24 @@ impl Solver<'_> {
         let mut solving = 0;
         let mut open = 0;
         let mut reserved = 0;
+        let mut is_solving_large = false;
+        let threads = self.workers.threads.current_num_threads();
+        let most_small = (self.budget / 8).min(SMALL_BYTES_A_THREAD * threads as u64);
+        let is_small = |place: usize| units[place].sheet_bytes <= most_small;
         let mut failure = None;
         let (sender, messages) = mpsc::channel();
         std::thread::scope(|scope| {
             loop {
-                while failure.is_none()
-                    && solving < self.workers.threads.current_num_threads()
-                    && open < solving + MOST_UNFLUSHED
-                {
+                while failure.is_none() && solving < threads && open < solving + MOST_UNFLUSHED {
                     let ready = |&place: &usize| {
                         !units[place].inputs.iter().any(|input| unsolved.contains(input))
                     };
                     // A large unit waits for its turn, because out of turn it would push out of
                     // memory the sheets that the units before it need.
-                    let small = |&place: &usize| units[place].sheet_bytes <= self.budget / 8;
+                    let is_due = |at, place| is_small(place) || (at == 0 && !is_solving_large);
                     let mut ahead = waiting.iter().take(LOOK_AHEAD).enumerate();
                     let Some((at, &place)) =
-                        ahead.find(|&(at, place)| (at == 0 || small(place)) && ready(place))
+                        ahead.find(|&(at, place)| is_due(at, *place) && ready(place))
                     else {
                         break;
                     };
@@ -108,6 +112,7 @@ impl Solver<'_> {
                     waiting.remove(at);
                     solving += 1;
                     open += 1;
+                    is_solving_large |= !is_small(place);
                     reserved += units[place].sheet_bytes;
                     self.workers.job.working_on(units[place].subspaces[0]);
                     let sender = sender.clone();
@@ -120,6 +125,7 @@ impl Solver<'_> {
                 match message {
                     Message::Solved { place, failed } => {
                         solving -= 1;
+                        is_solving_large &= is_small(place);
                         reserved -= units[place].sheet_bytes;
                         if !failed {
                             for solved in &units[place].subspaces {

@@ -10,9 +10,14 @@ use crate::game::{Outcome, Value};
 use crate::index::{Class, Index, LANES};
 use crate::solve::kernels::word::{Bundle, Row, Word};
 use crate::solve::passes::strips;
+use crate::solve::runtime::scratch::Scratch;
 use crate::solve::runtime::workers::{Stage, Workers};
 use crate::solve::sheets::cell::{Bits, Cell};
+use crate::solve::sheets::grid::Band;
 use crate::solve::sheets::sheet::Sheet;
+
+/// Enough to outweigh the clearing of [`Pairs`], and too few to overflow them.
+const STRIPS_A_TASK: usize = 8;
 
 /// Counts of arrangements, as the headers of a table's files hold them.
 #[derive(Default)]
@@ -27,26 +32,31 @@ impl Counts {
         let order = index.group.order();
         let planes: Vec<_> = sheet.planes.iter().map(|plane| plane.rows()).collect();
         let strips = strips::in_file_order::<C>(sheet.grid());
-        let parts = workers.map(Stage::Tally, strips, |(band, classes), _| {
-            let columns = by_images(&index.columns.classes(band.column_shape).list, order);
-            let first = band.rows.start + classes.start;
-            let mut counts = Self::default();
-            for (row_images, rows) in
-                by_images(&index.rows.classes(band.row_shape).list[classes], order)
-            {
-                let rows = |plane: usize| &planes[plane][first..][rows.clone()];
-                for (column_images, columns) in &columns {
-                    let columns = columns.clone();
-                    let area = Area { columns, lanes: order, weight: row_images * column_images };
+        let in_pairs = !C::SLICED && size_of::<C::Word>() == 1 && order == LANES;
+        let parts =
+            workers.map(Stage::Tally, strips.chunks(STRIPS_A_TASK), |strips, buffers| {
+                let mut counts = Self::default();
+                let mut pairs = in_pairs.then(|| Pairs::new(&mut buffers.plain));
+                for area in strips.iter().flat_map(|(band, classes)| areas(index, band, classes)) {
+                    let rows = |plane: usize| &planes[plane][area.rows.clone()];
+                    let bundles = rows(0).iter().map(|row| &row[area.columns.clone()]);
                     if C::SLICED {
                         counts.add_bits(workers.cpu, &area, [Bits::LOST, Bits::NOT_WON].map(rows));
+                    } else if let Some(pairs) = &mut pairs {
+                        bundles.for_each(|row| {
+                            pairs.add(bytemuck::cast_slice(row), area.weight as u32)
+                        });
                     } else {
-                        counts.add_words(&area, rows(0));
+                        counts.add_words(&area, bundles.flatten());
                     }
                 }
-            }
-            Ok(counts)
-        })?;
+                if let Some(pairs) = pairs {
+                    for (byte, count) in (0..=u8::MAX).zip(pairs.by_byte()) {
+                        counts.add(byte.value(Detail::Distances), count);
+                    }
+                }
+                Ok(counts)
+            })?;
         let mut total = Self::default();
         total.distances.resize(parts.iter().map(|part| part.distances.len()).max().unwrap_or(0), 0);
         for part in parts {
@@ -83,33 +93,8 @@ impl Counts {
         }
     }
 
-    fn add_words<W: Word>(&mut self, area: &Area, rows: &[&Row<W>]) {
-        let bundles = rows.iter().map(|row| &row[area.columns.clone()]);
-        if size_of::<W>() > 1 || area.lanes < LANES {
-            return self.add_any_words(area, bundles.flatten());
-        }
-        // Several histograms, so that a run of equal bytes does not wait on one counter.
-        let mut histograms = [[0u32; 256]; 8];
-        for bundles in bundles {
-            for &eight in bytemuck::cast_slice::<_, [u8; 8]>(bundles) {
-                for (histogram, byte) in histograms.iter_mut().zip(eight) {
-                    histogram[usize::from(byte)] += 1;
-                }
-            }
-        }
-        let mut sums = [0; 256];
-        for histogram in &histograms {
-            for (sum, count) in sums.iter_mut().zip(histogram) {
-                *sum += count;
-            }
-        }
-        for (byte, sum) in (0..=u8::MAX).zip(sums).filter(|&(_, sum)| sum > 0) {
-            self.add(byte.value(Detail::Distances), u64::from(sum) * area.weight);
-        }
-    }
-
     /// For wide words, or a board with idle lanes.
-    fn add_any_words<'a, W: Word>(
+    fn add_words<'a, W: Word>(
         &mut self,
         area: &Area,
         bundles: impl Iterator<Item = &'a Bundle<W>>,
@@ -134,7 +119,7 @@ impl Counts {
     }
 
     fn add_bits<W: Word>(&mut self, cpu: Cpu, area: &Area, [lost, not_won]: [&[&Row<W>]; 2]) {
-        let Area { columns, lanes, weight } = area;
+        let Area { columns, lanes, weight, .. } = area;
         let bundles = columns.start / Bits::SLICES..columns.end.div_ceil(Bits::SLICES);
         let mask = |slices: u8| -> u128 {
             let bundle: Bundle<u8> = std::array::from_fn(|lane| slices * u8::from(lane < *lanes));
@@ -171,12 +156,73 @@ impl Counts {
     }
 }
 
+/// Counts bytes two at a time, which halves the increments. There are four histograms, so that a run
+/// of equal pairs does not wait on one counter.
+struct Pairs<'a>([&'a mut [u32; 1 << 16]; 4]);
+
+impl<'a> Pairs<'a> {
+    /// The histograms lie a little more than their size apart, so that they do not contend for the
+    /// same places in the cache.
+    const SPACING: usize = (1 << 16) + 272;
+
+    fn new(scratch: &'a mut Scratch) -> Self {
+        let counters = scratch.get(4 * Self::SPACING);
+        counters.fill(0);
+        let mut parts = counters.chunks_mut(Self::SPACING).filter_map(<[u32]>::first_chunk_mut);
+        Self(std::array::from_fn(|_| parts.next().expect("there is room for four")))
+    }
+
+    fn add(&mut self, bundles: &[[[u8; 2]; LANES / 2]], weight: u32) {
+        for bundle in bundles {
+            for (number, &pair) in bundle.iter().enumerate() {
+                self.0[number % 4][usize::from(u16::from_le_bytes(pair))] += weight;
+            }
+        }
+    }
+
+    fn by_byte(self) -> [u64; 256] {
+        let mut counts = [0; 256];
+        for histogram in self.0 {
+            for (high, row) in histogram.as_chunks::<256>().0.iter().enumerate() {
+                if row.iter().fold(0, |any, count| any | count) == 0 {
+                    continue;
+                }
+                for (total, &count) in counts.iter_mut().zip(row) {
+                    *total += u64::from(count);
+                }
+                counts[high] += row.iter().map(|&count| u64::from(count)).sum::<u64>();
+            }
+        }
+        counts
+    }
+}
+
 /// Cells of some rows that each stand for `weight` ÷ the number of symmetries arrangements.
 struct Area {
+    rows: Range<usize>,
     columns: Range<usize>,
     lanes: usize,
     /// The images of a row's men, times those of a column's.
     weight: u64,
+}
+
+/// Cuts some rows of a band into areas.
+fn areas(index: &Index, band: &Band, classes: &Range<usize>) -> Vec<Area> {
+    let lanes = index.group.order();
+    let columns = by_images(&index.columns.classes(band.column_shape).list, lanes);
+    let first = band.rows.start + classes.start;
+    let mut areas = Vec::new();
+    for (row_images, rows) in
+        by_images(&index.rows.classes(band.row_shape).list[classes.clone()], lanes)
+    {
+        areas.extend(columns.iter().map(|(column_images, columns)| Area {
+            rows: first + rows.start..first + rows.end,
+            columns: columns.clone(),
+            lanes,
+            weight: row_images * column_images,
+        }));
+    }
+    areas
 }
 
 /// The runs of classes that have equally many images, with that number.

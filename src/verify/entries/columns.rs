@@ -6,6 +6,7 @@
 //! The index is not trusted: each number that it gives is turned back into men, and compared.
 
 use std::convert::Infallible;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use quick_cache::{Weighter, sync::Cache};
@@ -92,8 +93,8 @@ pub(super) struct Slots {
     pub men: Vec<Men>,
     /// By a column's rank, its first slot.
     firsts: Vec<u32>,
-    /// So many slots from the start hold different columns.
-    pub distinct: usize,
+    /// The runs of whole blocks whose slots are all the first of their columns.
+    pub distinct: Vec<Range<usize>>,
     /// A slot of each other column.
     pub others: Vec<u32>,
 }
@@ -150,13 +151,21 @@ impl<'a> Columns<'a> {
             };
             let men: Vec<Men> = (0..width(self.index, shape)).map(column).collect();
             let mut firsts = vec![u32::MAX; columns.distinct(Twists::IDENTITY, shape)];
-            let mut distinct = 0;
+            let mut distinct: Vec<Range<usize>> = Vec::new();
             let mut others = Vec::new();
-            for (slot, &men) in (0..).zip(&men) {
-                let first = &mut firsts[columns.rank(Twist::IDENTITY, men).1];
-                if *first == u32::MAX {
-                    *first = slot;
-                    if distinct == slot as usize { distinct += 1 } else { others.push(slot) }
+            for (start, block) in (0..).step_by(LANES).zip(men.chunks(LANES)) {
+                let mut new = Vec::new();
+                for (slot, &men) in (start as u32..).zip(block) {
+                    let first = &mut firsts[columns.rank(Twist::IDENTITY, men).1];
+                    if *first == u32::MAX {
+                        *first = slot;
+                        new.push(slot);
+                    }
+                }
+                match distinct.last_mut() {
+                    _ if new.len() < LANES => others.extend(new),
+                    Some(run) if run.end == start => run.end += LANES,
+                    _ => distinct.push(start..start + LANES),
                 }
             }
             assert!(!firsts.contains(&u32::MAX), "the index has a class for every column");

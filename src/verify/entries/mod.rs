@@ -182,8 +182,8 @@ impl Verifier {
             let message = format!("not enough memory: the check needs {needed}, but has {limit}");
             return Err(Error::TooLarge(message));
         }
-        // This much more keeps every derived layer until its last use.
-        let wanted = self.memory.unwrap_or((needed * 5 / 2).max(1 << 30));
+        // A sheet goes after its last use, so no more is taken than helps.
+        let wanted = self.memory.unwrap_or(needed.max(available / 2));
         Ok(wanted.min((available / 8 * 7).saturating_sub(MOVE_LIST_BYTES)))
     }
 
@@ -203,10 +203,11 @@ impl Verifier {
 }
 
 /// Any order is sound. This one goes up through the placing layers of one pair of totals at a time,
-/// so that each table's successors are those just checked.
+/// the fewest men first, so that each table's successors have lately been checked.
 fn place_in_order(subspace: Subspace) -> impl Ord {
     let mover = subspace.mover_total();
     let other = subspace.turned().mover_total();
     let hands = subspace.in_hand();
-    (if hands > 0 && hands.is_multiple_of(2) { (mover, other) } else { (other, mover) }, hands)
+    let one_side = if hands > 0 && hands.is_multiple_of(2) { mover } else { other };
+    (mover + other, one_side, hands)
 }

@@ -155,7 +155,9 @@ impl Stored<'_> {
                 for row in rows.by_ref().take(alike.len()) {
                     others.clear();
                     others.extend(slots.others.iter().map(|&slot| row[slot as usize]));
-                    histogram(&row[..slots.distinct], &mut counts);
+                    for run in &slots.distinct {
+                        histogram(&row[run.clone()], &mut counts);
+                    }
                     histogram(&others, &mut counts);
                 }
                 for (total, counts) in totals.iter_mut().zip(counts) {

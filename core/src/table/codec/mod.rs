@@ -47,13 +47,17 @@ impl Transition {
     /// The best step for the segment that ends `bytes`. A new distance must be worth its bits.
     #[inline(always)]
     fn next(self, bytes: &[u8; REACH + SEGMENT]) -> Self {
+        let predicted = &bytes[(REACH - usize::from(self.distance)) % REACH..][..SEGMENT];
+        if bytes[REACH..] == *predicted {
+            return Self { distance: self.distance, unlikeness: 0, moved: false };
+        }
         let misses = misses(bytes);
         // In one number, so that the search for the least is a few vector instructions.
         let keys: [i16; REACH] =
             std::array::from_fn(|at| i16::from(misses[at]) << 8 | (REACH - at) as i16);
         let [least, nearest] = keys.into_iter().fold(i16::MAX, i16::min).to_be_bytes();
         let kept = misses[REACH - usize::from(self.distance)];
-        let moved = (least == 0) & (kept > 0) | (least + 1 < kept);
+        let moved = (least == 0) | (least + 1 < kept);
         let (distance, count) =
             std::hint::select_unpredictable(moved, (nearest, least), (self.distance, kept));
         let unlikeness = [1, 4, 9].into_iter().map(|bound| u8::from(count >= bound)).sum();

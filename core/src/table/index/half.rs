@@ -21,7 +21,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Group, LANES, Twist, Twists};
+use super::{Group, LANES, Twist, Twists, parity};
 use crate::game::PointSet;
 
 pub(super) const QUARTET_POINTS: usize = 4;
@@ -74,10 +74,10 @@ pub struct Class {
     pub stabiliser: Twists,
 }
 
-/// The classes of one shape, sorted by stabiliser, so that the asymmetric ones come first.
+/// The classes of one shape, sorted by their parities and then by stabiliser.
 pub struct Classes {
     pub list: Vec<Class>,
-    /// The number of asymmetric classes.
+    /// So many from the start are asymmetric.
     pub plain: usize,
     /// By rank: the class, then four bits for the twist that carries its men there.
     by_rank: Vec<u32>,
@@ -95,6 +95,8 @@ pub struct Half {
     pub points: PointSet,
     pub orbits: Vec<PointSet>,
     group: Group,
+    /// The points whose parities sort the classes.
+    dark: PointSet,
     /// By twist, by byte of a set: the turned points, with one quartet in the low bits of each byte.
     codes: Vec<[[u32; 256]; 4]>,
     /// By quartet, by its byte: the mover's men in the high four bits, the other side's in the low.
@@ -109,13 +111,14 @@ pub struct Half {
 }
 
 impl Half {
-    pub(super) fn new(group: &Group, mut quartets: Vec<PointSet>) -> Self {
+    pub(super) fn new(group: &Group, mut quartets: Vec<PointSet>, dark: PointSet) -> Self {
         quartets.resize(QUARTETS, PointSet::EMPTY);
         let points = quartets.iter().copied().collect();
         let mut half = Self {
             points,
             orbits: group.orbits(points),
             group: group.clone(),
+            dark,
             codes: group.twists().map(|twist| codes(group, twist, &quartets)).collect(),
             digits: [[Digit::default(); 256]; QUARTETS],
             parts: Default::default(),
@@ -282,7 +285,10 @@ impl Half {
             self.orbits.iter().fold(0, |key, &orbit| key * (orbit.len() + 1) + (men & orbit).len())
         };
         let mut order: Vec<usize> = (0..found.len()).collect();
-        order.sort_by_key(|&old| (found[old].stabiliser, found[old].men.map(counts)));
+        order.sort_by_cached_key(|&old| {
+            let Class { men, stabiliser } = found[old];
+            (parity::kind(self.dark, men), stabiliser, men.map(counts))
+        });
         let mut numbers = vec![0; found.len()];
         for (new, &old) in (0..).zip(&order) {
             numbers[old] = new;
@@ -291,7 +297,7 @@ impl Half {
             *entry = numbers[*entry as usize >> 4] << 4 | *entry & 15;
         }
         let list: Vec<Class> = order.into_iter().map(|old| found[old]).collect();
-        let plain = list.partition_point(|class| class.stabiliser == Twists::IDENTITY);
+        let plain = list.iter().take_while(|class| class.stabiliser == Twists::IDENTITY).count();
         Classes { list, plain, by_rank }
     }
 }

@@ -6,17 +6,19 @@
 mod group;
 mod half;
 mod layout;
+mod parity;
 mod split;
 
 use std::sync::{Arc, OnceLock};
 
-use crate::game::{Game, MAX_POINTS, Position, Subspace};
+use crate::game::{Game, MAX_POINTS, PointSet, Position, Subspace};
 use crate::memo::Memo;
 use crate::table::TableKind;
 
 pub use group::{Group, LANES, Twist, Twists};
 pub use half::{Class, Half, Men, Shape};
 pub use layout::{Layout, Run};
+pub use parity::Parities;
 
 /// A perfect index: each subspace's positions, up to symmetry, are numbered without gaps.
 ///
@@ -40,6 +42,8 @@ pub struct Index {
     pub rows: Half,
     /// The half whose arrangements are the columns.
     pub columns: Half,
+    /// One colour of a board that has two, and otherwise empty. See [`Parities`].
+    pub dark: PointSet,
     /// By the two sides' numbers of men on the board.
     layouts: Vec<OnceLock<Box<Layout>>>,
     kept: Memo<(Shape, Twists), Arc<layout::Kept>>,
@@ -68,12 +72,15 @@ impl Index {
     pub fn new(game: &Game) -> Self {
         let board = game.board();
         let (group, columns) = split::split(board);
-        let half = |points| Half::new(&group, split::quartets(board, points));
+        let dark = parity::dark_points(board);
+        let half = |points, dark| Half::new(&group, split::quartets(board, points), dark);
         Self {
             game: game.clone(),
             kind: TableKind::Ordinary,
-            rows: half(board.points() - columns),
-            columns: half(columns),
+            // The order of the rows is part of the file format, and that of the columns is not.
+            rows: half(board.points() - columns, PointSet::EMPTY),
+            columns: half(columns, dark),
+            dark,
             group,
             layouts: (0..(MAX_POINTS + 1).pow(2)).map(|_| OnceLock::new()).collect(),
             kept: Memo::default(),

@@ -4,28 +4,12 @@ use std::path::Path;
 
 use super::frame::{Frame, take};
 use crate::game::PointSet;
-use crate::table::index::Men;
+use crate::table::index::Parities;
 use crate::table::source::Source;
 use crate::{Error, Result, Subspace};
 
 /// Its name in a rule set's folder. It is written last, so a pack that has it is whole.
 pub const CONTENTS_FILE: &str = "pack.index";
-
-/// A choice among the four kinds of position, by whether each side has an odd number of men on the
-/// dark points. Bit 0 is both even, bit 1 only the mover odd, bit 2 only the other side, bit 3 both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Parities(pub u8);
-
-impl Parities {
-    pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(0b1111);
-
-    #[inline(always)]
-    pub fn include(self, dark: PointSet, men: Men) -> bool {
-        let [mover, other] = men.map(|men| (men & dark).len() % 2);
-        self.0 >> (mover + 2 * other) & 1 == 1
-    }
-}
 
 /// A subspace that a pack covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

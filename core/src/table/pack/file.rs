@@ -10,10 +10,10 @@ use std::ops::Range;
 
 use super::frame::take;
 use super::model::{Layers, SCORE_ONE, Windows};
-use super::{Frame, Parities, ribbon};
+use super::{Frame, ribbon};
 use crate::cpu::Cpu;
 use crate::table::Span;
-use crate::table::index::{Index, Men};
+use crate::table::index::{Index, Men, Parities};
 use crate::table::source::Source;
 use crate::{Error, Outcome, Result, Subspace};
 

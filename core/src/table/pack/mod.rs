@@ -9,6 +9,6 @@ mod frame;
 pub mod model;
 pub mod ribbon;
 
-pub use contents::{CONTENTS_FILE, Contents, Listed, Parities};
+pub use contents::{CONTENTS_FILE, Contents, Listed};
 pub use file::{PackFile, Question, SHARD, file_name};
 pub use frame::Frame;
