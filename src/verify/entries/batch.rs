@@ -43,6 +43,7 @@ impl Batch<'_> {
         targets: &Targets<C>,
         best: &mut [Block<C>],
     ) {
+        let piece = &mut [[C::NO_MOVE; LANES]; PIECE];
         let open = self.referee.points - self.mover;
         let mut moves = Vec::new();
         if places {
@@ -66,7 +67,7 @@ impl Batch<'_> {
                 let most = if captures + 1 == targets.len() { usize::MAX } else { 1 };
                 let pairs = lists.iter().flat_map(|lists| lists.iter().skip(captures).take(most));
                 let row = |other| is_free(other).then_some([other, mover]);
-                self.raise(best, pairs.collect(), target.as_deref(), &row);
+                self.raise(best, pairs.collect(), target.as_deref(), &row, piece);
             }
         }
     }
@@ -84,6 +85,7 @@ impl Batch<'_> {
     /// Raises `best` to the worth of the best man to take from the mover. `fewer` holds the
     /// positions with one man less.
     pub fn captures<C: Cell>(&self, fewer: &Sheet<C>, best: &mut [Block<C>]) {
+        let piece = &mut [[C::NO_MOVE; LANES]; PIECE];
         let mut in_mills = vec![[C::NO_MOVE; LANES]; best.len()];
         let pairs = |man: Point| {
             let mills = if self.referee.rules.take_from_mills {
@@ -98,9 +100,15 @@ impl Batch<'_> {
         for men in self.mover.map(PointSet::from).chain([self.half]) {
             let lists: Vec<_> = men.map(pairs).collect();
             let row = |closer| Some([self.mover - men, closer]);
-            self.raise(best, lists.iter().map(|lists| &lists[0]).collect(), Some(fewer), &row);
+            self.raise(
+                best,
+                lists.iter().map(|lists| &lists[0]).collect(),
+                Some(fewer),
+                &row,
+                piece,
+            );
             let sheltered = lists.iter().flat_map(|lists| &lists[1..]);
-            self.raise(&mut in_mills, sheltered.collect(), Some(fewer), &row);
+            self.raise(&mut in_mills, sheltered.collect(), Some(fewer), &row, piece);
         }
         // Men in mills may be taken only where no other can.
         for (best, &in_mill) in best.as_flattened_mut().iter_mut().zip(in_mills.as_flattened()) {
@@ -117,22 +125,24 @@ impl Batch<'_> {
     }
 
     /// Raises the first slot of each pair to the cell of its second in `target`. For the other
-    /// side's men of a row, `after` gives the target's row, if the move is legal.
+    /// side's men of a row, `after` gives the target's row, if the move is legal. `piece` is room to
+    /// work in.
     fn raise<C: Cell>(
         &self,
         best: &mut [Block<C>],
         mut lists: Vec<&Pairs>,
         target: Option<&Sheet<C>>,
         after: &dyn Fn(PointSet) -> Option<[PointSet; 2]>,
+        piece: &mut [Block<C>; PIECE],
     ) {
         lists.retain(|pairs| !pairs.all.is_empty());
         if lists.is_empty() {
             return;
         }
         let after: [_; LANES] = std::array::from_fn(|lane| after(*self.others.get(lane)?));
-        let mut piece = [after.map(|row| if row.is_some() { C::LOST } else { C::NO_MOVE }); PIECE];
         let Some(target) = target else {
-            return lists.iter().for_each(|pairs| raise(self.cpu, best, &pairs.all, &piece));
+            piece.fill(after.map(|row| if row.is_some() { C::LOST } else { C::NO_MOVE }));
+            return lists.iter().for_each(|pairs| raise(self.cpu, best, &pairs.all, piece));
         };
         let mut rows = [None; LANES];
         let mut shuffles = [[0; LANES]; LANES];
@@ -148,10 +158,15 @@ impl Batch<'_> {
             if lists.iter().all(|pairs| pairs.in_piece(number).is_empty()) {
                 continue;
             }
-            let rows = rows.map(|row| row.map_or(&no_moves[..], |row| &row[first / LANES..]));
+            let mut parts = [&no_moves[..]; LANES];
+            for (part, row) in parts.iter_mut().zip(&rows) {
+                if let Some(row) = row {
+                    *part = &row[first / LANES..];
+                }
+            }
             let joined = &mut piece[..PIECE.min(width - first)];
-            C::join(self.cpu, Join { rows, shuffles: &shuffles, joined });
-            lists.iter().for_each(|pairs| raise(self.cpu, best, pairs.in_piece(number), &piece));
+            C::join(self.cpu, Join { rows: parts, shuffles: &shuffles, joined });
+            lists.iter().for_each(|pairs| raise(self.cpu, best, pairs.in_piece(number), piece));
         }
     }
 }

@@ -1,11 +1,10 @@
 //! A value as one small number, ordered so that the best move is the greatest.
 
-use std::sync::LazyLock;
-
 use morris_tb_core::internal::Cpu;
-use morris_tb_core::internal::table::{Detail, Span, code};
+use morris_tb_core::internal::table::{Detail, Span};
 
 use super::lanes::{Join, Split};
+use super::spread::Spread;
 use crate::game::{Outcome, Value};
 
 /// What a position is worth to the side that moves into it.
@@ -28,8 +27,8 @@ pub(super) trait Cell: bytemuck::Pod + Ord + Send + Sync + Into<usize> + 'static
     /// The same in a limit table, where each step is a ply. A wait past `limit` is a draw.
     fn before_within(self, limit: usize) -> Self;
 
-    /// Fills `out` with a span's entries, and up to three more.
-    fn unpack(span: &mut Span, out: &mut [Self]) {
+    /// Fills `out` with a span's entries, and up to 15 more.
+    fn unpack(_: Cpu, span: &mut Span, out: &mut [Self]) {
         out.iter_mut().zip(span.values()).for_each(|(out, value)| *out = Self::of(value));
     }
 
@@ -100,39 +99,6 @@ impl Cell for u16 {
     cell!(u16);
 }
 
-/// How a byte of four outcomes and the next four distances become four cells.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Recipe {
-    /// The cells whose distance lies 0, 1, 2 or 3 bytes earlier, as draws have none.
-    shifted: [u32; 4],
-    flip: u32,
-    add: u32,
-    distances: u8,
-}
-
-static RECIPES: LazyLock<[Recipe; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|outcomes| {
-        let mut recipe = Recipe::default();
-        for place in 0..4 {
-            let bits = (outcomes >> (2 * place)) as u8 & 3;
-            let byte = 1 << (8 * place);
-            if bits == code(Outcome::Draw) {
-                recipe.add += byte * u32::from(u8::DRAW);
-                continue;
-            }
-            if bits == code(Outcome::Win) {
-                recipe.add += byte
-            } else {
-                recipe.flip += byte * 0xff
-            }
-            recipe.shifted[place - usize::from(recipe.distances)] += byte * 0xff;
-            recipe.distances += 1;
-        }
-        recipe
-    })
-});
-
 impl Cell for u8 {
     cell!(u8);
 
@@ -144,20 +110,8 @@ impl Cell for u8 {
         work.with(cpu);
     }
 
-    fn unpack(span: &mut Span, out: &mut [u8]) {
-        span.distances.extend([0; 3]);
-        let recipes = &*RECIPES;
-        let distances = span.distances.as_slice();
-        let mut at = 0;
-        for (out, &outcomes) in out.as_chunks_mut().0.iter_mut().zip(&span.outcomes) {
-            let recipe = &recipes[usize::from(outcomes)];
-            let next = distances.get(at..at + 4).and_then(<[u8]>::first_chunk);
-            let next = next.map_or(0, |&n| u32::from_le_bytes(n));
-            let [a, b, c, d] = recipe.shifted;
-            let spread = next & a | next << 8 & b | next << 16 & c | next << 24 & d;
-            *out = ((spread ^ recipe.flip) + recipe.add).to_le_bytes();
-            at += usize::from(recipe.distances);
-        }
+    fn unpack(cpu: Cpu, span: &mut Span, out: &mut [u8]) {
+        Spread::new(span, out).with(cpu);
     }
 }
 

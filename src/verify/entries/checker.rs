@@ -143,7 +143,7 @@ impl<C: Cell> Checker<'_, C> {
     }
 
     fn stored<'a>(&'a self, table: &'a Table) -> Stored<'a> {
-        Stored { index: self.index, columns: &self.columns, table, job: self.job }
+        Stored { index: self.index, columns: &self.columns, table, cpu: self.cpu, job: self.job }
     }
 
     /// Makes a sheet by batches. `work` gets cells without a move.

@@ -1,8 +1,11 @@
 //! Laying the rows of a batch side by side, and taking them apart again.
+//! This is all of the verifier's vector code.
 #![allow(unsafe_code)]
 
 use morris_tb_core::internal::Cpu;
 use morris_tb_core::internal::instructions::Set;
+
+use super::spread::Spread;
 
 /// The rows in a batch, and the slots in a block.
 pub(super) const LANES: usize = 16;
@@ -92,6 +95,20 @@ trait Vector: bytemuck::Pod {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    unsafe fn spread(work: Spread) {
+        work.by(
+            #[inline(always)]
+            |bytes, shuffle| {
+                let mut vector = Self::zeroed();
+                bytemuck::bytes_of_mut(&mut vector)[..LANES].copy_from_slice(bytes);
+                // SAFETY: the caller vouches for the instructions.
+                let vector = unsafe { vector.shuffle(shuffle) };
+                bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&vector)[..LANES])
+            },
+        );
     }
 
     #[inline(always)]
@@ -206,6 +223,12 @@ impl Join<'_, u8> {
 impl Split<'_, '_, u8> {
     pub fn with(self, cpu: Cpu) {
         dispatch!(cpu, split, self)
+    }
+}
+
+impl Spread<'_> {
+    pub fn with(self, cpu: Cpu) {
+        dispatch!(cpu, spread, self)
     }
 }
 

@@ -9,6 +9,7 @@ mod grouping;
 mod lanes;
 mod reader;
 mod sheet;
+mod spread;
 mod stored;
 
 use std::collections::{HashMap, HashSet};

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use morris_tb_core::internal::Cpu;
 use morris_tb_core::internal::table::{CHUNK, Detail, SPAN, Span, Table};
 
 use super::cell::Cell;
@@ -12,6 +13,7 @@ use crate::store::Check;
 pub(super) struct Reading<'a> {
     table: &'a Table,
     detail: Detail,
+    cpu: Cpu,
     /// By chunk, the hashes of its outcomes and its distances.
     hashes: Vec<OnceLock<[blake3::Hash; 2]>>,
 }
@@ -29,9 +31,9 @@ pub(super) struct Reader<'a, C> {
 
 impl<'a> Reading<'a> {
     /// The table stores `detail`.
-    pub fn new(table: &'a Table, detail: Detail) -> Self {
+    pub fn new(table: &'a Table, detail: Detail, cpu: Cpu) -> Self {
         let chunks = table.outcomes.label().entries.div_ceil(CHUNK as u64);
-        Self { table, detail, hashes: vec![OnceLock::new(); chunks as usize] }
+        Self { table, detail, cpu, hashes: vec![OnceLock::new(); chunks as usize] }
     }
 
     pub fn reader<C: Cell>(&self) -> Reader<'_, C> {
@@ -60,7 +62,7 @@ impl<C: Cell> Reader<'_, C> {
                 if self.unpacked.is_none_or(|before| before / spans != span / spans) {
                     self.read_chunk(span / spans)?;
                 }
-                C::unpack(&mut self.spans[span % spans], &mut self.cells);
+                C::unpack(self.reading.cpu, &mut self.spans[span % spans], &mut self.cells);
                 self.unpacked = Some(span);
             }
             let piece;
@@ -72,7 +74,7 @@ impl<C: Cell> Reader<'_, C> {
     }
 
     fn read_chunk(&mut self, chunk: usize) -> Result<()> {
-        let Reading { table, detail, ref hashes } = *self.reading;
+        let Reading { table, detail, ref hashes, .. } = *self.reading;
         let all = table.outcomes.label().entries.div_ceil(SPAN as u64) as usize;
         let first = chunk * (CHUNK / SPAN);
         let spans = &mut self.spans[..(all - first).min(CHUNK / SPAN)];

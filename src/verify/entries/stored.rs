@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use morris_tb_core::internal::Cpu;
 use morris_tb_core::internal::table::{Detail, Table, code, read_wait};
 
 use super::cell::Cell;
@@ -17,6 +18,7 @@ pub(super) struct Stored<'a> {
     pub index: &'a Index,
     pub columns: &'a Columns<'a>,
     pub table: &'a Table,
+    pub cpu: Cpu,
     pub job: &'a Job,
 }
 
@@ -31,7 +33,7 @@ fn strips_a_reader(strips: usize) -> usize {
 impl Stored<'_> {
     /// Reads a sheet's cells from the table, which stores `detail`, and checks those files' hashes.
     pub fn load<C: Cell>(&self, sheet: &mut Sheet<C>, detail: Detail) -> Result<()> {
-        let reading = Reading::new(self.table, detail);
+        let reading = Reading::new(self.table, detail, self.cpu);
         let size = strips_a_reader(sheet.strips.len());
         parallel::map(sheet.strips.chunks_mut(size), |strips| {
             let reader = &mut reading.reader();
@@ -48,7 +50,7 @@ impl Stored<'_> {
     /// The first of a sheet's cells that the table, which stores `detail`, contradicts. It checks
     /// those files' hashes.
     pub fn compare<C: Cell>(&self, implied: &Sheet<C>, detail: Detail) -> Result<Option<Mismatch>> {
-        let reading = Reading::new(self.table, detail);
+        let reading = Reading::new(self.table, detail, self.cpu);
         let size = strips_a_reader(implied.strips.len());
         let found = parallel::map(implied.strips.chunks(size), |strips| {
             let reader = &mut reading.reader();

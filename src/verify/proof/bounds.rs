@@ -10,7 +10,8 @@ use crate::memory::available_memory;
 use crate::{Error, Result};
 
 const WAYS: usize = 8;
-const MOST_BYTES: u64 = 256 << 20;
+const MOST_BYTES: u64 = 128 << 20;
+const PAGE_BYTES: usize = 4096;
 /// From the top, an entry has the ply, the arrangement's number, and these bits for what is known.
 const FACT_BITS: u32 = 4;
 /// There are fewer than 3³² arrangements.
@@ -49,6 +50,10 @@ impl Bounds {
         let count = (bytes as usize / 8).next_multiple_of(WAYS) + 2 * WAYS;
         let slots: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box(count)
             .map_err(|()| Error::TooLarge("out of memory for the search".into()))?;
+        // A fresh page that is read before it is written costs two faults, and stops every thread.
+        for slot in slots.iter().step_by(PAGE_BYTES / 8) {
+            slot.store(0, Relaxed);
+        }
         Ok(Self { first: slots.as_ptr().addr().wrapping_neg() / 8 % WAYS, slots })
     }
 
