@@ -1,6 +1,7 @@
 //! The orders in which work units are solved. They differ in the sheets that they want kept.
+//! These figures come from a count of the sheets' sizes:
 //!
-//! | The standard game with distances | To keep every sheet | Loaded in the least memory |
+//! | The standard game with distances | To keep every sheet | Loaded in 2.5 GiB |
 //! |---|---|---|
 //! | By layers | 11 GiB | 25 GiB |
 //! | By totals | 7 GiB | 34 GiB |
@@ -103,4 +104,37 @@ pub(super) fn useful_memory(plan: &Plan, units: &[Unit]) -> u64 {
         }
     }
     needed.into_iter().max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::solve::Scope;
+
+    fn plan(game: &Game) -> Plan {
+        Plan::new(game, Scope::default(), Detail::Distances).unwrap()
+    }
+
+    #[test]
+    fn each_unit_comes_once_and_after_its_inputs() {
+        for rule in ["lasker=false", "lasker=true", "men=4,6"] {
+            let plan = plan(&Game::named("six").unwrap().with_rule(rule).unwrap());
+            for units in [by_layers(&plan), by_totals(&plan)] {
+                let mut solved = HashSet::new();
+                for unit in units {
+                    assert!(unit.inputs.iter().all(|input| solved.contains(input)), "{unit:?}");
+                    assert!(unit.subspaces.iter().all(|&member| solved.insert(member)));
+                }
+                assert_eq!(solved.len(), Subspace::all(plan.game()).len());
+            }
+        }
+    }
+
+    #[test]
+    fn going_by_totals_keeps_fewer_sheets() {
+        let plan = plan(&Game::standard());
+        assert!(useful_memory(&plan, &by_totals(&plan)) < useful_memory(&plan, &by_layers(&plan)));
+    }
 }

@@ -177,20 +177,22 @@ impl Plan {
             // The retrograde queue holds a few cells in a thousand, at eight bytes each.
             sheet_bytes = sheet_bytes.max(second).max(sweeping + bytes / 32);
         }
-        // Rates of the standard game on one core with AVX2.
+        // Rates of the standard game on one core of a recent processor.
         let bytes_per_entry =
             if distances && !derivable(&self.index, first) { 0.38 } else { 0.065 };
         let nanoseconds_per_cell = match (loops, distances) {
-            (true, true) => 24.0,
-            (true, false) => 7.0,
-            (false, true) => 6.0,
-            (false, false) => 2.3,
+            (true, true) => 15.0,
+            (true, false) => 5.5,
+            (false, true) => 5.0,
+            (false, false) => 2.0,
         };
+        // Where a side can place instead, few sweeps settle a unit.
+        let share = if loops && first.in_hand() > 0 { 0.75 } else { 1.0 };
         let cells = Grid::new(&self.index, first).cells() as f64 * subspaces.len() as f64;
         Unit {
             memory: sheet_bytes + self.shared_bytes(),
             disk: (entries as f64 * bytes_per_entry) as u64 + 8192 * subspaces.len() as u64,
-            time: Duration::from_secs_f64(cells * nanoseconds_per_cell * 1e-9),
+            time: Duration::from_secs_f64(cells * share * nanoseconds_per_cell * 1e-9),
             inputs: self.inputs(&subspaces),
             subspaces,
             entries,

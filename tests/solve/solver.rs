@@ -43,6 +43,15 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn random_boards_of_two_colours(file in boards::two_coloured(9)) {
+        compare::whole_game(&boards::read(&file));
+    }
+}
+
 /// Boards that are awkward for the index or for the solver's masks.
 #[test]
 fn extreme_boards() {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use morris_tb::game::{Point, PointSet, Setup, Side};
 use morris_tb::{Game, Position};
-use proptest::collection::vec;
+use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
@@ -116,6 +116,19 @@ pub fn variant(points: RangeInclusive<usize>) -> impl Strategy<Value = String> {
             let [mills, lines] = [mills, lines].map(|paths| Vec::from_iter(paths.into_values()));
             file(points, &mills, &lines, &rules)
         })
+    })
+}
+
+/// The same where every line joins an even point to an odd one, so that the solver sweeps by parity.
+pub fn two_coloured(points: usize) -> impl Strategy<Value = String> {
+    let colour = move |first: usize| Vec::from_iter((first..points).step_by(2));
+    let mill = (0..2usize)
+        .prop_flat_map(move |ends| (subsequence(colour(ends), 2), select(colour(1 - ends))))
+        .prop_map(|(ends, middle)| vec![ends[0], middle, ends[1]]);
+    let line = (select(colour(0)), select(colour(1))).prop_map(|(even, odd)| vec![even, odd]);
+    let drawn = (btree_set(mill, 1..=4), btree_set(line, points / 2..=points), rules(points));
+    drawn.prop_map(move |(mills, lines, rules)| {
+        file(points, &Vec::from_iter(mills), &Vec::from_iter(lines), &rules)
     })
 }
 

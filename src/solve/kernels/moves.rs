@@ -12,15 +12,15 @@ use morris_tb_core::internal::instructions::prefetch;
 
 use super::prefetch::Backlog;
 use super::simd::{MOST_GROUPS, Shuffle, Simd, transpose};
-use super::step_list::StepList;
+use super::step_list::{StepList, TILE_BUNDLES};
 use crate::index::LANES;
 use crate::solve::kernels::word::{Bundle, Row, Word};
 
 /// The most links that are held in registers at once.
 pub const MOST_LINKS: usize = 6;
 
-/// The sliced columns that are transposed at a time: a cache line of each row.
-const TILE: usize = 32;
+/// The most sliced columns that are transposed at a time.
+const TILE: usize = 8 * TILE_BUNDLES;
 /// How many bundles ahead a target row is fetched, with whole words and with sliced ones.
 const AHEAD: [usize; 2] = [24, 8];
 
@@ -114,18 +114,22 @@ impl<W: Word, S: Simd<W>, const SLICED: bool> MoveKernel<W, S, SLICED> {
         }
         let better = |a, b| if SLICED { simd.or(a, b) } else { simd.max(a, b) };
         let mut step = list.steps.as_ptr();
-        let mut tile_end = 0;
+        let mut tiles = list.tiles.iter();
+        let mut in_tile = 0..0;
         for (number, &[target, end]) in list.runs.iter().enumerate() {
             let target = target as usize;
             self.backlog.fetch_line();
-            if SLICED && target >= tile_end {
-                self.fill_tiles(links, target / TILE);
-                tile_end = (target / TILE + 1) * TILE;
+            if SLICED
+                && target >= in_tile.end
+                && let Some(bundles) = tiles.next()
+            {
+                self.fill_tiles(links, bundles.clone());
+                in_tile = 8 * bundles.start..8 * bundles.end;
             }
             let mut reached = [S::Vector::zeroed(); N];
             for link in 0..N {
                 reached[link] = if SLICED {
-                    self.tiles[link].columns[target % TILE]
+                    self.tiles[link].columns[(target - in_tile.start) % TILE]
                 } else {
                     // Four bundles fill a cache line, so the rows take turns.
                     prefetch(rows[link][number % S::GROUPS].wrapping_add(target + AHEAD[0]));
@@ -156,14 +160,13 @@ impl<W: Word, S: Simd<W>, const SLICED: bool> MoveKernel<W, S, SLICED> {
         }
     }
 
-    /// Reads, shuffles and transposes the columns of tile `number` for every link.
+    /// Reads, shuffles and transposes the columns of some bundles for every link.
     #[inline(never)]
-    fn fill_tiles(&mut self, links: &[LinkedRow<W>], number: usize) {
+    fn fill_tiles(&mut self, links: &[LinkedRow<W>], bundles: Range<usize>) {
         let simd = self.simd;
         simd.run(
             #[inline(always)]
             || {
-                let bundles = number * TILE / 8..links[0].row.len();
                 for (tile, linked) in self.tiles.iter_mut().zip(links.chunks_exact(Self::ROWS)) {
                     for linked in linked {
                         prefetch(linked.row.as_ptr().wrapping_add(bundles.start + AHEAD[1]));
@@ -174,7 +177,8 @@ impl<W: Word, S: Simd<W>, const SLICED: bool> MoveKernel<W, S, SLICED> {
                         let mut vectors = tile.shuffles;
                         for (slice, vector) in vectors.iter_mut().enumerate() {
                             let row = |group: usize| linked[group * Self::SLICES + slice].row;
-                            // SAFETY: the caller has asserted that all rows are equally long.
+                            // SAFETY: the bundles hold targets, and the caller has asserted
+                            // that all rows are long enough for those.
                             let joined =
                                 simd.join(|group| unsafe { *row(group).get_unchecked(at) });
                             *vector = simd.shuffle(joined, *vector);

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use crate::index::{LANES, Twist};
 
+/// The most bundles of sliced columns that are transposed at a time: a cache line of each row.
+pub(super) const TILE_BUNDLES: usize = 4;
+
 /// The column half of a move: it leads from one column of a row to one of the target row.
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -40,6 +43,8 @@ pub struct StepList {
     pub(super) steps: Vec<Step>,
     /// Each target that has steps, and where they end in `steps`.
     pub(super) runs: Vec<[u32; 2]>,
+    /// For sliced rows: the bundles that hold those targets, a few at a time.
+    pub(super) tiles: Vec<Range<usize>>,
     pub(super) sources: usize,
     pub(super) targets: usize,
     pub(super) kinds: usize,
@@ -64,8 +69,17 @@ impl StepList {
             *end += run.len() as u32;
             Some([run[0].0 as u32, *end])
         });
+        let mut tiles: Vec<Range<usize>> = Vec::new();
+        for bundle in steps.iter().map(|&(target, _)| target / 8) {
+            match tiles.last_mut() {
+                Some(tile) if bundle < tile.end => {}
+                Some(tile) if bundle == tile.end && tile.len() < TILE_BUNDLES => tile.end += 1,
+                _ => tiles.push(bundle..bundle + 1),
+            }
+        }
         Self {
             runs: runs.collect(),
+            tiles,
             steps: steps.iter().map(|&(_, step)| step).collect(),
             sources,
             targets,
