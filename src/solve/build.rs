@@ -222,7 +222,8 @@ struct Pace<'a> {
 impl<'a> Pace<'a> {
     fn begin(builds: &[Build], job: &'a Job) -> Self {
         let positions = builds.iter().map(|build| build.plan.entries()).sum();
-        let seconds: f64 = builds.iter().map(|build| build.plan.time().as_secs_f64()).sum();
+        let units = builds.iter().flat_map(|build| &build.plan.units);
+        let seconds: f64 = units.map(|unit| unit.time.as_secs_f64()).sum();
         job.begin(positions, "positions");
         Self { job, positions_a_second: positions as f64 / seconds }
     }

@@ -5,6 +5,7 @@
 //! and from files, and `solver` the work units.
 
 mod build;
+mod estimates;
 mod in_memory;
 mod kernels;
 mod loaded;

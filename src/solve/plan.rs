@@ -7,11 +7,11 @@ use std::time::Duration;
 use morris_tb_core::internal::graph;
 use morris_tb_core::internal::table::{Detail, derivable};
 
+use super::estimates::{self, Lists};
 use super::order;
 use super::runtime::pages::LEAST_PAGE_BYTES;
 use super::sheets::cell::{Bits, Cell};
 use super::sheets::grid::Grid;
-use super::sheets::locator::Locator;
 use crate::game::{Game, Subspace};
 use crate::index::{Index, LANES};
 use crate::store::Folder;
@@ -74,8 +74,7 @@ pub struct Plan {
     pub(super) detail: Detail,
     pub(super) only: Option<Subspace>,
     pub(super) page_bytes: usize,
-    /// An estimate of the index's look-up tables and the lists of moves.
-    table_bytes: u64,
+    lists: Lists,
     /// The pages of a sheet, by the numbers of men on the board. Large games ask very often.
     pages: HashMap<[u8; 2], usize>,
 }
@@ -130,10 +129,9 @@ impl Plan {
         let board = |grid: &Grid| [grid.subspace.mover, grid.subspace.other];
         let sheet_pages = |grid: &Grid| planes * grid.pages(page_bytes / LANES, slices);
         let pages = grids.iter().map(|grid| (board(grid), sheet_pages(grid))).collect();
-        let table_bytes = table_bytes(&index, &grids);
+        let lists = Lists::new(&index, &grids);
         let only = scope.only;
-        let mut plan =
-            Self { index, units: Vec::new(), detail, only, page_bytes, table_bytes, pages };
+        let mut plan = Self { index, units: Vec::new(), detail, only, page_bytes, lists, pages };
         let mut planned = HashSet::new();
         for subspace in wanted {
             let members = graph::members(plan.game(), subspace);
@@ -162,7 +160,7 @@ impl Plan {
     fn unit(&self, subspaces: Vec<Subspace>) -> Unit {
         let first = subspaces[0];
         let has_fixed_distance = self.index.kind().fixed_distance(self.game(), first).is_some();
-        let distances = self.detail == Detail::Distances && !has_fixed_distance;
+        let detail = if has_fixed_distance { Detail::Outcomes } else { self.detail };
         let loops = graph::loops(self.game(), first);
         let bytes = self.sheet_bytes(first);
         let entries: u64 = subspaces.iter().map(|&member| self.index.len(member)).sum();
@@ -177,22 +175,10 @@ impl Plan {
             // The retrograde queue holds a few cells in a thousand, at eight bytes each.
             sheet_bytes = sheet_bytes.max(second).max(sweeping + bytes / 32);
         }
-        // Rates of the standard game on one core of a recent processor.
-        let bytes_per_entry =
-            if distances && !derivable(&self.index, first) { 0.38 } else { 0.065 };
-        let nanoseconds_per_cell = match (loops, distances) {
-            (true, true) => 15.0,
-            (true, false) => 5.5,
-            (false, true) => 5.0,
-            (false, false) => 2.0,
-        };
-        // Where a side can place instead, few sweeps settle a unit.
-        let share = if loops && first.in_hand() > 0 { 0.75 } else { 1.0 };
-        let cells = Grid::new(&self.index, first).cells() as f64 * subspaces.len() as f64;
         Unit {
             memory: sheet_bytes + self.shared_bytes(),
-            disk: (entries as f64 * bytes_per_entry) as u64 + 8192 * subspaces.len() as u64,
-            time: Duration::from_secs_f64(cells * share * nanoseconds_per_cell * 1e-9),
+            disk: subspaces.iter().map(|&one| estimates::disk(&self.index, one, detail)).sum(),
+            time: subspaces.iter().map(|&one| estimates::time(&self.index, one, detail)).sum(),
             inputs: self.inputs(&subspaces),
             subspaces,
             entries,
@@ -235,7 +221,7 @@ impl Plan {
     /// Memory beside the sheets: the program, look-up tables, and the threads' buffers.
     pub(super) fn shared_bytes(&self) -> u64 {
         let buffers = rayon::current_num_threads() * 2 * self.page_bytes;
-        (16 << 20) + self.table_bytes + buffers as u64
+        (16 << 20) + self.lists.bytes + buffers as u64
     }
 
     /// The game.
@@ -271,7 +257,8 @@ impl Plan {
 
     /// An estimate of the time for all units on one core.
     pub fn time(&self) -> Duration {
-        self.units.iter().map(|unit| unit.time).sum()
+        let lists = if self.units.is_empty() { Duration::ZERO } else { self.lists.time };
+        lists + self.units.iter().map(|unit| unit.time).sum()
     }
 }
 
@@ -289,17 +276,4 @@ fn boards(index: &Index, wanted: &[Subspace]) -> impl Iterator<Item = Subspace> 
         open.extend(inputs.filter(|&input| derivable(index, input)));
     }
     boards.into_iter()
-}
-
-/// Only the shapes that occur get tables. Each class has its moves listed, and each column its
-/// place under every kind of symmetric row.
-fn table_bytes(index: &Index, grids: &[Grid]) -> u64 {
-    const CLASS_BYTES: usize = 400;
-    let column_bytes = 16 + 12 * index.group.order();
-    let bands = || grids.iter().flat_map(|grid| &grid.bands);
-    let heights: HashMap<_, _> = bands().map(|band| (band.row_shape, band.rows.len())).collect();
-    let widths: HashMap<_, _> = bands().map(|band| (band.column_shape, band.width)).collect();
-    let classes: usize = heights.values().chain(widths.values()).sum();
-    let columns = widths.values().sum::<usize>() * index.group.order();
-    (classes * CLASS_BYTES + columns * column_bytes) as u64 + Locator::bytes(index)
 }

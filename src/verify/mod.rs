@@ -217,7 +217,8 @@ impl Verifier {
         paths.filter(|path| !path.exists()).map(|path| path.display().to_string()).collect()
     }
 
-    /// Bounds the memory for values. With less, more tables are read twice.
+    /// Bounds the memory for values, which by default is up to half of what is available. With less,
+    /// more tables are read twice.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }

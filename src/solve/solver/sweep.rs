@@ -50,7 +50,7 @@ impl Solver<'_> {
         let draw = C::uniform(C::Word::DRAW, plane.exits.number);
         let waits = self.waits;
         let start = move |_, exit| C::parent(C::better(exit, draw), waits);
-        self.each_run(&plane.exits, parities, &mut plane.cells, &|exits, cells| {
+        self.each_run(&plane.exits, parities, &mut plane.cells, |exits, cells| {
             merge(self.workers.cpu, cells, exits, start);
         })
     }
@@ -62,7 +62,7 @@ impl Solver<'_> {
         parities: Parities,
         to: &mut Plane<C>,
     ) -> Result<()> {
-        self.each_run(from, parities, to, &|from, to| to.copy_from_slice(from))
+        self.each_run(from, parities, to, |from, to| to.copy_from_slice(from))
     }
 
     /// Calls `change` with each run of bundles that holds positions of some parities, in two planes.
@@ -71,7 +71,7 @@ impl Solver<'_> {
         from: &Plane<C>,
         parities: Parities,
         to: &mut Plane<C>,
-        change: &(dyn Fn(&Row<C::Word>, &mut Row<C::Word>) + Sync),
+        change: impl Fn(&Row<C::Word>, &mut Row<C::Word>) + Sync,
     ) -> Result<()> {
         let from = from.rows();
         self.workers.map(Stage::Sweep, self.sweep_strips(to, parities), |strip, _| {
