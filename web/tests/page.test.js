@@ -32,7 +32,7 @@ test("a game with a capture is played to its end, with hints and undo", () =>
 test("the engine opens when the user takes Black, and stands in for the perfect player", () =>
   session.visit("", async (user) => {
     assert.match(await user.text("estimate"), /engine's estimate: .*depth \d+/);
-    assert.match(await user.text("offers"), /About \d+ \w+ and [\d.]+ GB[^]*morris build --tables/);
+    assert.match(await user.text("offers"), /About \d+ minutes and [\d.]+ GB[^]*morris build --tables/);
     await user.press("Play");
     await user.pick("play-side", "black");
     assert.equal((await user.played()).length, 1);
