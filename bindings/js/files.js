@@ -1,11 +1,16 @@
-// The bytes of table files. WebAssembly cannot wait for them, so a read of bytes that are not here is noted
-// and fails. They are then fetched, and the question is asked again.
+// The bytes of table files. WebAssembly cannot wait for them, so reads of bytes that are not here are noted
+// and fail. They are then fetched together, and the question is asked again.
 
-/** @import {TableSource} from "./index.js" */
-/** @typedef {{size: number, offset: number, bytes: Uint8Array}} Piece */
+/** @import {Piece, TableSource} from "./index.js" */
+/** @typedef {[start: number, end: number]} Range */
 
-/** The least that is fetched of a large file. */
+/** The least that is fetched of a table. A pack's pieces are small and scattered, so they are fetched exactly. */
 const PAGE = 1 << 16;
+/** What is fetched to learn a file's size. */
+const OPENING = 1 << 12;
+/** A request costs at least so many bytes, so ranges that are no further apart are joined. */
+const GAP = 1 << 10;
+const MOST_REQUESTS_AT_ONCE = 16;
 /** Between questions, bytes beyond so many are dropped. WebAssembly keeps what it has decoded. */
 const MOST_KEPT = 48 << 20;
 
@@ -17,9 +22,10 @@ const MOST_KEPT = 48 << 20;
  * @returns {Promise<Piece | null>}
  */
 async function fetchPiece(folder, name, start, end) {
-  // A pack's files are always read whole.
-  const range = name.endsWith(".pack") || name.endsWith(".index") ? [] : [["Range", `bytes=${start}-${end - 1}`]];
-  const response = await fetch(`${String(folder).replace(/\/$/, "")}/${name}`, { headers: Object.fromEntries(range) });
+  // A browser's own cache would make the many requests for a pack's file wait for each other.
+  const cache = name.endsWith(".pack") ? "no-store" : "default";
+  const headers = { Range: `bytes=${start}-${end - 1}` };
+  const response = await fetch(`${String(folder).replace(/\/$/, "")}/${name}`, { headers, cache });
   if (response.status === 404) return null;
   if (!response.ok) throw new Error(`${name}: the server answered with status ${response.status}`);
   const bytes = new Uint8Array(await response.arrayBuffer());
@@ -29,12 +35,33 @@ async function fetchPiece(folder, name, start, end) {
   return { size: Number(size), offset: Number(offset), bytes };
 }
 
+/**
+ * The ranges to ask for, so that some reads of a file succeed.
+ * @param {string} name
+ * @param {Range[]} reads
+ */
+function joined(name, reads) {
+  const unit = name.endsWith(".pack") ? 1 : PAGE;
+  /** @type {Range[]} */
+  const ranges = [];
+  for (const [start, end] of [...reads].sort(([a], [b]) => a - b)) {
+    const first = start - (start % unit);
+    const past = Math.ceil(end / unit) * unit;
+    const last = ranges.at(-1);
+    if (last && first <= last[1] + GAP) last[1] = Math.max(last[1], past);
+    else ranges.push([first, past]);
+  }
+  return ranges;
+}
+
 export class Files {
   /** @type {Map<string, {size: number, pieces: Piece[]}>} The size is -1 if there is no such file. */
   #known = new Map();
   #kept = 0;
-  /** @type {{name: string, start: number, end: number} | null} The first read that failed. */
-  wanted = null;
+  /** @type {Map<string, Range[]>} The reads that have failed. */
+  #wanted = new Map();
+  /** Whether the source has given a part of a file. Until then each request may bring a whole one. */
+  #hasRanges = false;
 
   /** @param {TableSource | undefined} source */
   constructor(source) {
@@ -44,7 +71,7 @@ export class Files {
   /** @param {string} name */
   size(name) {
     const size = this.source ? this.#known.get(name)?.size : -1;
-    if (size === undefined) this.wanted ??= { name, start: 0, end: 1 };
+    if (size === undefined) this.#want(name, [0, OPENING]);
     return size ?? -2;
   }
 
@@ -55,34 +82,82 @@ export class Files {
    */
   read(name, start, buffer) {
     const end = start + buffer.length;
-    const piece = this.#known.get(name)?.pieces.find(({ offset, bytes }) => offset <= start && end <= offset + bytes.length);
+    const piece = this.#piece(name, [start, end]);
     if (piece) buffer.set(piece.bytes.subarray(start - piece.offset, end - piece.offset));
-    else this.wanted ??= { name, start, end };
+    else this.#want(name, [start, end]);
     return piece !== undefined;
   }
 
-  /** @param {{name: string, start: number, end: number}} wanted */
-  async fetch({ name, start, end }) {
-    const piece = await this.#get(name, start - (start % PAGE), Math.ceil(end / PAGE) * PAGE);
+  /**
+   * @param {string} name
+   * @param {Range} range
+   */
+  #piece(name, [start, end]) {
+    return this.#known.get(name)?.pieces.find(({ offset, bytes }) => offset <= start && end <= offset + bytes.length);
+  }
+
+  /**
+   * @param {string} name
+   * @param {Range} range
+   */
+  #want(name, range) {
+    const ranges = this.#wanted.get(name) ?? [];
+    this.#wanted.set(name, ranges);
+    ranges.push(range);
+  }
+
+  /** Whether a read has failed since the last fetch. */
+  get isWanting() {
+    return this.#wanted.size > 0;
+  }
+
+  /** Fetches what those reads wanted. */
+  async fetch() {
+    const requests = [...this.#wanted].flatMap(([name, reads]) => joined(name, reads).map((range) => ({ name, range })));
+    this.#wanted.clear();
+    const work = async () => {
+      for (let next = requests.shift(); next; next = requests.shift()) {
+        if (!this.#piece(next.name, next.range)) await this.#fetchRange(next.name, next.range);
+      }
+    };
+    try {
+      await Promise.all(Array.from({ length: this.#hasRanges ? MOST_REQUESTS_AT_ONCE : 1 }, work));
+    } finally {
+      requests.length = 0;
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {Range} range
+   */
+  async #fetchRange(name, [start, end]) {
+    const piece = await this.#get(name, start, end);
     if (piece && (piece.offset > start || piece.offset + piece.bytes.length < Math.min(end, piece.size))) {
       throw new Error(`${name}: the download broke off`);
     }
     const size = piece?.size ?? -1;
     const known = this.#known.get(name);
-    this.#known.set(name, { size, pieces: [...(known?.size === size ? known.pieces : []), ...(piece ? [piece] : [])] });
-    this.#kept += piece?.bytes.length ?? 0;
+    const pieces = known?.size === size ? known.pieces : [];
+    this.#known.set(name, { size, pieces });
+    if (!piece) return;
+    pieces.push(piece);
+    this.#kept += piece.bytes.length;
+    this.#hasRanges ||= piece.bytes.length < size;
   }
 
   /**
    * @param {string} name
    * @param {number} start
    * @param {number} end
+   * @returns {Promise<Piece | null>}
    */
   async #get(name, start, end) {
     if (typeof this.source !== "function") return fetchPiece(this.source ?? "", name, start, end);
-    const whole = await this.source(name);
-    if (!whole) return null;
-    const bytes = whole instanceof Uint8Array ? whole : new Uint8Array(whole);
+    const given = await this.source(name, start, end);
+    if (!given) return null;
+    if ("bytes" in given) return given;
+    const bytes = given instanceof Uint8Array ? given : new Uint8Array(given);
     return { size: bytes.length, offset: 0, bytes };
   }
 

@@ -5,10 +5,20 @@ export type Rules = Record<string, string | number | boolean>;
 
 /**
  * The address of a folder of tables or of a pack on a static server, or a function that gives the bytes of a
- * file of that folder, or null if there is no such file.
+ * file of that folder, or null if there is no such file. In place of the whole file it may give a piece that has
+ * the bytes from `start` up to `end`, or up to the file's end if that comes first.
  */
-export type TableSource = string | URL | ((name: string) => Bytes | Promise<Bytes>);
-export type Bytes = Uint8Array | ArrayBuffer | null | undefined;
+export type TableSource = string | URL | ((name: string, start: number, end: number) => Bytes | Promise<Bytes>);
+export type Bytes = Uint8Array | ArrayBuffer | Piece | null | undefined;
+
+/** A part of a file. */
+export interface Piece {
+  /** That of the whole file. */
+  size: number;
+  /** Where `bytes` begin in it. */
+  offset: number;
+  bytes: Uint8Array;
+}
 
 export interface Options {
   /** A built-in variant, or the name of `variantFile`. The default is `standard`. */
@@ -30,7 +40,7 @@ export interface Line {
 }
 
 export interface SearchOptions extends Line {
-  /** 1 to 8. The answer of `perfect` has only `move`. */
+  /** 1 to 8. The answer of `perfect` has only `move` and `perfect`. */
   level?: number | "perfect";
   depth?: number;
   /** 500 unless given, and at most 2,000. */
@@ -126,8 +136,8 @@ export class Morris {
   review(records: string, game?: number): Promise<Review>;
   /** Any request of the API but those about builds. */
   ask(topic: string, parameters?: Parameters, body?: string): Promise<unknown>;
-  /** The same, with the answer as text. */
-  send(call: Call): Promise<string>;
+  /** The same, with the answer as text. The signal ends it between two fetches. */
+  send(call: Call, signal?: AbortSignal): Promise<string>;
   /** Looks again for files that were missing, or that have changed. */
   refresh(): void;
 }

@@ -92,15 +92,18 @@ export class Morris {
     };
   }
 
-  /** @param {api.Call} call */
-  async send(call) {
+  /**
+   * @param {api.Call} call
+   * @param {AbortSignal} [signal]
+   */
+  async send(call, signal) {
     const files = this.#files;
     this.#running += 1;
     try {
       for (;;) {
-        files.wanted = null;
+        signal?.throwIfAborted();
         const { status, text, file } = this.#call(call);
-        if (files.wanted) await files.fetch(files.wanted);
+        if (files.isWanting) await files.fetch();
         else if (status === 200) return text;
         else if (!file) throw new MorrisError(text, status);
         else {

@@ -61,4 +61,9 @@ impl Error {
     pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Self + '_ {
         move |cause| Self::Io { path: path.to_owned(), cause }
     }
+
+    /// Whether it says only that a source has yet to fetch some bytes.
+    pub(crate) fn is_pending(&self) -> bool {
+        matches!(self, Self::Io { cause, .. } if cause.kind() == io::ErrorKind::WouldBlock)
+    }
 }

@@ -8,7 +8,7 @@ pub use crate::game::state::GameState;
 pub use crate::lines::LineSplitter;
 pub use crate::memo::Memo;
 pub use crate::probe::needs::build_command;
-pub use crate::probe::pack::Pack;
+pub use crate::probe::pack::{Pack, PackSearch};
 pub use crate::probe::resolver::{Line, Pitfalls, Resolver};
 pub use crate::probe::verdict::JudgedMove;
 pub use crate::study::unsolved::unsolved;

@@ -55,12 +55,14 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let mut maker = PlayerMaker::new(&args.players, tables.clone());
     let a = maker.factory(&args.a)?;
     let b = maker.factory(&args.b)?;
-    let names = [&*args.a, &*args.b];
+    let start = game.parse_position(&args.from)?;
+    let titles = [maker.title(&args.a, start)?, maker.title(&args.b, start)?];
+    let names = titles.each_ref().map(String::as_str);
     let display = Display::interruptible()?;
     let contest = Match::new(&game)
         .games(args.games)
         .seed(args.seed)
-        .start(game.parse_position(&args.from)?)
+        .start(start)
         .opening_plies(args.opening_plies.into())
         .adjudicate(args.adjudicate.into())
         .tables(tables)

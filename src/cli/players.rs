@@ -8,11 +8,12 @@ use crate::arena::spec::key_and_value;
 pub(crate) use crate::arena::spec::parse;
 use crate::arena::{EngineSpec, PlayerSpec, Uci};
 use crate::engine::{Engine, Experience, Factory, Limits, Perfect, Random, Scorer, Weights};
+use crate::game::{History, Position};
 use crate::lab::matchbox::Matchbox;
 use crate::{Game, Tables};
 use anyhow::{Context, Result};
 
-use crate::cli::common::{Common, bad_input, read_text};
+use crate::cli::common::{Common, bad_input, note, read_text};
 use crate::cli::files;
 
 /// The time for a move of an engine or program that is given no limit.
@@ -118,6 +119,22 @@ pub struct PlayerArgs {
     grace_ms: u64,
 }
 
+/// `perfect`, or `safe` if the player may fail to finish a won game. It then says so.
+pub fn perfect_title(player: &Perfect, history: &History) -> Result<&'static str> {
+    if player.always_converts(history)? {
+        return Ok("perfect");
+    }
+    let needs = match history.game().rules().move_limits() {
+        Some(_) => "the tables of the move limit, or their pack",
+        None => "distances, or a pack with waits",
+    };
+    note(format_args!(
+        "From these tables the player never loses, but may fail to finish a win, so it is called \
+         \"safe\". To be sure of that it needs {needs}."
+    ));
+    Ok("safe")
+}
+
 /// Makes players from their names, and saves what they learn.
 pub struct PlayerMaker<'a> {
     args: &'a PlayerArgs,
@@ -139,10 +156,10 @@ impl<'a> PlayerMaker<'a> {
             }
             PlayerSpec::Perfect { traps } => {
                 let tables = self.tables.clone();
-                let time = LimitArgs { time_ms: self.args.limits.time_ms, ..LimitArgs::default() };
+                let limits = self.perfect_limits();
                 Ok(Box::new(move || {
                     let perfect = Perfect::new(tables.clone(), 0).with_traps(traps);
-                    Ok(Box::new(perfect.with_limits(time.over(Limits::default()))))
+                    Ok(Box::new(perfect.with_limits(limits.clone())))
                 }))
             }
             PlayerSpec::Matchbox(path) => {
@@ -153,6 +170,23 @@ impl<'a> PlayerMaker<'a> {
             PlayerSpec::Network(path) => self.network(&path),
             PlayerSpec::Uci(command) => self.uci(command),
         }
+    }
+
+    fn perfect_limits(&self) -> Limits {
+        let time = LimitArgs { time_ms: self.args.limits.time_ms, ..LimitArgs::default() };
+        time.over(Limits::default())
+    }
+
+    /// What a player is called in games from this position.
+    pub fn title(&self, name: &str, start: Position) -> Result<String> {
+        if !matches!(name.parse()?, PlayerSpec::Perfect { .. }) {
+            return Ok(name.to_owned());
+        }
+        let perfect = Perfect::new(self.tables.clone(), 0).with_limits(self.perfect_limits());
+        let title = perfect_title(&perfect, &History::new(self.tables.game(), start))?;
+        Ok(name
+            .split_once(':')
+            .map_or(title.to_owned(), |(_, options)| format!("{title}:{options}")))
     }
 
     fn engine(&mut self, spec: EngineSpec) -> Result<Box<Factory<'a>>> {

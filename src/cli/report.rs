@@ -37,11 +37,11 @@ pub fn table<const N: usize>(
 /// Warns where positions that are drawn from the tables cannot stand for the whole game.
 pub fn warn_of_partial_tables(common: &Common, game: &Game) -> Result<()> {
     let tables = common.tables(game)?;
-    if tables.read_outcome(&game.start())?.is_some() {
+    if tables.has_outcome(&game.start())? {
         return Ok(());
     }
     let has_any = |tables: Tables| {
-        Subspace::all(game).into_iter().any(|s| matches!(tables.detail(s), Ok(Some(_))))
+        Subspace::all(game).into_iter().any(|s| matches!(tables.covers(s), Ok(true)))
     };
     let cover = if has_any(common.tables(game)?.without_embedded()) {
         "the tables cover only part of the game"

@@ -16,7 +16,7 @@ use crate::cli::progress::Display;
 use crate::export::{
     self as folders, Copied, Coverage, Distances, Exported, MalomExport, Packer, Program,
 };
-use crate::words::counted;
+use crate::words::{counted, size};
 
 /// List, copy, pack, export or trim a folder of tables
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ enum Command {
         #[command(flatten)]
         part: Selection,
     },
-    /// Write the smallest files that give every outcome. An interrupted run resumes
+    /// Write the smallest files that give every outcome and wait. An interrupted run resumes
     Pack {
         #[command(flatten)]
         target: Target,
@@ -130,6 +130,14 @@ fn list(common: &Common, root: &Path) -> Result<()> {
         for (name, coverage) in &set.limits {
             say(format!("  {name}, {}", words(coverage)))?;
         }
+        for (name, limited) in &set.limit_packs {
+            if let Some(covers) = &limited.pack {
+                say(format!("  {name}, a pack: {covers}{}", from_start(&limited.pack_starts)))?;
+            }
+            if let Some(fault) = &limited.pack_fault {
+                say(format!("  {name}, the pack is {fault}"))?;
+            }
+        }
         if !set.foreign.is_empty() {
             say(format!("  no part of the tables: {}", set.foreign.join(", ")))?;
         }
@@ -175,10 +183,11 @@ fn pack(common: &Common, root: &Path, Target { to, extent }: &Target, dry_run: b
     let mut packed = packer.summary();
     let seconds = packed.cpu_seconds / rayon::current_num_threads() as f64;
     let cost = format!(
-        "{} to write, and {} to compare with the tables: about {} in all, and {}.",
+        "{} to write, and {} to compare with the tables: about {} in all, {} of memory, and {}.",
         counted(packed.files, "file"),
         packed.skipped,
         DecimalBytes(packed.bytes),
+        size(packed.memory),
         HumanDuration(Duration::from_secs_f64(seconds))
     );
     if dry_run {

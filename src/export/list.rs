@@ -24,7 +24,7 @@ pub struct RuleSet {
     pub rules: Vec<String>,
     /// The size of all its files.
     pub bytes: u64,
-    /// What its ordinary tables cover. A pack's guides do not count.
+    /// What its ordinary tables cover. The guides of a pack of version 1 do not count.
     #[serde(flatten)]
     pub coverage: Coverage,
     /// What its pack covers, in words, if it has a finished one.
@@ -35,8 +35,33 @@ pub struct RuleSet {
     pub pack_fault: Option<String>,
     /// The coverage of the tables of each move limit.
     pub limits: BTreeMap<String, Coverage>,
+    /// The pack of each move limit that has any part of one.
+    pub limit_packs: BTreeMap<String, PackCoverage>,
     /// The files and folders in it that no command reads, changes or removes.
     pub foreign: Vec<String>,
+}
+
+/// How much of a game a pack has.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PackCoverage {
+    /// What it covers, in words, if it is finished.
+    pub pack: Option<String>,
+    /// The variants whose whole game it covers.
+    pub pack_starts: Vec<String>,
+    /// What is unfinished or damaged in it, in words.
+    pub pack_fault: Option<String>,
+}
+
+impl PackCoverage {
+    fn new(catalogue: &Catalogue, games: &[Game]) -> Self {
+        let packed = catalogue.pack().ok().flatten().map(|pack| pack.covered().collect());
+        Self {
+            pack: packed.as_ref().map(|packed| in_words(games, packed)),
+            pack_starts: packed.map(|packed| starts(games, &packed)).unwrap_or_default(),
+            pack_fault: pack_fault(catalogue),
+        }
+    }
 }
 
 /// How much of a game has tables.
@@ -83,22 +108,30 @@ impl RuleSet {
     fn new(name: String, catalogue: &Catalogue) -> Self {
         let (games, rules) = games_of(catalogue.path(), &name);
         let mut limits = BTreeMap::new();
-        for (&numbers, tables) in catalogue.limits() {
-            limits.insert(limit_name(numbers), Coverage::new(tables, &games));
+        let mut limit_packs = BTreeMap::new();
+        for (&numbers, inner) in catalogue.limits() {
+            let coverage = Coverage::new(inner, &games);
+            if coverage.tables > 0 || !inner.has_pack() {
+                limits.insert(limit_name(numbers), coverage);
+            }
+            if inner.has_pack() {
+                limit_packs.insert(limit_name(numbers), PackCoverage::new(inner, &games));
+            }
         }
         let within =
             |path: &Path| Some(path.strip_prefix(catalogue.path()).ok()?.display().to_string());
-        let packed = catalogue.pack().ok().flatten().map(|pack| pack.covered().collect());
+        let PackCoverage { pack, pack_starts, pack_fault } = PackCoverage::new(catalogue, &games);
         Self {
             name,
             variants: games.iter().map(|game| game.name().to_owned()).collect(),
             rules,
             bytes: catalogue.bytes(),
             coverage: Coverage::new(catalogue, &games),
-            pack: packed.as_ref().map(|packed| in_words(&games, packed)),
-            pack_starts: packed.map(|packed| starts(&games, &packed)).unwrap_or_default(),
-            pack_fault: pack_fault(catalogue),
+            pack,
+            pack_starts,
+            pack_fault,
             limits,
+            limit_packs,
             foreign: catalogue.foreign().iter().filter_map(|path| within(path)).collect(),
         }
     }

@@ -14,7 +14,7 @@ use crate::{Game, Result};
 
 pub use copy::{Copied, Part};
 pub use distances::Distances;
-pub use list::{Coverage, RuleSet, list};
+pub use list::{Coverage, PackCoverage, RuleSet, list};
 pub use malom::{Exported, MalomExport, Program};
 pub use pack::{Packed, Packer};
 

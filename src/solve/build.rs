@@ -98,6 +98,11 @@ impl Build {
 
     /// Refuses a build that lacks memory, disk or inputs. Gives the memory that it will use at most.
     pub fn check(&self) -> Result<u64> {
+        self.check_needs()?;
+        Ok(self.budget().0)
+    }
+
+    fn check_needs(&self) -> Result<()> {
         let plan = &self.plan;
         let refuse = |what: &str, needed: u64, there: String| {
             let positions = counted(plan.entries(), "position");
@@ -136,12 +141,21 @@ impl Build {
         if let Some(path) = files.find(|path| !path.exists()) {
             return Err(unbuilt(&path));
         }
-        let wanted = self.memory.unwrap_or_else(|| {
-            let for_small_units = 2 * SMALL_BYTES_A_THREAD * rayon::current_num_threads() as u64;
-            let useful = order::useful_memory(plan, &order::by_totals(plan)) + for_small_units;
-            useful.min(available / 2)
-        });
-        Ok(wanted.min(available / 8 * 7).max(needed))
+        Ok(())
+    }
+
+    /// The memory to use at most, and the order of the units that suits it.
+    fn budget(&self) -> (u64, Vec<Unit>) {
+        let plan = &self.plan;
+        let available = available_memory();
+        let by_totals = order::by_totals(plan);
+        let useful = order::useful_memory(plan, &by_totals);
+        let for_small_units = 2 * SMALL_BYTES_A_THREAD * rayon::current_num_threads() as u64;
+        let wanted = self.memory.unwrap_or((useful + for_small_units).min(available / 2));
+        let memory = wanted.min(available / 8 * 7).max(plan.memory());
+        // With less than this, going by layers loads fewer sheets.
+        let enough = useful / 3 * 2;
+        (memory, if memory >= enough { by_totals } else { plan.units.clone() })
     }
 
     /// Builds all that is lacking. If the job is stopped, a later build goes on from the units that
@@ -165,6 +179,7 @@ impl Build {
 
     /// Adds what it does to `built`, for a caller that wants to know that even after a failure.
     /// `announce` gets the memory that it will use at most.
+    #[cfg(feature = "cli")]
     pub(crate) fn add_to(
         &self,
         built: &mut Built,
@@ -182,18 +197,15 @@ impl Build {
         let game = self.plan.game();
         // Leftovers go first, because they may be what fills the disk.
         clear_leftovers(&self.folder, game, plan.only)?;
-        let memory = self.check()?;
+        self.check_needs()?;
+        let (memory, units) = self.budget();
         announce(memory);
         fs::create_dir_all(self.folder()).map_err(Error::io(self.folder()))?;
         // The pool must leave room for the retrograde queue, and for the file that is being read.
         let beside = plan.units.iter().map(|unit| unit.sheet_bytes / 7).max().unwrap_or(0);
         let budget = memory.saturating_sub(plan.shared_bytes() + beside);
-        let by_totals = order::by_totals(plan);
-        // With less than this, going by layers loads fewer sheets.
-        let enough = order::useful_memory(plan, &by_totals) / 3 * 2;
-        let units = if memory >= enough { &by_totals } else { &plan.units };
-        let solver = Solver::new(plan, units, &self.folder, self.cpu, budget, pace.job)?;
-        solver.run(units, &mut |unit, ending| {
+        let solver = Solver::new(plan, &units, &self.folder, self.cpu, budget, pace.job)?;
+        solver.run(&units, &mut |unit, ending| {
             match ending {
                 UnitEnd::Written { bytes } => {
                     built.built.push(unit.subspaces[0]);

@@ -36,7 +36,11 @@ pub(super) fn time(index: &Index, subspace: Subspace, detail: Detail) -> Duratio
 /// The size of one subspace's files.
 pub(super) fn disk(index: &Index, subspace: Subspace, detail: Detail) -> u64 {
     let stores_distances = detail == Detail::Distances && !derivable(index, subspace);
-    let bytes_an_entry = if stores_distances { 0.38 } else { 0.065 };
+    let bytes_an_entry = match (stores_distances, index.kind().has_waits()) {
+        (false, _) => 0.065,
+        (true, true) => 0.16,
+        (true, false) => 0.38,
+    };
     (index.len(subspace) as f64 * bytes_an_entry) as u64 + 8192
 }
 

@@ -19,7 +19,7 @@ mod solver;
 mod transfer;
 
 pub use build::Build;
-pub(crate) use in_memory::InMemorySolver;
+pub(crate) use in_memory::{InMemorySolver, WaitPlan, WaitSolver};
 pub(crate) use loaded::{Lookup, with_loaded};
 pub use plan::{Plan, Scope, Unit};
 pub use reports::{BuildCost, Built, StageTime, VariantCost, VariantCosts};

@@ -66,22 +66,22 @@ fn add(
     for member in &unit.subspaces {
         left.remove(member);
     }
-    for input in read_by(game, unit) {
+    for input in read_by(game, &unit.subspaces) {
         add(game, input, left, units);
     }
     units.push(unit.clone());
 }
 
 /// The sheets that a unit's moves lead to.
-fn read_by(game: &Game, unit: &Unit) -> impl Iterator<Item = Subspace> {
-    unit.subspaces.iter().flat_map(|&member| graph::inputs(game, member))
+pub(super) fn read_by(game: &Game, members: &[Subspace]) -> impl Iterator<Item = Subspace> {
+    members.iter().flat_map(|&member| graph::inputs(game, member))
 }
 
 /// For each sheet that is read, the places of the units that read it, in order.
 pub(super) fn readers(game: &Game, units: &[Unit]) -> HashMap<Subspace, Vec<usize>> {
     let mut readers: HashMap<_, Vec<_>> = HashMap::new();
     for (place, unit) in units.iter().enumerate() {
-        for input in read_by(game, unit) {
+        for input in read_by(game, &unit.subspaces) {
             readers.entry(input).or_default().push(place);
         }
     }

@@ -146,7 +146,7 @@ impl Plan {
     /// The subspaces whose files a unit reads. A derived one is read from those that it leads to.
     fn inputs(&self, members: &[Subspace]) -> Vec<Subspace> {
         let mut inputs = Vec::new();
-        for input in members.iter().flat_map(|&member| graph::inputs(self.game(), member)) {
+        for input in order::read_by(self.game(), members) {
             inputs.push(input);
             if derivable(&self.index, input) {
                 inputs.extend(graph::inputs(self.game(), input));

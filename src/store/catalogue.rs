@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use morris_tb_core::internal::table::pack::{CONTENTS_FILE, Contents};
-use morris_tb_core::internal::table::{Detail, limits_named};
+use morris_tb_core::internal::table::{Detail, TableKind, limits_named};
 
 use super::FileKind;
 use crate::draft::Draft;
@@ -53,6 +53,7 @@ impl Catalogue {
         let is_limited = limits_of(&self.path).is_some();
         let belongs = |kind: &FileKind| match kind {
             FileKind::Outcomes(_) | FileKind::UnitLock(_) | FileKind::Manifest => true,
+            FileKind::Packed(_) | FileKind::PackIndex | FileKind::PackLock => true,
             FileKind::Waits(_) => is_limited,
             _ => !is_limited,
         };
@@ -118,13 +119,17 @@ impl Catalogue {
         if !self.has(FileKind::PackIndex) {
             return Ok(None);
         }
-        let Some(identity) = name_of(&self.path).and_then(rule_set_identity) else {
+        let (kind, rule_set) = match limits_of(&self.path) {
+            Some(limits) => (TableKind::Limit(limits), self.path.parent()),
+            None => (TableKind::Ordinary, Some(&*self.path)),
+        };
+        let Some(rules) = rule_set.and_then(name_of).and_then(rule_set_identity) else {
             return Ok(None);
         };
-        Contents::read(&MappedFiles::new(&self.path), CONTENTS_FILE, identity)
+        Contents::read(&MappedFiles::new(&self.path), CONTENTS_FILE, kind.identity(rules))
     }
 
-    /// The subspaces whose tables the pack needs.
+    /// The subspaces whose tables belong to its pack, if that is of version 1.
     pub fn guides(&self) -> Result<BTreeSet<Subspace>> {
         Ok(self.pack()?.iter().flat_map(Contents::guides).collect())
     }

@@ -24,3 +24,11 @@ pub(crate) fn make_with_room(folder: &Path, bytes: u64) -> Result<()> {
     }
     std::fs::create_dir_all(folder).map_err(Error::io(folder))
 }
+
+/// It is no error if the file is not there.
+pub(crate) fn remove_file(path: &Path) -> Result<()> {
+    match std::fs::remove_file(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        removed => removed.map_err(Error::io(path)),
+    }
+}

@@ -49,6 +49,14 @@ impl Folder {
         self.path.ancestors().nth(levels).unwrap_or(&self.path).to_owned()
     }
 
+    /// The folder of its rule set, which holds those of limit tables.
+    pub fn rule_set(&self) -> &Path {
+        match self.kind {
+            TableKind::Ordinary => &self.path,
+            TableKind::Limit(_) => self.path.parent().unwrap_or(&self.path),
+        }
+    }
+
     /// What it holds now.
     pub fn catalogue(&self) -> Result<Catalogue> {
         Catalogue::read(&self.path)
@@ -82,7 +90,8 @@ impl Folder {
     /// Writes the game's variant file. An old file with the same identity stays if a person has
     /// edited it, or if its game has more men: such games share a folder.
     pub fn write_variant(&self, game: &Game) -> Result<()> {
-        let text = fs::read_to_string(self.path.join(VARIANT_FILE)).unwrap_or_default();
+        let path = self.rule_set().join(VARIANT_FILE);
+        let text = fs::read_to_string(&path).unwrap_or_default();
         if let Ok(old) = Game::from_toml(VARIANT_FILE, &text)
             && old.identity() == game.identity()
         {
@@ -92,7 +101,7 @@ impl Folder {
                 return Ok(());
             }
         }
-        self.write(VARIANT_FILE, game.to_toml().as_bytes())
+        Draft::replace(&path, game.to_toml().as_bytes()).map_err(Error::io(&path))
     }
 
     /// The pack's file that holds these positions, checked whole, or `None` if there is none.
@@ -102,7 +111,8 @@ impl Folder {
         windows: &Windows,
         listed: &Listed,
     ) -> Result<Option<PackFile>> {
-        PackFile::open(&self.files, &self.name, index, windows, listed.subspace, listed.stored)
+        let file = PackFile::open(&self.files, &self.name, index, windows, listed)?;
+        file.map(|file| file.check().map(|()| file)).transpose()
     }
 
     /// A subspace's files, up to `most` detail, or `None` if it has no outcomes.

@@ -14,8 +14,6 @@ pub(crate) const VARIANT_FILE: &str = "variant.toml";
 pub(crate) const MANIFEST_FILE: &str = "tables.manifest";
 /// Locked while a pack is being written.
 pub(crate) const PACK_LOCK: &str = "pack.lock";
-/// The folder in which a pack's guides are solved.
-pub(crate) const GUIDES_FOLDER: &str = "guides.tmp";
 
 /// The files that this program keeps in a folder of tables or in an export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +26,6 @@ pub(crate) enum FileKind {
     Packed(Subspace),
     PackIndex,
     PackLock,
-    GuidesFolder,
     Manifest,
     Variant,
     /// A sector, a list of sector values, or the record of an export.
@@ -47,7 +44,6 @@ impl FileKind {
         match (name, ending) {
             (CONTENTS_FILE, _) => Some(Self::PackIndex),
             (PACK_LOCK, _) => Some(Self::PackLock),
-            (GUIDES_FOLDER, _) => Some(Self::GuidesFolder),
             (MANIFEST_FILE, _) => Some(Self::Manifest),
             (VARIANT_FILE, _) => Some(Self::Variant),
             (_, "wdl") => subspace.map(Self::Outcomes),

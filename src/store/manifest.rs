@@ -55,7 +55,7 @@ pub struct Manifest {
 impl Manifest {
     pub(crate) fn new(index: &Index) -> Self {
         Self {
-            identity: index.kind().identity(index.game()),
+            identity: index.identity(),
             has_waits: index.kind().has_waits(),
             hashes: BTreeMap::new(),
         }
@@ -91,7 +91,7 @@ impl Manifest {
     }
 
     pub(crate) fn check_rules(&self, index: &Index) -> Result<()> {
-        if self.identity != index.kind().identity(index.game()) {
+        if self.identity != index.identity() {
             return Err(Error::input("the manifest is of other rules"));
         }
         Ok(())

@@ -13,7 +13,7 @@ mod writer;
 pub(crate) use catalogue::{Catalogue, is_for_tables};
 pub(crate) use check::Check;
 pub(crate) use folder::{Folder, with_room_for};
-pub(crate) use kind::{FileKind, GUIDES_FOLDER, MANIFEST_FILE, PACK_LOCK, VARIANT_FILE};
+pub(crate) use kind::{FileKind, MANIFEST_FILE, PACK_LOCK, VARIANT_FILE};
 pub(crate) use lock::Lock;
 pub use manifest::Manifest;
 pub(crate) use writer::TableWriter;

@@ -8,7 +8,8 @@ use crate::store::Catalogue;
 
 /// The error for a rule set's folder with no tables. It lists the rule sets that lie beside it.
 pub(super) fn no_tables(catalogue: &Catalogue) -> Error {
-    let has_tables = |limit: &Catalogue| !limit.tables(Detail::Outcomes).is_empty();
+    let has_tables =
+        |limit: &Catalogue| limit.has_pack() || !limit.tables(Detail::Outcomes).is_empty();
     if catalogue.has_pack() || catalogue.limits().values().any(has_tables) {
         return catalogue.lack("ordinary tables");
     }

@@ -1,29 +1,28 @@
 //! Mending all that a quick check finds wrong with a folder.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use morris_tb_core::internal::graph;
 use morris_tb_core::internal::table::pack::CONTENTS_FILE;
 use morris_tb_core::internal::table::{Detail, Label, TableKind};
 
-use super::{Manifest, PackVerifier, Verifier};
+use super::pack::{self, OnePack};
+use super::{Manifest, PackReport, Verifier};
 use crate::export::pack::{Packer, readable_index};
 use crate::index::Index;
 use crate::solve::{Build, Plan, Scope};
+use crate::store::disk::remove_file;
 use crate::store::{FileKind, Folder, MANIFEST_FILE, with_room_for};
 use crate::{Error, Game, Job, Result, Subspace};
 
-/// The faults of one rule set's folder: in its tables, those of every move limit, and its pack.
+/// The faults of one rule set's folder: in its tables, those of every move limit, and its packs.
 #[derive(Debug)]
 pub struct Repair {
-    game: Game,
     root: PathBuf,
     faults: Vec<String>,
     sets: Vec<FaultySet>,
-    has_faulty_pack: bool,
+    faulty_packs: Vec<Index>,
 }
 
 /// The ordinary tables, or those of one limit.
@@ -40,11 +39,10 @@ impl Repair {
     /// Checks every block of the units of `scope`, and any pack. It changes nothing.
     pub fn new(game: &Game, root: &Path, scope: Scope, job: &Job) -> Result<Self> {
         let mut repair = Self {
-            game: game.clone(),
             root: root.to_owned(),
             faults: Vec::new(),
             sets: Vec::new(),
-            has_faulty_pack: false,
+            faulty_packs: Vec::new(),
         };
         let known = Manifest::built_in(game);
         for verifier in Verifier::present(game, root)? {
@@ -66,14 +64,19 @@ impl Repair {
         }
         // A job on a cluster touches no other unit's files.
         if scope.only.is_none() {
-            let faults = match PackVerifier::new(game, root) {
-                Ok(Some(verifier)) => verifier.quick(job)?.faults,
-                Ok(None) => Vec::new(),
-                Err(error @ Error::Corrupt { .. }) => vec![error.to_string()],
-                Err(error) => return Err(error),
-            };
-            repair.has_faulty_pack = !faults.is_empty();
-            repair.faults.extend(faults);
+            for index in pack::indexes(game, root)? {
+                let mut report = PackReport::default();
+                match OnePack::new(&index, root) {
+                    Ok(Some(pack)) => pack.check_files(job, &mut report)?,
+                    Ok(None) => {}
+                    Err(error @ Error::Corrupt { .. }) => report.faults.push(error.to_string()),
+                    Err(error) => return Err(error),
+                }
+                if !report.faults.is_empty() {
+                    repair.faulty_packs.push(index);
+                }
+                repair.faults.extend(report.faults);
+            }
         }
         Ok(repair)
     }
@@ -90,11 +93,11 @@ impl Repair {
             let index = set.index();
             let folder = Folder::new(&self.root, &index)?;
             if set.has_damaged_manifest {
-                remove(&folder.path().join(MANIFEST_FILE))?;
+                remove_file(&folder.path().join(MANIFEST_FILE))?;
             }
             for files in set.units().values() {
                 for &(subspace, detail) in files {
-                    remove(&folder.path_of(subspace, detail))?;
+                    remove_file(&folder.path_of(subspace, detail))?;
                 }
                 match run(Build::new(set.plan(files)?, &self.root)?) {
                     Err(Error::Missing(_)) => {}
@@ -126,23 +129,24 @@ impl Repair {
                 manifest.write_to(&folder)?;
             }
         }
-        if self.has_faulty_pack { self.mend_pack(job) } else { Ok(()) }
+        self.faulty_packs.iter().try_for_each(|index| self.mend_pack(index, job))
     }
 
-    fn mend_pack(&self, job: &Job) -> Result<()> {
-        let folder = Folder::new(&self.root, &Index::new(&self.game))?;
+    fn mend_pack(&self, index: &Index, job: &Job) -> Result<()> {
+        let folder = Folder::new(&self.root, index)?;
         let catalogue = folder.catalogue()?;
         let subspaces: Vec<Subspace> = match readable_index(&catalogue)? {
             Some(contents) => contents.covered().collect(),
             None if catalogue.packed().is_empty() => {
-                return remove(&folder.path().join(CONTENTS_FILE));
+                return remove_file(&folder.path().join(CONTENTS_FILE));
             }
             None => {
                 (&catalogue.tables(Detail::Outcomes) | &catalogue.packed()).into_iter().collect()
             }
         };
-        let game = with_room_for(&self.game, subspaces.iter().copied())?;
-        Packer::of(Index::new(&game), &folder, &subspaces, folder.clone())?.run(job)?;
+        let game = with_room_for(index.game(), subspaces.iter().copied())?;
+        Packer::of(Index::of_kind(&game, index.kind()), &folder, &subspaces, folder.clone())?
+            .run(job)?;
         Ok(())
     }
 }
@@ -172,12 +176,5 @@ impl FaultySet {
         let detail = files.iter().map(|&(_, detail)| detail).max();
         let detail = self.kind.written_detail(detail.unwrap_or(Detail::Outcomes));
         Plan::of(Index::of_kind(&game, self.kind), scope, detail)
-    }
-}
-
-fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        removed => removed.map_err(Error::io(path)),
     }
 }

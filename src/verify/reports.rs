@@ -208,13 +208,13 @@ impl Finding for Audited {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PackReport {
-    /// The files of outcomes and the guides that pass their checksums.
+    /// The files that pass their checksums.
     pub files: usize,
     /// The stored entries that were compared with the full tables.
     pub entries: u64,
     /// The random positions that were compared, most of which take a search.
     pub sampled: u64,
-    /// The files that are damaged or missing, or else the first wrong outcome, in words.
+    /// The files that are damaged or missing, or else the first wrong outcome or wait, in words.
     pub faults: Vec<String>,
 }
 

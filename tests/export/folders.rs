@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use morris_tb::Game;
 use serde_json::json;
 
-use crate::support::{five_folder, json, quoted, refusal, run, text};
+use crate::support::{built, copy_folder, five_folder, fixture, json, quoted, refusal, run, text};
 
 #[test]
 fn every_variant_is_written_as_a_file_that_reads_the_same() {
@@ -81,15 +81,23 @@ fn write(from: &Path, command: &str, to: &Path) -> PathBuf {
         .into()
 }
 
-/// Five and Six Men's Morris are too small to have guides.
+/// A pack of version 1 has some ordinary tables, its guides. Never rebuild these files.
 #[test]
-fn guides_belong_to_their_pack_and_the_users_files_to_no_one() {
+fn guides_belong_to_their_pack_until_it_is_renewed_and_the_users_files_to_no_one() {
     let temporary = tempfile::tempdir().unwrap();
     let [full, root] = ["full", "pack"].map(|name| temporary.path().join(name));
     text(&full, "build --variant seven --no-distances", "");
-    let folder = write(&full, "pack --variant seven", &root);
+    copy_folder(&fixture("pack-v1-guides"), &root);
+    let folder = root.join(json(&root, "tables list", "")[0]["name"].as_str().unwrap());
+    let player = || {
+        let result = json(&root, "match --variant seven perfect random --games 1", "");
+        result["players"][0]["name"].clone()
+    };
+    assert_eq!(player(), "safe");
+    assert!(json(&root, "probe --variant seven", "")["wait"].is_null());
+    let every_entry = format!("verify --variant seven --against {}", quoted(&full));
+    assert_eq!(json(&root, &every_entry, "")["passed"], true);
     let guide = folder.join("3-4-0-0.dtm");
-    let sound = fs::read(&guide).unwrap();
     assert_eq!(json(&root, "tables list", "")[0]["tables"], 0);
     let narrower = format!("tables pack --variant seven --rule men=5 --to {}", quoted(&root));
     assert!(refusal(&full, &narrower, 2).contains("has a pack that covers"));
@@ -107,7 +115,20 @@ fn guides_belong_to_their_pack_and_the_users_files_to_no_one() {
     fs::remove_file(&guide).unwrap();
     assert!(refusal(&root, "verify --variant seven --quick", 1).contains("3-4-0-0.dtm"));
     write(&full, "pack --variant seven", &root);
-    assert_eq!(fs::read(&guide).unwrap(), sound);
+    assert_eq!(player(), "perfect");
+    assert_eq!(json(&root, "probe --variant seven", "")["wait"], 1);
+    assert!(own.exists() && folder.join("3-4-0-0.wdl").exists());
+}
+
+#[test]
+fn renewing_a_pack_removes_its_guides() {
+    let full = built(&["--variant seven --no-distances"]);
+    let root = tempfile::tempdir().unwrap();
+    copy_folder(&fixture("pack-v1-guides"), root.path());
+    let folder = write(full.path(), "pack --variant seven", root.path());
+    assert!(!folder.join("3-4-0-0.wdl").exists() && !folder.join("3-4-0-0.dtm").exists());
+    let verify = format!("verify --variant seven --against {}", quoted(full.path()));
+    assert_eq!(json(root.path(), &verify, "")["passed"], true);
 }
 
 #[test]

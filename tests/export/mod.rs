@@ -3,5 +3,7 @@
 mod folders;
 mod malom;
 mod pack;
+mod pack_pieces;
+mod pack_waits;
 mod resuming;
 mod sector_values;

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use morris_tb::answers::Probe;
+use morris_tb::game::History;
 use morris_tb::{Error, Game, Outcome, Position, Subspace, Tables, open_tables};
-use morris_tb_core::internal::table::pack::Frame;
 use tempfile::TempDir;
 
-use crate::support::{MORRIS, five_folder, json, quoted, run, text};
+use crate::support::{MORRIS, five_folder, fixture, json, quoted, run, text};
 
 /// A new pack, and the folder of its rule set.
 fn pack(full: &Path, options: &str) -> (TempDir, PathBuf) {
@@ -68,7 +69,7 @@ fn so_do_learned_models_and_a_quarter_of_the_positions() {
     assert!(compare(101, &game, full.path(), to.path()).contains(&0b0101));
     let files = fs::read_dir(folder).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
     let has_banks =
-        |file: Vec<u8>| file.starts_with(b"MORRISPK") && file.len() > 90_000 && file[25] > 0;
+        |file: Vec<u8>| file.starts_with(b"MORRISPK") && file.len() > 90_000 && file[29] > 0;
     assert!(files.into_iter().any(has_banks));
 }
 
@@ -124,15 +125,6 @@ fn damage_gives_no_value_and_a_second_run_mends_it() {
     let again =
         json(five_folder(), &format!("tables pack --variant five --to {}", quoted(to.path())), "");
     assert!(again["files"] == 1 && status("verify --variant five --quick") == 0);
-
-    // A wrong entry with a right checksum shows only beside the full tables.
-    let file = folder.join("5-5-0-0.pack");
-    let bytes = fs::read(&file).unwrap();
-    let mut body = bytes[20..bytes.len() - 8].to_vec();
-    let place = body.len() - 40;
-    body[place] ^= 0xff;
-    fs::write(&file, Frame::seal(game.identity(), &body)).unwrap();
-    assert_eq!([status("verify --variant five --quick"), status(&verify)], [0, 1]);
 }
 
 #[test]
@@ -160,4 +152,23 @@ fn a_pack_of_version_1_gives_its_outcomes() {
         outcomes.insert(outcome);
     }
     assert!(outcomes.len() > 1);
+}
+
+/// Never rebuild these files. Each line has a position, its outcome and its wait.
+#[test]
+fn packs_of_version_2_give_their_outcomes_and_waits() {
+    let folder = fixture("pack-v2");
+    for (rule, values) in [("no-progress=0", "values.txt"), ("no-progress=20", "values-20.txt")] {
+        let game = Game::named("five").unwrap().with_rule(rule).unwrap();
+        let pack = Tables::open(&game, &folder).unwrap();
+        let mut longest = None;
+        for line in fs::read_to_string(folder.join(values)).unwrap().lines() {
+            let position = game.parse_position(line.rsplitn(3, ' ').last().unwrap()).unwrap();
+            let probe = Probe::new(&pack, &History::new(&game, position).into()).unwrap();
+            let wait = probe.wait.map_or("-".to_owned(), |wait| wait.to_string());
+            assert_eq!(format!("{} {} {wait}", probe.position, probe.value.word()), line);
+            longest = longest.max(probe.wait);
+        }
+        assert!(longest > Some(16));
+    }
 }

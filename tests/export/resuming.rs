@@ -107,11 +107,10 @@ fn a_killed_pack_is_listed_as_unfinished_and_resumes() {
     let whole = pack.files();
     fs::remove_file(pack.path("pack.index")).unwrap();
     fs::write(pack.path("pack.lock"), "").unwrap();
-    fs::create_dir_all(pack.path("guides.tmp/half")).unwrap();
     assert!(pack.run(&["tables", "list"]).passes().out.contains("the pack is unfinished"));
     let resumed = full.run(&["tables", "pack", "--json", "--to", pack.name()]).passes().json();
     assert_eq!(resumed["files"], 0);
-    assert!(pack.files() == whole && !pack.path("guides.tmp").exists());
+    assert!(pack.files() == whole);
 }
 
 #[test]

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use morris_tb::Job;
 use morris_tb::api::{self, Query, Request, Service, Topic};
 use morris_tb::engine::{Match, Perfect, Random};
+use morris_tb::folders::Packer;
 use morris_tb::game::History;
 use morris_tb::notation::Record;
 use morris_tb::probe::Detail;
@@ -31,6 +33,8 @@ enum Kind {
     LimitTables,
     BothKinds,
     Pack,
+    /// Under a limit, that of the limit tables.
+    OwnPack,
 }
 
 /// How often a draw rule had a say, so that the test is seen to have teeth.
@@ -77,6 +81,12 @@ fn make(kind: Kind, words: &str, folder: &Path) {
             let mut command = morris(source.path());
             command.args(["tables", "pack", "--to"]).arg(folder).args(arguments(&unlimited));
             assert_eq!(finish(command, "").0, 0);
+        }
+        Kind::OwnPack => {
+            let source = crate::support::folder();
+            make(Kind::LimitTables, words, source.path());
+            let packer = Packer::new(&game, source.path(), Scope::default(), folder).unwrap();
+            packer.run(&Job::new()).unwrap();
         }
     }
     if has_limit && matches!(kind, Kind::LimitTables | Kind::BothKinds) {
@@ -167,7 +177,8 @@ impl Trial<'_> {
     /// Whether the tables must decide this game's current position.
     fn must_know(&self, history: &History) -> bool {
         let rules = self.game.rules();
-        let has_limit_tables = matches!(self.kind, Kind::LimitTables | Kind::BothKinds);
+        let has_limit_tables =
+            matches!(self.kind, Kind::LimitTables | Kind::BothKinds | Kind::OwnPack);
         let earlier = &history.positions()[..history.moves().len()];
         let count = |position| history.positions().iter().filter(|&own| own == position).count();
         let is_barred =
@@ -241,7 +252,7 @@ impl Trial<'_> {
             self.check_line(history, &answer["line"], answer["cut_short"] == true);
             assert!(
                 answer["cut_short"] == false
-                    || self.kind != Kind::BothKinds
+                    || !matches!(self.kind, Kind::BothKinds | Kind::OwnPack)
                     || !self.must_know(history)
                     || self.game.rules().repetition == 2,
                 "{answer}"
@@ -461,9 +472,14 @@ fn every_route_agrees_with_the_model_that_knows_the_history() {
                 assert_eq!(model.value(history), model.minimax_value(history), "{words}");
             }
         }
-        for kind in
-            [Kind::Distances, Kind::Outcomes, Kind::LimitTables, Kind::BothKinds, Kind::Pack]
-        {
+        for kind in [
+            Kind::Distances,
+            Kind::Outcomes,
+            Kind::LimitTables,
+            Kind::BothKinds,
+            Kind::Pack,
+            Kind::OwnPack,
+        ] {
             let folder = folder();
             make(kind, &words, folder.path());
             let mut trial = Trial {

@@ -15,6 +15,7 @@ from pathlib import Path
 import zstandard
 
 import reader
+from pack_reader import PackedTable
 from reader import Board, Reader, TableError, as_set, members, parse_position
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -126,6 +127,35 @@ class Files(unittest.TestCase):
         for text, value in zip(positions, values, strict=True):
             self.assertEqual(tables.value(text), value, text)
         return values
+
+    def test_the_stored_entries_of_a_pack(self):
+        variant = self.tables / "unflown.toml"
+        text = (VARIANTS / "standard.toml").read_text(encoding="utf-8")
+        variant.write_text(text.replace("[rules]", "[rules]\nflying = false"), encoding="utf-8")
+        game = ["--variant", variant, "--tables", self.tables]
+        part = ["--phase", "moving", "--max-total", "9"]
+        limit = ["--rule", "no-progress=1000"]
+        morris("build", "--no-distances", *game, *part, *limit)
+        morris("tables", "pack", *game, *part, "--to", self.tables / "pack")
+        board = Board(variant)
+        path = max((self.tables / "pack").glob("*/*.pack"), key=lambda path: path.stat().st_size)
+        table = PackedTable(path, board, reader.Index(board))
+        self.assertTrue(table.network.banks > 0 and table.shards > 1)
+
+        rng = random.Random(0)
+        movers, others = map(int, path.stem.split("-")[:2])
+        points = [rng.sample(range(board.size), movers + others) for _ in range(3000)]
+        drawn = [(as_set(each[:movers]), as_set(each[movers:])) for each in points]
+        stored = [men for men in drawn if table.stores(men)]
+        lines = [f"{position(board, men)} 0" for men in stored]
+        values = morris("probe", *game, *limit, "--batch", "-", "--limited", lines=lines)
+        long_waits = 0
+        for men, value in zip(stored, values, strict=True):
+            outcome, wait = value.split()
+            long_wait = int(wait) if wait != "-" and int(wait) > table.short else None
+            self.assertEqual(table.read(men), (["draw", "win", "loss"].index(outcome), long_wait))
+            long_waits += long_wait is not None
+        self.assertGreater(long_waits, 10)
 
     def test_a_sample_of_each_embedded_table(self):
         standard = built_in("standard")

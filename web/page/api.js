@@ -17,8 +17,9 @@
  *   choices: [string, string][]}} RuleField
  * @typedef {Game & {title: string, house_rules: string[], usual_rules: Rules, lines: [string, string][],
  *   points: {name: string, x: number, y: number}[], men: Record<Side, number>, form: RuleField[],
- *   build: string | null}} Layout
- * @typedef {Value & {move: string | null, score: number, source: string, depth: number, pv: string[]}} Search
+ *   build: string | null, perfect: boolean}} Layout
+ * @typedef {Value & {move: string | null, score: number, source: string, depth: number, pv: string[],
+ *   perfect?: boolean}} Search
  * @typedef {{ply: number, move: string, mark: string, comment: string, preface: string}} Written
  * @typedef {Game & {position: string, clock: number, tags: [string, string][], result: string,
  *   comment: string, moves: Written[]}} Content

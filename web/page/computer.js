@@ -13,6 +13,7 @@ const FOLLOWER_MS = 4000;
 
 /**
  * The computer's move, and the level that made it. Without tables, `standIn` plays for "perfect".
+ * From tables with which it may fail to finish a win, that level is called "safe".
  * @param {App} app
  * @param {Analysis} analysis
  * @param {{level: string, standIn: string}} player
@@ -33,7 +34,7 @@ export async function reply(app, analysis, { level, standIn }, signal) {
   signal.throwIfAborted();
   const move = analysis.moves.find(({ move }) => move === chosen.found.move);
   if (!move) throw new Failure("the computer's answer is no legal move", 0);
-  return { move, level: chosen.level };
+  return { move, level: chosen.found.perfect === false ? "safe" : chosen.level };
 }
 
 /**

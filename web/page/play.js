@@ -10,7 +10,10 @@ const USUAL_LEVEL = "3";
 /** Without tables, the computer takes a draw unless it leads by more hundredths of a man than this. */
 const SLIGHT_LEAD = 30;
 
-const nameOf = (/** @type {string} */ level) => (level === "perfect" ? "Perfect player" : `Level ${level}`);
+/** @type {Record<string, string>} */
+const NAMES = { perfect: "Perfect player", safe: "Safe player" };
+
+const nameOf = (/** @type {string} */ level) => NAMES[level] ?? `Level ${level}`;
 const resultFor = (/** @type {Side | null} */ winner) => (winner ? { white: "1-0", black: "0-1" }[winner] : "1/2-1/2");
 
 /** A game against the engine or the perfect player. Once it has a result, it never changes. */
@@ -57,7 +60,14 @@ export class Play {
     return new Doc("play", { variant, rules, position, clock }, { match: this.#chosen() });
   }
 
+  /**
+   * What a level of the menu is called with these tables.
+   * @param {string} level
+   */
+  #called = (level) => (level === "perfect" && !this.app.layout.perfect ? "safe" : level);
+
   opened() {
+    for (const option of select("play-level").options) option.text = nameOf(this.#called(option.value));
     if (this.app.doc.view !== "play") return;
     select("play-side").value = this.#match.side;
     select("play-level").value = this.#match.level;
@@ -157,8 +167,11 @@ export class Play {
     button("play-redo").hidden = doc.deleted.length === 0;
     enable("play-undo", this.#lastOwnMove() !== null);
     const standsIn = level === "perfect" && movers.includes(this.strongest);
-    tell("play-note", standsIn ? `where no table covers the position, level ${this.strongest} stands in for the perfect player` : null);
-    this.#name(side, movers.length ? movers : [level]);
+    const levels = movers.length ? movers : [this.#called(level)];
+    const standInNote = `where no table covers the position, level ${this.strongest} stands in for the perfect player`;
+    const safeNote = levels.includes("safe") ? "from these tables the computer never loses, but it may fail to finish a win" : null;
+    tell("play-note", standsIn ? standInNote : safeNote);
+    this.#name(side, levels);
   }
 
   /**

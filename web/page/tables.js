@@ -14,7 +14,7 @@ const OPTIONS = { endgames: " --phase moving --max-total 9", outcomes: " --no-di
 
 /** @param {Built | null} built */
 function inWords(built) {
-  if (built?.pack && built.pack !== built.covers) return `there is a pack of ${built.pack}, which has outcomes but no distances`;
+  if (built?.pack && built.pack !== built.covers) return `there is a pack of ${built.pack}, which has no distances`;
   if (!built) return "nothing is built for these rules yet";
   if (built.tables === 0) return `there are no ordinary tables for these rules yet (${size(built.bytes)} of other files)`;
   const tables = `${counted(built.tables, "table", "tables")}, ${built.with_distances} with distances`;

@@ -5,7 +5,8 @@ import { serve } from "../../bindings/js/test/server.js";
 import { startSession } from "./session.js";
 
 let session;
-before(async () => (session = await startSession()));
+// The time that the page gives for a build depends on the threads.
+before(async () => (session = await startSession("--threads", "2")));
 after(() => session?.close());
 
 const MILL_IN_ONE = "#position=WW./B../.B./.....W/.../..B/..W_w_0_0";
@@ -41,6 +42,21 @@ test("the engine opens when the user takes Black, and stands in for the perfect 
     assert.match(await user.text("play-note"), /level 8 stands in/);
     assert.match(await user.saved("Save game"), /\[White "Level 8"\]/);
   }));
+
+test("with only outcomes, neither the page nor the record calls the computer perfect", async (t) => {
+  // Another test builds this variant from nothing.
+  const own = await startSession();
+  t.after(() => own.close());
+  own.build("--variant nine-holes --no-distances");
+  await own.visit("#variant=nine-holes", async (user) => {
+    await user.press("Play");
+    await user.pick("play-level", "perfect");
+    assert.doesNotMatch(await user.text("play-level"), /Perfect/);
+    await user.click("a1");
+    assert.match(await user.text("play-note"), /may fail to finish a win/);
+    assert.match(await user.saved("Save game"), /\[Black "Safe player"\]/);
+  });
+});
 
 test("blocked and repeated games say how they ended", () =>
   session.visit(MILL_IN_ONE, async (user) => {

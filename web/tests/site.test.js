@@ -12,11 +12,15 @@ import { launch, visit } from "./session.js";
 
 const folder = mkdtempSync(join(tmpdir(), "morris-site-"));
 let browser;
+/** Each is a site of Five Men's Morris, in the folder of this name. */
+const SITES = { site: ["--rule", "no-progress=20"], unlimited: [] };
 before(async () => {
-  const game = ["--variant", "five", "--rule", "no-progress=20", "--tables", join(folder, "full")];
-  execFileSync(process.env.MORRIS, ["build", "--no-distances", ...game], { stdio: "pipe" });
   const make = fileURLToPath(new URL("../../bindings/js/site/make.js", import.meta.url));
-  execFileSync(process.execPath, [make, join(folder, "site"), ...game], { stdio: "pipe" });
+  for (const [name, rules] of Object.entries(SITES)) {
+    const game = ["--variant", "five", ...rules, "--tables", join(folder, "full")];
+    execFileSync(process.env.MORRIS, ["build", "--no-distances", ...game], { stdio: "pipe" });
+    execFileSync(process.execPath, [make, join(folder, name), ...game], { stdio: "pipe" });
+  }
   browser = await launch();
 });
 after(async () => {
@@ -24,18 +28,51 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-/** Plays the hints against the perfect player, until the game ends. */
-async function playPerfect(user) {
-  await user.press("Play");
-  await user.pick("play-level", "perfect");
-  await user.press("New game");
+/** Plays the hints, until the game ends. */
+async function followHints(user) {
   while ((await user.text("status")).startsWith("Your move")) {
     await user.press("Hint");
     await user.click((await user.text("notice")).match(/^Hint: (\S+)\.$/)[1]);
   }
-  assert.match(await user.text("status"), /^Draw/);
-  assert.match(await user.saved("Save game"), /\[Black "Perfect player"\]/);
+  assert.match(await user.saved("Save game"), /"Perfect player"\]/);
 }
+
+async function playPerfect(user) {
+  await user.press("Play");
+  await user.pick("play-level", "perfect");
+  await user.press("New game");
+  await followHints(user);
+  assert.match(await user.text("status"), /^Draw/);
+}
+
+/** The user takes the losing side, and holds out. Gives the plies before the first capture. */
+async function defend(address, link) {
+  let played;
+  await visit(browser, address, async (user, page) => {
+    await user.press("Play");
+    await user.pick("play-level", "perfect");
+    await page.goto(`${address}#${link}`);
+    await user.sees("status", /Black wins/);
+    await user.press("Play from here");
+    await followHints(user);
+    assert.match(await user.text("status"), /^You lost/);
+    played = await user.played();
+  });
+  return played.findIndex((move) => move.includes("x")) + 1 || played.length;
+}
+
+test("the perfect player wins a long game, fetched in pieces", async (t) => {
+  const server = await serve(folder);
+  t.after(() => server.close());
+  assert.equal(await defend(`${server.url}unlimited/`, "position=BBW/WBW/W.../.../BB._w_0_0"), 68);
+  assert(server.ranges > 3);
+});
+
+test("it wins on the last ply before the move limit, from a host without ranges", async (t) => {
+  const server = await serve(folder, { ranges: false });
+  t.after(() => server.close());
+  assert.equal(await defend(`${server.url}site/`, "position=BBW/..W/B..W/.../WBB_w_0_0"), 20);
+});
 
 test("a game is played against the site, and again offline", async (t) => {
   const server = await serve(folder);

@@ -7,7 +7,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
@@ -29,16 +29,22 @@ function pack(folder, options) {
   const describe = (/** @type {string} */ name) => {
     const bytes = readFileSync(join(packed, name));
     if (bytes.length > MOST_BYTES) throw new Error(`${name} is larger than the ${MOST_BYTES / 1e6} MB that every host takes`);
-    return [`${basename(packed)}/${name}`, { bytes: bytes.length, hash: bytes.subarray(-8).toString("hex") }];
+    // docs/reference/format.md has the fields around a file's head. Version 1 has none of its own.
+    const head = bytes.readUInt32LE(8) === 1 ? 0 : 24 + bytes.readUInt32LE(20) + 8;
+    const hash = createHash("sha256").update(bytes).digest("hex");
+    return [`${basename(packed)}/${name.replaceAll(sep, "/")}`, { bytes: bytes.length, head, hash }];
   };
-  return Object.fromEntries(readdirSync(packed).filter((name) => /\.(pack|index|wdl|dtm)$/.test(name)).map(describe));
+  // The pack of a move limit lies in a folder of its own.
+  const names = readdirSync(packed, { recursive: true, encoding: "utf8" });
+  return Object.fromEntries(names.filter((name) => /\.(pack|index)$/.test(name)).map(describe));
 }
 
 /** The page's files, by name. Later ones replace earlier ones. */
 function page() {
   const source = here("../../../web/page");
-  const own = ["../index.js", "../files.js", "../morris.wasm", "../../../web/site/backend.js", "../../../web/site/worker.js"].map(here);
-  const paths = [...readdirSync(source).map((name) => join(source, name)), ...own];
+  const own = ["../index.js", "../files.js", "../morris.wasm"].map(here);
+  const ofTheSite = ["backend.js", "kept.js", "worker.js"].map((name) => here(`../../../web/site/${name}`));
+  const paths = [...readdirSync(source).map((name) => join(source, name)), ...own, ...ofTheSite];
   return new Map(paths.map((path) => [basename(path), readFileSync(path)]));
 }
 

@@ -5,7 +5,7 @@ import { extname, join } from "node:path";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-/** A static server for a folder. Its `spoil` may change what is sent, and `sent` counts the bytes. */
+/** A static server for a folder. Its `spoil` may change what is sent, `sent` counts the bytes, and `ranges` the ranges. */
 export async function serve(folder, { ranges = true } = {}) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
@@ -15,6 +15,7 @@ export async function serve(folder, { ranges = true } = {}) {
     const bytes = handle.spoil(path, start ? whole.subarray(Number(start), Number(last) + 1) : whole);
     const range = start && { "Content-Range": `bytes ${start}-${Math.min(last, whole.length - 1)}/${whole.length}` };
     handle.sent += bytes.length;
+    if (start) handle.ranges += 1;
     response.writeHead(start ? 206 : 200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream", ...range });
     response.end(bytes);
   });
@@ -23,6 +24,7 @@ export async function serve(folder, { ranges = true } = {}) {
   const handle = {
     url: `http://127.0.0.1:${server.address().port}/`,
     sent: 0,
+    ranges: 0,
     spoil: (_, bytes) => bytes,
     close() {
       server.close();

@@ -5,12 +5,8 @@ use serde::Serialize;
 use super::{BySide, Valuation, ValuedMove};
 use crate::engine::Engine;
 use crate::game::{Board, Ending, History, PointSet, Side};
-use crate::probe::{JudgedMove, Pitfalls, Resolver, Verdict};
+use crate::probe::{JudgedMove, Pitfalls, Resolver, Verdict, try_all};
 use crate::{Move, Result, Subspace, Tables};
-
-/// The plies that the engine looks ahead to order unknown moves, and a margin that all are within.
-const GLANCE: u8 = 4;
-const ANY_MARGIN: i32 = 10_000;
 
 /// A game's current position, with its moves and how it came about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -29,6 +25,10 @@ pub struct Analysis {
     /// Its value in the limit tables, with the plies to the next placement, capture or end. `None`
     /// without a limit or its tables.
     pub limited: Option<Valuation>,
+    /// The plies from a win or a loss to the next placement, capture or end, if a pack or the limit
+    /// tables have them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wait: Option<u16>,
     /// The plies since the last placement or capture.
     pub clock: usize,
     /// The clock that draws the game in this position, if there is a limit.
@@ -117,7 +117,8 @@ impl Analysis {
         Ok(Self {
             value: Valuation(verdict.value),
             unlimited: Valuation::under_limit(history.game(), verdict.unlimited),
-            limited: verdict.limited.map(Valuation::from),
+            limited: Valuation::limited(history.game(), verdict.limited),
+            wait: verdict.wait(),
             moves: moves(resolver, history, ranked)?,
             ..Self::without_values(history)
         })
@@ -141,6 +142,7 @@ impl Analysis {
             value: Valuation(None),
             unlimited: Valuation::under_limit(game, None),
             limited: None,
+            wait: None,
             clock: history.clock(),
             limit: Subspace::of(&position).move_limit(game),
             side: position.side(),
@@ -162,16 +164,14 @@ fn moves(
     ranked: Vec<JudgedMove>,
 ) -> Result<Vec<AnalysedMove>> {
     let state = history.state();
-    let mut moves = Vec::new();
-    for judged in ranked {
-        moves.push((judged, resolver.pitfalls(&state.after(judged.mv))?));
-    }
+    let with_pitfalls =
+        |judged: JudgedMove| Ok((judged, resolver.pitfalls(&state.after(judged.mv))?));
+    let mut moves = try_all(ranked.into_iter().map(with_pitfalls))?;
     for equals in moves.chunk_by_mut(|a, b| a.0.verdict.standing() == b.0.verdict.standing()) {
         if equals[0].0.verdict == Verdict::default() {
-            let mut engine = Engine::new(history.game()).with_hash_bytes(1 << 18);
-            let scores = engine.contenders(&history.position(), GLANCE, ANY_MARGIN)?;
+            let order = Engine::by_a_glance(history.game(), &history.position())?;
             equals.sort_by_key(|(judged, _)| {
-                scores.iter().position(|&(mv, _)| mv == judged.mv).unwrap_or(usize::MAX)
+                order.iter().position(|&mv| mv == judged.mv).unwrap_or(usize::MAX)
             });
         } else {
             let share = |pitfalls: Option<Pitfalls>| pitfalls.map_or(0.0, Pitfalls::share);

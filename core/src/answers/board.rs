@@ -64,6 +64,9 @@ pub struct Board {
     pub form: Vec<RuleField>,
     /// The command that builds its tables, for a front end to fill in.
     pub build: Option<String>,
+    /// Whether the level `perfect` is [sure to finish a win](crate::engine::Perfect::always_converts)
+    /// from the start, for a front end to fill in.
+    pub perfect: bool,
 }
 
 /// How a form asks for one rule.
@@ -129,6 +132,7 @@ impl Board {
             house_rules: game.house_rules(),
             form: RULES.iter().map(RuleField::new).collect(),
             build: None,
+            perfect: true,
         }
     }
 }

@@ -54,20 +54,18 @@ impl Drills {
         job: &Job,
         searched: impl Fn(Subspace) -> bool,
     ) -> Result<Self> {
-        let limited = tables.limited(tables.game().rules());
         let mut subspaces = Vec::new();
         for subspace in Subspace::all(tables.game()).into_iter().filter(|s| s.in_hand() == 0) {
-            let Some(mut stats) = tables.stats(subspace)? else { continue };
-            if let Some(limited) = &limited {
-                match limited.stats(subspace)? {
-                    Some(under_limit) => stats = under_limit,
-                    // Without distances either, no win is known to beat the limit.
-                    None if tables.histogram(subspace)?.is_none() => continue,
-                    None => {}
-                }
+            let files = tables.files_in_force(subspace)?;
+            let Some(stats) = files.stats(subspace)? else { continue };
+            // Without limit tables or distances, no win is known to beat a limit.
+            let lacks_limit_table =
+                tables.game().rules().move_limits().is_some() && !files.index().kind().has_waits();
+            if lacks_limit_table && tables.histogram(subspace)?.is_none() {
+                continue;
             }
             // A pack is searched one position at a time, so it offers only what is common.
-            let is_packed = tables.is_packed(subspace)?;
+            let is_packed = files.is_packed(subspace)?;
             if is_packed && stats.wins * 100 < stats.draws + stats.losses {
                 continue;
             }

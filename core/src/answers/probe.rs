@@ -26,6 +26,10 @@ pub struct Probe {
     /// Its value in the limit tables, with the plies to the next placement, capture or end. `None`
     /// without a limit or its tables.
     pub limited: Option<Valuation>,
+    /// The plies from a win or a loss to the next placement, capture or end, if a pack or the limit
+    /// tables have them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wait: Option<u16>,
     /// The plies since the last placement or capture.
     pub clock: usize,
     /// The clock that draws the game in this position, if there is a limit.
@@ -96,7 +100,8 @@ impl Probe {
             unfinished: transcript.unfinished().map(str::to_owned),
             value: Valuation(verdict.value),
             unlimited: Valuation::under_limit(game, verdict.unlimited),
-            limited: verdict.limited.map(Valuation::from),
+            limited: Valuation::limited(game, verdict.limited),
+            wait: verdict.wait(),
             clock: history.clock(),
             limit: Subspace::of(&position).move_limit(game),
             ending: history.ending().map(End::from),
@@ -118,7 +123,7 @@ impl ValuedMove {
             mv: history.game().format_move(&history.position(), mv),
             value: Valuation(verdict.value),
             unlimited: Valuation::under_limit(history.game(), verdict.unlimited),
-            limited: verdict.limited.map(Valuation::from),
+            limited: Valuation::limited(history.game(), verdict.limited),
         }
     }
 }

@@ -86,11 +86,13 @@ pub struct ChosenMove {
     /// The move.
     #[serde(rename = "move")]
     pub mv: String,
+    /// Whether the player is [sure to finish a win](crate::engine::Perfect::always_converts).
+    pub perfect: bool,
 }
 
 impl ChosenMove {
     /// The answer for a move in a game's current position.
     pub fn new(history: &History, mv: Move) -> Self {
-        Self { mv: history.game().format_move(&history.position(), mv) }
+        Self { mv: history.game().format_move(&history.position(), mv), perfect: true }
     }
 }

@@ -39,6 +39,11 @@ impl Valuation {
         game.rules().move_limits().map(|_| Self(unlimited))
     }
 
+    /// The `limited` of an answer. Without a move limit it has none, though a pack gives waits.
+    pub(super) fn limited(game: &Game, limited: Option<Value>) -> Option<Self> {
+        game.rules().move_limits().and(limited).map(Self::from)
+    }
+
     /// Serialises it to two fields of these names.
     pub(super) fn serialize_as<S: Serializer>(
         self,

@@ -7,6 +7,7 @@ use super::served::short_name;
 use super::service::Asked;
 use crate::answers::{Analysis, Board, ChosenMove, Probe, Search};
 use crate::engine::{Engine, Level, Limits, Perfect, Strength};
+use crate::game::History;
 use crate::{Position, Result, Subspace};
 
 const USUAL_TIME: Duration = Duration::from_millis(500);
@@ -17,6 +18,10 @@ impl Asked<'_> {
         let mut board = Board::new(self.game());
         board.variant = short_name(self.game());
         board.build = self.build_command();
+        // The board can be drawn even if the tables are damaged.
+        let player = self.perfect(0, self.service.timed(Level::new(Level::MAX)?.limits()));
+        let start = History::new(self.game(), self.game().start());
+        board.perfect = player.always_converts(&start).unwrap_or(false);
         Reply::json(&board)
     }
 
@@ -78,15 +83,20 @@ impl Asked<'_> {
         let seed = self.query().parse("seed")?.unwrap_or(0);
         let limits = self.search_limits(strength)?;
         if strength == Some(Strength::Perfect) {
-            let player = Perfect::new(self.tables.clone(), seed);
-            let mv = player.with_limits(limits).best_move(&history)?;
-            return Reply::json(&ChosenMove::new(&history, mv));
+            let mut player = self.perfect(seed, limits);
+            let mut chosen = ChosenMove::new(&history, player.best_move(&history)?);
+            chosen.perfect = player.always_converts(&history)?;
+            return Reply::json(&chosen);
         }
         let mut engine = Engine::new(self.game()).with_tables(self.tables.clone()).with_seed(seed);
         if let Some(Strength::Level(level)) = strength {
             engine = engine.with_level(level);
         }
         Reply::json(&Search::new(&history, &engine.search(&history, &limits)?))
+    }
+
+    fn perfect(&self, seed: u64, limits: Limits) -> Perfect {
+        Perfect::new(self.tables.clone(), seed).with_limits(limits)
     }
 
     fn search_limits(&mut self, strength: Option<Strength>) -> Result<Limits> {

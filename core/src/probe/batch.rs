@@ -77,7 +77,7 @@ impl Tables {
         let packed = pending.iter().zip(positions).filter(|pair| matches!(pair.0, Pending::Packed));
         let packed = Vec::from_iter(packed.map(|(_, position)| position));
         let mut packed =
-            parallel::map(&packed, |position| self.packed_value(position))?.into_iter();
+            parallel::map(&packed, |position| self.packed_value(position, most))?.into_iter();
         for (pending, position) in pending.into_iter().zip(positions) {
             values.push(match pending {
                 Pending::Direct(value) => value,
@@ -108,7 +108,7 @@ impl Tables {
         for leaf in leaves {
             match (self.locate(&leaf, Subspace::of(&leaf), most)?, self.index.rank(&leaf)) {
                 (Location::Known(value), _) => answer.add(value),
-                (Location::Absent, _) => answer.add(self.packed_value(&leaf)?),
+                (Location::Absent, _) => answer.add(self.packed_value(&leaf, most)?),
                 (Location::Stored(..), Some(rank)) => {
                     requests.push(Read { subspace: Subspace::of(&leaf), rank, asker, value: None });
                 }

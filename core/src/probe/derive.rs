@@ -84,7 +84,7 @@ impl Tables {
                 match (location, self.index.rank_in(subspace, &after)) {
                     (Location::Stored(open, ..), Some(rank)) => uncached.push((open, rank)),
                     (Location::Known(value), _) => best.add(value),
-                    (Location::Absent, _) => best.add(self.packed_value(&after)?),
+                    (Location::Absent, _) => best.add(self.packed_value(&after, Detail::Outcomes)?),
                     _ => best.add(None),
                 }
             }

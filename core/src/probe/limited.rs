@@ -11,7 +11,8 @@ use crate::table::{Label, fixed_wait, read_wait};
 ///
 /// The *clock* is the plies since the last placement or capture. A limited value's distance is the
 /// *wait*: the plies to the next placement, capture or end, when the winner hurries and the loser
-/// delays. A probe gives `None` where no limit table covers the position. Clones are cheap.
+/// delays. A probe gives `None` where no limit table, and no pack of them, covers the
+/// position. Clones are cheap.
 ///
 /// ```
 /// use morris_tb_core::{Game, Tables, Value};
@@ -31,6 +32,28 @@ impl Tables {
     /// have no limit. The other rules are always those of [`Tables::game`].
     pub fn limited(&self, rules: &Rules) -> Option<LimitTables> {
         self.limit_files(rules).map(LimitTables)
+    }
+
+    /// The files that give a subspace's outcomes under the game's own rules: those of its move limit
+    /// if they cover it, and otherwise these.
+    pub(crate) fn files_in_force(&self, subspace: Subspace) -> Result<&Self> {
+        Ok(match self.own_limit_tables().map(LimitTables::files) {
+            Some(files) if files.detail(subspace)?.is_some() => files,
+            _ => self,
+        })
+    }
+
+    /// Whether a subspace has a table or a pack, with or without the game's move limit.
+    #[doc(hidden)]
+    pub fn covers(&self, subspace: Subspace) -> Result<bool> {
+        Ok(self.files_in_force(subspace)?.detail(subspace)?.is_some())
+    }
+
+    /// Whether any file gives a position's outcome, with or without the game's move limit.
+    #[doc(hidden)]
+    pub fn has_outcome(&self, position: &Position) -> Result<bool> {
+        let in_force = || self.files_in_force(Subspace::of(position))?.read_outcome(position);
+        Ok(self.read_outcome(position)?.is_some() || in_force()?.is_some())
     }
 
     /// Those for the limits of [`Tables::game`].
@@ -69,6 +92,11 @@ impl LimitTables {
     pub fn outcome(&self, position: &Position, clock: usize) -> Result<Option<Outcome>> {
         if clock == 0 {
             return self.0.read_outcome(position);
+        }
+        if self.0.is_packed(Subspace::of(position))? {
+            // It is far quicker to see that a wait fits than to find it.
+            let left = self.0.game().rules().plies_left(position.on_board(), clock);
+            return self.0.packed_outcome(position, left);
         }
         Ok(self.value(position, clock)?.map(Value::outcome))
     }

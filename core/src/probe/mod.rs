@@ -11,6 +11,7 @@ mod open;
 #[allow(missing_docs)]
 pub(crate) mod pack;
 mod packed;
+mod pending;
 mod progress;
 mod promise;
 pub(crate) mod resolver;
@@ -18,9 +19,9 @@ mod survey;
 mod tables;
 pub(crate) mod verdict;
 
-pub(crate) use derived_cache::DerivedCache;
 pub use fresh::RankedMove;
 pub use limited::LimitTables;
+pub(crate) use pending::try_all;
 pub use progress::{ProgressSolver, ProgressTable};
 pub(crate) use promise::promise;
 pub(crate) use resolver::{Pitfalls, Resolver};

@@ -18,6 +18,12 @@ pub trait ProgressSolver: Debug + Send + Sync {
         subspace: Subspace,
         job: &Job,
     ) -> Result<Box<dyn ProgressTable>>;
+
+    /// Whether it is sure to solve a subspace, and all that play can reach from there.
+    fn can_solve(&self, tables: &Tables, subspace: Subspace) -> bool {
+        let _ = (tables, subspace);
+        false
+    }
 }
 
 /// What a [`ProgressSolver`] found.

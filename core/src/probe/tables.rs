@@ -29,7 +29,7 @@ const OPEN_LIMITS: usize = 4;
 ///
 /// A probe answers under the game's rules. It gives `None` where the tables do not decide that, and
 /// [`crate::Error::Corrupt`] where one is damaged. Finished games need no table. Where there is none,
-/// a pack in the same place gives the outcome.
+/// a pack in the same place gives the outcome and the wait.
 ///
 /// A position that is given alone has its clock at 0. [`Tables::verdict`] takes a game's history.
 ///
@@ -256,7 +256,7 @@ impl Tables {
         let subspace = Subspace::of(position);
         match self.locate(position, subspace, most)? {
             Location::Known(value) => Ok(value),
-            Location::Absent => self.packed_value(position),
+            Location::Absent => self.packed_value(position, most),
             Location::Derived(open, Detail::Outcomes) => {
                 let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
                 Ok(self.derived_outcome(position, open.key(rank))?.map(Value::from))

@@ -15,7 +15,8 @@ pub struct Verdict {
     pub value: Option<Value>,
     /// The value in the ordinary tables, which know no move limit and no repetition.
     pub unlimited: Option<Value>,
-    /// The value in the [limit tables](super::LimitTables), whose distance is the wait.
+    /// The value in the [limit tables](super::LimitTables), whose distance is the wait. Without a
+    /// move limit, a pack gives it for ranked moves.
     pub limited: Option<Value>,
 }
 
@@ -49,6 +50,11 @@ impl Verdict {
     pub fn with_wait(self) -> Option<Value> {
         let outcome = self.outcome()?;
         Some(self.limited.filter(|limited| limited.outcome() == outcome).unwrap_or(outcome.into()))
+    }
+
+    /// The plies from a win or a loss to the next placement, capture or end, where they are known.
+    pub fn wait(self) -> Option<u16> {
+        self.with_wait()?.plies()
     }
 
     /// The win or loss that the tables have, where it is not known whether a draw rule overturns it.

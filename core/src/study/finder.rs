@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 use super::scan::Scan;
 use super::{Filter, Pattern, puzzle};
 use crate::engine::random::generator;
-use crate::probe::{Detail, LimitTables, Resolver};
+use crate::probe::{Detail, Resolver};
 use crate::table::SPAN;
 use crate::{Error, Job, Outcome, Position, Result, Subspace, Tables, parallel};
 
@@ -61,7 +61,11 @@ impl<'a> Finder<'a> {
         let game = tables.game();
         let subspace = filter.subspace;
         let subspaces: HashSet<_> = Subspace::all(game).into_iter().collect();
-        let require = |subspace, detail| match tables.detail(subspace)? {
+        let detail_of = |subspace| {
+            let under_limit = tables.covers(subspace)?.then_some(Detail::Outcomes);
+            Ok::<_, Error>(tables.detail(subspace)?.or(under_limit))
+        };
+        let require = |subspace, detail| match detail_of(subspace)? {
             Some(there) if there >= detail => Ok(()),
             Some(_) => Err(Error::input(format!("the table {subspace} has no distances"))),
             None if subspaces.contains(&subspace) => {
@@ -90,7 +94,7 @@ impl<'a> Finder<'a> {
             undecided: AtomicU64::new(0),
             tries: AtomicU64::new(0),
             most_tries: u64::MAX,
-            is_packed: scan.limited.is_none() && tables.is_packed(subspace)?,
+            is_packed: scan.files(tables).is_packed(subspace)?,
             seed: None,
             scan,
             filter,
@@ -250,8 +254,8 @@ impl<'a> Finder<'a> {
     /// The entries of a span that have the wanted value; in a pack, all.
     fn ranks(&self, span: usize) -> Result<Vec<u64>> {
         let subspace = &self.filter.subspace;
-        let Scan { limited, outcomes, plies, .. } = &self.scan;
-        let files = limited.as_ref().map_or(self.tables, LimitTables::files);
+        let Scan { outcomes, plies, .. } = &self.scan;
+        let files = self.scan.files(self.tables);
         let entries = self.tables.index().len(*subspace);
         let start = entries.min((span * SPAN) as u64);
         let end = entries.min(((span + 1) * SPAN) as u64);

@@ -54,4 +54,9 @@ impl Scan {
         scan.plies = scan.plies.map(|plies| least_limit.min(*plies.start())..=*plies.end());
         Ok(Self { is_doubted: true, ..scan })
     }
+
+    /// The files that it reads.
+    pub fn files<'a>(&'a self, tables: &'a Tables) -> &'a Tables {
+        self.limited.as_ref().map_or(tables, LimitTables::files)
+    }
 }

@@ -22,12 +22,12 @@ impl TableKind {
         game.rules().move_limits().map(Self::Limit).ok_or_else(|| Error::input(none))
     }
 
-    /// The identity in the headers of a game's tables of this kind.
-    pub fn identity(self, game: &Game) -> u64 {
+    /// The identity in the headers of tables of this kind, given that of their rules.
+    pub fn identity(self, rules: u64) -> u64 {
         match self {
-            Self::Ordinary => game.identity(),
+            Self::Ordinary => rules,
             Self::Limit(limits) => {
-                let mut bytes = game.identity().to_le_bytes().to_vec();
+                let mut bytes = rules.to_le_bytes().to_vec();
                 bytes.extend(limits.into_iter().flat_map(u16::to_le_bytes));
                 xxhash_rust::xxh3::xxh3_64(&bytes)
             }

@@ -33,7 +33,7 @@ impl Label {
     pub fn new(index: &Index, subspace: Subspace, detail: Detail) -> Self {
         let kind = index.kind();
         Self {
-            identity: kind.identity(index.game()),
+            identity: index.identity(),
             subspace,
             detail,
             entries: index.len(subspace),

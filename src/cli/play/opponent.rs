@@ -6,11 +6,14 @@ use anyhow::Result;
 
 use super::args::Args;
 use crate::cli::common::{Common, bad_input, note};
+use crate::cli::players::perfect_title;
 use crate::engine::{Experience, Level, Perfect, Player, Strength};
 use crate::game::{History, Side};
 
 pub struct Opponent {
     pub player: Box<dyn Player>,
+    /// What its level is called.
+    pub level: String,
     experience: Option<Arc<Experience>>,
 }
 
@@ -28,10 +31,13 @@ impl Opponent {
                 return Err(bad_input("the perfect player needs the tables; drop --no-tables"));
             }
             let tables = Arc::new(common.tables(game)?);
-            if tables.read_outcome(&history.position())?.is_none() {
-                return Err(tables.missing("the perfect player", [history.position()]).into());
+            let position = history.position();
+            if !tables.has_outcome(&position)? {
+                return Err(tables.missing("the perfect player", [position]).into());
             }
-            return Ok(Self { player: Box::new(Perfect::new(tables, seed)), experience: None });
+            let player = Perfect::new(tables, seed);
+            let level = perfect_title(&player, history)?.to_owned();
+            return Ok(Self { player: Box::new(player), level, experience: None });
         };
         let mut engine = args.engine.engine(common, game)?.with_level(level).with_seed(seed);
         if level.number() < Level::MAX - 1 {
@@ -44,7 +50,7 @@ impl Opponent {
             engine = engine.with_experience(opened.clone());
             experience = Some(opened);
         }
-        Ok(Self { player: Box::new(engine), experience })
+        Ok(Self { player: Box::new(engine), level: level.number().to_string(), experience })
     }
 
     /// Learns from a game that has ended.

@@ -130,7 +130,7 @@ impl<'a> Session<'a> {
                 self.opponent =
                     Opponent::new(self.common, &self.args, rest.trim(), self.history(), self.seed)?;
                 self.args.level = rest.trim().to_owned();
-                say(format!("Level {}.", self.args.level))?;
+                say(format!("Level {}.", self.opponent.level))?;
             }
             "review" => {
                 if !coach::review(&self.tables()?, &self.record())? {
@@ -238,7 +238,7 @@ impl<'a> Session<'a> {
             if self.is_human(side) {
                 "Human".to_owned()
             } else {
-                format!("morris, level {}", self.args.level)
+                format!("morris, level {}", self.opponent.level)
             }
         };
         let mut record = Record::from(self.transcript.clone())

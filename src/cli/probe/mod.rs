@@ -82,8 +82,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if let Some(ending) = &answer.ending {
         say(format!("{}.", ending.text))?;
     }
-    let limited = answer.limited.filter(|limited| limited.word() == answer.value.word());
-    if let Some(wait @ 1..) = limited.and_then(|limited| limited.plies()) {
+    if let Some(wait @ 1..) = answer.wait {
         let wait = counted(wait, "ply");
         say(format!(
             "The clock is at {}. The next placement, capture or end is {wait} away.",

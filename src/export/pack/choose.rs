@@ -8,9 +8,8 @@ use std::collections::HashMap;
 
 use morris_tb_core::internal::graph;
 use morris_tb_core::internal::table::Table;
-use morris_tb_core::internal::table::pack::{Contents, Listed};
+use morris_tb_core::internal::table::pack::{Contents, Listed, Version};
 
-use super::guides;
 use crate::index::{Index, Parities};
 use crate::{Game, Outcome, Subspace};
 
@@ -27,7 +26,6 @@ pub(super) fn contents(index: &Index, tables: &[Table], old: Option<&Contents>) 
     let part = |table: &Table| (subspace(table), table.outcomes.size() as f64 / total as f64);
     let parts = tables.iter().map(part).collect();
     let dark = index.dark;
-    let guides = guides::choose(index, &Vec::from_iter(tables.iter().map(subspace)));
     let old = old.filter(|old| old.dark == dark);
     let listed = |table: &Table| {
         let subspace = subspace(table);
@@ -37,10 +35,9 @@ pub(super) fn contents(index: &Index, tables: &[Table], old: Option<&Contents>) 
             Some(before) => before.stored,
             None => stored(game, !dark.is_empty(), &parts, subspace),
         };
-        let is_guide = guides.contains(&subspace) || before.is_some_and(|before| before.is_guide);
-        Listed { subspace, stored, is_guide, bytes: 0, counts: counts_of(table) }
+        Listed { subspace, stored, is_guide: false, bytes: 0, counts: counts_of(table) }
     };
-    Contents { dark, subspaces: tables.iter().map(listed).collect() }
+    Contents { version: Version::Two, dark, subspaces: tables.iter().map(listed).collect() }
 }
 
 /// A table's arrangements, as the index of a pack lists them.

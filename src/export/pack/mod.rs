@@ -1,39 +1,42 @@
-//! Making a pack: the smallest files that give every outcome. `docs/internals/packing.md` has the method.
+//! Making a pack: the smallest files that give every outcome and wait. `docs/internals/packing.md`
+//! has the method.
 
 mod choose;
 mod encode;
-pub(crate) mod guides;
-mod outcomes;
+mod entries;
 mod ribbon;
 mod train;
+mod wait_code;
+pub(crate) mod waits;
+mod write;
 
 use std::cmp::Reverse;
-use std::fs;
 use std::path::Path;
 
-use morris_tb_core::internal::Cpu;
+use morris_tb_core::internal::graph;
+use morris_tb_core::internal::table::pack::Contents;
 use morris_tb_core::internal::table::pack::model::Windows;
-use morris_tb_core::internal::table::pack::{
-    CONTENTS_FILE, Contents, Frame, Listed, PackFile, file_name,
-};
 use morris_tb_core::internal::table::{Detail, Table};
 use serde::Serialize;
 
-use self::train::Training;
 use crate::index::{Index, Parities};
-use crate::solve::Scope;
-use crate::store::disk::make_with_room;
-use crate::store::receipts::Receipts;
-use crate::store::{Catalogue, Folder, Lock, Manifest, PACK_LOCK};
-use crate::{Error, Game, Job, Result, Subspace, parallel};
+use crate::solve::{Scope, WaitPlan};
+use crate::store::{Catalogue, Folder, Manifest};
+use crate::{Error, Game, Result, Subspace};
 
 pub(crate) use self::choose::counts_of;
-pub(crate) use self::outcomes::Outcomes;
+pub(crate) use self::entries::Entries;
 
 /// The stored entries that one core packs in a second, training included.
-const ENTRIES_A_SECOND: f64 = 4e6;
-/// A pack's size, in parts of the size that its entries have in the tables.
+const ENTRIES_A_SECOND: f64 = 2.5e6;
+/// The size of a pack's outcomes, in parts of their size in the tables.
 const SHARE_OF_SIZE: f64 = 0.56;
+/// The size of its waits, for each entry that can have a long one.
+const WAIT_BYTES_AN_ENTRY: f64 = 0.014;
+/// The memory for each entry of a table that is being packed: its outcome, and its share of the rest.
+const BYTES_AN_ENTRY: f64 = 0.6;
+/// The memory beside that, for the program and each thread.
+const BYTES_A_THREAD: u64 = 48 << 20;
 
 /// The work of packing a built game.
 ///
@@ -53,6 +56,7 @@ const SHARE_OF_SIZE: f64 = 0.56;
 pub struct Packer {
     index: Index,
     windows: Windows,
+    source: Folder,
     folder: Folder,
     /// The index of the pack that is there.
     old: Option<Contents>,
@@ -60,6 +64,8 @@ pub struct Packer {
     contents: Contents,
     /// The source of each subspace in the contents.
     tables: Vec<Table>,
+    /// For the waits that the tables do not have.
+    wait_plan: Option<WaitPlan>,
 }
 
 /// A pack, before or after it is written.
@@ -68,7 +74,7 @@ pub struct Packer {
 pub struct Packed {
     /// The rule set's folder in it.
     pub folder: String,
-    /// The files of outcomes to write, or written.
+    /// The files of tables to write, or written.
     pub files: usize,
     /// Those that were there already. Before the run, they are yet to be compared with the tables.
     pub skipped: usize,
@@ -78,14 +84,21 @@ pub struct Packed {
     pub bytes: u64,
     /// A guess at the seconds that one core needs to write them.
     pub cpu_seconds: f64,
+    /// A guess at the most memory that this takes, in bytes.
+    pub memory: u64,
 }
 
 impl Packer {
     /// Chooses what to store of the tables of `scope` in the folder `from`, which must have them all,
     /// and finds what an earlier run has left in the folder `to`. A pack that is there can be mended
     /// or widened, but it is an error if it covers anything that the new one would not.
+    ///
+    /// If the game has a move limit, the pack is of its limit tables.
     pub fn new(game: &Game, from: &Path, scope: Scope, to: &Path) -> Result<Self> {
-        let index = Index::new(game);
+        let index = match game.rules().move_limits() {
+            Some(_) => Index::of_limit_tables(game)?,
+            None => Index::new(game),
+        };
         let source = Folder::new(from, &index)?;
         let folder = source.elsewhere(to, &index)?;
         let mut subspaces = Subspace::all(game);
@@ -114,10 +127,13 @@ impl Packer {
         }
         let catalogue = source.catalogue()?;
         let built = catalogue.tables(Detail::Outcomes);
+        let detail = index.kind().written_detail(Detail::Outcomes);
         let mut tables = Vec::new();
         for &subspace in subspaces {
-            match source.table(&index, subspace, Detail::Outcomes)? {
-                Some(table) if built.contains(&subspace) => tables.push(table),
+            match source.table(&index, subspace, detail)? {
+                Some(table) if built.contains(&subspace) && table.detail() == detail => {
+                    tables.push(table)
+                }
                 _ => return Err(catalogue.lack(&format!("the table {subspace}"))),
             }
         }
@@ -127,17 +143,23 @@ impl Packer {
             let before = old.as_ref().and_then(|old| old.get(listed.subspace));
             let is_stale = before.is_some_and(|before| before.counts != listed.counts);
             listed.bytes = match folder.pack_file(&index, &windows, listed) {
-                Ok(Some(file)) if !is_stale => file.size(),
+                Ok(Some(file)) if !is_stale && file.short().is_some() => file.size(),
                 _ => 0,
             };
         }
-        let packer = Self { index, windows, folder, old, contents, tables };
+        let wait_plan = waits::plan(&index, contents.stored().map(|listed| listed.subspace))?;
+        let source = source.clone();
+        let packer = Self { index, windows, source, folder, old, contents, tables, wait_plan };
         packer.check_sources(&packer.unwritten())?;
         Ok(packer)
     }
 
     /// Refuses to replace the files at these places from tables that are known to be wrong.
     fn check_sources(&self, places: &[usize]) -> Result<()> {
+        if self.index.kind().has_waits() {
+            // Only ordinary tables have built-in manifests.
+            return Ok(());
+        }
         let packed = self.folder.catalogue()?.packed();
         let replaces = |&&place: &&usize| packed.contains(&self.contents.subspaces[place].subspace);
         let sources = places.iter().filter(replaces).map(|&place| &self.tables[place].outcomes);
@@ -169,131 +191,46 @@ impl Packer {
         (self.tables[place].outcomes.label().entries as f64 * self.share(place)) as u64
     }
 
+    /// The entries that take as long to pack as a file's waits take to solve.
+    fn solving(&self, place: usize) -> u64 {
+        let listed = &self.contents.subspaces[place];
+        let plan = self.wait_plan.as_ref().filter(|_| listed.stored != Parities::NONE);
+        plan.map_or(0, |plan| (plan.seconds(listed.subspace) * ENTRIES_A_SECOND) as u64)
+    }
+
     /// The bytes that the stored entries take in the tables.
     fn unpacked_bytes(&self, place: usize) -> f64 {
         self.tables[place].outcomes.size() as f64 * self.share(place)
+    }
+
+    fn likely_bytes(&self, place: usize) -> f64 {
+        let loops = graph::loops(self.index.game(), self.contents.subspaces[place].subspace);
+        let waits = if loops { self.entries(place) as f64 * WAIT_BYTES_AN_ENTRY } else { 0.0 };
+        self.unpacked_bytes(place) * SHARE_OF_SIZE + waits
     }
 
     /// What is left to do, and what it will cost.
     pub fn summary(&self) -> Packed {
         let unwritten = self.unwritten();
         let entries = unwritten.iter().map(|&place| self.entries(place)).sum();
-        let unpacked: f64 = unwritten.iter().map(|&place| self.unpacked_bytes(place)).sum();
+        let to_write: f64 = unwritten.iter().map(|&place| self.likely_bytes(place)).sum();
         let sizes = self.contents.subspaces.iter().map(|listed| listed.bytes);
-        let guides: u64 = self
-            .contents
-            .guides()
-            .map(|guide| guides::size(&self.index, &self.folder, guide))
-            .sum();
+        let plan = self.wait_plan.as_ref();
+        let solving: u64 = unwritten.iter().map(|&place| self.solving(place)).sum();
+        let threads = rayon::current_num_threads();
+        let largest = self.stored().take(threads);
+        let in_memory: u64 = largest.map(|place| self.tables[place].outcomes.label().entries).sum();
         Packed {
-            folder: self.folder.path().display().to_string(),
+            folder: self.folder.rule_set().display().to_string(),
             files: unwritten.len(),
             skipped: sizes.clone().filter(|&bytes| bytes > 0).count(),
             entries,
-            bytes: sizes.sum::<u64>() + guides + (unpacked * SHARE_OF_SIZE) as u64,
-            cpu_seconds: entries as f64 / ENTRIES_A_SECOND,
+            bytes: sizes.sum::<u64>() + to_write as u64,
+            cpu_seconds: (entries + solving) as f64 / ENTRIES_A_SECOND,
+            memory: plan.map_or(0, WaitPlan::memory)
+                + (in_memory as f64 * BYTES_AN_ENTRY) as u64
+                + BYTES_A_THREAD * threads as u64,
         }
-    }
-
-    /// Writes the pack, on the threads of rayon's pool. A file that is there stays if it gives the
-    /// tables' outcomes. Its progress is in entries.
-    ///
-    /// It ends soon after the job is stopped. A pack that was there works until the new one is whole.
-    pub fn run(mut self, job: &Job) -> Result<Packed> {
-        job.begin((0..self.tables.len()).map(|place| self.entries(place)).sum(), "entries");
-        make_with_room(self.folder.path(), 0)?;
-        let busy = || {
-            Error::input(format!("another run is packing into {}", self.folder.path().display()))
-        };
-        let _lock = Lock::try_take(self.folder.path().join(PACK_LOCK))?.ok_or_else(busy)?;
-        let there = self.folder.catalogue()?;
-        if readable_index(&there)? != self.old {
-            return Err(busy());
-        }
-        there.clear_drafts(|_| true)?;
-        let receipts = Receipts::open("pack", self.folder.path());
-        let mut stale = Vec::new();
-        for place in self.written() {
-            if self.is_right(place, &receipts, job)? {
-                job.advance(self.entries(place));
-            } else {
-                stale.push(place);
-            }
-        }
-        self.check_sources(&stale)?;
-        for place in stale {
-            self.contents.subspaces[place].bytes = 0;
-        }
-
-        let summary = self.summary();
-        let kept: u64 = self.contents.subspaces.iter().map(|listed| listed.bytes).sum();
-        make_with_room(self.folder.path(), summary.bytes - kept)?;
-        let game = self.index.game().clone();
-        self.folder.write_variant(&game)?;
-        let pack = |place| Ok((place, self.pack(place, &receipts, job)?));
-        for (place, bytes) in parallel::map(self.unwritten(), pack)? {
-            self.contents.subspaces[place].bytes = bytes;
-        }
-        guides::write(&self.index, &self.folder, &Vec::from_iter(self.contents.guides()), job)?;
-        let list = Frame::seal(game.identity(), &self.contents.to_bytes());
-        self.folder.write(CONTENTS_FILE, &list)?;
-        self.remove_unused(&there)?;
-        Ok(Packed { bytes: self.summary().bytes + list.len() as u64, ..summary })
-    }
-
-    /// Removes the files that an unfinished run wrote for subspaces which this pack does not store.
-    fn remove_unused(&self, there: &Catalogue) -> Result<()> {
-        for subspace in there.packed() {
-            if self.contents.get(subspace).is_some_and(|listed| listed.stored == Parities::NONE) {
-                let path = self.folder.path().join(file_name(subspace));
-                fs::remove_file(&path).map_err(Error::io(&path))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn outcomes(&self, place: usize) -> Result<Outcomes<'_>> {
-        let stored = self.contents.subspaces[place].stored;
-        Outcomes::read(&self.index, &self.tables[place], stored, self.contents.dark)
-    }
-
-    /// Whether the file that is there gives the outcomes of the source.
-    fn is_right(&self, place: usize, receipts: &Receipts, job: &Job) -> Result<bool> {
-        let listed = &self.contents.subspaces[place];
-        let Some(file) = self.folder.pack_file(&self.index, &self.windows, listed)? else {
-            return Ok(false);
-        };
-        let fingerprint = self.fingerprint(place, file.as_bytes());
-        if !receipts.has(listed.subspace, fingerprint) {
-            if self.outcomes(place)?.compare(&file, &self.windows, job)?.wrong.is_some() {
-                return Ok(false);
-            }
-            receipts.add(listed.subspace, fingerprint);
-        }
-        Ok(true)
-    }
-
-    /// A hash of a file's body and of the table that it is from.
-    fn fingerprint(&self, place: usize, body: &[u8]) -> blake3::Hash {
-        let source = self.tables[place].outcomes.hash();
-        blake3::Hasher::new().update(&source.0).update(body).finalize()
-    }
-
-    fn pack(&self, place: usize, receipts: &Receipts, job: &Job) -> Result<u64> {
-        let Listed { subspace, stored, counts, .. } = self.contents.subspaces[place];
-        let outcomes = self.outcomes(place)?;
-        let cpu = Cpu::detect()?;
-        let training =
-            Training::new(&self.windows, counts, self.entries(place), self.unpacked_bytes(place));
-        let (layers, rows) = training.run(cpu, &outcomes, job)?;
-        let scorer =
-            encode::FileScorer { cpu, windows: &self.windows, layers: &layers, rows: &rows };
-        let ribbons = encode::ribbons(&scorer, &outcomes, job)?;
-        let body = PackFile::body(subspace, stored, &layers, &rows, &ribbons);
-        let bytes = Frame::seal(self.index.game().identity(), &body);
-        self.folder.write(&file_name(subspace), &bytes)?;
-        receipts.add(subspace, self.fingerprint(place, &body));
-        Ok(bytes.len() as u64)
     }
 }
 

@@ -8,7 +8,7 @@ const EQUATIONS_A_SPARE_BYTE: [usize; 2] = [8 * 50, 8 * 200];
 
 /// A short ribbon that gives each key its answer. The keys must differ.
 #[inline(always)]
-pub(super) fn solve(answers: &[(u32, bool)]) -> Vec<u8> {
+pub(super) fn solve(answers: &[(u64, bool)]) -> Vec<u8> {
     let [first, further] = EQUATIONS_A_SPARE_BYTE.map(|each| answers.len() / each);
     let mut length = answers.len().div_ceil(8) + first;
     loop {
@@ -21,7 +21,7 @@ pub(super) fn solve(answers: &[(u32, bool)]) -> Vec<u8> {
 
 /// Gaussian elimination. Each equation ends at the first bit that it picks and no other has taken.
 #[inline(always)]
-fn solve_in(answers: &[(u32, bool)], length: usize) -> Option<Vec<u8>> {
+fn solve_in(answers: &[(u64, bool)], length: usize) -> Option<Vec<u8>> {
     let within = u128::MAX.unbounded_shr(8 * BAND.saturating_sub(length) as u32);
     let mut rows = vec![0u128; 8 * length];
     let mut parities = vec![false; 8 * length];
@@ -64,7 +64,7 @@ mod tests {
     #[test]
     fn a_ribbon_gives_every_answer_in_little_more_than_a_bit_each() {
         for count in (0..300).chain([20_000]) {
-            let answers = Vec::from_iter((0..count).map(|n: u32| (3 * n, n % 7 < 3)));
+            let answers = Vec::from_iter((0..count).map(|n: u64| (3 * n, n % 7 < 3)));
             let ribbon = solve(&answers);
             assert!(answers.iter().all(|&(key, wanted)| answer(&ribbon, key) == wanted));
             assert!(ribbon.len() <= answers.len() * 105 / 800 + 3, "{count}: {}", ribbon.len());

@@ -11,7 +11,7 @@ use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::outcomes::{Entry, Outcomes};
+use super::entries::{Entries, Entry};
 use crate::{Job, Result};
 
 const MOST_BANKS: usize = 4;
@@ -93,15 +93,14 @@ impl<'a> Training<'a> {
     }
 
     /// The finished model, in integers: its layers and its rows.
-    pub fn run(mut self, cpu: Cpu, outcomes: &Outcomes, job: &Job) -> Result<(Layers, Vec<u8>)> {
+    pub fn run(mut self, cpu: Cpu, entries: &Entries, job: &Job) -> Result<(Layers, Vec<u8>)> {
         let rounds = self.lessons.div_ceil(ROUND);
         let mut round = Vec::new();
         for done in 0..rounds {
             job.go_on()?;
             round.clear();
             while round.len() < ROUND {
-                round
-                    .extend(outcomes.stretch(self.random.random_range(0..outcomes.len()), STRETCH));
+                round.extend(entries.stretch(self.random.random_range(0..entries.len()), STRETCH));
             }
             round.shuffle(&mut self.random);
             let pace = 1.0 - done as f32 / rounds as f32;

@@ -78,7 +78,7 @@ impl<'a> Sampler<'a> {
         let mut totals = Vec::new();
         let mut total = 0u64;
         for subspace in Subspace::all(game) {
-            if tables.detail(subspace)?.is_some() {
+            if tables.covers(subspace)? {
                 total = total.saturating_add(subspace.arrangements(game));
                 totals.push((subspace, total));
             }

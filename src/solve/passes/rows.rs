@@ -42,16 +42,13 @@ impl RowList {
     pub fn new(index: &Index, selection: Selection) -> Self {
         let Index { rows: half, group, .. } = index;
         let board = index.game().board();
-        let by_orbit = |men: PointSet| {
-            half.orbits.iter().fold(0, |key, &orbit| key * (orbit.len() + 1) + (men & orbit).len())
-        };
         let key = |[mover, other]: Men| {
-            let images = group.twists().map(|twist| group.symmetry(twist).set(other).bits());
-            let least_image = images.min().unwrap_or(0) as usize;
+            let least_image = group.least_image(other).bits() as usize;
             let empty = half.points - mover - other;
             let slides: usize = mover.map(|man| (board.neighbours(man) & empty).len()).sum();
-            let likeness = if selection.large_families { by_orbit(other) } else { least_image };
-            ((other.len(), likeness), by_orbit(mover), slides, least_image)
+            let likeness =
+                if selection.large_families { half.men_by_orbit(other) } else { least_image };
+            ((other.len(), likeness), half.men_by_orbit(mover), slides, least_image)
         };
         let mut rows: Vec<_> =
             half.classes(selection.shape).list.iter().map(|class| class.men).zip(0..).collect();

@@ -25,14 +25,14 @@ type Narrow = Distance<u8>;
 type Wide = Distance<u16>;
 
 /// A unit's sheets, in the smallest cells that hold its waits.
-pub(super) enum Waits {
+pub(crate) enum Waits {
     Narrow(Vec<Sheet<Narrow>>),
     Wide(Vec<Sheet<Wide>>),
 }
 
 impl Solver<'_> {
     /// As [`Solver::iterate`], for waits of any length.
-    pub(super) fn iterate_waits(&self, members: &[Subspace], user: usize) -> Result<Waits> {
+    pub fn iterate_waits(&self, members: &[Subspace], user: usize) -> Result<Waits> {
         // Whole words have one circuit.
         let mut narrow = Vec::new();
         self.each_circuit::<Narrow>(members, user, &mut |circuit| narrow = circuit)?;

@@ -1,7 +1,7 @@
 //! Valuing the moves that leave a work unit, from the subspaces that they lead to.
 
 mod iterate;
-mod long_waits;
+pub(super) mod long_waits;
 mod retrograde;
 pub(super) mod schedule;
 mod sweep;

@@ -154,34 +154,18 @@ impl Solver<'_> {
             let columns = strip.columns.clone();
             let mut changed = Vec::new();
             pass.each_row(strip, &beside, buffers, &mut |number, row, new| {
+                let exits = exits[number];
                 for run in &columns.runs {
                     let old = before.map_or(&*row, |before| before[number]);
                     let differs = cpu.run_wide(
                         #[inline(always)]
-                        || {
-                            finish_run::<C>(
-                                run.clone(),
-                                new,
-                                exits[number],
-                                old,
-                                &columns.bits,
-                                waits,
-                            )
-                        },
+                        || finish_run::<C>(run.clone(), new, exits, old, &columns.bits, waits),
                     );
                     if differs && changes.are_listed() {
                         let listed = changed.len();
                         cpu.run(
                             #[inline(always)]
-                            || {
-                                self.list_changes::<C>(
-                                    number,
-                                    width,
-                                    run.clone(),
-                                    [old, new],
-                                    &mut changed,
-                                )
-                            },
+                            || self.list_changes::<C>(number, width, run, [old, new], &mut changed),
                         );
                         changes.count.fetch_add(changed.len() - listed, Relaxed);
                     }
@@ -200,11 +184,11 @@ impl Solver<'_> {
         &self,
         row: usize,
         width: usize,
-        run: Range<usize>,
+        run: &Range<usize>,
         [old, new]: [&Row<C::Word>; 2],
         changed: &mut Vec<Spot>,
     ) {
-        for (at, (old, new)) in run.clone().zip(old[run.clone()].iter().zip(&new[run])) {
+        for (at, (old, new)) in run.clone().zip(old[run.clone()].iter().zip(&new[run.clone()])) {
             if bytemuck::bytes_of(old) == bytemuck::bytes_of(new) {
                 continue;
             }

@@ -20,7 +20,7 @@ use crate::solve::passes::strips;
 use crate::solve::runtime::scratch::Buffers;
 use crate::solve::runtime::workers::{Stage, Workers};
 use crate::solve::sheets::cell::{Bits, Cell};
-use crate::solve::sheets::grid::{Band, lane_twist};
+use crate::solve::sheets::grid::{Band, Grid, lane_twist};
 use crate::solve::sheets::sheet::Sheet;
 use crate::store::{Folder, TableWriter};
 use morris_tb_core::internal::Memo;
@@ -170,6 +170,26 @@ impl<'a> Transfer<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Calls `visit` with the rank and the word of each of some entries, given a plane of whole words.
+    pub fn each_entry<W: Copy>(
+        &self,
+        grid: &Grid,
+        rows: &[&Row<W>],
+        ranks: Range<u64>,
+        mut visit: impl FnMut(u64, W),
+    ) {
+        let mut rank = ranks.start;
+        for (section, run, class, places) in
+            self.index.layout(grid.subspace).rows(self.index, ranks)
+        {
+            let words = rows[grid.row(section.rows, class)].as_flattened();
+            for &cell in &self.cells(run)[places] {
+                visit(rank, words[cell as usize]);
+                rank += 1;
+            }
+        }
     }
 
     /// Writes a sheet's files, all but their last step.

@@ -61,9 +61,15 @@ pub fn prove(tables: &Tables, history: &History, job: &Job) -> Result<Proved> {
         proved.probes = 1;
     } else {
         job.begin(0, "nodes");
-        search(tables, position, MoveLimit::Ignored, job, &mut proved)?;
+        let has_limit = game.rules().move_limits().is_some();
         // A draw needs no limit tables, as no move limit can change it.
-        if proved.value != Outcome::Draw && game.rules().move_limits().is_some() {
+        let is_settled = match search(tables, position, MoveLimit::Ignored, job, &mut proved) {
+            Ok(()) => proved.value == Outcome::Draw || !has_limit,
+            // The limit tables, or their pack, may be all that there is.
+            Err(Error::Missing(_)) if has_limit => false,
+            Err(error) => return Err(error),
+        };
+        if !is_settled {
             search(tables, position, MoveLimit::Observed, job, &mut proved)?;
         }
     }

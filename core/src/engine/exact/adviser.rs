@@ -6,10 +6,10 @@ use super::advice::Advice;
 use super::convert::Converter;
 use super::task::Task;
 use super::{Oracle, TableUse};
-use crate::engine::Score;
 use crate::engine::limits::Budget;
+use crate::engine::{Engine, Score};
 use crate::game::{GameState, History};
-use crate::probe::{JudgedMove, Resolver, Verdict};
+use crate::probe::{JudgedMove, Resolver, Verdict, try_all};
 use crate::{Error, Game, Move, Outcome, Result, Tables, Value};
 
 /// Ranks moves by their verdicts, whose searches may take half of the time for a move.
@@ -96,13 +96,25 @@ impl Adviser {
             advice.unlimited = resolver.clone().with_steps(0).verdict(&state)?.unlimited;
         }
 
+        let quickest = resolver.quickest_win(&state)?.filter(|mv| moves.contains(mv));
+        if let Some(quickest) = quickest {
+            let ends_the_game = |mv| state.after(mv).ending().is_some();
+            moves.retain(|&mv| mv == quickest || ends_the_game(mv));
+        }
+
+        if let Some(drawing) = one_drawing_move(&resolver, &state, &moves)? {
+            moves = vec![drawing];
+        }
+
         // The outcomes sort the moves, and only those that may be best need a whole verdict.
         let mut wins = Vec::new();
         let mut losses = Vec::new();
-        let mut has_unknown = false;
-        for &mv in &moves {
+        let mut has_unknown = quickest.is_some();
+        let outcome_after = |&mv: &Move| {
             let after = state.after(mv);
-            let outcome = resolver.apparent_outcome(&after.position(), after.clock())?;
+            resolver.apparent_outcome(&after.position(), after.clock())
+        };
+        for (&mv, outcome) in moves.iter().zip(try_all(moves.iter().map(outcome_after))?) {
             advice.hits += u64::from(outcome.is_some());
             match outcome.map(|outcome| -outcome) {
                 _ if ends_in_a_draw(mv) => advice.draws.push(mv),
@@ -144,7 +156,10 @@ impl Adviser {
         let mut line = vec![first];
         if let Some(oracle) = &self.oracle {
             let resolver = oracle.resolver(history)?.with_steps(0);
-            line.extend(resolver.line(&history.state().after(first), most - 1)?.moves);
+            // From a pack each ply would take a search.
+            if !resolver.has_packed_wait(&history.position())? {
+                line.extend(resolver.line(&history.state().after(first), most - 1)?.moves);
+            }
         }
         Ok(line)
     }
@@ -162,6 +177,26 @@ impl Ranker<'_> {
         draws.extend(drawn.map(|judged| judged.mv));
         Ok(ranked)
     }
+}
+
+/// The best-looking of `moves` that keeps a draw, if it would take much fetching to judge them all.
+fn one_drawing_move(
+    resolver: &Resolver,
+    state: &GameState,
+    moves: &[Move],
+) -> Result<Option<Move>> {
+    let position = state.position();
+    if !resolver.is_dear(&position.play(moves[0]))?
+        || resolver.outcome(state)? != Some(Outcome::Draw)
+    {
+        return Ok(None);
+    }
+    for mv in Engine::by_a_glance(state.game(), &position)? {
+        if moves.contains(&mv) && resolver.move_outcome(state, mv)? == Some(Outcome::Draw) {
+            return Ok(Some(mv));
+        }
+    }
+    Ok(None)
 }
 
 fn score_of(verdict: Verdict) -> Option<Score> {

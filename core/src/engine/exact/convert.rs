@@ -18,7 +18,7 @@ use crate::{Error, Job, Move, Outcome, Position, Result, Subspace, Value};
 /// The steps of the search before the solver is called on, and where it cannot be.
 const QUICK_STEPS: u64 = 100_000;
 const LONG_STEPS: u64 = 20_000_000;
-/// The steps in a pack, where each takes a search of its own and no solver can help.
+/// The steps in a pack without waits, where each takes a search of its own and no solver can help.
 const PACK_STEPS: u64 = 100_000;
 /// How often a wait for the solver looks at the limits.
 const POLL: Duration = Duration::from_millis(2);

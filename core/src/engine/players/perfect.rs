@@ -11,13 +11,16 @@ use crate::engine::limits::Budget;
 use crate::engine::random::{Generator, generator};
 use crate::engine::{Engine, Limits, Score};
 use crate::game::History;
-use crate::{Error, Job, Move, Outcome, Result, Tables};
+use crate::probe::{Detail, Resolver};
+use crate::{Error, Job, Move, Outcome, Result, Subspace, Tables};
 
 /// The search among winning moves where outcomes alone do not show which makes progress.
 const PROGRESS_NODES: u64 = 500_000;
 
 /// Never gives up value. Among equal moves it picks the one where a fallible opponent most
 /// probably errs, and varies its games by seed.
+///
+/// To finish a won game it needs more than outcomes: see [`Perfect::always_converts`].
 #[derive(Debug)]
 pub struct Perfect {
     tables: Arc<Tables>,
@@ -44,10 +47,35 @@ impl Perfect {
 
     /// Bounds the time of each move, or lets a job end it. By default nothing does.
     ///
-    /// Its move then still keeps the value, but may set no trap, or bring a win no nearer.
+    /// Its move then still keeps the value, but may set no trap. From outcomes alone, it may also
+    /// bring a win no nearer.
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Whether it is sure to finish every win that can come of a game's current position. If not, it
+    /// still never loses a game that it can hold, and front ends call it *safe* and not *perfect*.
+    ///
+    /// It is sure with distances, or with a pack that has waits. With outcomes alone it needs a
+    /// solver, and all the time that this takes. Under a move limit it needs that limit's tables, or
+    /// their pack. Where nothing covers the position it makes no move at all, and this is true.
+    pub fn always_converts(&self, history: &History) -> Result<bool> {
+        let tables = &*self.tables;
+        let subspace = Subspace::of(&history.position());
+        if Resolver::of_game(tables, history)?.has_packed_wait(&history.position())? {
+            return Ok(true);
+        }
+        let limited = tables.limited(history.game().rules());
+        Ok(match (tables.detail(subspace)?, limited) {
+            (None, _) | (Some(Detail::Distances), None) => true,
+            (Some(_), Some(limited)) => limited.files().detail(subspace)?.is_some(),
+            (Some(Detail::Outcomes), None) => {
+                self.limits.time.is_none()
+                    && !tables.is_packed(subspace)?
+                    && tables.solver().is_some_and(|solver| solver.can_solve(tables, subspace))
+            }
+        })
     }
 
     /// Its move. Where the tables do not show which moves keep the value, [`Error::Missing`].
@@ -70,6 +98,15 @@ impl Perfect {
         };
         let outcome = value.outcome();
         advice.moves.shuffle(&mut self.rng);
+        if matches!(advice.score, Some(Score::Exact(_) | Score::Forced(_)))
+            && outcome == Outcome::Win
+            && self.limits.among.is_none()
+            && Resolver::of_game(&self.tables, history)?
+                .may_stall(&history.state(), advice.moves[0])?
+        {
+            let lack = "the perfect player needs a file that the pack lacks; `morris verify --quick` names it";
+            return Err(Error::Missing(lack.to_owned()));
+        }
         match (outcome, &mut self.trapper) {
             _ if advice.moves.len() == 1 => Ok(advice.moves[0]),
             (Outcome::Win, _) if !advice.is_settled => {

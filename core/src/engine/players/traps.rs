@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::engine::limits::Budget;
 use crate::engine::random::Generator;
 use crate::game::History;
-use crate::probe::LimitTables;
+use crate::probe::{LimitTables, Resolver, try_all};
 use crate::{Move, Outcome, Position, Result, Tables};
 
 /// The plies that the opponent sees.
@@ -29,6 +29,8 @@ const CARELESS: f64 = 0.1;
 const FOLLOWED: [usize; 2] = [3, 1];
 /// The most candidates weighed at the root, and further on.
 const WIDTHS: [usize; 2] = [16, 5];
+/// From a slow source only so many are weighed, each by the likely replies to it and no further.
+const SLOW_WIDTH: usize = 3;
 /// Replies less likely than this are not followed.
 const UNLIKELY: f64 = 0.25;
 /// An error counts for less with each move that it takes, as the model may be wrong.
@@ -92,12 +94,18 @@ impl Trapper {
         }
         self.limited = self.tables.limited(history.game().rules());
         let position = history.position();
+        let is_slow = self.tables.has_slow_source();
+        if is_slow && !self.can_afford(history, moves[0])? {
+            let by_looks = moves.iter().min_by_key(|&&mv| self.model.evaluate(&position.play(mv)));
+            return Ok(*by_looks.unwrap_or(&moves[0]));
+        }
         let mut best = moves[0];
         let mut best_chance = -1.0;
         let mut line =
             history.positions()[history.moves().len() - history.quiet_plies()..].to_vec();
         for (mv, chance) in self.weigh(&position, moves.to_vec(), outcome, 0, &mut line, budget)? {
-            let careless = self.share_of_errors(&position.play(mv), outcome)?;
+            let careless =
+                if is_slow { 0.0 } else { self.share_of_errors(&position.play(mv), outcome)? };
             let chance = (1.0 - CARELESS) * chance + CARELESS * careless;
             let varied = chance * (1.0 + VARIETY * rng.random::<f64>());
             if varied > best_chance {
@@ -106,6 +114,13 @@ impl Trapper {
             }
         }
         Ok(best)
+    }
+
+    /// Whether the replies to a move can be judged without much fetching.
+    fn can_afford(&self, history: &History, mv: Move) -> Result<bool> {
+        let after = history.position().play(mv);
+        let reply = history.game().moves(&after).first().map(|&reply| after.play(reply));
+        Ok(!Resolver::of_game(&self.tables, history)?.is_dear(&reply.unwrap_or(after))?)
     }
 
     /// The best few of `moves` that keep our outcome, each with the chance that an error follows.
@@ -120,12 +135,17 @@ impl Trapper {
         budget: Budget<'_>,
     ) -> Result<Vec<(Move, f64)>> {
         moves.sort_by_key(|&mv| self.model.evaluate(&position.play(mv)));
+        let is_slow = self.tables.has_slow_source();
+        if is_slow {
+            moves.truncate(SLOW_WIDTH);
+            try_all(moves.iter().map(|&mv| self.forecast(&position.play(mv), outcome).map(drop)))?;
+        }
         let mut weighed = Vec::new();
         for mv in moves {
             let after = position.play(mv);
             if weighed.len() == WIDTHS[level.min(1)] || budget.expired() {
                 break;
-            } else if level > 0 && self.likely_outcome(&after)? != Some(-outcome) {
+            } else if level > 0 && !self.keeps(&after, outcome)? {
                 continue;
             }
             let Forecast { errs, later, .. } = *self.forecast(&after, outcome)?;
@@ -133,7 +153,7 @@ impl Trapper {
                 .push((mv, if line.contains(&after) { 0.0 } else { errs + (1.0 - errs) * later }));
         }
         weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let Some(&followed) = FOLLOWED.get(level) else { return Ok(weighed) };
+        let Some(&followed) = FOLLOWED.get(level).filter(|_| !is_slow) else { return Ok(weighed) };
         weighed.truncate(followed);
         for (mv, chance) in weighed.iter_mut().filter(|(_, chance)| *chance > 0.0) {
             let after = position.play(*mv);
@@ -154,25 +174,26 @@ impl Trapper {
         Ok(weighed)
     }
 
-    /// The outcome in the limit tables. The model is a guess, so it takes every clock to be 0.
-    fn limited_outcome(&self, position: &Position) -> Result<Option<Outcome>> {
-        self.limited.as_ref().map_or(Ok(None), |limited| limited.outcome(position, 0))
+    /// Whether the side to move gets at least `goal`. The model is a guess, so it takes every clock
+    /// to be 0.
+    fn reaches(&self, position: &Position, goal: Outcome) -> Result<Option<bool>> {
+        if let Some(limited) = &self.limited
+            && let Some(reaches) = limited.files().reaches(position, goal)?
+        {
+            return Ok(Some(reaches));
+        }
+        self.tables.reaches(position, goal)
     }
 
-    fn likely_outcome(&self, position: &Position) -> Result<Option<Outcome>> {
-        match self.limited_outcome(position)? {
-            None => self.tables.read_outcome(position),
-            limited => Ok(limited),
-        }
+    /// Whether a position, with the opponent to move, still gives us `outcome`.
+    fn keeps(&self, position: &Position, outcome: Outcome) -> Result<bool> {
+        Ok(outcome == Outcome::Loss || self.reaches(position, Outcome::Win)? == Some(false))
     }
 
     /// Whether a position, with us to move, is better for us than `outcome`.
     fn is_gift(&self, position: &Position, outcome: Outcome) -> Result<bool> {
         let better = if outcome == Outcome::Loss { Outcome::Draw } else { Outcome::Win };
-        match self.limited_outcome(position)? {
-            Some(limited) => Ok(limited >= better),
-            None => Ok(self.tables.reaches(position, better)? == Some(true)),
-        }
+        Ok(self.reaches(position, better)? == Some(true))
     }
 
     fn share_of_errors(&self, position: &Position, outcome: Outcome) -> Result<f64> {
@@ -192,10 +213,12 @@ impl Trapper {
             let total: f64 = likely.iter().map(|&(_, score)| weight(score)).sum();
             let later = PRESSURE / (1.0 + (f64::from(top.clamp(-1000, 1000)) / 100.0).exp());
             let mut forecast = Forecast { errs: 0.0, sound: Vec::new(), later };
-            for (mv, score) in likely {
+            let gifts =
+                try_all(likely.iter().map(|&(mv, _)| self.is_gift(&position.play(mv), outcome)))?;
+            for ((mv, score), is_gift) in likely.into_iter().zip(gifts) {
                 let next = position.play(mv);
                 let likelihood = weight(score) / total;
-                if self.is_gift(&next, outcome)? {
+                if is_gift {
                     forecast.errs += likelihood;
                 } else {
                     forecast.sound.push((next, likelihood));

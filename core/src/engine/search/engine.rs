@@ -245,6 +245,15 @@ impl Engine {
         advice.moves.iter().map(candidate).collect()
     }
 
+    /// A position's moves, in the order that a short search prefers them.
+    pub(crate) fn by_a_glance(game: &Game, position: &Position) -> Result<Vec<Move>> {
+        const PLIES: u8 = 4;
+        const ANY_MARGIN: i32 = 10_000;
+        let scores =
+            Self::new(game).with_hash_bytes(1 << 18).contenders(position, PLIES, ANY_MARGIN)?;
+        Ok(scores.into_iter().map(|(mv, _)| mv).collect())
+    }
+
     /// The moves that a search without tables puts within `margin` of the best, best first.
     pub(crate) fn contenders(
         &mut self,

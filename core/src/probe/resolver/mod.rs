@@ -7,12 +7,13 @@
 //! - Following the distances. That meets no move limit if the distance fits the plies that are left.
 //!   It passes only through smaller distances, so it repeats nothing unless a position with a
 //!   smaller distance is *barred*: it has occurred so often that once more would draw.
-//! - Following the waits of the limit tables, unless a position with a smaller wait is barred.
+//! - Following the waits of the limit tables or of a pack, unless a position with a smaller wait is barred.
 //!
 //! Any other win is in doubt. A short [search] settles most doubts, and what it cannot is unknown.
 
 mod batch;
 mod moves;
+mod packed;
 mod search;
 
 pub use moves::{Line, Pitfalls};
@@ -41,7 +42,7 @@ pub struct Resolver<'a> {
 }
 
 /// The least distance and the least wait among the barred positions that one side has won.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Floors {
     distance: u16,
     wait: u16,
@@ -227,6 +228,8 @@ impl<'a> Resolver<'a> {
             (_, Some(outcome)) => {
                 let winner = winner(&position, outcome);
                 let floors = self.floors(state, winner)?;
+                let read =
+                    if floors == Floors::NONE { read } else { self.add_wait(&position, read)? };
                 match self.settle(&position, state.clock(), read, floors) {
                     None => self.search(state, read, winner, floors)?,
                     settled => settled,
@@ -272,12 +275,16 @@ impl<'a> Resolver<'a> {
         }
         let mut floors = Floors::NONE;
         for barred in state.barred() {
-            let read = self.read(barred, 0)?;
+            let read = self.add_wait(barred, self.read(barred, 0)?)?;
             let won = if barred.side() == winner { Outcome::Win } else { Outcome::Loss };
             let floor = |value: Option<Value>| match value {
                 Some(value) if value.outcome() != won => u16::MAX,
                 _ => value.and_then(Value::plies).unwrap_or(0),
             };
+            // The limit tables have no win that the ordinary ones lack.
+            if floor(read.unlimited.or(read.limited)) == u16::MAX {
+                continue;
+            }
             floors.distance = floors.distance.min(floor(read.unlimited));
             floors.wait = floors.wait.min(floor(read.limited));
         }

@@ -6,7 +6,7 @@ use super::Resolver;
 use crate::Result;
 use crate::game::{GameState, Move, Outcome, Value};
 use crate::notation::Transcript;
-use crate::probe::{JudgedMove, Verdict};
+use crate::probe::{JudgedMove, Verdict, try_all};
 
 /// The probes of a search for one of the many replies to one of many moves.
 const REPLY_STEPS: usize = 300;
@@ -49,13 +49,10 @@ impl Resolver<'_> {
 
     /// Some legal moves with their verdicts, best first.
     pub fn rank(&self, state: &GameState, moves: &[Move]) -> Result<Vec<JudgedMove>> {
-        let mut ranked = Vec::with_capacity(moves.len());
-        for &mv in moves {
-            ranked.push(JudgedMove {
-                mv,
-                verdict: self.clone().with_steps(0).move_verdict(state, mv)?,
-            });
-        }
+        let unsearched = self.clone().with_steps(0);
+        let judge =
+            |&mv: &Move| Ok(JudgedMove { mv, verdict: unsearched.move_verdict(state, mv)? });
+        let mut ranked = try_all(moves.iter().map(judge))?;
         if !state.is_free() {
             // The likeliest moves are searched first, and each search that fails halves the next.
             ranked.sort_by_key(|judged| Reverse(judged.verdict.unlimited));
@@ -67,7 +64,9 @@ impl Resolver<'_> {
                 }
             }
         }
-        ranked.sort_by_key(|judged| (judged.verdict.standing(), Reverse(judged.verdict.unlimited)));
+        let add_wait = |judged| self.add_move_wait(&state.position(), judged);
+        let mut ranked = try_all(ranked.into_iter().map(add_wait))?;
+        sort_best_first(&mut ranked);
         Ok(ranked)
     }
 
@@ -82,18 +81,20 @@ impl Resolver<'_> {
     /// That verdict, and the moves that can be made there, best first.
     pub fn turn(&self, transcript: &Transcript) -> Result<(Verdict, Vec<JudgedMove>)> {
         let state = transcript.history().state();
+        let position = state.position();
         if state.ending().is_some() {
-            return Ok((self.verdict(&state)?, Vec::new()));
+            return Ok((self.add_wait(&position, self.verdict(&state)?)?, Vec::new()));
         }
-        let moves = self.rank(&state, &transcript.choices())?;
+        let mut moves = self.rank(&state, &transcript.choices())?;
         if transcript.unfinished().is_some() {
             return Ok((Verdict::best_of(&moves), moves));
         }
-        let mut verdict = self.verdict(&state)?;
+        let mut verdict = self.add_wait(&position, self.verdict(&state)?)?;
         if verdict.doubted().is_some() {
             // Together, the searches of the moves have seen more than that of the position.
             verdict.value = Verdict::best_of(&moves).value;
         }
+        self.put_the_wait_first(&position, verdict, &mut moves)?;
         Ok((verdict, moves))
     }
 
@@ -120,7 +121,12 @@ impl Resolver<'_> {
                 // Only a move that the files call best is searched at once.
                 let is_likely = match value.plies() {
                     Some(_) => read.unlimited == Some(value),
-                    None => read.limited == verdict.limited,
+                    None if verdict.limited.is_none() => read.limited.is_none(),
+                    None => {
+                        let judged = JudgedMove { mv, verdict: read };
+                        let waited = self.add_move_wait(&state.position(), judged)?;
+                        waited.verdict.limited == verdict.limited
+                    }
                 };
                 if !is_likely {
                     doubted.push(mv);
@@ -140,12 +146,12 @@ impl Resolver<'_> {
         let mut line = Line::default();
         while line.moves.len() < most && state.ending().is_none() {
             self.go_on()?;
-            let verdict = self.verdict(&state)?;
+            let verdict = self.add_wait(&state.position(), self.verdict(&state)?)?;
             if verdict.value == Some(Value::DRAW) {
                 break;
             }
-            let mut best = None;
-            if shows_progress(verdict) {
+            let mut best = self.quickest_win(&state)?;
+            if best.is_none() && shows_progress(verdict) {
                 best = self.first_best(&state, verdict, &state.moves())?;
             }
             if best.is_none() && verdict.limited.and_then(Value::plies).is_some() {
@@ -193,12 +199,16 @@ impl Resolver<'_> {
             return Ok(Some(counts));
         }
         let quick = self.clone().with_steps(REPLY_STEPS);
-        for mv in moves {
-            let Some(after) = quick.move_outcome(state, mv)? else { return Ok(None) };
+        for after in try_all(moves.into_iter().map(|mv| quick.move_outcome(state, mv)))? {
+            let Some(after) = after else { return Ok(None) };
             counts.mistakes += usize::from(after < before);
         }
         Ok(Some(counts))
     }
+}
+
+pub(super) fn sort_best_first(moves: &mut [JudgedMove]) {
+    moves.sort_by_key(|judged| (judged.verdict.standing(), Reverse(judged.verdict.unlimited)));
 }
 
 /// Whether a move has a decided state's value, as far as that goes.

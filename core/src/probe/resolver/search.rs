@@ -234,11 +234,14 @@ impl<'a> WinSearch<'a> {
         if self.root.bars(position) || is_other(resolver.apparent_outcome(position, clock)?) {
             return Ok((Status::NotWon, NEVER));
         }
-        let read = resolver.read(position, clock)?;
+        let mut read = resolver.read(position, clock)?;
         // After a placement or capture no barred position can come again.
         let own = Subspace::of(&self.root.position());
         let has_roots_men = subspace.total() == own.total() && subspace.in_hand() == own.in_hand();
         let floors = if has_roots_men { self.floors } else { Floors::NONE };
+        if floors != Floors::NONE {
+            read = resolver.add_wait(position, read)?;
+        }
         let plies = |value: Option<Value>| value.and_then(Value::plies).map(u32::from);
         Ok(match resolver.settle(position, clock, read, floors) {
             Some(Value::DRAW) => (Status::NotWon, NEVER),

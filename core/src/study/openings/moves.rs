@@ -66,7 +66,7 @@ pub fn openings(resolver: &Resolver, state: &GameState) -> Result<Vec<Opening>> 
 fn require_tables(resolver: &Resolver, state: &GameState) -> Result<()> {
     let position = state.position();
     for next in state.moves().into_iter().map(|mv| position.play(mv)).chain([position]) {
-        if resolver.tables().read_outcome(&next)?.is_none() {
+        if !resolver.tables().has_outcome(&next)? {
             return Err(unsolved(resolver.tables(), &position));
         }
     }

@@ -90,6 +90,13 @@ impl Group {
         &self.elements[twist.index()]
     }
 
+    /// The image of some points whose bits make the least number.
+    #[inline]
+    pub fn least_image(&self, points: PointSet) -> PointSet {
+        let images = self.twists().map(|twist| self.symmetry(twist).set(points).bits());
+        images.min().map_or(points, PointSet::from_bits)
+    }
+
     /// Cuts `points`, which the group keeps, into its orbits.
     pub fn orbits(&self, mut points: PointSet) -> Vec<PointSet> {
         std::iter::from_fn(|| {

@@ -251,6 +251,11 @@ impl Half {
         self.classes[shape.index()].get_or_init(|| self.list_classes(shape))
     }
 
+    /// How many of the men stand in each orbit, as one number.
+    pub fn men_by_orbit(&self, men: PointSet) -> usize {
+        self.orbits.iter().fold(0, |key, &orbit| key * (orbit.len() + 1) + (men & orbit).len())
+    }
+
     fn list_classes(&self, shape: Shape) -> Classes {
         const UNSEEN: u32 = u32::MAX;
         let all = self.list_arrangements(shape);
@@ -281,13 +286,10 @@ impl Half {
             found.push(Class { men: all[images[chosen.index()]], stabiliser });
         }
         // Classes with as many men in each orbit have as many moves, which suits the solver's batches.
-        let counts = |men: PointSet| {
-            self.orbits.iter().fold(0, |key, &orbit| key * (orbit.len() + 1) + (men & orbit).len())
-        };
         let mut order: Vec<usize> = (0..found.len()).collect();
         order.sort_by_cached_key(|&old| {
             let Class { men, stabiliser } = found[old];
-            (parity::kind(self.dark, men), stabiliser, men.map(counts))
+            (parity::kind(self.dark, men), stabiliser, men.map(|men| self.men_by_orbit(men)))
         });
         let mut numbers = vec![0; found.len()];
         for (new, &old) in (0..).zip(&order) {

@@ -65,6 +65,11 @@ impl Index {
     pub fn kind(&self) -> TableKind {
         self.kind
     }
+
+    /// The identity in the headers of its tables.
+    pub fn identity(&self) -> u64 {
+        self.kind.identity(self.game.identity())
+    }
 }
 
 impl Index {

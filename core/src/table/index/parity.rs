@@ -15,7 +15,7 @@ use crate::game::{Board, PointSet};
 
 /// A choice among the four kinds. Bit 0 is both even, bit 1 only the mover odd, bit 2 only the other
 /// side, and bit 3 both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Parities(pub u8);
 
 impl Parities {

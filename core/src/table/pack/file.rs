@@ -1,166 +1,183 @@
-//! The stored outcomes of one subspace.
-//!
-//! The model puts the three outcomes in order, and at most two questions then settle an entry: "is it
-//! not the first?" and "is it not the second?". Most answers are no, and cost nothing. Say the odds
-//! against a yes are 20 to 1. A yes is then written as 4 bits in a filter, which 1 no in 16 passes by
-//! chance. Each entry that passes has its true answer as one more bit, its correction.
+//! The stored outcomes and waits of one subspace.
 
-use std::cmp::Reverse;
-use std::ops::Range;
-
-use super::frame::take;
-use super::model::{Layers, SCORE_ONE, Windows};
-use super::{Frame, ribbon};
+use super::model::{Layers, Windows};
+use super::piece::Piece;
+use super::{Frame, Listed, Question, Ribbons, SHARD, Version, WaitCode, shard_count, shard_of};
 use crate::cpu::Cpu;
 use crate::table::Span;
-use crate::table::index::{Index, Men, Parities};
+use crate::table::index::{Index, Men};
 use crate::table::source::Source;
-use crate::{Error, Outcome, Result, Subspace};
-
-/// The entries that share a filter and its corrections.
-pub const SHARD: u64 = 1 << 18;
-const MOST_FILTER_BITS: i32 = 24;
+use crate::{Outcome, Result, Subspace};
 
 pub fn file_name(subspace: Subspace) -> String {
     format!("{subspace}.pack")
 }
 
-/// Whether an entry's outcome is not `guess`.
-#[derive(Clone, Copy)]
-pub struct Question {
-    /// The code of an outcome.
-    pub guess: u8,
-    filter_bits: u8,
-    /// Its key among the corrections. Those of its filter bits follow.
-    pub key: u32,
+/// All that goes into a file.
+pub struct NewFile {
+    pub layers: Layers,
+    pub rows: Vec<u8>,
+    pub wait_code: WaitCode,
+    /// The outcomes of each shard, and then, if any wait is long, the waits of each.
+    pub pieces: Vec<Ribbons<Vec<u8>>>,
 }
 
-impl Question {
-    /// An entry's two questions, and the code that is left after a yes to both.
-    #[inline(always)]
-    pub fn both(scores: [i32; 3], rank: u64) -> ([Self; 2], u8) {
-        let [a, b, c] = [0, 1, 2].map(|code| (Reverse(i64::from(scores[usize::from(code)])), code));
-        let [(Reverse(high), first), (Reverse(low), third)] = [a.min(b).min(c), a.max(b).max(c)];
-        let second = 3 - first - third;
-        let middle = i64::from(scores[usize::from(second)]);
-        // The third outcome adds to the odds of the second, and doubles them if it is as likely.
-        let one = i64::from(SCORE_ONE);
-        let added = (one - (middle - low) / 4).max(0);
-        let question = |number: u32, guess, margin: i64| Self {
-            guess,
-            filter_bits: (margin / one).clamp(0, MOST_FILTER_BITS.into()) as u8,
-            key: ((rank % SHARD) as u32) << 6 | number << 5,
-        };
-        ([question(0, first, high - middle - added), question(1, second, middle - low)], third)
-    }
-
-    #[inline(always)]
-    pub fn filter_keys(self) -> Range<u32> {
-        self.key..self.key + u32::from(self.filter_bits)
-    }
-
-    #[inline(always)]
-    pub fn passes(self, filter: &[u8]) -> bool {
-        for key in self.filter_keys() {
-            if !ribbon::answer(filter, key) {
-                return false;
-            }
+impl NewFile {
+    pub fn to_bytes(&self, index: &Index, listed: &Listed) -> Vec<u8> {
+        let mut head = label(listed);
+        self.layers.write(&mut head);
+        head.extend(&self.rows);
+        self.wait_code.write(&mut head);
+        let mut pieces = Vec::new();
+        for ribbons in &self.pieces {
+            ribbons.write(&mut head, &mut pieces);
         }
-        true
+        [Frame::seal(index.identity(), &head), pieces].concat()
+    }
+}
+
+/// What a file's head begins with.
+fn label(listed: &Listed) -> Vec<u8> {
+    [&listed.subspace.to_bytes()[..], &[listed.stored.0]].concat()
+}
+
+/// What the model makes of an entry.
+#[derive(Clone, Copy)]
+pub struct Guess {
+    shard: usize,
+    /// In version 1 it counts from the start of the shard.
+    rank: u64,
+    scores: [i32; 3],
+}
+
+impl Guess {
+    /// The likeliest outcome, which may be wrong.
+    pub fn outcome(self) -> Outcome {
+        Span::outcome_in(Question::of_outcome(self.scores, self.rank).0[0], 0)
     }
 }
 
 pub struct PackFile {
     frame: Frame,
     layers: Layers,
-    /// Where the model's rows are in the body.
-    rows: Range<usize>,
-    /// Where each shard's filter and corrections begin, and where the last end.
-    bounds: Vec<usize>,
+    rows: Vec<u8>,
+    /// Version 1 has none.
+    wait_code: Option<WaitCode>,
+    /// The longest waits of a win and of a loss.
+    longest: [u16; 2],
+    shards: usize,
+    /// As [`NewFile::pieces`].
+    pieces: Vec<Piece>,
 }
 
 impl PackFile {
-    /// The body of a file. `ribbons` has each shard's filter and corrections.
-    pub fn body(
-        subspace: Subspace,
-        stored: Parities,
-        layers: &Layers,
-        rows: &[u8],
-        ribbons: &[[Vec<u8>; 2]],
-    ) -> Vec<u8> {
-        let ribbons = ribbons.as_flattened();
-        let mut bytes = subspace.to_bytes().to_vec();
-        bytes.push(stored.0);
-        layers.write(&mut bytes);
-        bytes.extend(rows);
-        bytes.extend(ribbons.iter().flat_map(|ribbon| (ribbon.len() as u32).to_le_bytes()));
-        bytes.extend(ribbons.concat());
-        bytes
-    }
-
-    /// Opens the file that holds these positions, if the source has it, and checks all of it.
+    /// Opens the file of a listed subspace, if the source has it. It reads and checks only the head.
     pub fn open(
         source: &dyn Source,
-        rule_set: &str,
+        folder: &str,
         index: &Index,
         windows: &Windows,
-        subspace: Subspace,
-        stored: Parities,
+        listed: &Listed,
     ) -> Result<Option<Self>> {
-        let name = format!("{rule_set}/{}", file_name(subspace));
-        let Some(frame) = Frame::open(source, &name, index.game().identity())? else {
+        let name = format!("{folder}/{}", file_name(listed.subspace));
+        let Some((frame, head)) = Frame::open(source, &name, index.identity())? else {
             return Ok(None);
         };
-        let label = [&subspace.to_bytes()[..], &[stored.0]].concat();
-        let shards = index.len(subspace).div_ceil(SHARD) as usize;
-        let wrong = || Error::corrupt(&source.path(&name), "it does not belong to this pack");
-        Self::parse(frame, &label, windows, shards).ok_or_else(wrong).map(Some)
+        let foreign = frame.corrupt("it does not belong to this pack");
+        let shards = shard_count(index, listed.subspace);
+        let rest = head.strip_prefix(&*label(listed));
+        let file =
+            rest.and_then(|rest| Self::parse(frame, rest, windows, shards)).ok_or(foreign)?;
+        let end = match file.frame.version() {
+            Version::One => file.frame.head().end,
+            Version::Two => file.size(),
+        };
+        if file.pieces.last().is_some_and(|last| last.end() != end) {
+            return Err(file.frame.damaged());
+        }
+        Ok(Some(file))
     }
 
-    fn parse(frame: Frame, label: &[u8], windows: &Windows, shards: usize) -> Option<Self> {
-        let body = frame.body();
-        let mut rest = body.strip_prefix(label)?;
-        let layers = Layers::parse(&mut rest)?;
-        let first_row = body.len() - rest.len();
-        let rows = first_row..first_row + layers.row_bytes(windows);
-        let mut lengths = body.get(rows.end..)?;
-        let mut end = rows.end.checked_add(shards.checked_mul(8)?)?;
-        let mut bounds = vec![end];
-        for _ in 0..2 * shards {
-            end = end.checked_add(u32::from_le_bytes(take(&mut lengths)?) as usize)?;
-            bounds.push(end);
+    fn parse(frame: Frame, mut head: &[u8], windows: &Windows, shards: usize) -> Option<Self> {
+        let version = frame.version();
+        let layers = Layers::parse(&mut head)?;
+        let rows = head.split_off(..layers.row_bytes(windows))?.to_vec();
+        let wait_code = match version {
+            Version::One => None,
+            Version::Two => Some(WaitCode::parse(&mut head)?),
+        };
+        let longest = [Outcome::Win, Outcome::Loss]
+            .map(|outcome| wait_code.as_ref().map_or(u16::MAX, |code| code.longest(outcome)));
+        let kinds = if wait_code.as_ref().is_some_and(WaitCode::has_long) { 2 } else { 1 };
+        let mut pieces = Piece::parse_all(&mut head, kinds * shards, version)?;
+        let start = match version {
+            Version::One => frame.head().end - head.len() as u64,
+            Version::Two => frame.past_head(),
+        };
+        for piece in &mut pieces {
+            piece.shift(start);
         }
-        (end == body.len()).then_some(Self { frame, layers, rows, bounds })
+        Some(Self { frame, layers, rows, wait_code, longest, shards, pieces })
+    }
+
+    /// Reads and checks all its pieces.
+    pub fn check(&self) -> Result<()> {
+        self.pieces.iter().try_for_each(|piece| piece.ribbons(&self.frame).map(drop))
     }
 
     pub fn size(&self) -> u64 {
         self.frame.size()
     }
 
-    /// All that it holds, for a hash.
-    pub fn as_bytes(&self) -> &[u8] {
-        self.frame.body()
+    /// A hash of all that it holds.
+    pub fn checksum(&self) -> u64 {
+        self.frame.checksum()
     }
 
-    /// The outcome of an entry that it holds. `men` are the entry's own, and no image of them.
-    pub fn outcome(&self, cpu: Cpu, windows: &Windows, rank: u64, men: Men) -> Outcome {
-        let body = self.frame.body();
-        let bounds = &self.bounds[2 * (rank / SHARD) as usize..][..3];
-        let filter = &body[bounds[0]..bounds[1]];
-        let corrections = &body[bounds[1]..bounds[2]];
+    /// The longest wait that it leaves to a search, or `None` if it has no waits at all.
+    pub fn short(&self) -> Option<u16> {
+        self.wait_code.as_ref().map(|code| code.short)
+    }
+
+    /// No stored win, or no stored loss, waits longer than this.
+    pub fn longest(&self, outcome: Outcome) -> u16 {
+        self.longest[usize::from(outcome != Outcome::Win)]
+    }
+
+    /// The first step in reading an entry that it holds. `men` are the entry's own, and no image of them.
+    pub fn guess(&self, cpu: Cpu, index: &Index, windows: &Windows, rank: u64, men: Men) -> Guess {
+        let scores = cpu.run_wide(
+            #[inline(always)]
+            || self.layers.scores(&self.rows, windows, men),
+        );
+        match self.frame.version() {
+            Version::One => Guess { shard: (rank / SHARD) as usize, rank: rank % SHARD, scores },
+            Version::Two => Guess { shard: shard_of(index, self.shards, men[0]), rank, scores },
+        }
+    }
+
+    pub fn outcome(&self, cpu: Cpu, guess: Guess) -> Result<Outcome> {
+        let ribbons = self.pieces[guess.shard].ribbons(&self.frame)?;
         let code = cpu.run_wide(
             #[inline(always)]
-            || {
-                let scores = self.layers.scores(&body[self.rows.clone()], windows, men);
-                let (questions, last) = Question::both(scores, rank);
-                for question in questions {
-                    if !(question.passes(filter) && ribbon::answer(corrections, question.key)) {
-                        return question.guess;
-                    }
-                }
-                last
+            || match Question::of_outcome(guess.scores, guess.rank) {
+                ([first, _, _], [not_first, _]) if !not_first.is_yes(ribbons) => first,
+                ([_, second, _], [_, not_second]) if !not_second.is_yes(ribbons) => second,
+                ([_, _, third], _) => third,
             },
         );
-        Span::outcome_in(code, 0)
+        Ok(Span::outcome_in(code, 0))
+    }
+
+    /// The wait of a win or a loss, or `None` if the file leaves it to a search.
+    pub fn long_wait(&self, cpu: Cpu, guess: Guess, outcome: Outcome) -> Result<Option<u16>> {
+        let long = self.wait_code.as_ref().map(|code| code.long(outcome));
+        let Some(long) = long.filter(|long| !long.tree.is_empty()) else { return Ok(None) };
+        let ribbons = self.pieces[self.shards + guess.shard].ribbons(&self.frame)?;
+        let question = long.question(guess.rank, WaitCode::confidence(guess.scores, outcome));
+        Ok(cpu.run_wide(
+            #[inline(always)]
+            || long.read(question, ribbons),
+        ))
     }
 }

@@ -104,6 +104,9 @@ impl Layers {
         for (bank, weights) in by_point.chunks_exact(windows.points).zip(&self.hidden_weights) {
             for (sum, weights) in sum_of_rows(bank, &states).into_iter().zip(weights) {
                 add_scaled(&mut hidden, sum, weights);
+                // Otherwise the compiler vectorises this loop and not the inner one, which takes
+                // seven times as long.
+                std::hint::black_box(());
             }
         }
         let mut scores = self.score_biases;

@@ -17,8 +17,8 @@ pub struct Equation {
 impl Equation {
     /// The ribbon's length is the seed, so a longer ribbon is also a fresh try.
     #[inline(always)]
-    pub fn new(key: u32, length: usize) -> Self {
-        let seed = (length as u64) << 32 | u64::from(key);
+    pub fn new(key: u64, length: usize) -> Self {
+        let seed = ((length as u64) << 32).wrapping_add(key);
         let [place, low, high] = [1, 2, 3].map(|step| split_mix(seed, step));
         let starts = (length.saturating_sub(BAND) + 1) as u64;
         Self {
@@ -31,7 +31,7 @@ impl Equation {
 
 /// A ribbon's answer for a key. An empty ribbon always says no.
 #[inline(always)]
-pub fn answer(ribbon: &[u8], key: u32) -> bool {
+pub fn answer(ribbon: &[u8], key: u64) -> bool {
     let Equation { start, picked, flip } = Equation::new(key, ribbon.len());
     let bits = match ribbon[start..].first_chunk() {
         Some(&band) => u128::from_le_bytes(band),
@@ -43,7 +43,7 @@ pub fn answer(ribbon: &[u8], key: u32) -> bool {
 
 /// The output of the generator SplitMix64 at this step.
 #[inline(always)]
-fn split_mix(seed: u64, step: u64) -> u64 {
+pub(super) fn split_mix(seed: u64, step: u64) -> u64 {
     let x = seed.wrapping_add(step.wrapping_mul(0x9e37_79b9_7f4a_7c15));
     let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -66,6 +66,10 @@ pub trait ReadAt: Send + Sync {
     fn size(&self) -> u64;
 
     /// Fills `buffer` with the bytes from `offset` on, which lie within [`ReadAt::size`].
+    ///
+    /// A source that cannot wait for them may fail with [`io::ErrorKind::WouldBlock`], fetch them, and
+    /// have the question asked again. Before that question fails, it tries more of the reads that it
+    /// is likely to need, so fetch them all together.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
 
     /// All the bytes, if they are in memory. Reading them then copies nothing.
