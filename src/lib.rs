@@ -21,6 +21,7 @@ pub mod output;
 mod pairs;
 pub mod solve;
 mod store;
+mod subsets;
 pub mod verify;
 
 use morris_tb_core::internal::table::index;

@@ -92,7 +92,10 @@ export interface Analysis extends Probe {
   men: Record<Side, string[]>;
   hands: Record<Side, number>;
   ending: { text: string; winner: Side | null } | null;
-  moves: (Move & { from: string | null; to: string; captures: string[] })[];
+  /** The move that the swing ban bars, if there is one. */
+  banned?: { from: string; to: string; reason: string };
+  /** A removal from a full board has neither `from` nor `to`. */
+  moves: (Move & { from: string | null; to: string | null; captures: string[]; hand_captures?: number })[];
 }
 
 export interface Search extends Value {

@@ -5,6 +5,7 @@
 
 pub use crate::cpu::{Cpu, instructions};
 pub use crate::game::state::GameState;
+pub use crate::game::subspace::choose;
 pub use crate::lines::LineSplitter;
 pub use crate::memo::Memo;
 pub use crate::probe::needs::build_command;

@@ -77,7 +77,7 @@ struct Target {
 enum Format {
     /// Malom's perfect database
     Malom,
-    /// Sanmill's, which has other rules for lasker and morabaraba
+    /// Sanmill's, which has other rules for lasker and twelve
     Sanmill,
 }
 

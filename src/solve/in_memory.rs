@@ -43,12 +43,14 @@ impl WaitPlan {
     }
 
     /// The most memory that a subspace needs, with its result. Its sheets take twice their room if a
-    /// wait outgrows a byte.
+    /// wait outgrows a byte. Under a swing ban, the decks of all smaller subspaces are kept.
     pub fn memory(&self) -> u64 {
         let needs = |unit: &super::Unit| {
             unit.memory + unit.sheet_bytes + self.0.index.len(unit.subspaces[0])
         };
-        self.0.units.iter().map(needs).max().unwrap_or(0)
+        let deck_bytes = |subspace| Some(self.0.bans.as_ref()?.bytes(subspace, Detail::Outcomes));
+        let decks: u64 = self.0.with_decks().into_iter().filter_map(deck_bytes).sum();
+        self.0.units.iter().map(needs).max().map_or(0, |most| most - self.0.deck_bytes + decks)
     }
 
     /// An estimate of the time for a subspace on one core.
@@ -91,6 +93,7 @@ impl WaitSolver<'_> {
     /// The subspace must be one that play can return to.
     pub fn solve(&self, subspace: Subspace) -> Result<SolvedWaits> {
         let members = graph::members(self.0.index.game(), subspace);
+        self.0.prepare_bans(&members)?;
         match self.0.iterate_waits(&members, 0)? {
             Waits::Narrow(sheets) => self.in_file_order::<u8>(sheets, subspace, Some),
             Waits::Wide(sheets) => self.in_file_order::<u16>(sheets, subspace, |word| {
@@ -195,8 +198,10 @@ struct PliesToProgress {
 
 impl ProgressTable for PliesToProgress {
     fn value(&self, position: &Position) -> Option<Value> {
-        let rank = self.index.rank(position).filter(|_| Subspace::of(position) == self.subspace)?;
-        Some(self.waits.value(rank))
+        if Subspace::of(position) != self.subspace || position.has_ban() {
+            return None;
+        }
+        Some(self.waits.value(self.index.rank(position)?))
     }
 }
 

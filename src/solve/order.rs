@@ -18,6 +18,10 @@ use crate::game::{Game, Subspace};
 /// so comes after them here. Outcomes are small enough to stay in memory from the moving phase to
 /// the first stored layer of placements, so those three layers go together.
 pub(super) fn by_layers(plan: &Plan) -> Vec<Unit> {
+    // Decks are kept from one number of men to the next, and cannot be dropped.
+    if plan.bans.is_some() && graph::moves_while_placing(plan.game()) {
+        return by_totals(plan);
+    }
     sorted(plan, |subspace| {
         let late = usize::from(derivable(&plan.index, subspace));
         let layer = subspace.in_hand() + late;

@@ -12,6 +12,7 @@ use super::order;
 use super::runtime::pages::LEAST_PAGE_BYTES;
 use super::sheets::cell::{Bits, Cell};
 use super::sheets::grid::Grid;
+use super::solver::bans::BanPlan;
 use crate::game::{Game, Subspace};
 use crate::index::{Index, LANES};
 use crate::store::Folder;
@@ -74,6 +75,9 @@ pub struct Plan {
     pub(super) detail: Detail,
     pub(super) only: Option<Subspace>,
     pub(super) page_bytes: usize,
+    pub(super) bans: Option<BanPlan>,
+    /// The most memory that the positions with a ban take.
+    pub(super) deck_bytes: u64,
     lists: Lists,
     /// The pages of a sheet, by the numbers of men on the board. Large games ask very often.
     pages: HashMap<[u8; 2], usize>,
@@ -119,7 +123,10 @@ impl Plan {
                 "these limits leave no subspace: the smallest has 6 men and empty hands",
             ));
         }
-        let grids: Vec<_> = boards(&index, &wanted).map(|board| Grid::new(&index, board)).collect();
+        let bans = BanPlan::new(&index);
+        let with_decks = bans.as_ref().map_or_else(Vec::new, |bans| bans.all_read(&wanted));
+        let loaded = [wanted.as_slice(), &with_decks].concat();
+        let grids: Vec<_> = boards(&index, &loaded).map(|board| Grid::new(&index, board)).collect();
         let widest = grids.iter().map(Grid::widest).max().unwrap_or(0);
         let is_sliced = detail == Detail::Outcomes;
         let planes = if is_sliced { Bits::PLANES } else { 1 };
@@ -131,7 +138,10 @@ impl Plan {
         let pages = grids.iter().map(|grid| (board(grid), sheet_pages(grid))).collect();
         let lists = Lists::new(&index, &grids);
         let only = scope.only;
-        let mut plan = Self { index, units: Vec::new(), detail, only, page_bytes, lists, pages };
+        let deck_bytes = bans.as_ref().map_or(0, |bans| bans.most_bytes(&with_decks, detail));
+        let units = Vec::new();
+        let mut plan =
+            Self { index, units, detail, only, page_bytes, bans, deck_bytes, lists, pages };
         let mut planned = HashSet::new();
         for subspace in wanted {
             let members = graph::members(plan.game(), subspace);
@@ -143,10 +153,19 @@ impl Plan {
         Ok(plan)
     }
 
+    /// The subspaces whose positions with a ban are needed to solve its units.
+    pub(super) fn with_decks(&self) -> Vec<Subspace> {
+        let subspaces = Vec::from_iter(self.units.iter().flat_map(|unit| unit.subspaces.clone()));
+        self.bans.as_ref().map_or_else(Vec::new, |bans| bans.all_read(&subspaces))
+    }
+
     /// The subspaces whose files a unit reads. A derived one is read from those that it leads to.
+    /// Under a swing ban it may have to make the decks of smaller units again.
     fn inputs(&self, members: &[Subspace]) -> Vec<Subspace> {
-        let mut inputs = Vec::new();
-        for input in order::read_by(self.game(), members) {
+        let mut readers = self.bans.as_ref().map_or_else(Vec::new, |bans| bans.all_read(members));
+        let mut inputs = readers.clone();
+        readers.extend(members);
+        for input in order::read_by(self.game(), &readers) {
             inputs.push(input);
             if derivable(&self.index, input) {
                 inputs.extend(graph::inputs(self.game(), input));
@@ -175,10 +194,13 @@ impl Plan {
             // The retrograde queue holds a few cells in a thousand, at eight bytes each.
             sheet_bytes = sheet_bytes.max(second).max(sweeping + bytes / 32);
         }
+        let ban_time = |&member| Some(self.bans.as_ref()?.time(member, detail));
+        let ban_time: Duration = subspaces.iter().filter_map(ban_time).sum();
         Unit {
             memory: sheet_bytes + self.shared_bytes(),
             disk: subspaces.iter().map(|&one| estimates::disk(&self.index, one, detail)).sum(),
-            time: subspaces.iter().map(|&one| estimates::time(&self.index, one, detail)).sum(),
+            time: ban_time
+                + subspaces.iter().map(|&one| estimates::time(&self.index, one, detail)).sum(),
             inputs: self.inputs(&subspaces),
             subspaces,
             entries,
@@ -218,10 +240,10 @@ impl Plan {
         most
     }
 
-    /// Memory beside the sheets: the program, look-up tables, and the threads' buffers.
+    /// Memory beside the sheets: the program, look-up tables, the threads' buffers, and any decks.
     pub(super) fn shared_bytes(&self) -> u64 {
         let buffers = rayon::current_num_threads() * 2 * self.page_bytes;
-        (16 << 20) + self.lists.bytes + buffers as u64
+        (16 << 20) + self.lists.bytes + buffers as u64 + self.deck_bytes
     }
 
     /// The game.

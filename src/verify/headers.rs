@@ -121,13 +121,14 @@ impl<'a> Headers<'a> {
         let referee = &self.verifier.referee;
         let mut least = self.header(subspace)?.detail();
         for way in referee.ways(subspace) {
-            for captures in 0..=way.captures {
-                let Some(input) = way.after(captures) else { continue };
-                let read = referee.reads(&way, captures, Detail::Distances);
-                if self.known(input, read)? < read {
-                    least = Detail::Outcomes;
-                }
+            let Some(input) = way.after() else { continue };
+            let read = referee.reads(&way, Detail::Distances);
+            if self.known(input, read)? < read {
+                least = Detail::Outcomes;
             }
+        }
+        for later in referee.beyond_swings(subspace) {
+            least = least.min(self.header(later)?.detail());
         }
         (least == Detail::Distances || !referee.limited).then_some(least)
     }
@@ -143,6 +144,7 @@ impl<'a> Headers<'a> {
                 read.extend(referee.inputs(input));
             }
         }
+        read.extend(referee.beyond_swings(subspace));
         for file in read.into_iter().filter_map(|read| self.header(read)).flat_map(Table::files) {
             // The content hash is the same however the values are cut into blocks.
             let changed = file.path().metadata().and_then(|metadata| metadata.modified()).ok();

@@ -10,10 +10,30 @@ use crate::support::uci::{best, repetitions};
 use crate::support::{json_in, run_alone, run_in};
 
 /// The options by which Sanmill's rule sets differ from its defaults.
-const TITLES: [(&str, &[(&str, &str)]); 3] = [
+const TITLES: [(&str, &[(&str, &str)]); 5] = [
     ("Nine Men's Morris", &[]),
     ("Twelve Men's Morris", &[("PiecesCount", "12"), ("HasDiagonalLines", "true")]),
     ("Lasker Morris", &[("PiecesCount", "10"), ("MayMoveInPlacingPhase", "true")]),
+    (
+        "Morabaraba",
+        &[
+            ("PiecesCount", "12"),
+            ("HasDiagonalLines", "true"),
+            ("BoardFullAction", "4"),
+            ("EndgameNMoveRule", "10"),
+            ("RestrictRepeatedMillsFormation", "true"),
+        ],
+    ),
+    (
+        "Dooz",
+        &[
+            ("PiecesCount", "12"),
+            ("HasDiagonalLines", "true"),
+            ("BoardFullAction", "3"),
+            ("MayRemoveFromMillsAlways", "true"),
+            ("MillFormationActionInPlacingPhase", "1"),
+        ],
+    ),
 ];
 
 fn program() -> String {
@@ -37,8 +57,16 @@ fn talk(script: &str) -> Vec<String> {
 fn replay(record: &Record) -> Option<String> {
     let text = record.to_string();
     let (_, options) = TITLES.iter().find(|t| text.contains(&format!("[Variant \"{}\"]", t.0)))?;
-    let defaults =
-        [("PiecesCount", "9"), ("HasDiagonalLines", "false"), ("MayMoveInPlacingPhase", "false")];
+    let defaults = [
+        ("PiecesCount", "9"),
+        ("HasDiagonalLines", "false"),
+        ("MayMoveInPlacingPhase", "false"),
+        ("BoardFullAction", "0"),
+        ("EndgameNMoveRule", "100"),
+        ("RestrictRepeatedMillsFormation", "false"),
+        ("MayRemoveFromMillsAlways", "false"),
+        ("MillFormationActionInPlacingPhase", "0"),
+    ];
     let options = defaults.iter().chain(*options);
     let options: String = options.map(|(n, v)| format!("setoption name {n} value {v}\n")).collect();
     let history = record.history();
@@ -82,6 +110,11 @@ fn short_matches_end_with_no_forfeit_and_it_replays_their_records() {
         ("--variant=standard", true),
         ("--variant=lasker --rule=fly-in-hand=false", true),
         ("--variant=twelve --rule=full-board=loss", true),
+        (
+            "--variant=twelve --rule=swing-ban=in-mill --rule=no-progress=100 --rule=endgame-no-progress=10",
+            true,
+        ),
+        ("--variant=dooz --rule=no-progress=100", true),
         ("--variant=twelve --rule=multiple-mills=true --rule=endgame-no-progress=10", false),
         ("--rule=men=10,9 --rule=take-from-mills=true --rule=flying=false", false),
         ("--rule=men=7,9 --rule=repetition=0 --rule=no-progress=20", false),
@@ -109,7 +142,7 @@ fn it_replays_a_file_of_records() {
     };
     let files = match std::env::var_os("MORRIS_RECORDS") {
         Some(path) => vec![path.into()],
-        None => ["standard", "lasker", "twelve"].map(quick).to_vec(),
+        None => ["standard", "lasker", "twelve", "morabaraba", "dooz"].map(quick).to_vec(),
     };
     for file in files {
         let (titled, all) = check_records(&file);
@@ -138,6 +171,7 @@ fn rules_that_it_cannot_play_refuse_the_match() {
         ("--variant=six", "PiecesCount"),
         ("--variant=mobius", "HasDiagonalLines"),
         ("--variant=lasker", "fly-in-hand=false"),
+        ("--variant=morabaraba", "swing-ban=in-mill"),
         ("--rule=men=7", "PiecesCount"),
         ("--rule=no-progress=300", "NMoveRule"),
         ("--uci-option=Wings=true", "Wings"),

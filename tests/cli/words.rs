@@ -24,10 +24,10 @@ fn a_guess_leads_to_the_right_word() {
     let desk = Desk::new();
     desk.refuses("solve", 2, "'morris build'");
     desk.refuses("probe --variant nine", 2, "Nine Men's Morris is \"standard\"");
-    desk.refuses("probe --variant nine", 2, "morabaraba, twelve");
+    desk.refuses("probe --variant nine", 2, "twelve, morabaraba, dooz");
     desk.refuses("probe d6 f4", 2, "--moves \"d6 f4\"");
     desk.refuses("probe nonsense", 2, "has 1 field\n");
-    assert!(desk.text("variants --variant morabaraba").contains("morabaraba, twelve"));
+    assert!(desk.text("variants --variant mobius").contains("mobius, möbius"));
 }
 
 #[test]

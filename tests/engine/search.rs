@@ -3,7 +3,7 @@ use morris_tb::game::{History, PointSet, Side};
 use morris_tb::internal::bench;
 use morris_tb::{Game, Value};
 
-use crate::support::{WIN_IN_ONE, game, history, random_game, with_rules};
+use crate::support::{SWINGING, WIN_IN_ONE, game, history, random_game, with_rules};
 
 fn depth(plies: u8) -> Limits {
     Limits::default().depth(plies)
@@ -15,9 +15,10 @@ fn minimax(engine: &Engine, history: &mut History, depth: u8, ply: i32) -> i32 {
         return ending.winner().map_or(0, |_| ply - 30_000);
     }
     let position = history.position();
-    let mut best = if depth == 0 { engine.evaluate(&position) } else { i32::MIN };
+    let may_stop = depth == 0 && !history.game().must_remove(&position);
+    let mut best = if may_stop { engine.evaluate(&position) } else { i32::MIN };
     for mv in history.game().moves(&position) {
-        if depth > 0 || !mv.captures().is_empty() {
+        if depth > 0 || mv.men_taken() > 0 {
             history.play(mv).unwrap();
             best = best.max(-minimax(engine, history, depth.saturating_sub(1), ply + 1));
             history.undo();
@@ -32,7 +33,7 @@ fn without_pruning_the_score_is_that_of_minimax() {
         (game("standard"), 2),
         (game("standard men=6 flying=false"), 3),
         (game("lasker men=5"), 2),
-        (game("morabaraba multiple-mills=true men=6 flying=false"), 2),
+        (game("twelve multiple-mills=true men=6 flying=false"), 2),
         (game("six take-from-mills=true"), 4),
         (game("five repetition=2"), 5),
         (game("five no-progress=5"), 5),
@@ -41,6 +42,10 @@ fn without_pruning_the_score_is_that_of_minimax() {
         (game("three"), 6),
         (game("three men=5,4"), 6),
         (game("nine-holes repetition=2"), 3),
+        (game("three men=6,3 swing-ban=always lasker=true"), 4),
+        (game("seven swing-ban=in-mill take-from-mills=true"), 3),
+        (game("six placing-capture=hand"), 3),
+        (game("nine-holes men=5,4 full-board=remove"), 5),
     ];
     for (game, plies) in cases {
         // One engine for all, so that old entries of its transposition table are tested too.
@@ -55,6 +60,20 @@ fn without_pruning_the_score_is_that_of_minimax() {
             assert_eq!(-minimax(&engine, &mut history, plies - 1, 1), expected, "{place}");
         }
     }
+}
+
+#[test]
+fn the_search_heeds_the_ban() {
+    let mut scores = Vec::new();
+    for words in ["twelve", "morabaraba"] {
+        let game = game(words);
+        let mut engine = Engine::new(&game).with_pruning(false);
+        let mut history = history(&game, SWINGING, "");
+        let score = engine.search(&history, &depth(3)).unwrap().score.number();
+        assert_eq!(score, minimax(&engine, &mut history, 3, 0), "{words}");
+        scores.push(score);
+    }
+    assert!(scores[0] > scores[1], "{scores:?}");
 }
 
 #[test]

@@ -179,9 +179,8 @@ fn a_won_game_is_not_drawn_by_what_went_before() {
         // The best move has been made and taken back twice, so that a third time would draw.
         let best = tables.moves(&position).unwrap()[0].mv;
         let after = position.play(best);
-        let back = |mv: morris_tb::Move| {
-            Some(morris_tb::Move::new(Some(mv.to()), mv.from()?, mv.captures()))
-        };
+        let back =
+            |mv: morris_tb::Move| Some(morris_tb::Move::new(mv.to(), mv.from()?, mv.captures()));
         let reply = game.moves(&after)[0];
         let (Some(undo), Some(unreply)) = (back(best), back(reply)) else { continue };
         let mut history = History::new(&game, after);

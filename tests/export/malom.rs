@@ -139,10 +139,10 @@ fn a_sector_of_another_writer_stays_if_it_is_right_and_is_refused_if_not() {
 fn each_program_gets_its_own_rules_and_a_folder_never_has_both() {
     let temporary = tempfile::tempdir().unwrap();
     let [folder, to] = ["tables", "strong"].map(|name| temporary.path().join(name));
-    let build = "build --variant morabaraba --max-total 6 --phase moving";
+    let build = "build --variant twelve --max-total 6 --phase moving";
     text(&folder, build, "");
     let [malom, sanmill] = ["malom", "sanmill"]
-        .map(|name| smallest(&format!("--variant morabaraba --format {name}"), &to));
+        .map(|name| smallest(&format!("--variant twelve --format {name}"), &to));
     assert!(refusal(&folder, &malom, 2).contains("needs the published file") && !to.exists());
 
     fs::create_dir(&to).unwrap();
@@ -170,6 +170,16 @@ fn each_program_gets_its_own_rules_and_a_folder_never_has_both() {
 }
 
 #[test]
+fn rules_that_the_format_cannot_express_are_refused() {
+    let temporary = tempfile::tempdir().unwrap();
+    let to = temporary.path().join("strong");
+    for game in ["--variant morabaraba", "--variant dooz", "--rule swing-ban=in-mill"] {
+        let err = refusal(temporary.path(), &smallest(&format!("{game} --format sanmill"), &to), 2);
+        assert!(err.contains("only the rules of") && !to.exists(), "{err}");
+    }
+}
+
+#[test]
 fn an_export_from_a_pack_writes_nothing() {
     let temporary = tempfile::tempdir().unwrap();
     let [folder, pack, to] = ["tables", "pack", "strong"].map(|name| temporary.path().join(name));
@@ -183,7 +193,7 @@ fn an_export_from_a_pack_writes_nothing() {
 fn whole_exports_have_the_published_sizes() {
     let folder = tempfile::tempdir().unwrap();
     for (variant, sectors, bytes) in
-        [("standard", 498, 83_582_099_742u64), ("morabaraba", 1216, 348_104_261_555)]
+        [("standard", 498, 83_582_099_742u64), ("twelve", 1216, 348_104_261_555)]
     {
         let export = format!(
             "tables export --format malom --dry-run --variant {variant} --to {}",

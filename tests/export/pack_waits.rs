@@ -6,7 +6,7 @@ use std::sync::Arc;
 use morris_tb::answers::Probe;
 use morris_tb::engine::Perfect;
 use morris_tb::folders::Packer;
-use morris_tb::game::History;
+use morris_tb::game::{History, SwingBan};
 use morris_tb::probe::{Detail, LimitTables};
 use morris_tb::solve::Scope;
 use morris_tb::{Error, Game, Job, Outcome, Position, Subspace, Tables, Value};
@@ -19,14 +19,18 @@ use crate::support::{
     run_line, subspace, text,
 };
 
-/// With long waits, with flights, with slides while men are in hand, and with unequal hands.
-const GAMES: [&str; 6] = [
+/// With long waits, with flights, with slides while men are in hand, with unequal hands, with bans,
+/// and with captures from the hand and from a full board.
+const GAMES: [&str; 9] = [
     "five",
     "five men=4 flying=true",
     "three",
     "nine-holes lasker=true",
     "five men=4 lasker=true",
     "five men=3,5",
+    "seven men=5,4 swing-ban=always",
+    "three men=6,3 swing-ban=in-mill lasker=true",
+    "three men=5,4 placing-capture=hand full-board=remove",
 ];
 /// No wait of these games reaches it.
 const NO_LIMIT: &str = "no-progress=1000";
@@ -64,8 +68,18 @@ impl Packed {
     }
 }
 
+/// Entries of a subspace, and the positions with a ban that follow them.
 fn every(tables: &Tables, subspace: Subspace, step: usize) -> Vec<Position> {
-    (0..).step_by(step).map_while(|rank| tables.index().unrank(subspace, rank)).collect()
+    let mut all =
+        Vec::from_iter((0..).step_by(step).map_while(|rank| tables.index().unrank(subspace, rank)));
+    let mut next = 0;
+    while tables.game().rules().swing_ban != SwingBan::Off && next < all.len() {
+        let position = all[next];
+        let after = tables.game().moves(&position).into_iter().map(|mv| position.play(mv));
+        all.extend(after.filter(Position::has_ban));
+        next += 1;
+    }
+    all
 }
 
 fn moving_up_to(men: usize) -> Scope {
@@ -115,6 +129,9 @@ fn under_a_limit_every_value_is_that_of_the_limit_tables_at_any_clock() {
         "no-progress=2",
         "no-progress=14",
         "endgame-no-progress=1",
+        "no-progress=8",
+        "no-progress=3",
+        "no-progress=4",
     ];
     for (words, limit) in GAMES.iter().zip(limits) {
         let packed = Packed::new(&format!("{words} {limit}"), Scope::default());

@@ -17,6 +17,19 @@ fn positions(game: &Game, most: u8, seed: u64) -> Vec<Position> {
     (0..60).map(|_| boards::position(game, most, &mut rng)).collect()
 }
 
+/// Those, and some of the positions with a ban that follow them.
+fn positions_and_bans(game: &Game, most: u8, seed: u64) -> Vec<Position> {
+    let mut all = positions(game, most, seed);
+    let mut next = 0;
+    while next < all.len().min(200) {
+        let position = all[next];
+        let after = game.moves(&position).into_iter().map(|mv| position.play(mv));
+        all.extend(after.filter(Position::has_ban).step_by(3).take(4));
+        next += 1;
+    }
+    all
+}
+
 fn images(game: &Game, position: &Position) -> BTreeSet<State> {
     game.board().symmetries().iter().map(|symmetry| State::of(&position.image(symmetry))).collect()
 }
@@ -94,7 +107,7 @@ proptest! {
         let game = boards::read(&file);
         let referee = Referee::new(&game);
         let mut wanted = Vec::new();
-        for position in positions(&game, 9, seed) {
+        for position in positions_and_bans(&game, 9, seed) {
             let state = State::of(&position);
             referee.successors(state, &mut wanted);
             wanted.sort();
@@ -118,7 +131,7 @@ proptest! {
         };
         let later = |position: &Position| -> HashSet<Position> {
             let quiet = game.moves(position).into_iter().filter(|mv| !mv.is_progress());
-            quiet.map(|mv| position.play(mv)).collect()
+            quiet.map(|mv| position.play(mv).without_bans()).collect()
         };
         for position in positions(&game, 7, seed) {
             assert!(later(&position).iter().all(|after| earlier(after).contains(&position)));
@@ -129,7 +142,7 @@ proptest! {
     #[test]
     fn notation_reads_what_it_writes(file in boards::any_variant(), seed: u64) {
         let game = boards::read(&file);
-        for position in positions(&game, 9, seed) {
+        for position in positions_and_bans(&game, 9, seed) {
             let text = game.format_position(&position);
             for text in [text.to_uppercase(), text.to_lowercase(), text.replace('/', ""), text] {
                 assert_eq!(game.parse_position(&text).unwrap(), position);

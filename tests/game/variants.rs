@@ -11,7 +11,7 @@ use crate::support::{boards, finish, folder, game, morris, stdout};
 fn boards_have_their_published_counts() {
     let boards = [
         ("standard lasker farin-lasker mobius", [24, 32, 16, 16]),
-        ("morabaraba farin-morabaraba", [24, 40, 20, 16]),
+        ("twelve morabaraba dooz farin-morabaraba", [24, 40, 20, 16]),
         ("windmill", [28, 44, 20, 4]),
         ("sunmill", [32, 48, 24, 4]),
         ("triangle", [18, 24, 12, 12]),
@@ -45,7 +45,13 @@ fn identity_follows_the_graph_and_the_rules_that_decide_values() {
     assert_eq!(identity("farin-lasker"), identity("farin-lasker fly-in-hand=false"));
     assert_eq!(identity("lasker"), 0xc730_2036_14d3_35a3);
     all.push(identity("lasker fly-in-hand=false"));
-    all.extend(["standard", "standard full-board=loss", "mobius", "morabaraba"].map(identity));
+    all.extend(
+        ["standard", "standard full-board=loss", "mobius", "twelve", "morabaraba", "dooz"]
+            .map(identity),
+    );
+    let later =
+        ["full-board=remove", "swing-ban=always", "swing-ban=in-mill", "placing-capture=hand"];
+    all.extend(later.map(|rule| identity(&format!("standard {rule}"))));
     assert_eq!(std::collections::HashSet::<_>::from_iter(&all).len(), all.len());
 }
 

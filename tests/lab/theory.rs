@@ -139,7 +139,7 @@ fn the_survey_equals_a_plain_count() {
                 next.insert(class(game, &after), after);
                 if mv.captures().is_empty() && all.iter().any(|(_, keeps)| !keeps) {
                     let counts = by_neighbours
-                        .entry(game.board().neighbours(mv.to()).len())
+                        .entry(game.board().neighbours(mv.to().unwrap()).len())
                         .or_insert([0; 2]);
                     *counts = [counts[0] + 1, counts[1] + u64::from(keeps)];
                 }

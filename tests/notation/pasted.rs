@@ -68,7 +68,8 @@ fn option_lines_set_the_rules() {
 
 #[test]
 fn options_describe_the_game_that_they_set() {
-    for words in ["standard", "twelve full-board=loss repetition=0", "lasker fly-in-hand=false"] {
+    let twelve_men = ["twelve full-board=loss repetition=0", "twelve swing-ban=in-mill", "dooz"];
+    for words in ["standard", "lasker fly-in-hand=false"].into_iter().chain(twelve_men) {
         let wanted = game(&format!("{words} no-progress=50 endgame-no-progress=10"));
         let mut options = SanmillOptions::new(&Game::standard());
         for (name, value) in SanmillOptions::new(&wanted).values() {
@@ -81,6 +82,9 @@ fn options_describe_the_game_that_they_set() {
     assert!(names.iter().all(|option| option.0 != "BoardFullAction"));
 }
 
+const SANMILLS_MORABARABA: &str =
+    "morabaraba swing-ban=in-mill full-board=draw no-progress=100 endgame-no-progress=10";
+
 #[test]
 fn a_title_has_sanmills_meaning_only_beside_a_ply_count() {
     let titled = |title: &str, more: &str| only(&format!("[Variant \"{title}\"]{more} 1. d6 f4"));
@@ -90,12 +94,14 @@ fn a_title_has_sanmills_meaning_only_beside_a_ply_count() {
         ("Twelve Men's Morris", "twelve", "twelve full-board=loss no-progress=100"),
         ("Lasker Morris", "lasker", "lasker fly-in-hand=false no-progress=100"),
         ("twelve", "twelve", "twelve"),
+        ("Morabaraba", "morabaraba", SANMILLS_MORABARABA),
+        ("Tournament Morabaraba", "morabaraba", "morabaraba"),
+        ("Dooz", "dooz", "dooz no-progress=100"),
     ] {
         assert_rules(&titled(title, ""), ours);
         assert_rules(&titled(title, count), theirs);
     }
-    assert_rules(&titled("Morabaraba", ""), "twelve");
-    for title in ["Morabaraba", "Custom", "Dooz", "el_filja"] {
+    for title in ["Custom", "Russian Mill", "el_filja"] {
         let record = titled(title, count);
         assert!(record.lacks_rules() && record.history().moves().is_empty());
         assert!(record.fault().unwrap().contains(title));

@@ -139,10 +139,7 @@ fn tags_choose_the_variant_but_the_callers_rules_stand() {
     let text = "[Variant \"Twelve Men’s Morris\"][Rules \"men=11 flying=true\"] a7";
     let records = given.parse_records(text).unwrap();
     let game = records[0].history().game();
-    assert_eq!(
-        (game.name(), game.rules().men, game.rules().flying),
-        ("morabaraba", [11; 2], false)
-    );
+    assert_eq!((game.name(), game.rules().men, game.rules().flying), ("twelve", [11; 2], false));
     let own = Game::from_toml("mine.toml", Game::variant_file("standard").unwrap()).unwrap();
     assert_eq!(own.parse_records(text).unwrap()[0].history().game().name(), "mine.toml");
 }

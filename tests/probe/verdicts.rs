@@ -109,9 +109,9 @@ fn random_history(game: &Game, plain: &Tables, rng: &mut StdRng) -> History {
             moves.retain(is_decided);
         }
         let last_own = history.moves().iter().nth_back(1);
-        let back = moves.iter().find(|mv| {
-            last_own.is_some_and(|own| own.from() == Some(mv.to()) && mv.from() == Some(own.to()))
-        });
+        let back = moves
+            .iter()
+            .find(|mv| last_own.is_some_and(|own| own.from() == mv.to() && mv.from() == own.to()));
         let Some(&mv) = back.filter(|_| rng.random_bool(0.8)).or(moves.choose(rng)) else { break };
         history.play(mv).unwrap();
         if history.ending().is_some() {

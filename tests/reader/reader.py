@@ -60,9 +60,12 @@ class Board:
         lasker = rules.get("lasker", False)
         words = [self.size, *self.neighbours, *self.mills, flying, lasker]
         words += [rules.get("take-from-mills", False), rules.get("multiple-mills", False)]
-        words.append(rules.get("full-board") == "loss")
+        words.append(["draw", "loss", "remove"].index(rules.get("full-board", "draw")))
         if flying and lasker and not rules.get("fly-in-hand", True):
             words.append(1)
+        words += {"always": [2], "in-mill": [3]}.get(rules.get("swing-ban"), [])
+        if rules.get("placing-capture") == "hand":
+            words.append(4)
         self.identity = xxh3(struct.pack(f"<{len(words)}I", *words))
 
     def symmetries(self, start: Symmetry = b"") -> Iterator[Symmetry]:

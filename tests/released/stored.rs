@@ -39,7 +39,8 @@ fn check_record(record: &Record, row: [&str; 7]) -> Vec<String> {
     let game = history.game();
     let start = &history.positions()[0];
     assert_eq!(record.fault(), None, "{row:?}");
-    assert_eq!(game.name(), name);
+    // The game without the ban had the name that the tournament game has now.
+    assert_eq!(game.name(), if name == "morabaraba" { "twelve" } else { name });
     assert_eq!(format!("{:016x}", game.identity()), identity, "{row:?}");
     assert_eq!(*game.rules(), parse_rules(rules), "{row:?}");
     assert_eq!(record.result(), result, "{row:?}");

@@ -46,14 +46,15 @@ impl Clocked {
     }
 }
 
-fn compare_with_the_clocked_model(game: &Game) {
+pub fn compare_with_the_clocked_model(game: &Game) {
     let folder = folder();
     let tables = build_limited(game, Scope::default(), folder.path());
     let limited = tables.limited(game.rules()).unwrap();
     let limits = [game.rules().no_progress, game.rules().endgame_no_progress];
     let mut clocked = Clocked { referee: Referee::new(game), limits, known: HashMap::new() };
     let model = Model::solve(game);
-    for state in Subspace::all(game).into_iter().flat_map(|subspace| model.states(subspace)) {
+    let states = Subspace::all(game).into_iter().flat_map(|subspace| model.states(subspace));
+    for state in states.chain(model.banned_states()) {
         let position = state.position(game);
         for clock in 0..=usize::from(limits[0]) + 1 {
             let value = limited.value(&position, clock).unwrap().unwrap();

@@ -1,5 +1,6 @@
 //! The solver against the naive models and outside values, and builds under faults.
 
+mod bans;
 #[cfg(unix)]
 mod interruptions;
 mod limited;

@@ -65,17 +65,19 @@ fn compare_counts<'a>(tables: &Tables, rows: impl Iterator<Item = &'a str>) -> u
 
 /// Compares Malom's values and counts for a variant. Gives the number of each that were covered.
 fn compare_malom(tables: &Tables) -> [usize; 2] {
-    let name = tables.game().name();
+    let name = tables.game().name().replace("twelve", "morabaraba");
     let counts = read("malom-counts.tsv");
-    let rows = counts.lines().filter_map(|row| row.strip_prefix(name)?.strip_prefix('\t'));
+    let rows = counts.lines().filter_map(|row| row.strip_prefix(&name)?.strip_prefix('\t'));
     [compare_values(tables, &read(&format!("malom-{name}.txt"))), compare_counts(tables, rows)]
 }
 
 #[test]
 #[ignore = "needs MORRIS_REFERENCE"]
 fn small_games() {
-    let files: Vec<_> = fs::read_dir(path("small")).unwrap().map(|e| e.unwrap().path()).collect();
-    assert!(!files.is_empty());
+    let listed = |name| fs::read_dir(path(name)).unwrap().map(|entry| entry.unwrap().path());
+    let mut files = Vec::from_iter(listed("small").chain(listed("rules")));
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "txt"));
+    assert!(files.len() >= 10);
     for file in files {
         let text = fs::read_to_string(&file).unwrap();
         let folder = folder();
@@ -84,6 +86,31 @@ fn small_games() {
         let lines = text.lines().filter(|line| !line.starts_with('#')).count();
         assert_eq!(compare_values(&tables, &text), lines, "{}", file.display());
     }
+}
+
+#[test]
+#[ignore = "needs MORRIS_REFERENCE"]
+fn sanmills_move_counts_under_its_rules() {
+    let text = read("rules/perft.tsv");
+    for row in text.lines().skip(1) {
+        let [preset, fen, moves, counts] = Vec::from_iter(row.split('\t'))[..] else {
+            panic!("{row}")
+        };
+        let game = game(if preset == "dooz" { "dooz" } else { "twelve swing-ban=in-mill" });
+        let position = game.parse_position(fen).unwrap();
+        for (depth, count) in (1..).zip(counts.split(' ')) {
+            assert_eq!(game.perft(&position, depth).to_string(), count, "{row}");
+        }
+        assert_eq!(game.parse_position(&game.format_fen(&position).unwrap()).unwrap(), position);
+        if moves != "-" {
+            assert_eq!(
+                game.parse_position(&format!("start moves {moves}")).unwrap(),
+                position,
+                "{row}"
+            );
+        }
+    }
+    assert!(text.lines().count() > 40);
 }
 
 #[test]
@@ -98,13 +125,13 @@ fn the_standard_game_up_to_ten_men() {
     assert!(values >= 1000 && rows >= 3, "{values} values and {rows} rows");
 }
 
-/// Malom's rows of Lasker and Morabaraba lie near the start, and so need the whole game.
+/// Malom's rows of Lasker and of twelve, its Morabaraba, lie near the start, and so need the whole game.
 #[test]
 #[ignore = "needs MORRIS_REFERENCE, and compares only what MORRIS_TABLES holds"]
 fn whole_games_that_are_built() {
     let root = env::var_os("MORRIS_TABLES").expect("MORRIS_TABLES is set");
     let mut compared = 0;
-    for name in ["standard", "lasker", "morabaraba"] {
+    for name in ["standard", "lasker", "twelve"] {
         let tables = open_tables(&game(name), &root).unwrap().without_embedded();
         let [values, mut rows] = compare_malom(&tables);
         if name == "standard" {

@@ -27,6 +27,9 @@ fn nine_points_under_each_rule() {
         "three men=4 flying=true take-from-mills=true",
         "three men=5,4 multiple-mills=true",
         "three men=5,4 full-board=loss",
+        "three men=5,4 full-board=remove",
+        "three men=4,5 placing-capture=hand multiple-mills=true",
+        "three men=6,3 swing-ban=always lasker=true",
         "nine-holes men=4 lasker=true fly-in-hand=false",
         "nine-holes men=3,6 multiple-mills=true lasker=true",
     ] {
@@ -135,8 +138,10 @@ fn derived_layers() {
     let lines = [vec![6, 0], vec![8, 12], vec![9, 11]];
     let rules = "men = [5, 4], multiple-mills = true, flying = false";
     let game = boards::read(&boards::file(13, &mills.map(Vec::from), &lines, rules));
-    assert!(derived(&game) > 0);
-    compare::whole_game(&game);
+    for game in [game.with_rule("placing-capture=hand").unwrap(), game] {
+        assert!(derived(&game) > 0);
+        compare::whole_game(&game);
+    }
 }
 
 /// A board found by hill climbing, on which both phases outgrow the solver's 8-bit cells.

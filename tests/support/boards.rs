@@ -84,16 +84,23 @@ fn pattern() -> impl Strategy<Value = Pattern> {
 
 /// Every key that changes values. The men are often unequal, and often fill the board.
 fn rules(points: usize) -> impl Strategy<Value = String> {
-    (3..=points - 3, 0..points, any::<[bool; 8]>()).prop_map(move |(first, spare, switches)| {
-        let [flying, lasker, take, multiple, loss, full, swap, in_hand] = switches;
-        let second = if full { points - first } else { 3 + spare % (points - first - 2) };
-        let men = if swap { [second, first] } else { [first, second] };
-        let full_board = if loss { "loss" } else { "draw" };
-        format!(
-            "men = {men:?}, flying = {flying}, lasker = {lasker}, take-from-mills = {take}, \
-             multiple-mills = {multiple}, full-board = {full_board:?}, fly-in-hand = {in_hand}"
-        )
-    })
+    let choices = (
+        select(&["draw", "loss", "remove"]),
+        select(&["off", "always", "in-mill"]),
+        select(&["board", "hand"]),
+    );
+    (3..=points - 3, 0..points, any::<[bool; 7]>(), choices).prop_map(
+        move |(first, spare, switches, (full_board, ban, capture))| {
+            let [flying, lasker, take, multiple, full, swap, in_hand] = switches;
+            let second = if full { points - first } else { 3 + spare % (points - first - 2) };
+            let men = if swap { [second, first] } else { [first, second] };
+            format!(
+                "men = {men:?}, flying = {flying}, lasker = {lasker}, take-from-mills = {take}, \
+                 multiple-mills = {multiple}, full-board = {full_board:?}, fly-in-hand = {in_hand}, \
+                 swing-ban = {ban:?}, placing-capture = {capture:?}"
+            )
+        },
+    )
 }
 
 /// The file of a random board with random rules.
@@ -129,6 +136,18 @@ pub fn two_coloured(points: usize) -> impl Strategy<Value = String> {
     let drawn = (btree_set(mill, 1..=4), btree_set(line, points / 2..=points), rules(points));
     drawn.prop_map(move |(mills, lines, rules)| {
         file(points, &Vec::from_iter(mills), &Vec::from_iter(lines), &rules)
+    })
+}
+
+/// A random board with so many mills that both sides often swing, under random rules with a ban.
+pub fn swinging(points: usize) -> impl Strategy<Value = Game> {
+    let mill = subsequence(Vec::from_iter(0..points), 3);
+    let drawn = (btree_set(mill, points / 2..=2 * points), rules(points), any::<[bool; 2]>());
+    drawn.prop_map(move |(mills, rules, [always, is_even])| {
+        let game = read(&file(points, &Vec::from_iter(mills), &[], &rules));
+        let ban = if always { "swing-ban=always" } else { "swing-ban=in-mill" };
+        let game = game.with_rule(ban).unwrap();
+        if is_even { game.with_rule(&format!("men={}", points / 2)).unwrap() } else { game }
     })
 }
 

@@ -35,6 +35,9 @@ pub fn tables(tables: &Tables, detail: Detail, model: &Model) {
             ranked_moves(tables, detail, model, position);
         }
     }
+    let (positions, values): (Vec<_>, Vec<_>) =
+        model.banned_states().into_iter().map(|s| (s.position(game), model.value(s))).unzip();
+    probes(tables, detail, &positions, &values);
 }
 
 /// What tables of this detail say of a position. A finished game has its distance in any case.

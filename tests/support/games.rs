@@ -7,6 +7,9 @@ use morris_tb::{Game, Move, Position, Subspace};
 /// White closes a mill on g7, and wins at once.
 pub const WIN_IN_ONE: &str = "WW./B../.B./.....W/.../..B/... w 0 0";
 
+/// White can swing from d7 to d6 and back.
+pub const SWINGING: &str = "WWW/W.W/.../....../B.B/.B./B.B w 0 0";
+
 /// The mover has a7, d7 and b6, and the enemy d2, a1 and d1. Both fly, and both threaten a mill.
 pub const RACE: &str = "MMOMOOOOOOOOOOOOOOOEOEEO0033";
 
@@ -43,12 +46,16 @@ pub fn lopsided(rules: &[&str]) -> Game {
 }
 
 /// Each rule that changes values, with the setting that [`lopsided`] does not have.
-pub const SWITCHES: [&str; 5] = [
+pub const SWITCHES: [&str; 9] = [
     "flying=true",
     "lasker=true",
     "take-from-mills=true",
     "multiple-mills=true",
     "full-board=loss",
+    "full-board=remove",
+    "swing-ban=in-mill",
+    "swing-ban=always",
+    "placing-capture=hand",
 ];
 
 /// The subspace that a name such as `3-3-0-0` or `3-3-0-0.wdl` stands for.

@@ -3,9 +3,10 @@
 //! It takes from the library only the board's lists and the rule switches: no move generation, no
 //! symmetry and no index.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Mutex;
 
-use morris_tb::game::{FullBoard, PointSet, Rules, Setup, Side};
+use morris_tb::game::{Ban, FullBoard, PlacingCapture, PointSet, Rules, Setup, Side, SwingBan};
 use morris_tb::{Game, Position, Subspace, Value};
 
 /// Men on the board, one bit a point, and men in hand: the mover's and then the other side's.
@@ -13,6 +14,8 @@ use morris_tb::{Game, Position, Subspace, Value};
 pub struct State {
     pub men: [u32; 2],
     pub hands: [u8; 2],
+    /// The two points of each side's last move, if it may not be taken back. Otherwise 0.
+    pub bans: [u32; 2],
 }
 
 impl State {
@@ -20,6 +23,8 @@ impl State {
         Self {
             men: [position.mover().bits(), position.other().bits()],
             hands: [position.mover_hand(), position.other_hand()],
+            bans: [position.mover_ban(), position.other_ban()]
+                .map(|ban| ban.map_or(0, |ban| 1 << ban.from.index() | 1 << ban.to.index())),
         }
     }
 
@@ -29,7 +34,13 @@ impl State {
         let [a, b] = self.hands;
         let white = Setup { men: [mover, other], hands: [a, b], side: Side::White };
         let black = Setup { men: [other, mover], hands: [b, a], side: Side::Black };
-        game.position(white).or_else(|_| game.position(black)).unwrap()
+        let mut position = game.position(white).or_else(|_| game.position(black)).unwrap();
+        for (men, ban) in [mover, other].into_iter().zip(self.bans.map(PointSet::from_bits)) {
+            if let Some((from, to)) = (ban & men).zip(ban - men).next() {
+                position = game.with_ban(position, Ban { from, to }).unwrap();
+            }
+        }
+        position
     }
 
     pub fn subspace(self) -> Subspace {
@@ -80,13 +91,34 @@ impl Referee {
         if state.total() < 3 {
             return;
         }
-        let State { men: [own, opposing], hands: [hand, opposing_hand] } = state;
+        let State { men: [own, opposing], hands: [hand, opposing_hand], bans } = state;
         let empty = self.all & !own & !opposing;
+        if empty == 0 && self.rules.full_board == FullBoard::Remove {
+            let passed = State { men: [opposing, own], hands: [opposing_hand, hand], bans: [0; 2] };
+            self.capture(passed, 1, next);
+        }
         let mut arrive = |from: u32, to: u32, hand: u8| {
+            if from | to == bans[0] {
+                return;
+            }
             let own = own & !from | to;
-            let closed = self.mills.iter().filter(|&&m| m & to != 0 && m & own == m).count();
-            let owed = if self.rules.multiple_mills { closed } else { closed.min(1) };
-            self.capture(State { men: [opposing, own], hands: [opposing_hand, hand] }, owed, next);
+            let closed = self.mills_through(to, own);
+            let mut owed = if self.rules.multiple_mills { closed } else { closed.min(1) };
+            let mut opposing_hand = opposing_hand;
+            while from == 0
+                && self.rules.placing_capture == PlacingCapture::Hand
+                && owed > 0
+                && opposing_hand > 0
+            {
+                opposing_hand -= 1;
+                owed -= 1;
+            }
+            let bans = [bans[1], if from != 0 && closed > 0 { from | to } else { 0 }];
+            self.capture(
+                State { men: [opposing, own], hands: [opposing_hand, hand], bans },
+                owed,
+                next,
+            );
         };
         if hand > 0 {
             bits(empty).for_each(|to| arrive(0, to, hand - 1));
@@ -102,11 +134,31 @@ impl Referee {
         }
     }
 
+    fn mills_through(&self, point: u32, men: u32) -> usize {
+        self.mills.iter().filter(|&&mill| mill & point != 0 && mill & men == mill).count()
+    }
+
+    /// Whether the rules forbid a side to take back its last move, which has closed a mill.
+    fn bars_a_move(&self, state: State, side: usize) -> bool {
+        let men = state.men[side];
+        let man = state.bans[side] & men;
+        let origin = state.bans[side] & !men & !state.men[1 - side];
+        let would_close =
+            man != 0 && origin != 0 && self.mills_through(origin, men ^ man ^ origin) > 0;
+        match self.rules.swing_ban {
+            SwingBan::Always => would_close,
+            SwingBan::InMill => would_close && self.mills_through(man, men) > 0,
+            _ => false,
+        }
+    }
+
     /// Takes `owed` men, one after another, from the side that is to move in `state`.
     fn capture(&self, state: State, owed: usize, next: &mut Vec<State>) {
         let [victims, own] = state.men;
         if owed == 0 || victims == 0 {
-            return next.push(state);
+            let bans =
+                [0, 1].map(|side| if self.bars_a_move(state, side) { state.bans[side] } else { 0 });
+            return next.push(State { bans, ..state });
         }
         let in_mills = self.mills.iter().filter(|&&m| m & victims == m).fold(0, |all, m| all | m);
         let safe = if self.rules.take_from_mills || in_mills == victims { 0 } else { in_mills };
@@ -134,6 +186,8 @@ pub struct Model {
     /// Each set's place in its list.
     places: Vec<u32>,
     solved: BTreeMap<Subspace, Vec<Plies>>,
+    /// The states with a ban that moves have led to. Bans soon end, so plain minimax values them.
+    banned: Mutex<HashMap<State, Value>>,
 }
 
 impl Model {
@@ -146,7 +200,8 @@ impl Model {
             places.push(list.len() as u32);
             list.push(set);
         }
-        let mut model = Self { referee, sets, places, solved: BTreeMap::new() };
+        let mut model =
+            Self { referee, sets, places, solved: BTreeMap::new(), banned: Mutex::default() };
         Subspace::all(game).into_iter().for_each(|subspace| model.solve_subspace(subspace));
         model
     }
@@ -161,8 +216,15 @@ impl Model {
         let mut states = Vec::new();
         for &mover in &self.sets[usize::from(subspace.mover)] {
             let others = self.sets[usize::from(subspace.other)].iter().filter(|&o| o & mover == 0);
-            states.extend(others.map(|&other| State { men: [mover, other], hands }));
+            states.extend(others.map(|&other| State { men: [mover, other], hands, bans: [0; 2] }));
         }
+        states
+    }
+
+    /// Those with a ban that moves lead to, in a fixed order.
+    pub fn banned_states(&self) -> Vec<State> {
+        let mut states = Vec::from_iter(self.banned.lock().unwrap().keys().copied());
+        states.sort();
         states
     }
 
@@ -180,7 +242,40 @@ impl Model {
     }
 
     fn plies(&self, state: State) -> Plies {
-        if state.total() < 3 { Some(0) } else { self.solved[&state.subspace()][self.slot(state)] }
+        if state.total() < 3 {
+            Some(0)
+        } else if state.bans != [0; 2] {
+            self.value_with_ban(state).plies()
+        } else {
+            self.solved[&state.subspace()][self.slot(state)]
+        }
+    }
+
+    fn value_with_ban(&self, state: State) -> Value {
+        if let Some(&value) = self.banned.lock().unwrap().get(&state) {
+            return value;
+        }
+        let mut next = Vec::new();
+        self.referee.successors(state, &mut next);
+        let best = next.into_iter().map(|after| self.value(after).before()).max();
+        let value = best.unwrap_or(self.referee.ending(state));
+        self.banned.lock().unwrap().insert(state, value);
+        value
+    }
+
+    /// Solves all that a state's value is read from.
+    fn solve_for(&mut self, state: State) {
+        if state.total() < 3 {
+            return;
+        }
+        if state.bans == [0; 2] {
+            self.solve_subspace(state.subspace());
+        } else if !self.banned.get_mut().unwrap().contains_key(&state) {
+            let mut next = Vec::new();
+            self.referee.successors(state, &mut next);
+            next.into_iter().for_each(|after| self.solve_for(after));
+            self.value_with_ban(state);
+        }
     }
 
     fn slots(&self, subspace: Subspace) -> usize {
@@ -200,7 +295,10 @@ impl Model {
         let mut group = vec![subspace];
         let slots = self.slots(subspace);
         let hands = [subspace.mover_hand, subspace.other_hand];
-        if hands.iter().all(|&hand| self.referee.may_move(hand)) && subspace.turned() != subspace {
+        let can_return = hands.iter().all(|&hand| self.referee.may_move(hand))
+            && subspace.mover > 0
+            && subspace.other > 0;
+        if can_return && subspace.turned() != subspace {
             group.push(subspace.turned());
         }
         let mut plies: Vec<Plies> = vec![None; slots * group.len()];
@@ -222,13 +320,13 @@ impl Model {
                     lost.push(from as u32);
                 }
                 for &after in &next {
-                    if let Some(member) = group.iter().position(|&s| s == after.subspace()) {
+                    if let Some(member) = group.iter().position(|&s| s == after.subspace())
+                        && after.bans == [0; 2]
+                    {
                         edges.push(((member * slots + self.slot(after)) as u32, from as u32));
                         continue;
                     }
-                    if after.total() >= 3 {
-                        self.solve_subspace(after.subspace());
-                    }
+                    self.solve_for(after);
                     if let Some(distance) = self.plies(after) {
                         news.entry(distance).or_default().push(from as u32);
                     }

@@ -51,7 +51,8 @@ fn both_versions_give_every_distance_alone_and_in_batches() {
 #[test]
 fn version_1_keeps_its_order() {
     let fingerprint = |name: &str| {
-        let game = Game::named(name).unwrap();
+        // The fixture has Malom's name for `twelve`.
+        let game = Game::named(if name == "morabaraba" { "twelve" } else { name }).unwrap();
         let index = Index::new(&game);
         let subspace = Subspace::new(3, 2, 0, 1);
         let ranks = (0..index.len(subspace)).step_by(7);

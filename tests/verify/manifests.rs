@@ -26,7 +26,7 @@ fn builds_match_the_built_in_manifests() {
     let parts = [
         ("standard", "8"),
         ("lasker", "7"),
-        ("morabaraba", "7"),
+        ("twelve", "7"),
         ("six", "12"),
         ("three", "6"),
         ("nine-holes", "6"),

@@ -205,7 +205,7 @@ fn the_values_of_one_rule_set_do_not_pass_for_another() {
     for switch in SWITCHES {
         let site = Site::of(lopsided(&[switch])).built(Detail::Distances);
         let folder = site.folder();
-        for (name, bytes) in &plain {
+        for (name, bytes) in plain.iter().filter(|(name, _)| folder.join(name).exists()) {
             let mut file = Forgery::read(bytes);
             file.head[16..24].copy_from_slice(&site.game.identity().to_le_bytes());
             fs::write(folder.join(name), file.to_bytes()).unwrap();

@@ -86,6 +86,31 @@ function plyOf(link) {
 export async function linked(usual, signal) {
   const link = parameters();
   const variant = link.get("variant") ?? usual;
+  let reading = await read(link, variant, signal);
+  let fault = reading.error ?? reading.warnings[0];
+  // Morabaraba is also a name of twelve, so a game that breaks the ban is of that one.
+  if (reading.error && variant === "morabaraba" && !link.get("rules")?.includes("swing-ban")) {
+    const free = await read(link, "twelve", signal);
+    if (free.moves.length > reading.moves.length) {
+      reading = free;
+      fault = free.error ?? "this game breaks the swing ban, so it is opened as twelve, which has none";
+    }
+  }
+  const isBare = !link.has("position") && !link.has("moves");
+  const view = /** @type {Doc["view"]} */ (VIEWS.find((view) => isBare && view === link.get("view")) ?? "explore");
+  const position = (link.get("position") ?? "start") === "start" ? "start" : reading.position;
+  const doc = new Doc(view === "edit" ? "explore" : view, { ...reading, position, result: "*" });
+  doc.here = doc.root.step(plyOf(link));
+  return { doc, fault };
+}
+
+/**
+ * The game that a link spells out, on the board of a variant.
+ * @param {URLSearchParams} link
+ * @param {string} variant
+ * @param {AbortSignal} signal
+ */
+async function read(link, variant, signal) {
   /** @type {Rules} A link without `rules` takes the server's. */
   const rules = {};
   if (link.has("rules")) {
@@ -94,11 +119,5 @@ export async function linked(usual, signal) {
     Object.assign(rules, Object.fromEntries(changed.map((rule) => rule.split(":"))));
   }
   const given = [...link].filter(([name]) => ["position", "clock", "moves"].includes(name));
-  const reading = await ask({ variant, rules }, "document", Object.fromEntries(given), signal);
-  const isBare = !link.has("position") && !link.has("moves");
-  const view = /** @type {Doc["view"]} */ (VIEWS.find((view) => isBare && view === link.get("view")) ?? "explore");
-  const position = (link.get("position") ?? "start") === "start" ? "start" : reading.position;
-  const doc = new Doc(view === "edit" ? "explore" : view, { ...reading, position, result: "*" });
-  doc.here = doc.root.step(plyOf(link));
-  return { doc, fault: reading.error ?? reading.warnings[0] };
+  return ask({ variant, rules }, "document", Object.fromEntries(given), signal);
 }

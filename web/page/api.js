@@ -7,12 +7,12 @@
  * @typedef {Value & {unlimited?: Value, limited: Value | null}} Values
  * @typedef {Record<string, string>} Rules
  * @typedef {{variant: string, rules: Rules}} Game
- * @typedef {{from: string | null, to: string, captures: string[]}} Path
+ * @typedef {{from: string | null, to: string | null, captures: string[], hand_captures?: number}} Path
  * @typedef {Values & Path & {move: string, replies: {total: number, mistakes: number} | null}} Move
  * @typedef {{men: Record<Side, string[]>, hands: Record<Side, number>, side: Side}} Setup
  * @typedef {Values & Setup & {position: string, fen: string | null, played: string[], last: Path | null,
  *   clock: number, limit: number | null, ending: {text: string, winner: Side | null} | null,
- *   moves: Move[]}} Analysis
+ *   banned?: {from: string, to: string, reason: string}, moves: Move[]}} Analysis
  * @typedef {{key: string, label: string, kind: "switch" | "choice" | "number" | "text",
  *   choices: [string, string][]}} RuleField
  * @typedef {Game & {title: string, house_rules: string[], usual_rules: Rules, lines: [string, string][],

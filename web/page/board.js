@@ -171,11 +171,11 @@ export class Board {
    * @param {Path | null | undefined} path
    */
   hint(path) {
-    const rings = (path ? [path.to, ...path.captures] : []).map((name) => {
+    const rings = [path?.to ?? [], path?.captures ?? []].flat().map((name) => {
       const { x, y } = this.#place(name);
       return svg("circle", { class: "hint", cx: x, cy: y, r: 40 });
     });
-    this.#hints.replaceChildren(...rings, ...(path?.from ? [this.#stroke(path.from, path.to, "hint")] : []));
+    this.#hints.replaceChildren(...rings, ...(path?.from && path.to ? [this.#stroke(path.from, path.to, "hint")] : []));
   }
 
   /**

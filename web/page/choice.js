@@ -8,12 +8,12 @@ import { opponent } from "./words.js";
  * @param {Path} path
  * @returns {Setup}
  */
-export function after({ men, hands, side }, { from, to, captures }) {
-  const own = [...men[side].filter((man) => man !== from), to];
+export function after({ men, hands, side }, { from, to, captures, hand_captures = 0 }) {
+  const own = men[side].filter((man) => man !== from).concat(to ?? []);
   const others = men[opponent(side)].filter((man) => !captures.includes(man));
   return {
     men: side === "white" ? { white: own, black: others } : { white: others, black: own },
-    hands: { ...hands, [side]: hands[side] - (from ? 0 : 1) },
+    hands: { ...hands, [side]: hands[side] - (to && !from ? 1 : 0), [opponent(side)]: hands[opponent(side)] - hand_captures },
     side,
   };
 }
@@ -29,7 +29,7 @@ function bestOn(moves, pointsOf) {
   return badges.filter((badge, index) => badges.findIndex(({ point }) => point === badge.point) === index);
 }
 
-/** A move while it is being chosen: the man, then its target, then the captures. */
+/** A move while it is being chosen: the man, then its target, then the captures. A removal has only the last. */
 export class Choice {
   /** @type {string | null} */
   #from = null;
@@ -58,7 +58,12 @@ export class Choice {
   }
 
   /** @param {Move} move */
-  #nextPoints = (move) => (this.#to ? move.captures.filter((man) => !this.#taken.includes(man)) : [move.to]);
+  #nextPoints = (move) => (move.to && !this.#to ? [move.to] : move.captures.filter((man) => !this.#taken.includes(man)));
+
+  /** Whether the board is full, so that the turn is to take a man. */
+  get #isRemoval() {
+    return this.moves.some((move) => !move.to);
+  }
 
   /**
    * Takes one step, and gives the move once it is whole. A point that leads nowhere starts over,
@@ -68,8 +73,13 @@ export class Choice {
    * @returns {Move | undefined}
    */
   choose(point, from) {
-    const { men, side } = this.analysis;
+    const { men, side, banned } = this.analysis;
     this.remark = null;
+    if (this.#isRemoval) {
+      const removal = this.moves.find((move) => move.captures[0] === point);
+      if (point && !removal) this.remark = "the board is full: choose a ringed man to take";
+      return removal;
+    }
     if (from && !this.#to) this.#from = from;
     if (point && this.#candidates().some((move) => this.#nextPoints(move).includes(point))) {
       if (this.#to) this.#taken.push(point);
@@ -84,7 +94,9 @@ export class Choice {
       this.remark = `${reason}. Choose a ringed man, or ${this.#to} to take the move back`;
       return undefined;
     }
-    const picks = !from && !this.#to && point !== this.#from && this.moves.some((move) => move.from === point);
+    if (banned && banned.from === this.#from && banned.to === point) this.remark = banned.reason;
+    const canMove = point === banned?.from || this.moves.some((move) => move.from === point);
+    const picks = !from && !this.#to && point !== this.#from && this.moves.length > 0 && canMove;
     this.#startOver(picks ? point : null);
     return undefined;
   }
@@ -111,7 +123,7 @@ export class Choice {
     }
     const movable = moves.flatMap((move) => move.from ?? []);
     const scene = { setup: analysis, last: analysis.last, selected: this.#from, movable };
-    if (this.#from) return { ...scene, targets: points, badges: labelled ? next : [] };
+    if (this.#from || this.#isRemoval) return { ...scene, targets: points, badges: labelled ? next : [] };
     return { ...scene, open: points, badges: labelled ? [...next, ...this.#moveBadges(joins)] : [] };
   }
 
@@ -123,10 +135,10 @@ export class Choice {
    */
   #moveBadges(joins) {
     const men = bestOn(this.moves, (move) => (move.from ? [move.from] : []));
-    if (this.moves.some((move) => move.from && !joins(move.from, move.to))) return men;
+    if (this.moves.some((move) => move.from && move.to && !joins(move.from, move.to))) return men;
     return men.flatMap(({ point: from }) => {
       const slides = this.moves.filter((move) => move.from === from);
-      return bestOn(slides, (move) => [move.to]).map((badge) => ({ ...badge, from }));
+      return bestOn(slides, (move) => (move.to ? [move.to] : [])).map((badge) => ({ ...badge, from }));
     });
   }
 }

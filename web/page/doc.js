@@ -57,6 +57,8 @@ export class Doc {
     const texts = [id, content.variant, content.position, content.result, content.comment];
     const isSound = texts.every((text) => typeof text === "string") && content.rules && details;
     if (!isSound || !VIEWS.includes(view) || !Array.isArray(deleted)) throw new Error("it is damaged");
+    // A document lists all its rules. One of Morabaraba that lacks the ban is of the game that is called twelve.
+    if (content.variant === "morabaraba" && !("swing-ban" in content.rules)) content.variant = "twelve";
     const doc = Object.assign(new Doc(view, content, details), { id, changed: Number(changed), deleted });
     doc.here = doc.root.follow(here);
     return doc;

@@ -67,7 +67,10 @@ export function remove(doc) {
  * @param {ViewName} view
  * @param {string} variant
  */
-export const last = (view, variant) => load(read(`last:${view}:${variant}`));
+export function last(view, variant) {
+  const doc = load(read(`last:${view}:${variant}`));
+  return doc?.variant === variant ? doc : null;
+}
 
 /** All documents, the last changed first. */
 export function all() {

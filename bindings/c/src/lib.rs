@@ -1,12 +1,14 @@
 //! The C interface. A pointer that may be null is an `Option` of a reference, so that it is checked.
 #![allow(unsafe_code)]
 
+mod game;
 mod types;
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use game::*;
 use morris_tb_core::internal::GameState;
 use morris_tb_core::internal::Resolver;
 use morris_tb_core::probe::Verdict;
@@ -49,9 +51,14 @@ fn asked<'a>(
     tables: Option<&'a MorrisTables>,
     position: Option<&MorrisPosition>,
 ) -> Result<(&'a MorrisOpenTables, Position)> {
-    let closed = || Error::Input("the tables are closed".into());
-    let open = given(tables, "tables")?.open.as_deref().ok_or_else(closed)?;
+    let open = opened(tables)?;
     Ok((open, given(position, "position")?.checked(open.tables.game())?))
+}
+
+#[inline(always)]
+fn opened(tables: Option<&MorrisTables>) -> Result<&MorrisOpenTables> {
+    let closed = || Error::Input("the tables are closed".into());
+    given(tables, "tables")?.open.as_deref().ok_or_else(closed)
 }
 
 impl MorrisOpenTables {

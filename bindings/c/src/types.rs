@@ -9,6 +9,8 @@ use morris_tb_core::{Error, Game, Move, Outcome, Position, Result, Value};
 pub const MORRIS_MESSAGE_SIZE: usize = 512;
 /// The origin of a placement.
 pub const MORRIS_HAND: i8 = -1;
+/// The origin and the target of a removal from a full board.
+pub const MORRIS_NO_POINT: i8 = -2;
 /// In place of a clock: it is taken to be 0, and the value's plies are those to the end.
 pub const MORRIS_NO_CLOCK: i32 = -1;
 
@@ -36,7 +38,8 @@ pub struct MorrisError {
     pub message: [c_char; MORRIS_MESSAGE_SIZE],
 }
 
-/// A position at the start of a turn. Bit n is point n in reading order: a7, d7, g7, b6 and so on.
+/// A position at the start of a turn, with no swing ban.
+/// Bit n is point n in reading order: a7, d7, g7, b6 and so on.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct MorrisPosition {
@@ -78,13 +81,13 @@ pub struct MorrisValue {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct MorrisMove {
-    /// A point, or `MORRIS_HAND`.
+    /// A point, `MORRIS_HAND` or `MORRIS_NO_POINT`.
     pub from: i8,
-    /// A point.
+    /// A point, or `MORRIS_NO_POINT`.
     pub to: i8,
-    /// The men taken, as bits.
+    /// The men taken from the board, as bits.
     pub captures: u32,
-    /// The position after it, for the opponent.
+    /// The men after it, for the opponent. They show no swing ban: a `MorrisGame` keeps that.
     pub after: MorrisPosition,
     /// For the side that makes it, counting its ply.
     pub value: MorrisValue,
@@ -144,9 +147,10 @@ impl MorrisValue {
 impl MorrisMove {
     pub(crate) fn new(position: &Position, mv: Move, value: Option<Value>) -> Self {
         let after = position.play(mv);
+        let no_origin = if mv.is_placement() { MORRIS_HAND } else { MORRIS_NO_POINT };
         Self {
-            from: mv.from().map_or(MORRIS_HAND, |point| point.index() as i8),
-            to: mv.to().index() as i8,
+            from: mv.from().map_or(no_origin, |point| point.index() as i8),
+            to: mv.to().map_or(MORRIS_NO_POINT, |point| point.index() as i8),
             captures: mv.captures().bits(),
             after: MorrisPosition {
                 mover: after.mover().bits(),
@@ -156,5 +160,13 @@ impl MorrisMove {
             },
             value: MorrisValue::new(value),
         }
+    }
+
+    /// The legal move that has its origin, target and captures.
+    pub(crate) fn legal(&self, game: &Game, position: &Position) -> Result<Move> {
+        let points = |mv: &Self| (mv.from, mv.to, mv.captures);
+        let is_same = |&mv: &Move| points(&Self::new(position, mv, None)) == points(self);
+        let found = game.moves(position).into_iter().find(is_same);
+        found.ok_or_else(|| Error::Input("the move is not legal here".into()))
     }
 }

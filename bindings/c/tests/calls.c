@@ -34,6 +34,33 @@ static void clocks_count(void) {
     assert(!morris_probe(&tables, &position, 2, &value, NULL) && value.outcome == MORRIS_OUTCOME_DRAW && value.plies == -1);
 }
 
+/* After d7-d6xd2 a1-d1 the man on d6 may not go back to d7, which is point 1. */
+static void a_game_keeps_its_ban(void) {
+    MorrisTables banning;
+    MorrisGame game;
+    MorrisMove moves[64];
+    MorrisValue value;
+    const MorrisMove swing = {.from = 1, .to = 4, .captures = 1 << 19};
+    const MorrisMove reply = {.from = 21, .to = 22};
+    const MorrisMove back = {.from = 4, .to = 1, .captures = 1 << 22};
+    size_t count;
+    assert(!morris_open(&banning, "morabaraba", NULL, NULL, NULL));
+    assert(!morris_game_open(&game, &banning, "WWW/W.W/.../....../B.B/.B./B.B w 0 0", NULL));
+    assert(morris_game_undo(&game, NULL) == MORRIS_STATUS_BAD_INPUT);
+    assert(!morris_game_play(&game, &swing, NULL) && !morris_game_play(&game, &reply, NULL));
+    assert(morris_game_play(&game, &back, NULL) == MORRIS_STATUS_BAD_INPUT);
+    assert(!morris_game_rank_moves(&banning, &game, moves, 64, &count, NULL) && count > 0);
+    for (size_t n = 0; n < count; n++) assert(moves[n].from != back.from || moves[n].to != back.to);
+    assert(!morris_game_undo(&game, NULL) && !morris_game_play(&game, &reply, NULL));
+    assert(morris_game_probe(&tables, &game, &value, NULL) == MORRIS_STATUS_BAD_INPUT);
+    assert(!morris_game_close(&game, NULL) && morris_game_play(&game, &reply, NULL));
+    assert(!morris_close(&banning, NULL));
+
+    assert(!morris_game_open(&game, &tables, "start moves b2 a1", NULL));
+    assert(!morris_game_probe(&tables, &game, &value, NULL) && value.outcome == MORRIS_OUTCOME_WIN);
+    assert(!morris_game_close(&game, NULL));
+}
+
 static void bad_input_is_refused(const char *damaged) {
     MorrisError error;
     MorrisValue value;
@@ -87,6 +114,7 @@ int main(int argc, char **argv) {
         for (int n = 0; n < 4; n++) assert(!pthread_create(&threads[n], NULL, probe_often, NULL));
         for (int n = 0; n < 4; n++) assert(!pthread_join(threads[n], NULL));
         clocks_count();
+        a_game_keeps_its_ban();
         bad_input_is_refused(argv[2]);
     }
     return morris_close(&tables, NULL);

@@ -97,7 +97,8 @@ pub fn moves(
         for ((row, (_, mv)), verdict) in rows.into_iter().zip(asked).zip(verdicts) {
             bytes.extend(row.to_le_bytes());
             bytes.push(mv.from().map_or(hand, |point| point.index()) as u8);
-            bytes.push(mv.to().index() as u8);
+            // The man of a removal is also its target.
+            bytes.push(mv.to().or(mv.captures().next()).map_or(hand, |point| point.index()) as u8);
             bytes.extend(mv.captures().bits().to_le_bytes());
             bytes.extend(value_bytes(if plies {
                 verdict.value
@@ -122,7 +123,11 @@ pub fn rows(game: &Game, positions: &[String]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for (number, text) in positions.iter().enumerate() {
         let named = |error| Error::Input(format!("row {number}: {error}"));
-        bytes.extend(row(game, &game.parse_position(text).map_err(named)?));
+        let position = game.parse_position(text).map_err(named)?;
+        if position.has_ban() {
+            return Err(named(Error::Input("an array has no place for a ban".into())));
+        }
+        bytes.extend(row(game, &position));
     }
     Ok(bytes)
 }

@@ -39,6 +39,9 @@ pub struct Analysis {
     pub men: BySide<Vec<String>>,
     /// The men in hand.
     pub hands: BySide<u8>,
+    /// The move that the side to move may not make, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub banned: Option<BannedMove>,
     /// The position that the game began in.
     pub first: String,
     /// The moves since.
@@ -58,12 +61,31 @@ pub struct Analysis {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct MoveParts {
-    /// `None` for a placement.
+    /// `None` for a placement or a removal.
     pub from: Option<String>,
-    /// Where the man ends.
-    pub to: String,
-    /// The men taken.
+    /// Where the man ends. `None` for a removal from a full board.
+    pub to: Option<String>,
+    /// The men taken from the board.
     pub captures: Vec<String>,
+    /// The men taken from the hand.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub hand_captures: u8,
+}
+
+fn is_zero(count: &u8) -> bool {
+    *count == 0
+}
+
+/// A move that the swing ban bars.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct BannedMove {
+    /// Where the man stands.
+    pub from: String,
+    /// Where it may not go.
+    pub to: String,
+    /// Why not, in words.
+    pub reason: String,
 }
 
 /// The end of a game.
@@ -148,6 +170,11 @@ impl Analysis {
             side: position.side(),
             men: BySide::new(|side| names(board, position.men(side))),
             hands: BySide::new(|side| position.hand(side)),
+            banned: position.mover_ban().map(|ban| BannedMove {
+                from: board.name(ban.from).to_owned(),
+                to: board.name(ban.to).to_owned(),
+                reason: game.ban_reason(ban),
+            }),
             first: game.format_position(first),
             played: game.format_line(first, history.moves()),
             last: history.moves().last().map(|&mv| MoveParts::new(board, mv)),
@@ -190,8 +217,9 @@ impl MoveParts {
     fn new(board: &Board, mv: Move) -> Self {
         Self {
             from: mv.from().map(|point| board.name(point).to_owned()),
-            to: board.name(mv.to()).to_owned(),
+            to: mv.to().map(|point| board.name(point).to_owned()),
             captures: names(board, mv.captures()),
+            hand_captures: mv.hand_captures(),
         }
     }
 }

@@ -25,7 +25,7 @@ mod search;
 mod summary;
 mod valuation;
 
-pub use analysis::{AnalysedMove, Analysis, End, MoveParts, Replies};
+pub use analysis::{AnalysedMove, Analysis, BannedMove, End, MoveParts, Replies};
 pub use board::{Board, BySide, NamedPoint, RuleField, Variants};
 pub use document::{Document, DocumentMove};
 pub use drills::{Drill, DrillSet, Drills};

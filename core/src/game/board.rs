@@ -106,6 +106,11 @@ impl Board {
         &self.partners[point.index()]
     }
 
+    /// The most mills through any one point.
+    pub fn most_mills(&self) -> usize {
+        self.partners.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
     /// How many mills a man on `point` forms with `men`.
     #[inline]
     pub fn mills_at(&self, men: PointSet, point: Point) -> usize {

@@ -13,17 +13,19 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Game, Subspace};
+use super::{FullBoard, Game, PlacingCapture, Subspace};
 
 /// The most mills that are counted at one point. More would take all of a side's men.
 pub const MOST_MILLS: usize = 30;
 
-/// How a man reaches its point.
+/// What a turn does before its captures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MoveKind {
     Place,
     Slide,
     Fly,
+    /// Nothing: the turn is to take a man from a full board.
+    Remove,
 }
 
 /// Moves that leave a work unit, all with the same number of captures.
@@ -32,8 +34,9 @@ pub struct Exit {
     pub kind: MoveKind,
     /// How many mills such a move closes.
     pub mills: RangeInclusive<usize>,
-    /// Where it leads before its captures.
+    /// Where it leads before its captures from the board.
     pub target: Subspace,
+    /// The men that it takes from the board.
     pub captures: usize,
 }
 
@@ -42,6 +45,16 @@ impl Exit {
     pub fn input(&self, game: &Game) -> Option<Subspace> {
         let input = self.after(self.captures);
         (!game.rules().too_few(input.mover_total())).then_some(input)
+    }
+
+    /// Whether it neither places nor captures, so that the clock runs on.
+    pub fn is_quiet(&self) -> bool {
+        self.kind != MoveKind::Place && self.captures == 0
+    }
+
+    /// Whether it moves a man on the board.
+    pub fn moves_a_man(&self) -> bool {
+        matches!(self.kind, MoveKind::Slide | MoveKind::Fly)
     }
 
     /// Where it leads after some of its captures.
@@ -74,6 +87,20 @@ pub fn after_placing(game: &Game, subspace: Subspace) -> Option<Subspace> {
     can_place.then(|| Subspace::new(other, mover + 1, other_hand, mover_hand - 1))
 }
 
+/// Whether a subspace is in every other layer of the placing phase. No placement leads from one such
+/// subspace to another in which the mover must place.
+///
+/// A placement takes one man from the hands, unless it captures from a hand too. Under that rule it
+/// adds one man to the board, unless the opponent's hand is empty.
+#[inline]
+pub fn is_in_odd_layer(game: &Game, subspace: Subspace) -> bool {
+    let layer = match game.rules().placing_capture {
+        PlacingCapture::Board => subspace.in_hand(),
+        PlacingCapture::Hand => subspace.on_board(),
+    };
+    layer % 2 == 1
+}
+
 /// How the mover's men on the board move, if any can.
 pub fn movement(game: &Game, subspace: Subspace) -> Option<MoveKind> {
     let is_full = subspace.on_board() >= game.board().size();
@@ -104,22 +131,28 @@ pub fn members(game: &Game, subspace: Subspace) -> Vec<Subspace> {
 /// All moves of a subspace but those that loop. Captures come first: their inputs are the older.
 pub fn exits(game: &Game, subspace: Subspace) -> Vec<Exit> {
     let board = game.board();
+    if subspace.on_board() == board.size() && game.rules().full_board == FullBoard::Remove {
+        let target = subspace.turned();
+        return vec![Exit { kind: MoveKind::Remove, mills: 0..=MOST_MILLS, target, captures: 1 }];
+    }
     let moving = movement(game, subspace).map(|kind| (kind, subspace.turned()));
     let placing = after_placing(game, subspace).map(|target| (MoveKind::Place, target));
-    let most_mills =
-        board.points().map(|point| board.mill_partners(point).len()).max().unwrap_or(0);
     let mut exits = Vec::new();
     for (kind, target) in [moving, placing].into_iter().flatten() {
+        let hand = if kind == MoveKind::Place { subspace.other_hand } else { 0 };
+        let toll = |mills| game.rules().toll(mills, subspace.other.into(), hand);
         let can_make_a_mill = target.other >= 3;
-        let most = if can_make_a_mill {
-            game.rules().captures(most_mills, target.mover.into())
-        } else {
-            0
-        };
+        let greatest = toll(if can_make_a_mill { board.most_mills() } else { 0 });
+        let most = greatest.board + usize::from(greatest.hand);
         let least = usize::from(kind != MoveKind::Place && loops(game, subspace));
-        for captures in (least..=most).rev() {
-            let mills = captures..=if captures == most { MOST_MILLS } else { captures };
-            exits.push(Exit { kind, mills, target, captures });
+        for men in (least..=most).rev() {
+            let toll = toll(men);
+            exits.push(Exit {
+                kind,
+                mills: men..=if men == most { MOST_MILLS } else { men },
+                target: Subspace { mover_hand: target.mover_hand - toll.hand, ..target },
+                captures: toll.board,
+            });
         }
     }
     exits

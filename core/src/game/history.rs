@@ -99,11 +99,9 @@ impl History {
     /// no progress, as it does in records made under other draw rules.
     pub fn play(&mut self, mv: Move) -> Result<()> {
         let position = self.position();
-        let mut legal = false;
-        self.game.for_each_move(&position, |other| legal |= other == mv);
-        if !legal {
+        let Some(mv) = self.game.legal_move(&position, mv) else {
             return Err(Error::input("the move is not legal here"));
-        }
+        };
         self.positions.push(position.play(mv));
         self.moves.push(mv);
         Ok(())

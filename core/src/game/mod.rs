@@ -1,5 +1,6 @@
 //! Boards, rules, positions, moves and values.
 
+mod ban;
 mod board;
 #[allow(missing_docs)]
 pub(crate) mod graph;
@@ -13,7 +14,7 @@ mod point;
 mod position;
 mod rules;
 pub(crate) mod state;
-mod subspace;
+pub(crate) mod subspace;
 mod symmetry;
 mod symmetry_search;
 mod value;
@@ -23,6 +24,7 @@ mod variant_writer;
 
 use std::sync::Arc;
 
+pub use ban::Ban;
 pub use board::Board;
 pub use history::{Ending, History};
 pub use phase::Phase;
@@ -30,7 +32,7 @@ pub use ply::Move;
 pub use point::{MAX_POINTS, Point, PointSet};
 pub use position::{Position, Setup, Side};
 pub(crate) use rules::{Encoding, InIdentity, Origin, RULES, Rule, UciOption, Values};
-pub use rules::{FullBoard, Rules};
+pub use rules::{FullBoard, PlacingCapture, Rules, SwingBan};
 pub(crate) use state::GameState;
 pub use subspace::Subspace;
 pub use symmetry::Symmetry;

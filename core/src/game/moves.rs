@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::{FullBoard, Game, Move, Outcome, Point, PointSet, Position};
+use super::ply::Effects;
+use super::rules::Toll;
+use super::{Ban, FullBoard, Game, Move, Outcome, Point, PointSet, Position, SwingBan};
 
 impl Game {
     /// The points with no man.
@@ -42,7 +44,8 @@ impl Game {
             let flies = rules.flies(men, position.mover_hand());
             let anywhere = if flies { empty } else { PointSet::EMPTY };
             for from in position.mover() {
-                visit(Some(from), (self.board().neighbours(from) & empty) | anywhere);
+                let banned = position.mover_ban().filter(|ban| ban.from == from).map(|ban| ban.to);
+                visit(Some(from), ((self.board().neighbours(from) & empty) | anywhere) - banned);
             }
         }
     }
@@ -73,73 +76,141 @@ impl Game {
                 men,
                 ends,
                 #[inline(always)]
-                |from, to| visit(Some(from), to),
+                |from, to| {
+                    if is_banned(position, from, to) {
+                        return ControlFlow::Continue(());
+                    }
+                    visit(Some(from), to)
+                },
             );
         }
         for to in ends {
             for from in men {
-                visit(Some(from), to)?;
+                if !is_banned(position, from, to) {
+                    visit(Some(from), to)?;
+                }
             }
         }
         ControlFlow::Continue(())
     }
 
-    /// Whether this path is a legal move that captures nothing. The mover must have enough men.
+    /// Whether a move's path is legal, and captures nothing. The mover must have enough men.
     #[inline(always)]
-    pub(crate) fn is_quiet_move(
-        &self,
-        position: &Position,
-        from: Option<Point>,
-        to: Point,
-    ) -> bool {
+    pub(crate) fn is_quiet_move(&self, position: &Position, mv: Move) -> bool {
+        let from = mv.from();
+        let Some(to) = mv.to() else { return false };
         let reaches = match from {
             None => position.mover_hand() > 0,
             Some(from) => {
                 self.rules().may_move(position.mover_hand())
                     && position.mover().contains(from)
+                    && !is_banned(position, from, to)
                     && (self.board().neighbours(from).contains(to)
                         || self.rules().flies(position.mover_total(), position.mover_hand()))
             }
         };
-        reaches && self.empty(position).contains(to) && self.captures_owed(position, from, to) == 0
+        reaches && self.empty(position).contains(to) && !self.is_capture(position, from, to)
     }
 
-    /// How many men the mover must take when it brings a man from `from` to `to`.
+    /// What the other side loses when the mover brings a man from `from` to `to`.
+    #[inline(always)]
+    pub(crate) fn toll(&self, position: &Position, from: Option<Point>, to: Point) -> Toll {
+        match self.board().mills_at(position.mover() - from, to) {
+            0 => Toll::NONE,
+            mills => {
+                let hand = if from.is_none() { position.other_hand() } else { 0 };
+                self.rules().toll(mills, position.other().len(), hand)
+            }
+        }
+    }
+
+    /// How many men the mover must take from the board when it brings a man from `from` to `to`.
     #[inline(always)]
     pub fn captures_owed(&self, position: &Position, from: Option<Point>, to: Point) -> usize {
-        match self.board().mills_at(position.mover() - from, to) {
-            0 => 0,
-            mills => self.rules().captures(mills, position.other().len()),
-        }
+        self.toll(position, from, to).board
+    }
+
+    /// Whether that path takes a man, from the board or the hand.
+    #[inline(always)]
+    pub(crate) fn is_capture(&self, position: &Position, from: Option<Point>, to: Point) -> bool {
+        self.toll(position, from, to) != Toll::NONE
+    }
+
+    /// Whether the turn is to take a man from a full board.
+    #[inline]
+    pub fn must_remove(&self, position: &Position) -> bool {
+        self.rules().full_board == FullBoard::Remove
+            && self.empty(position).is_empty()
+            && !self.rules().too_few(position.mover_total())
     }
 
     /// Calls `visit` with every legal move, in a fixed order.
     #[inline]
     pub fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move)) {
+        if self.must_remove(position) {
+            return self.capturable(position.other()).map(Move::removal).for_each(visit);
+        }
         let completions = self.board().lookup().completions(position.mover());
         self.for_each_origin(position, |from, targets| {
             for to in targets {
+                let mut take = |men| visit(self.completed(position, Move::new(from, to, men)));
                 let may_close = completions.contains(to);
                 let owed = if may_close { self.captures_owed(position, from, to) } else { 0 };
                 match owed {
-                    0 => visit(Move::new(from, to, PointSet::EMPTY)),
-                    1 => {
-                        for man in self.capturable(position.other()) {
-                            visit(Move::new(from, to, man.into()));
-                        }
-                    }
-                    _ => {
-                        for men in self.capture_sets(position.other(), owed) {
-                            visit(Move::new(from, to, men));
-                        }
-                    }
+                    0 => take(PointSet::EMPTY),
+                    1 => self.capturable(position.other()).for_each(|man| take(man.into())),
+                    _ => self.capture_sets(position.other(), owed).into_iter().for_each(take),
                 }
             }
         });
     }
 
+    /// The legal move that has the points of `mv`, if there is one.
+    ///
+    /// ```
+    /// use morris_tb_core::game::PointSet;
+    /// use morris_tb_core::{Game, Move};
+    ///
+    /// let game = Game::named("dooz")?;
+    /// let position = game.parse_position("start moves a1 d6 d1 d2")?;
+    /// let mill = Move::new(None, game.board().point("g1").unwrap(), PointSet::EMPTY);
+    /// assert_eq!(game.legal_move(&position, mill).unwrap().hand_captures(), 1);
+    /// # Ok::<(), morris_tb_core::Error>(())
+    /// ```
+    pub fn legal_move(&self, position: &Position, mv: Move) -> Option<Move> {
+        let mut found = None;
+        self.for_each_move(position, |legal| {
+            if legal.has_points_of(mv) {
+                found = Some(legal);
+            }
+        });
+        found
+    }
+
+    /// A move with all that the rules add to its points. It does not check that the move is legal.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn completed(&self, position: &Position, mv: Move) -> Move {
+        if self.rules().adds_to_moves() { mv.with_effects(self.effects(position, mv)) } else { mv }
+    }
+
+    #[inline(never)]
+    fn effects(&self, position: &Position, mv: Move) -> Effects {
+        let toll = mv.to().map_or(Toll::NONE, |to| self.toll(position, mv.from(), to));
+        let is_swing = |(from, to)| self.is_swing(position.mover(), from, to);
+        let own = (position.mover() - mv.from()) | mv.to();
+        let is_lifted = |ban| !self.ban_holds(ban, position.other() - mv.captures(), own);
+        Effects {
+            hand_captures: toll.hand,
+            sets_ban: self.rules().swing_ban != SwingBan::Off
+                && mv.from().zip(mv.to()).is_some_and(is_swing),
+            lifts_ban: position.other_ban().is_some_and(is_lifted),
+        }
+    }
+
     /// Every set of `count` men that can be taken from `victims`, one after another.
-    pub(crate) fn capture_sets(&self, victims: PointSet, count: usize) -> Vec<PointSet> {
+    #[doc(hidden)]
+    pub fn capture_sets(&self, victims: PointSet, count: usize) -> Vec<PointSet> {
         let mut sets = vec![PointSet::EMPTY];
         for _ in 0..count {
             let one_more = |&set| self.capturable(victims - set).map(move |man| set | man);
@@ -204,7 +275,7 @@ impl Game {
     pub fn final_outcome(&self, position: &Position) -> Option<Outcome> {
         let mut reach = PointSet::EMPTY;
         self.for_each_origin(position, |_, targets| reach |= targets);
-        if reach.is_empty() {
+        if reach.is_empty() && !self.must_remove(position) {
             Some(self.stuck(position.mover_total(), position.occupied().len()))
         } else {
             None
@@ -239,4 +310,9 @@ impl Game {
         }
         count
     }
+}
+
+#[inline(always)]
+fn is_banned(position: &Position, from: Point, to: Point) -> bool {
+    position.mover_ban() == Some(Ban { from, to })
 }

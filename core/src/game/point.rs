@@ -1,26 +1,36 @@
 //! Points, and sets of them.
 
+use std::fmt;
+use std::num::NonZeroU8;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub};
 
 /// The most points that a board can have.
 pub const MAX_POINTS: usize = 32;
 
 /// A point of a board, numbered in reading order: top row first, left to right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Point(u8);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point(NonZeroU8);
+
+/// A point holds its number with this bit set, so that an `Option` of it takes one byte too.
+const NOT_ZERO: NonZeroU8 = NonZeroU8::new(MAX_POINTS as u8).unwrap();
 
 impl Point {
     /// The point with this number, if a board can have one.
     #[inline]
     pub const fn new(index: usize) -> Option<Self> {
-        if index < MAX_POINTS { Some(Self(index as u8)) } else { None }
+        if index < MAX_POINTS { Some(Self(NOT_ZERO.saturating_add(index as u8))) } else { None }
     }
 
     /// Its number, below 32.
     #[inline]
     pub const fn index(self) -> usize {
-        // The mask changes nothing, but spares bounds checks on arrays of 32.
-        self.0 as usize & 31
+        self.0.get() as usize % MAX_POINTS
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Point({})", self.index())
     }
 }
 
@@ -98,7 +108,7 @@ impl Iterator for PointSet {
         if self.0 == 0 {
             return None;
         }
-        let point = Point(self.0.trailing_zeros() as u8);
+        let point = Point(NOT_ZERO | self.0.trailing_zeros() as u8);
         self.0 &= self.0 - 1;
         Some(point)
     }

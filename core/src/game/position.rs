@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use super::{Game, Move, PointSet, Symmetry};
+use super::{Ban, Game, Move, PointSet, Symmetry};
 use crate::{Error, Result};
 
 /// A player. White moves first.
@@ -57,7 +57,7 @@ pub struct Setup {
     pub side: Side,
 }
 
-/// The men on the board and in hand, and the side to move, which is called the mover.
+/// The men on the board and in hand, the side to move, which is called the mover, and any [`Ban`].
 ///
 /// ```
 /// use morris_tb_core::Game;
@@ -78,6 +78,8 @@ pub struct Position {
     mover_hand: u8,
     other_hand: u8,
     side: Side,
+    mover_ban: Option<Ban>,
+    other_ban: Option<Ban>,
 }
 
 impl Position {
@@ -85,7 +87,17 @@ impl Position {
     #[inline]
     #[doc(hidden)]
     pub fn from_parts(men: [PointSet; 2], hands: [u8; 2], side: Side) -> Self {
-        Self { mover: men[0], other: men[1], mover_hand: hands[0], other_hand: hands[1], side }
+        let [mover, other] = men;
+        let [mover_hand, other_hand] = hands;
+        Self { mover, other, mover_hand, other_hand, side, mover_ban: None, other_ban: None }
+    }
+
+    /// The same with the mover's and the other side's bans. The caller vouches for them.
+    #[inline]
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_bans(self, [mover_ban, other_ban]: [Option<Ban>; 2]) -> Self {
+        Self { mover_ban, other_ban, ..self }
     }
 
     /// The side to move.
@@ -154,7 +166,37 @@ impl Position {
         if side == self.side { self.mover_hand } else { self.other_hand }
     }
 
-    /// The position by colours, for editing.
+    /// The move that the mover may not make now.
+    #[inline]
+    pub fn mover_ban(&self) -> Option<Ban> {
+        self.mover_ban
+    }
+
+    /// The move that the other side may not make in its next turn.
+    #[inline]
+    pub fn other_ban(&self) -> Option<Ban> {
+        self.other_ban
+    }
+
+    /// The move that a side may not make next.
+    pub fn ban(&self, side: Side) -> Option<Ban> {
+        if side == self.side { self.mover_ban } else { self.other_ban }
+    }
+
+    /// Whether either side has a ban. No table holds such a position.
+    #[inline]
+    pub fn has_ban(&self) -> bool {
+        self.mover_ban.is_some() | self.other_ban.is_some()
+    }
+
+    /// The same men, with no ban.
+    #[inline]
+    #[must_use]
+    pub fn without_bans(self) -> Self {
+        self.with_bans([None; 2])
+    }
+
+    /// The position by colours, for editing. That has no bans.
     pub fn setup(&self) -> Setup {
         let sides = [Side::White, Side::Black];
         Setup {
@@ -171,16 +213,24 @@ impl Position {
         Self {
             mover: self.other - mv.captures() - mv.to(),
             other: (self.mover - mv.from()) | mv.to(),
-            mover_hand: self.other_hand,
-            other_hand: self.mover_hand.saturating_sub(u8::from(mv.from().is_none())),
+            mover_hand: self.other_hand.saturating_sub(mv.hand_captures()),
+            other_hand: self.mover_hand.saturating_sub(u8::from(mv.is_placement())),
             side: !self.side,
+            mover_ban: if mv.lifts_ban() { None } else { self.other_ban },
+            other_ban: mv.ban(),
         }
     }
 
     /// The image under a symmetry of the board.
     #[must_use]
     pub fn image(&self, symmetry: &Symmetry) -> Self {
-        Self { mover: symmetry.set(self.mover), other: symmetry.set(self.other), ..*self }
+        Self {
+            mover: symmetry.set(self.mover),
+            other: symmetry.set(self.other),
+            mover_ban: self.mover_ban.map(|ban| ban.image(symmetry)),
+            other_ban: self.other_ban.map(|ban| ban.image(symmetry)),
+            ..*self
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::game::{Game, PointSet, Position, Side};
+use crate::game::{Game, PlacingCapture, PointSet, Position, Side, graph};
 use crate::words::quoted;
 use crate::{Error, Result};
 
@@ -52,7 +52,35 @@ impl Subspace {
 
     /// All subspaces of a game: every pair of hands that play can reach, with three men or more
     /// a side. A placement or a capture always leads to an earlier one.
+    ///
+    /// Under `placing-capture=hand` most of those have numbers of men that no play can lead to. Such
+    /// subspaces are left out, unless both hands are empty.
     pub fn all(game: &Game) -> Vec<Self> {
+        let mut all = Self::with_alternate_hands(game);
+        if game.rules().placing_capture == PlacingCapture::Hand {
+            all.retain(|subspace| subspace.in_hand() == 0);
+            all.extend(Self::of(&game.start()).with_all_that_follow(game));
+        }
+        all.sort_by_key(|s| (s.in_hand(), s.other_hand, s.mover, s.other));
+        all.dedup();
+        all
+    }
+
+    /// Itself, and every subspace that moves lead to from there.
+    fn with_all_that_follow(self, game: &Game) -> BTreeSet<Self> {
+        let mut all = BTreeSet::new();
+        let mut open = vec![self];
+        while let Some(subspace) = open.pop() {
+            if all.insert(subspace) {
+                open.extend(graph::members(game, subspace));
+                open.extend(graph::inputs(game, subspace));
+            }
+        }
+        all
+    }
+
+    /// Those whose hands come about when only placements empty them. Some may be listed twice.
+    fn with_alternate_hands(game: &Game) -> Vec<Self> {
         let rules = game.rules();
         let mut all = Vec::new();
         let mut seen = BTreeSet::new();
@@ -74,8 +102,6 @@ impl Subspace {
                 all.extend(on_board(!side, other_hand).map(with));
             }
         }
-        all.sort_by_key(|s| (s.in_hand(), s.other_hand, s.mover, s.other));
-        all.dedup();
         all
     }
 
@@ -156,7 +182,7 @@ impl Subspace {
 }
 
 /// The binomial coefficient, for `n` up to 32.
-fn choose(n: usize, k: usize) -> u64 {
+pub fn choose(n: usize, k: usize) -> u64 {
     if k > n { 0 } else { (0..k).fold(1, |ways, i| ways * (n - i) as u64 / (i + 1) as u64) }
 }
 

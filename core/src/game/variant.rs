@@ -15,7 +15,9 @@ macro_rules! built_in {
 const BUILT_IN: &[(&str, &str)] = built_in![
     "standard",
     "lasker",
+    "twelve",
     "morabaraba",
+    "dooz",
     "six",
     "five",
     "three",
@@ -33,8 +35,7 @@ const BUILT_IN: &[(&str, &str)] = built_in![
     "farin-morabaraba"
 ];
 /// Each other name with the variant that it stands for.
-const ALIASES: &[(&str, &str)] =
-    &[("twelve", "morabaraba"), ("möbius", "mobius"), ("moebius", "mobius")];
+const ALIASES: &[(&str, &str)] = &[("möbius", "mobius"), ("moebius", "mobius")];
 
 impl Game {
     /// Nine Men's Morris.
@@ -47,7 +48,7 @@ impl Game {
         BUILT_IN.iter().map(|&(name, _)| name)
     }
 
-    /// The other names of a built-in variant, as `twelve` is of `morabaraba`.
+    /// The other names of a built-in variant, as `moebius` is of `mobius`.
     pub fn variant_aliases(name: &str) -> impl Iterator<Item = &'static str> {
         ALIASES.iter().filter(move |&&(_, variant)| variant == name).map(|&(alias, _)| alias)
     }

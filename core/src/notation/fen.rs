@@ -3,12 +3,12 @@
 
 use super::position::{read_hand, read_side};
 use super::transcript::Transcript;
-use crate::game::{Game, History, Move, Phase, Point, PointSet, Position, Setup, Side};
+use crate::game::{Ban, Game, History, Move, Phase, Point, PointSet, Position, Setup, Side};
 use crate::words::quoted;
 use crate::{Error, Result};
 
 /// The points of the three squares, in reading order.
-const NAMES: [&str; 24] = [
+pub(super) const NAMES: [&str; 24] = [
     "a7", "d7", "g7", "b6", "d6", "f6", "c5", "d5", "e5", "a4", "b4", "c4", "e4", "f4", "g4", "c3",
     "d3", "e3", "b2", "d2", "f2", "a1", "d1", "g1",
 ];
@@ -45,7 +45,21 @@ struct LastMill {
     to: Option<Point>,
 }
 
+impl LastMill {
+    /// The way back, which the rules may ban.
+    fn reverse(self) -> Option<Ban> {
+        Some(Ban { from: self.to?, to: self.from? })
+    }
+}
+
 impl FenTail {
+    /// The position with the ban that a side's last mill gives, if it gives one.
+    fn add_ban(&self, game: &Game, position: Position, side: Side) -> Position {
+        let ban = self.last_mills[side.index()].reverse();
+        let own = ban.filter(|ban| position.men(side).contains(ban.from));
+        own.and_then(|ban| game.with_ban(position, ban).ok()).unwrap_or(position)
+    }
+
     /// A tail of which it is known only that the mover owes so many captures.
     pub fn owing(mover: Side, captures: u8) -> Self {
         let mut tail = Self::default();
@@ -109,7 +123,12 @@ impl Game {
         self.board().points().map(|point| self.board().name(point)).eq(NAMES)
     }
 
-    /// Writes Sanmill's FEN, as of a game with no past. `None` unless the board has the 24 points
+    /// Whether its lines are those of a built-in variant.
+    pub(super) fn has_board_of(&self, variant: &str) -> bool {
+        Self::named(variant).is_ok_and(|model| model.board().lines().eq(self.board().lines()))
+    }
+
+    /// Writes Sanmill's FEN, as of a game with no past but for its bans. `None` unless the board has the 24 points
     /// of the three squares.
     pub fn format_fen(&self, position: &Position) -> Option<String> {
         self.format_fen_with_clock(position, 0)
@@ -127,11 +146,22 @@ impl Game {
             _ => '*',
         };
         let rings: Vec<String> = RINGS.chunks(8).map(|r| r.iter().map(mark).collect()).collect();
+        let (phase, owed) = match side {
+            Side::White if self.must_remove(position) => ("m r", "1 0"),
+            Side::Black if self.must_remove(position) => ("m r", "0 1"),
+            _ if position.mover_hand() > 0 => ("p p", "0 0"),
+            _ => ("m s", "0 0"),
+        };
         let side = if side == Side::White { 'w' } else { 'b' };
-        let phase = if position.mover_hand() > 0 { "p p" } else { "m s" };
         let counts = format!("{} {} {} {}", white.len(), hands[0], black.len(), hands[1]);
         let board = rings.join("/");
-        Some(format!("{board} {side} {phase} {counts} 0 0 -1 -1 -1 -1 0 {clock} 1 ids:nodes"))
+        let node = |point: Point| RINGS.iter().take_while(|&&place| place != point.index()).count();
+        let last_mill = |side| match position.ban(side) {
+            Some(ban) => format!("{} {}", node(ban.to), node(ban.from)),
+            None => "-1 -1".to_owned(),
+        };
+        let last_mills = [Side::White, Side::Black].map(last_mill).join(" ");
+        Some(format!("{board} {side} {phase} {counts} {owed} {last_mills} 0 {clock} 1 ids:nodes"))
     }
 
     pub(super) fn read_fen(&self, fields: &[&str]) -> Result<Transcript> {
@@ -174,11 +204,21 @@ impl Game {
         let side = read_side(side)?;
         let tail = FenTail::read(rest, side)?;
         let mut position = self.position(Setup { men, hands, side })?;
-        if phase.eq_ignore_ascii_case("o") {
+        let owes = action.eq_ignore_ascii_case("r") || tail.owed != [0, 0];
+        // The capture that a full board owes is a whole turn.
+        let is_removal = self.must_remove(&position)
+            && read_phase(phase) == Phase::Moving
+            && tail.owed[(!side).index()] == 0;
+        let is_over = phase.eq_ignore_ascii_case("o");
+        if owes && !is_removal && !is_over {
+            return self.unfinished_turn(&position, &tail, read_phase(phase));
+        }
+        for side in [Side::White, Side::Black] {
+            position = tail.add_ban(self, position, side);
+        }
+        if is_over {
             // A finished game has `w` to move whoever lost, and any action.
             position = self.with_loser_to_move(position)?;
-        } else if action.eq_ignore_ascii_case("r") || tail.owed != [0, 0] {
-            return self.unfinished_turn(&position, &tail, read_phase(phase));
         }
         Ok(History::new(self, position).with_clock(tail.clock).into())
     }
@@ -186,6 +226,7 @@ impl Game {
     /// A finished game's position, with the other side to move if it is that side that has lost.
     pub(super) fn with_loser_to_move(&self, position: Position) -> Result<Position> {
         let turned = self.position(Setup { side: !position.side(), ..position.setup() })?;
+        let turned = turned.with_bans([position.other_ban(), position.mover_ban()]);
         let beaten = |position: &Position| self.rules().too_few(position.mover_total());
         let only_other_is_beaten = beaten(&turned) && !beaten(&position);
         let only_other_is_stuck =
@@ -195,8 +236,8 @@ impl Game {
 
     /// The turn that has brought about `now`, and owes the mover's captures.
     ///
-    /// A FEN need not say which man came last. Any way to close the mill will then do, as the
-    /// positions after the capture are the same.
+    /// A FEN need not say which man came last. Any way to close the mill that sets no ban will then
+    /// do, as the positions after the capture are the same.
     pub(super) fn unfinished_turn(
         &self,
         now: &Position,
@@ -207,11 +248,15 @@ impl Game {
         let owed = if tail.owed == [0, 0] { 1 } else { tail.owed[side] };
         let mills = self.board().in_mills(now.mover());
         let empty = self.empty(now);
+        let other_ban = tail.add_ban(self, *now, !now.side()).other_ban();
         let begin = |from: Option<Point>, to: Point| {
             let mut setup = now.setup();
             setup.men[side] = (now.mover() - to) | from;
             setup.hands[side] += u8::from(from.is_none());
-            let before = self.position(setup).ok()?;
+            let mut before = self.position(setup).ok()?;
+            if let Some(ban) = other_ban {
+                before = self.with_ban(before, ban).ok()?;
+            }
             if usize::try_from(owed) != Ok(self.captures_owed(&before, from, to)) {
                 return None;
             }
@@ -221,20 +266,24 @@ impl Game {
             Some(transcript)
         };
 
-        // The path that the FEN states is tried first, then slides, and then placements.
+        // The path that the FEN states is tried first, then slides, then placements, and last the
+        // slides that would set a ban.
         let mut paths = Vec::new();
-        if let LastMill { from: Some(from), to: Some(to) } = tail.last_mills[side]
-            && mills.contains(to)
-            && empty.contains(from)
-        {
-            paths.push((Some(from), to));
-        }
         if phase == Phase::Moving {
             for to in mills {
                 paths.extend(empty.map(|from| (Some(from), to)));
             }
         }
         paths.extend(mills.map(|to| (None, to)));
+        let is_banned_back =
+            |from, to| self.ban_holds(Ban { from: to, to: from }, now.mover(), now.other());
+        paths.sort_by_key(|&(from, to)| from.is_some_and(|from| is_banned_back(from, to)));
+        if let LastMill { from: Some(from), to: Some(to) } = tail.last_mills[side]
+            && mills.contains(to)
+            && empty.contains(from)
+        {
+            paths.insert(0, (Some(from), to));
+        }
 
         let only_mover_owes = owed > 0 && tail.owed[1 - side] == 0;
         if only_mover_owes

@@ -1,6 +1,6 @@
 //! Telling the forms of a position apart, and the position from the moves after it.
 
-use super::position::{fields, read_side};
+use super::position::{fields, is_ban, read_side};
 use super::transcript::Transcript;
 use super::{fen, mfen, nnmm};
 use crate::game::{Game, History, Position};
@@ -30,6 +30,13 @@ impl FirstPosition {
             }
             [Some(board), Some(side), Some(white), Some(black), None] => {
                 game.read_position(board, side, [white, black])?
+            }
+            [Some(board), Some(side), Some(white), Some(black), Some(ban)] if is_ban(ban) => {
+                let mut position = game.read_position(board, side, [white, black])?;
+                for field in [ban].into_iter().chain(rest) {
+                    position = game.read_ban(position, field)?;
+                }
+                position
             }
             _ => {
                 return Err(Error::input(format!(

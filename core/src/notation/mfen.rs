@@ -10,7 +10,7 @@ use crate::words::quoted;
 use crate::{Error, Result};
 
 /// The board's order: the rings from the outside, each clockwise from its top left corner.
-const RINGS: [&str; 24] = [
+pub(super) const RINGS: [&str; 24] = [
     "a7", "d7", "g7", "g4", "g1", "d1", "a1", "a4", "b6", "d6", "f6", "f4", "f2", "d2", "b2", "b4",
     "c5", "d5", "e5", "e4", "e3", "d3", "c3", "c4",
 ];

@@ -2,6 +2,7 @@
 
 mod clock;
 mod diagram;
+mod federation;
 mod fen;
 mod forms;
 mod mfen;

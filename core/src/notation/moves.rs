@@ -1,6 +1,6 @@
-//! Moves as text: `d6`, `d2-d3`, `d6xf4xg7`.
+//! Moves as text: `d6`, `d2-d3`, `d6xf4xg7`, and `xd6` for a removal from a full board.
 
-use crate::game::{Game, Move, Point, PointSet, Position};
+use crate::game::{Ban, Game, Move, Point, PointSet, Position};
 use crate::words::quoted;
 use crate::{Error, Result};
 
@@ -72,6 +72,17 @@ impl Game {
         };
         let mut parts = text.split('x');
         let path = parts.next().unwrap_or_default();
+        if self.must_remove(position) {
+            let (Some(name), "", None) = (parts.next(), path, parts.next()) else {
+                let side = position.side();
+                return Err(format!(
+                    "the board is full, so {side}'s turn is to take a man, as in xd6"
+                ));
+            };
+            let man = point(name)?;
+            self.check_capture(position.other(), man)?;
+            return Ok(MoveStart { begun: Move::removal(man), owed: 0 });
+        }
         let (from, to) = match path.split_once('-') {
             Some((from, to)) => (Some(point(from)?), point(to)?),
             None => (None, point(path)?),
@@ -81,6 +92,9 @@ impl Game {
         let due = self.captures_owed(position, from, to);
         let Some(owed) = due.checked_sub(taken.len()) else {
             return Err(match due {
+                0 if self.is_capture(position, from, to) => {
+                    "it captures from the hand, which is not written".into()
+                }
                 0 if position.other().is_empty() => "there is no man to take".into(),
                 0 => "it closes no mill, so it cannot capture".into(),
                 _ => must_capture(due),
@@ -88,16 +102,33 @@ impl Game {
         };
         let mut victims = position.other();
         for man in taken {
-            let name = self.board().name(man);
-            if !victims.contains(man) {
-                return Err(format!("{name} holds no opposing man"));
-            }
-            if !self.capturable(victims).contains(man) {
-                return Err(format!("the man on {name} is safe in a mill"));
-            }
+            self.check_capture(victims, man)?;
             victims ^= man;
         }
-        Ok(MoveStart { begun: Move::new(from, to, position.other() - victims), owed })
+        let begun = self.completed(position, Move::new(from, to, position.other() - victims));
+        Ok(MoveStart { begun, owed })
+    }
+
+    /// Says why this one of `victims` cannot be taken, if it cannot.
+    fn check_capture(&self, victims: PointSet, man: Point) -> Result<(), String> {
+        let name = self.board().name(man);
+        if !victims.contains(man) {
+            return Err(format!("{name} holds no opposing man"));
+        }
+        if !self.capturable(victims).contains(man) {
+            return Err(format!("the man on {name} is safe in a mill"));
+        }
+        Ok(())
+    }
+
+    /// Says why the move of a ban is illegal.
+    pub(crate) fn ban_reason(&self, ban: Ban) -> String {
+        let from = self.board().name(ban.from);
+        let to = self.board().name(ban.to);
+        format!(
+            "the man on {from} has just come from {to} to close a mill, so the swing ban bars it \
+             from going straight back to close another"
+        )
     }
 
     /// Says why the mover cannot bring a man from `from` to `to`, if it cannot.
@@ -115,6 +146,10 @@ impl Game {
         });
         if reach.is_some_and(|targets| targets.contains(to)) {
             return Ok(());
+        }
+        if let Some(ban) = position.mover_ban().filter(|ban| (Some(ban.from), ban.to) == (from, to))
+        {
+            return Err(self.ban_reason(ban));
         }
         if self.final_outcome(position).is_some() {
             return Err("the game is over".into());
@@ -142,7 +177,7 @@ impl Game {
             text.push_str(name(from));
             text.push('-');
         }
-        text.push_str(name(mv.to()));
+        text.extend(mv.to().map(name));
         let order = self.capture_order(position.other(), mv.captures());
         for man in order.unwrap_or_else(|| mv.captures().collect()) {
             text.push('x');

@@ -47,8 +47,11 @@ impl Game {
         Ok(position)
     }
 
-    /// Writes an NNMM state, which cannot count more than nine men in one place.
+    /// Writes an NNMM state, which cannot count more than nine men in one place, or hold a ban.
     pub fn format_nnmm(&self, position: &Position) -> Result<String> {
+        if position.has_ban() {
+            return Err(Error::input("an NNMM state has no place for a ban"));
+        }
         let mark = |point: Point| {
             if position.mover().contains(point) {
                 'M'
@@ -81,6 +84,11 @@ impl Game {
             points.push(self.board().point(name).ok_or_else(wrong)?);
             rest = tail;
         }
+        if let [man] = points[..]
+            && self.must_remove(position)
+        {
+            return Ok(Move::removal(man));
+        }
         let begins_on_own_man =
             points.first().is_some_and(|&first| position.mover().contains(first));
         let has_from = position.mover_hand() == 0 || (self.rules().lasker && begins_on_own_man);
@@ -90,12 +98,12 @@ impl Game {
         if points.len() > 1 && !self.rules().multiple_mills {
             return Err(wrong());
         }
-        Ok(Move::new(from, to, points.collect()))
+        Ok(self.completed(position, Move::new(from, to, points.collect())))
     }
 
     /// Writes an NNMM move.
     pub fn format_nnmm_move(&self, mv: Move) -> String {
-        let points = mv.from().into_iter().chain([mv.to()]).chain(mv.captures());
+        let points = mv.from().into_iter().chain(mv.to()).chain(mv.captures());
         points.map(|point| self.board().name(point)).collect()
     }
 }

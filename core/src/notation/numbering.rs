@@ -4,7 +4,7 @@
 use super::scan::{is_closing_word, names_numbered_move, names_point};
 use super::transcript::Transcript;
 use crate::Error;
-use crate::game::Side;
+use crate::game::{PlacingCapture, Side};
 use crate::words::quoted;
 
 /// A move number as it is written.
@@ -71,8 +71,9 @@ impl<'a> Numbering<'a> {
         let rules = history.game().rules();
         let men = usize::from(rules.men[0]) + usize::from(rules.men[1]);
         let placed = men.saturating_sub(usize::from(position.mover_hand() + position.other_hand()));
-        // Until a man can have moved, the men placed count the plies.
-        let counts_plies = placed == 0 || (!rules.lasker && position.mover_hand() > 0);
+        // Until a man can have moved or left a hand unplaced, the men placed count the plies.
+        let only_places = !rules.lasker && rules.placing_capture == PlacingCapture::Board;
+        let counts_plies = placed == 0 || (only_places && position.mover_hand() > 0);
         let is_whole = transcript.unfinished().is_none();
         Self {
             first_ply: history.moves().len() + usize::from(!is_whole),

@@ -53,6 +53,7 @@ impl Transcript {
     /// ```
     pub fn read(&mut self, moves: &str) -> Result<()> {
         let census = Census::of_moves(moves);
+        let naming = census.signs.naming(self.history().game())?;
         let mut tokens = Scanner::of_moves(moves).peekable();
         let mut ended = false;
         let checked = std::iter::from_fn(|| {
@@ -70,7 +71,7 @@ impl Transcript {
             Some((line, Token::Wrong(flaw)))
         });
         let numbering = Numbering::new(self);
-        let played = Replay::new(self, &census, numbering).play(checked);
+        let played = Replay::new(self, &census, naming, numbering).play(checked);
         played.map_err(|fault| {
             let ply = self.history().moves().len() + 1;
             Error::input(format!("ply {ply}, {}: {}", next_move(self.history()), fault.error))

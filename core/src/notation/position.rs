@@ -1,10 +1,32 @@
-//! Positions as text: `BOARD SIDE WHITE_HAND BLACK_HAND`.
+//! Positions as text: `BOARD SIDE WHITE_HAND BLACK_HAND`, and then any bans, as in `ban:d6-d7`.
 
-use crate::game::{Game, Point, PointSet, Position, Setup, Side};
+use crate::game::{Ban, Game, Point, PointSet, Position, Setup, Side};
 use crate::words::{counted, is_blank, quoted};
 use crate::{Error, Result};
 
+const BAN: &str = "ban:";
+
+/// Whether a field is meant as a ban, right or wrong.
+pub(super) fn is_ban(field: &str) -> bool {
+    field.get(..BAN.len()).is_some_and(|start| start.eq_ignore_ascii_case(BAN))
+}
+
 impl Game {
+    /// The position with the ban that a field gives.
+    pub(super) fn read_ban(&self, position: Position, field: &str) -> Result<Position> {
+        let wrong =
+            || Error::input(format!("a ban is written as ban:d6-d7, not {}", quoted(field)));
+        let path = field.get(BAN.len()..).filter(|_| is_ban(field));
+        let (from, to) = path.and_then(|path| path.split_once('-')).ok_or_else(wrong)?;
+        let point = |name| self.board().point(name).ok_or_else(wrong);
+        self.with_ban(position, Ban { from: point(from)?, to: point(to)? })
+    }
+
+    /// Writes the move that a ban bars.
+    pub fn format_ban(&self, ban: Ban) -> String {
+        format!("{}-{}", self.board().name(ban.from), self.board().name(ban.to))
+    }
+
     pub(super) fn read_position(
         &self,
         board: &str,
@@ -83,7 +105,11 @@ impl Game {
             text.push(mark(position, point));
         }
         let side = if position.side() == Side::White { 'w' } else { 'b' };
-        format!("{text} {side} {} {}", position.hand(Side::White), position.hand(Side::Black))
+        text += &format!(" {side} {} {}", position.hand(Side::White), position.hand(Side::Black));
+        for ban in [Side::White, Side::Black].into_iter().filter_map(|side| position.ban(side)) {
+            text += &format!(" {BAN}{}", self.format_ban(ban));
+        }
+        text
     }
 }
 

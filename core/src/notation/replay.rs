@@ -1,5 +1,6 @@
 //! The one reader of moves: tokens are joined into plies, and played.
 
+use super::federation::{Naming, Signs};
 use super::numbering::{Doubt, Number, Numbering, ProsePlace};
 use super::scan::{Scanner, Token};
 use super::transcript::Transcript;
@@ -16,6 +17,7 @@ pub(super) struct Census {
     pub numbered: bool,
     /// The first move is a bare number after `1.`, which only PlayOK writes.
     opens_as_playok: bool,
+    pub signs: Signs,
 }
 
 impl Census {
@@ -30,7 +32,11 @@ impl Census {
 
     pub fn add(&mut self, token: Token) {
         match token {
-            Token::Point(_) | Token::Ring(_) => self.points += 1,
+            Token::Point(name) => {
+                self.points += 1;
+                self.signs.add(name);
+            }
+            Token::Ring(_) => self.points += 1,
             Token::Digits(_) => {
                 self.opens_as_playok |= self.numbered && !self.has_play();
                 self.digits += 1;
@@ -95,6 +101,7 @@ pub(super) struct Fault {
 pub(super) struct Replay<'a, 't> {
     transcript: &'t mut Transcript,
     census: &'t Census,
+    naming: Naming,
     numbering: Numbering<'a>,
     /// The ply whose tokens are being joined, in this crate's notation, and its line.
     ply: String,
@@ -113,11 +120,13 @@ impl<'a, 't> Replay<'a, 't> {
     pub fn new(
         transcript: &'t mut Transcript,
         census: &'t Census,
+        naming: Naming,
         numbering: Numbering<'a>,
     ) -> Self {
         Self {
             transcript,
             census,
+            naming,
             begun: numbering.first_ply(),
             numbering,
             ply: String::new(),
@@ -172,7 +181,8 @@ impl<'a, 't> Replay<'a, 't> {
                 return self
                     .fail(line, Error::input("(ring,seat) is for the board of three squares"));
             }
-            Token::Point(name) | Token::Ring(name) => return self.add_point(line, joint, name),
+            Token::Point(name) => return self.add_point(line, joint, self.naming.translate(name)),
+            Token::Ring(name) => return self.add_point(line, joint, name),
             Token::Digits(digits) => match self.census.point(game, digits, joint) {
                 Ok(Some(name)) => return self.add_point(line, joint, name),
                 Ok(None) => {
@@ -196,6 +206,10 @@ impl<'a, 't> Replay<'a, 't> {
 
     fn add_point(&mut self, line: usize, joint: Option<Joint>, name: &str) -> Result<(), Doubt> {
         match joint {
+            Some(Joint::Capture) if self.is_before_removal() => {
+                self.begin_ply(line)?;
+                self.ply.push('x');
+            }
             Some(Joint::Capture) => {
                 if self.ply.is_empty() {
                     self.ply_line = line;
@@ -204,14 +218,30 @@ impl<'a, 't> Replay<'a, 't> {
             }
             // A dash at the start of a line is a list's bullet.
             Some(Joint::Slide) if self.has_ply_on(line) => self.ply.push('-'),
-            _ => {
-                self.enter_ply()?;
-                self.numbering.begin_ply(line, self.begun)?;
-                self.ply_line = line;
-                self.begun += 1;
-            }
+            _ => self.begin_ply(line)?,
         }
         self.ply.push_str(name);
+        Ok(())
+    }
+
+    /// Whether the plies so far leave a full board, so that a capture is a ply of its own.
+    fn is_before_removal(&self) -> bool {
+        let game = self.transcript.history().game();
+        let position = self.transcript.history().position();
+        if self.ply.is_empty() {
+            return game.must_remove(&position);
+        }
+        game.empty(&position).len() == 1
+            && game
+                .parse_move(&position, &self.ply)
+                .is_ok_and(|mv| game.must_remove(&position.play(mv)))
+    }
+
+    fn begin_ply(&mut self, line: usize) -> Result<(), Doubt> {
+        self.enter_ply()?;
+        self.numbering.begin_ply(line, self.begun)?;
+        self.ply_line = line;
+        self.begun += 1;
         Ok(())
     }
 

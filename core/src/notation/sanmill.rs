@@ -5,25 +5,27 @@
 
 use std::collections::BTreeMap;
 
-use crate::game::{Encoding, Ending, Game, History, Origin, RULES, Rule, Rules, UciOption, Values};
+use crate::game::{
+    Encoding, Ending, Game, History, Origin, RULES, Rule, Rules, SwingBan, UciOption, Values,
+};
 use crate::words::quoted;
 use crate::{Error, Result};
 
 /// The option that chooses between Sanmill's two boards.
 const DIAGONALS: &str = "HasDiagonalLines";
+/// Its option for the swing ban, which is `in-mill` there.
+const RESTRICT: &str = "RestrictRepeatedMillsFormation";
 
 /// Options for rules that we lack, each with the only value that can be played here. An option of
 /// the table of rules comes before one of the same name in this list.
-const LACKING: [(&str, &str); 17] = [
+const LACKING: [(&str, &str); 15] = [
     ("FlyPieceCount", "3"),
     ("PiecesAtLeastCount", "3"),
-    ("MillFormationActionInPlacingPhase", "0"),
     ("StalemateAction", "0"),
     ("IsLoseButNotChangeSideWhenNoWay", "true"),
     ("IsDefenderMoveFirst", "false"),
     ("HasBannedLocations", "false"),
     ("MayOnlyRemoveUnplacedPieceInPlacingPhase", "false"),
-    ("RestrictRepeatedMillsFormation", "false"),
     ("OneTimeUseMill", "false"),
     ("StopPlacingWhenTwoEmptySquares", "false"),
     ("CustodianCaptureEnabled", "false"),
@@ -91,7 +93,7 @@ const CAPTURE_DETAILS: [&str; 6] = [
 ///
 /// let mut options = SanmillOptions::new(&morris_tb_core::Game::standard());
 /// assert!(options.set("PiecesCount", "12")? && options.set("HasDiagonalLines", "true")?);
-/// assert_eq!(options.game().name(), "morabaraba");
+/// assert_eq!(options.game().name(), "twelve");
 /// assert!(options.values().contains(&("BoardFullAction", "4".to_owned())));
 /// assert!(!options.set("SkillLevel", "30")?);
 /// assert!(options.set("OneTimeUseMill", "true").is_err());
@@ -102,7 +104,8 @@ pub struct SanmillOptions {
     game: Game,
     /// The rules before any option.
     given: Rules,
-    /// The values that our own options have set, by their rules' keys. These override the rest.
+    /// The values that our own options have set, by their rules' keys. These override what
+    /// [`SanmillOptions::game`] would make of the rest.
     own: BTreeMap<&'static str, String>,
 }
 
@@ -140,6 +143,9 @@ impl SanmillOptions {
         self.game = self.changed(meaning, value.trim()).map_err(|error| {
             Error::input(format!("the option {name} cannot be {}: {error}", quoted(value)))
         })?;
+        if let Meaning::Rule(rule, _) = meaning {
+            self.own.remove(rule.key);
+        }
         Ok(true)
     }
 
@@ -183,7 +189,7 @@ impl SanmillOptions {
         if has_diagonals(&self.game) == Some(wanted) {
             return Ok(self.game.clone());
         }
-        let model = Game::named(if wanted { "morabaraba" } else { "standard" })?;
+        let model = Game::named(if wanted { "twelve" } else { "standard" })?;
         if model.board().size() == self.game.board().size() {
             model.with_rules(*self.game.rules())
         } else if wanted {
@@ -222,6 +228,7 @@ impl SanmillOptions {
             let value = match option.name {
                 "BoardFullAction" if !can_fill(&game) => None,
                 "ThreefoldRepetitionRule" => Some(matches!(rules.repetition, 2 | 3).to_string()),
+                RESTRICT => Some((rules.swing_ban != SwingBan::Off).to_string()),
                 "EndgameNMoveRule" => Some(rules.move_limit([3, 3]).unwrap_or(0).to_string()),
                 _ => encode(&option.encoding, rule.value(rules)),
             };
@@ -281,11 +288,23 @@ impl SanmillOptions {
             let reason = "its option MayMoveInPlacingPhase needs the rule fly-in-hand=false";
             reasons.push(reason.to_owned());
         }
+        if rules.swing_ban == SwingBan::Always && is_offered(RESTRICT) && !is_offered("SwingBan") {
+            reasons.push(format!("its option {RESTRICT} needs the rule swing-ban=in-mill"));
+        }
         reasons
     }
 }
 
 impl History {
+    /// Whether the men have stood as they do now often enough to draw, once with a ban. A ban makes
+    /// that another position here, and not in Sanmill.
+    pub fn repeats_but_for_a_ban(&self) -> bool {
+        let repetition = usize::from(self.game().rules().repetition);
+        let recent = self.positions().iter().rev().take(self.quiet_plies() + 1);
+        let count = recent.filter(|earlier| earlier.without_bans() == self.position()).count();
+        self.ending().is_none() && repetition != 0 && count >= repetition
+    }
+
     /// Whether the last move both blocked the opponent and reached the move limit. That is a win
     /// here, and a draw in Sanmill.
     pub fn is_blocked_at_limit(&self) -> bool {
@@ -376,11 +395,9 @@ fn can_fill(game: &Game) -> bool {
 
 /// Which of Sanmill's two boards a game has, if either.
 fn has_diagonals(game: &Game) -> Option<bool> {
-    let has_board_of =
-        |name| Game::named(name).is_ok_and(|model| model.board().lines().eq(game.board().lines()));
-    if has_board_of("standard") {
+    if game.has_board_of("standard") {
         Some(false)
-    } else if has_board_of("morabaraba") {
+    } else if game.has_board_of("twelve") {
         Some(true)
     } else {
         None

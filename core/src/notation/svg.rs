@@ -12,7 +12,7 @@ const MOST_STEPS: f64 = 40.0;
 
 impl Game {
     /// Draws a position as an SVG file, with the side to move and the men in hand below it. Any game
-    /// but the standard one is named there too, with its house rules.
+    /// but the standard one is named there too, with its house rules and any bans.
     ///
     /// ```
     /// let game = morris_tb_core::Game::standard();
@@ -27,6 +27,11 @@ impl Game {
         let mut caption = self.house_rules();
         if self.name() != "standard" || !caption.is_empty() {
             caption.insert(0, self.title());
+        }
+        for side in [Side::White, Side::Black] {
+            if let Some(ban) = position.ban(side) {
+                caption.push(format!("{side} may not play {} next", self.format_ban(ban)));
+            }
         }
         let width = right + MARGIN;
         let foot = bottom + MARGIN + 40.0;

@@ -82,7 +82,9 @@ impl Transcript {
     pub fn enter(&mut self, part: &str) -> Result<()> {
         let lower = part.trim().to_ascii_lowercase();
         let is_capture = lower.starts_with('x');
+        let is_removal = self.history.game().must_remove(&self.history.position());
         let text = match &self.turn {
+            BegunTurn::Finished if is_removal => lower,
             BegunTurn::Finished if is_capture => return Err(illegal(part, "no capture is owed")),
             BegunTurn::Owing(begun) | BegunTurn::Won(begun) if is_capture => {
                 format!("{begun}{lower}")
@@ -99,8 +101,8 @@ impl Transcript {
         let position = self.history.positions()[self.history.moves().len() - usize::from(reopens)];
         let MoveStart { begun, owed } =
             game.read_move_start(&position, &text).map_err(|reason| illegal(&text, &reason))?;
-        let has_won = !begun.captures().is_empty()
-            && game.rules().too_few(position.play(begun).mover_total());
+        let has_won =
+            begun.men_taken() > 0 && game.rules().too_few(position.play(begun).mover_total());
         let mut whole_move = None;
         if owed == 0 {
             whole_move = Some(begun);
@@ -141,7 +143,7 @@ impl Transcript {
         let game = self.history.game();
         let position = self.history.position();
         let Some(begun) = self.unfinished() else {
-            let path = Move::new(mv.from(), mv.to(), PointSet::EMPTY);
+            let path = mv.to().map_or(mv, |to| Move::new(mv.from(), to, PointSet::EMPTY));
             return Some(game.format_move(&position, path));
         };
         let mut parts = mv.captures().map(|man| format!("x{}", game.board().name(man)));

@@ -25,7 +25,8 @@ struct Read {
 enum Pending {
     Direct(Option<Value>),
     Derived(Best, Detail),
-    Packed,
+    /// A search of its own, in a pack or under a ban.
+    Search,
 }
 
 impl Pending {
@@ -33,7 +34,7 @@ impl Pending {
         match self {
             Self::Direct(answer) => *answer = value,
             Self::Derived(best, _) => best.add(value),
-            Self::Packed => {}
+            Self::Search => {}
         }
     }
 }
@@ -74,14 +75,15 @@ impl Tables {
         for request in requests {
             pending[request.asker as usize].add(request.value);
         }
-        let packed = pending.iter().zip(positions).filter(|pair| matches!(pair.0, Pending::Packed));
-        let packed = Vec::from_iter(packed.map(|(_, position)| position));
-        let mut packed =
-            parallel::map(&packed, |position| self.packed_value(position, most))?.into_iter();
+        let searched =
+            pending.iter().zip(positions).filter(|pair| matches!(pair.0, Pending::Search));
+        let searched = Vec::from_iter(searched.map(|(_, position)| position));
+        let mut searched =
+            parallel::map(&searched, |position| self.probe(position, most))?.into_iter();
         for (pending, position) in pending.into_iter().zip(positions) {
             values.push(match pending {
                 Pending::Direct(value) => value,
-                Pending::Packed => packed.next().flatten(),
+                Pending::Search => searched.next().flatten(),
                 Pending::Derived(best, detail) => self.or_outcome(position, best.value(detail))?,
             });
         }
@@ -102,7 +104,7 @@ impl Tables {
                 answer = Pending::Derived(Best::default(), detail);
                 self.game().moves(position).into_iter().map(|mv| position.play(mv)).collect()
             }
-            Location::Absent => return Ok(Pending::Packed),
+            Location::Absent | Location::Banned(_) => return Ok(Pending::Search),
             _ => vec![*position],
         };
         for leaf in leaves {

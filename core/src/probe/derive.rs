@@ -125,12 +125,22 @@ impl Best {
     /// Adds the move that leads to a position of this value.
     #[inline(always)]
     pub fn add(&mut self, after: Option<Value>) {
-        let value = after.map(Value::before);
+        self.add_move(after.map(Value::before));
+    }
+
+    /// Adds a move of this value.
+    #[inline(always)]
+    pub fn add_move(&mut self, value: Option<Value>) {
         if value > self.best {
             self.best = value;
         }
         self.any_unknown |= value.is_none();
         self.any_win_without_distance |= value == Some(Outcome::Win.into());
+    }
+
+    /// The best of the moves whose values are known.
+    pub fn so_far(&self) -> Option<Value> {
+        self.best
     }
 
     #[inline(always)]

@@ -65,23 +65,18 @@ impl Tables {
 impl LimitTables {
     /// The value for the side to move. A clock at the limit is a draw, unless the game has ended.
     pub fn value(&self, position: &Position, clock: usize) -> Result<Option<Value>> {
-        let stored = if self.stores_wait(position) {
-            self.0.read_value(position)?
-        } else {
-            self.0.read_outcome(position)?.map(Value::from)
-        };
-        Ok(self.at_clock(position, stored, clock))
+        self.0.value_at_clock(position, clock)
     }
 
     /// Many values, each of a position and its clock, as [`Tables::values`] reads them.
     pub fn values(&self, asked: &[(Position, usize)]) -> Result<Vec<Option<Value>>> {
         let positions = asked.iter().map(|(position, _)| *position);
-        let (moving, placing): (Vec<_>, Vec<_>) = positions.partition(|p| self.stores_wait(p));
+        let (moving, placing): (Vec<_>, Vec<_>) = positions.partition(|p| self.0.stores_wait(p));
         let mut values = self.0.read_all(&moving, Detail::Distances)?.into_iter();
         let mut outcomes = self.0.read_all(&placing, Detail::Outcomes)?.into_iter();
         let answer = |(position, clock): &(Position, usize)| {
-            let stored = if self.stores_wait(position) { values.next() } else { outcomes.next() };
-            self.at_clock(position, stored.flatten(), *clock)
+            let stored = if self.0.stores_wait(position) { values.next() } else { outcomes.next() };
+            self.0.at_clock(position, stored.flatten(), *clock)
         };
         Ok(asked.iter().map(answer).collect())
     }
@@ -118,25 +113,44 @@ impl LimitTables {
 
     /// As [`Tables::files_needed`].
     pub fn files_needed(&self, position: &Position) -> Vec<String> {
+        if position.has_ban() {
+            return self.0.files_needed(position, Detail::Distances);
+        }
         let mut names = self.0.files_needed(position, Detail::Outcomes);
-        if self.stores_wait(position) {
+        if self.0.stores_wait(position) {
             let label = Label::new(self.0.index(), Subspace::of(position), Detail::Distances);
             names.push(label.name_in(self.0.rule_set()));
         }
         names
     }
+}
+
+/// These are for the files of limit tables.
+impl Tables {
+    pub(super) fn value_at_clock(
+        &self,
+        position: &Position,
+        clock: usize,
+    ) -> Result<Option<Value>> {
+        let stored = if self.stores_wait(position) {
+            self.read_value(position)?
+        } else {
+            self.read_outcome(position)?.map(Value::from)
+        };
+        Ok(self.at_clock(position, stored, clock))
+    }
 
     fn stores_wait(&self, position: &Position) -> bool {
         let subspace = Subspace::of(position);
-        fixed_wait(self.0.game(), subspace).is_none() && !subspace.is_decided(self.0.game())
+        fixed_wait(self.game(), subspace).is_none() && !subspace.is_decided(self.game())
     }
 
     /// What the files' value, which is for the clock at 0, comes to.
     fn at_clock(&self, position: &Position, stored: Option<Value>, clock: usize) -> Option<Value> {
-        if let Some(outcome) = self.0.game().final_outcome(position) {
+        if let Some(outcome) = self.game().final_outcome(position) {
             return Some(Value::ended(outcome));
         }
-        let left = self.0.game().rules().plies_left(position.on_board(), clock);
+        let left = self.game().rules().plies_left(position.on_board(), clock);
         if left == 0 {
             return Some(Value::DRAW);
         }

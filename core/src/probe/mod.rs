@@ -1,5 +1,6 @@
 //! Values and ranked moves, read from the tables.
 
+mod banned;
 mod batch;
 mod cache;
 mod derive;

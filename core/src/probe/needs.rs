@@ -57,17 +57,24 @@ impl Tables {
         build_command(game, &[], root)
     }
 
-    /// The position's own subspace, and if that can be derived, those of its moves.
+    /// The position's own subspace, and then the others that its probe reads.
     fn subspaces_needed(&self, position: &Position) -> Vec<Subspace> {
         let own = Subspace::of(position);
-        let mut after = BTreeSet::new();
-        if derivable(&self.index, own) {
-            self.game().for_each_move(position, |mv| {
-                after.insert(Subspace::of(&position.play(mv)));
-            });
-        }
+        let mut later = BTreeSet::new();
+        self.add_searched(position, &mut later);
+        later.remove(&own);
         let has_table = |subspace: &Subspace| !subspace.is_decided(self.game());
-        [own].into_iter().chain(after).filter(has_table).collect()
+        [own].into_iter().chain(later).filter(has_table).collect()
+    }
+
+    /// Adds the subspaces that a search reaches from a position that has a ban, or may be derived.
+    fn add_searched(&self, position: &Position, subspaces: &mut BTreeSet<Subspace>) {
+        if position.has_ban() || derivable(&self.index, Subspace::of(position)) {
+            for after in self.game().moves(position).into_iter().map(|mv| position.play(mv)) {
+                subspaces.insert(Subspace::of(&after));
+                self.add_searched(&after, subspaces);
+            }
+        }
     }
 }
 

@@ -28,6 +28,7 @@ pub trait ProgressSolver: Debug + Send + Sync {
 
 /// What a [`ProgressSolver`] found.
 pub trait ProgressTable: Debug + Send + Sync {
-    /// A position's outcome, with the plies to progress. `None` if it is of another subspace.
+    /// A position's outcome, with the plies to progress. `None` if it is of another subspace, or has
+    /// a ban.
     fn value(&self, position: &Position) -> Option<Value>;
 }

@@ -11,10 +11,12 @@ pub(crate) fn promise(game: &Game, position: &Position, mv: Move) -> usize {
         let open = |&&pair: &&PointSet| !(men & pair).is_empty() && !(empty & pair).is_empty();
         board.mill_partners(point).iter().filter(open).count()
     };
-    let taken: usize = mv.captures().map(|man| 32 + 2 * open_twos(position.other(), man)).sum();
-    taken
-        + 8 * board.mills_at(position.other(), mv.to())
-        + 3 * open_twos(position.mover(), mv.to())
-        + board.neighbours(mv.to()).len()
-        + (board.neighbours(mv.to()) & empty).len()
+    let taken: usize = mv.captures().map(|man| 2 * open_twos(position.other(), man)).sum();
+    let at_target = |to| {
+        8 * board.mills_at(position.other(), to)
+            + 3 * open_twos(position.mover(), to)
+            + board.neighbours(to).len()
+            + (board.neighbours(to) & empty).len()
+    };
+    32 * mv.men_taken() + taken + mv.to().map_or(0, at_target)
 }

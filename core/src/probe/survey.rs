@@ -212,10 +212,9 @@ impl Tables {
         };
         // The best move leads to a stored position one ply nearer the end: take that move back.
         let game = self.game();
-        let Some(placed) = graph::after_placing(game, subspace) else { return Ok(Continue(())) };
-        for taken in 0..=game.rules().captures(usize::MAX, subspace.other.into()) {
-            let next = Subspace { mover: placed.mover - taken as u8, ..placed };
-            let flow = self.scan(next, after, job, &mut |position| {
+        for exit in graph::exits(game, subspace).into_iter().rev() {
+            let taken = exit.captures;
+            let flow = self.scan(exit.after(taken), after, job, &mut |position| {
                 let mut victims = vec![position.mover()];
                 for _ in 0..taken {
                     let restore =

@@ -85,6 +85,8 @@ pub(super) enum Location<'a> {
     Absent,
     /// In the positions that its moves lead to.
     Derived(&'a OpenTable, Detail),
+    /// In the positions that follow once its bans have ended. Its table has this much detail.
+    Banned(Detail),
     /// In a table, which holds this much detail.
     Stored(&'a OpenTable, &'a Table, Detail),
 }
@@ -232,6 +234,7 @@ impl Tables {
         // An engine asks this at every leaf, so a stored outcome takes the shortest way.
         let subspace = Subspace::of(position);
         if !subspace.is_decided(self.game())
+            && !position.has_ban()
             && let Some(open) = self.open.get(&self.index, subspace)?
         {
             let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
@@ -252,11 +255,12 @@ impl Tables {
     }
 
     #[inline(never)]
-    fn probe(&self, position: &Position, most: Detail) -> Result<Option<Value>> {
+    pub(super) fn probe(&self, position: &Position, most: Detail) -> Result<Option<Value>> {
         let subspace = Subspace::of(position);
         match self.locate(position, subspace, most)? {
             Location::Known(value) => Ok(value),
             Location::Absent => self.packed_value(position, most),
+            Location::Banned(detail) => self.banned_value(position, detail),
             Location::Derived(open, Detail::Outcomes) => {
                 let Some(rank) = self.index.rank_in(subspace, position) else { return Ok(None) };
                 Ok(self.derived_outcome(position, open.key(rank))?.map(Value::from))
@@ -315,6 +319,7 @@ impl Tables {
             self.open.detailed(&self.index, open, most)?
         };
         Ok(match table.detail() {
+            detail if position.has_ban() => Location::Banned(detail),
             detail if table.stored(detail) => Location::Stored(open, table, detail),
             // Its mover has a man to place, so only a full board ends the game.
             _ if subspace.on_board() >= game.board().size() => Location::Known(verdict()),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasherDefault, Hasher};
 
-use crate::game::{Board, Point, PointSet, Position, Symmetry};
+use crate::game::{Ban, Board, Point, PointSet, Position, Symmetry};
 
 const LANES: usize = 16;
 
@@ -18,6 +18,8 @@ pub struct Class {
     /// The mover's and the other side's men, in the least image.
     pub men: [PointSet; 2],
     pub hands: [u8; 2],
+    /// Their bans, in the same image.
+    pub bans: [Option<Ban>; 2],
 }
 
 /// Finds the least image of an arrangement under a board's symmetries.
@@ -32,7 +34,11 @@ pub struct Classes {
 
 impl Classes {
     pub fn new(board: &Board) -> Self {
-        let symmetries = board.symmetries().to_vec();
+        Self::under(board, board.symmetries().to_vec())
+    }
+
+    /// Under only some of the board's symmetries, which are a group with the identity first.
+    pub fn under(board: &Board, symmetries: Vec<Symmetry>) -> Self {
         let of_byte = |group: &[Symmetry], byte: usize| {
             std::array::from_fn(|value| {
                 let set = PointSet::from_bits((value as u32) << (8 * byte));
@@ -81,10 +87,22 @@ impl Classes {
         self.inverses[which].point(image)
     }
 
+    /// The symmetry of this number.
+    #[inline]
+    pub fn symmetry(&self, which: usize) -> &Symmetry {
+        &self.symmetries[which]
+    }
+
     #[inline]
     pub fn of(&self, position: &Position) -> Class {
-        let (men, _) = self.least([position.mover(), position.other()]);
-        Class { men, hands: [position.mover_hand(), position.other_hand()] }
+        let (men, which) = self.least([position.mover(), position.other()]);
+        let mut bans = [None; 2];
+        if position.has_ban() {
+            let turned = position.image(self.symmetry(which));
+            let images = self.keeping(men).map(|symmetry| turned.image(symmetry));
+            bans = images.map(|image| [image.mover_ban(), image.other_ban()]).min().unwrap_or(bans);
+        }
+        Class { men, hands: [position.mover_hand(), position.other_hand()], bans }
     }
 
     /// The symmetries that leave both sets as they are.
@@ -92,9 +110,10 @@ impl Classes {
         self.symmetries.iter().filter(move |s| men.iter().all(|&set| s.set(set) == set))
     }
 
-    /// How many distinct images two sets have.
-    pub fn size(&self, men: [PointSet; 2]) -> usize {
-        self.symmetries.len() / self.keeping(men).count()
+    /// How many distinct images a position has.
+    pub fn size(&self, position: &Position) -> usize {
+        let keeping = self.keeping([position.mover(), position.other()]);
+        self.symmetries.len() / keeping.filter(|&kept| position.image(kept) == *position).count()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::game::{Game, Move, Outcome, PointSet, Position, Value};
+use crate::game::{Game, Outcome, PlacingCapture, Point, PointSet, Position, Value};
 use crate::probe::Resolver;
 use crate::{Error, Result, Subspace, Tables};
 
@@ -64,24 +64,29 @@ pub(super) fn has_previous_move(
     position: &Position,
 ) -> bool {
     let empty = game.empty(position);
+    let most_taken = game.rules().captures(usize::MAX, usize::MAX).min(3);
+    let mut paths = vec![(None, None)];
+    for to in position.other() {
+        paths.extend(empty.map(Some).chain([None]).map(|from| (from, Some(to))));
+    }
+    let comes_from =
+        |taken: PointSet, from_hand: u8, (from, to): (Option<Point>, Option<Point>)| {
+            let men = [(position.other() - to) | from, position.mover() | taken];
+            let placed = u8::from(from.is_none() && to.is_some());
+            let hands = [position.other_hand() + placed, position.mover_hand() + from_hand];
+            let before = Position::from_parts(men, hands, !position.side());
+            (taken & from).is_empty()
+                && subspaces.contains(&Subspace::of(&before))
+                && game.moves(&before).into_iter().any(|mv| before.play(mv) == *position)
+        };
+    let takes_from_hand = game.rules().placing_capture == PlacingCapture::Hand;
+    let hand_captures = 0..=if takes_from_hand { most_taken as u8 } else { 0 };
     let mut captures = vec![PointSet::EMPTY];
-    for _ in 0..=game.rules().captures(usize::MAX, empty.len()).min(3) {
+    for _ in 0..=most_taken {
         for &taken in &captures {
-            for to in position.other() {
-                for from in (empty - taken).map(Some).chain([None]) {
-                    let mover = (position.other() - to) | from;
-                    let hands =
-                        [position.other_hand() + u8::from(from.is_none()), position.mover_hand()];
-                    let before = Position::from_parts(
-                        [mover, position.mover() | taken],
-                        hands,
-                        !position.side(),
-                    );
-                    if subspaces.contains(&Subspace::of(&before))
-                        && game.moves(&before).contains(&Move::new(from, to, taken))
-                    {
-                        return true;
-                    }
+            for from_hand in hand_captures.clone() {
+                if paths.iter().any(|&path| comes_from(taken, from_hand, path)) {
+                    return true;
                 }
             }
         }

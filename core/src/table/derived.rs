@@ -11,11 +11,11 @@ const READS_PER_IMPURITY: u128 = 9;
 
 /// Whether a subspace's files may be derived.
 ///
-/// These are every other layer of the placing phase. All their moves lead to a layer with an even
-/// number of men in hand, which is stored, so the search never goes deeper.
+/// These are every other layer of the placing phase. All their moves lead to tables that are stored,
+/// so the search never goes deeper.
 pub fn derivable(index: &Index, subspace: Subspace) -> bool {
     graph::must_place(index.game(), subspace)
-        && subspace.in_hand() % 2 == 1
+        && graph::is_in_odd_layer(index.game(), subspace)
         && index.len(subspace) >= SMALLEST
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use morris_tb_core::engine::Limits;
 
-use crate::game::{History, Side};
+use crate::game::{History, PlacingCapture, Side};
 use crate::notation::{SanmillOptions, Transcript};
 use crate::{Game, Position};
 
@@ -50,8 +50,9 @@ pub fn options(
         options.push((name, value));
     }
     options.extend(rule_options.own_values());
-    // Without `lasker`, this option and not the order of turns says who moves after the placing.
-    let black_first = !rules.lasker && white_places_last(&history.positions()[0]);
+    // Under most rules this option, and not the order of turns, says who moves after the placing.
+    let alternates = rules.lasker || rules.placing_capture == PlacingCapture::Hand;
+    let black_first = !alternates && white_places_last(&history.positions()[0]);
     options.push(("IsDefenderMoveFirst", black_first.to_string()));
     options.retain(|(name, _)| offered.contains(*name));
     options
@@ -93,8 +94,8 @@ pub fn position(transcript: &Transcript) -> String {
     let mut moves = game.format_line(&first, &history.moves()[skipped..]);
     moves.extend(transcript.unfinished().map(str::to_owned));
     if !moves.is_empty() {
-        command += " moves ";
-        command += &moves.join(" ").replace('x', " x");
+        let tokens = moves.iter().map(|mv| mv.replace('x', " x").trim_start().to_owned());
+        command += &format!(" moves {}", Vec::from_iter(tokens).join(" "));
     }
     command
 }

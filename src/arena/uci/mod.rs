@@ -179,8 +179,9 @@ impl Uci {
                 word_after(line, "bestmove").map(|word| Ok(word.to_owned()))
             })??;
             if token.eq_ignore_ascii_case("draw") {
-                let drawn =
-                    commands::is_past_longest_limit(history) || history.is_blocked_at_limit();
+                let drawn = commands::is_past_longest_limit(history)
+                    || history.is_blocked_at_limit()
+                    || history.repeats_but_for_a_ban();
                 if drawn {
                     return Ok(Choice::Draw);
                 }

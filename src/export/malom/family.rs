@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{Error, Game, Result, Subspace};
 
-/// A program that reads the database. The two differ in a rule of `lasker` and of `morabaraba`.
+/// A program that reads the database. The two differ in a rule of `lasker` and of `twelve`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Program {
@@ -52,7 +52,7 @@ const FAMILIES: [Family; 3] = [
         low_bits: 14,
         win: 704,
         published_values: None,
-        variant: "morabaraba",
+        variant: "twelve",
         sanmill_rule: "full-board=loss",
     },
 ];
@@ -83,7 +83,8 @@ impl Family {
             }
         }
         Err(Error::input(
-            "Malom and Sanmill read only the rules of standard, lasker and morabaraba",
+            "Malom and Sanmill read only the rules of standard, lasker and twelve, which Malom calls \
+             Morabaraba",
         ))
     }
 

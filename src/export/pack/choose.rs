@@ -57,10 +57,9 @@ fn stored(
     if own.in_hand() > 0 {
         // The last layers of the placing phase are the largest, and have the fewest moves to search.
         // Where men move while others are in hand, a search could go on far longer.
-        let is_even = own.in_hand().is_multiple_of(2);
-        return all_if(
-            graph::moves_while_placing(game) || (is_even && (own.in_hand() > 4 || part <= SMALL)),
-        );
+        let is_late = own.mover_hand.max(own.other_hand) <= 2;
+        let is_kept = !graph::is_in_odd_layer(game, own) && (!is_late || part <= SMALL);
+        return all_if(graph::moves_while_placing(game) || is_kept);
     }
     let Some(&turned_part) = parts.get(&turned) else { return Parities::ALL };
     if part <= SMALL {

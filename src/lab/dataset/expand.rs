@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Example;
-use crate::game::{Board, Game, Move, Point, PointSet, Position};
+use crate::game::{Board, Game, Point, PointSet, Position};
 use crate::{Error, Result, Tables};
 
 /// The image of each point. Unlike a symmetry, it need not keep the lines.
@@ -111,7 +111,7 @@ fn image(Example { position, mv }: Example, map: &Map) -> Example {
     let hands = [position.mover_hand(), position.other_hand()];
     Example {
         position: Position::from_parts(men.map(set), hands, position.side()),
-        mv: mv.map(|mv| Move::new(mv.from().map(point), point(mv.to()), set(mv.captures()))),
+        mv: mv.map(|mv| mv.renamed(point)),
     }
 }
 

@@ -153,7 +153,9 @@ impl<'a> Sampler<'a> {
                 Source::Reachable => self.play_on(),
                 Source::All => self.arrange()?,
             };
+            // A row has no place for a ban.
             let wanted = self.covered.contains(&Subspace::of(&position))
+                && !position.has_ban()
                 && self.tables.game().final_outcome(&position).is_none()
                 && self.only.is_none_or(|part| part == self.split.part(&position));
             (wanted && self.seen.insert(self.classes.of(&position))).then_some(position)

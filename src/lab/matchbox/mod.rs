@@ -99,6 +99,10 @@ impl Matchbox {
         let mover = position.mover();
         let other = position.other();
         let hands = |p: &Position| u32::from(p.mover_hand()) | u32::from(p.other_hand()) << 8;
+        if game.must_remove(position) {
+            return pick([mover, other], hands(position), game.capturable(other))
+                .map(Move::removal);
+        }
         let mut first = PointSet::EMPTY;
         game.for_each_origin(position, |from, targets| match from {
             None => first |= targets,
@@ -123,7 +127,7 @@ impl Matchbox {
             let victims = other - taken;
             taken |= pick([(mover - from) | to, victims], counts, game.capturable(victims))?;
         }
-        Some(Move::new(from, to, taken))
+        Some(game.completed(position, Move::new(from, to, taken)))
     }
 
     /// Draws one of the `legal` points, unless the box is empty.

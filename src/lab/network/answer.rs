@@ -28,8 +28,15 @@ impl Network {
         let mut moves = Vec::new();
         for batch in positions.chunks(BATCH) {
             let choices = self.search(batch, |choice| choice[0] < size).map_err(failed)?;
-            moves.extend(choices.into_iter().map(|[to, from, capture]| {
-                Some(Move::new(point(from), point(to)?, point(capture).into()))
+            moves.extend(choices.into_iter().zip(batch).map(|([to, from, capture], position)| {
+                let to = point(to)?;
+                if self.game.must_remove(position) {
+                    return Some(Move::removal(to));
+                }
+                Some(
+                    self.game
+                        .completed(position, Move::new(point(from), to, point(capture).into())),
+                )
             }));
         }
         Ok(moves)

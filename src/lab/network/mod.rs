@@ -129,11 +129,12 @@ impl Network {
         Tensor::from_vec(rows, (positions.len(), length), &Device::Cpu)
     }
 
-    /// Of several captures, only the first is a choice.
+    /// Of several captures, only the first is a choice. The man of a removal is also its target.
     fn choice(&self, mv: Move) -> StagedMove {
         let number =
             |point: Option<Point>| point.map_or(self.game.board().size(), Point::index) as u32;
-        [Some(mv.to()), mv.from(), mv.captures().next()].map(number)
+        let capture = mv.captures().next();
+        [mv.to().or(capture), mv.from(), capture].map(number)
     }
 }
 

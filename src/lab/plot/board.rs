@@ -17,11 +17,8 @@ pub fn first_moves(tables: &Tables) -> Result<Option<String>> {
     for ranked in tables.moves(&game.start())? {
         let replies = Choices::probe(tables, &[game.start().play(ranked.mv)])?.pop().flatten();
         let Some((value, replies)) = ranked.value.zip(replies) else { return Ok(None) };
-        marks.push((
-            ranked.mv.to(),
-            value,
-            format!("{}/{}", replies.mistakes(), replies.moves.len()),
-        ));
+        let mistakes = format!("{}/{}", replies.mistakes(), replies.moves.len());
+        marks.extend(ranked.mv.to().map(|to| (to, value, mistakes)));
     }
     let board = game.board();
     let places = || board.points().map(|point| board.coordinates(point));

@@ -1,7 +1,7 @@
 //! The positions that play can reach.
 
 use bitvec::vec::BitVec;
-use morris_tb_core::internal::classes::Classes;
+use morris_tb_core::internal::classes::{Classes, FastSet};
 use serde::Serialize;
 
 use crate::game::{Game, PointSet, Position};
@@ -11,7 +11,7 @@ use crate::{Error, Result};
 const MOST_POINTS: usize = 16;
 
 /// Counts of the positions that legal play reaches from the start. A position is its board, both
-/// hands and the colour to move. The start and finished games count; draw rules are ignored.
+/// hands, the colour to move and any bans. The start and finished games count; draw rules are ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Reachable {
@@ -45,8 +45,12 @@ pub fn reachable(game: &Game) -> Result<Reachable> {
         .collect();
     // A set of arrangements for each side to move and pair of hands, made when first needed.
     let mut seen: Vec<BitVec> = vec![BitVec::new(); 2 * MOST_POINTS * MOST_POINTS];
+    let mut seen_with_bans = FastSet::default();
     let mut is_new = |position: &Position| {
         let class = classes.of(position);
+        if position.has_ban() {
+            return seen_with_bans.insert((class, position.side()));
+        }
         let [mover_hand, other_hand] = class.hands.map(usize::from);
         let turn = (mover_hand * MOST_POINTS + other_hand) * 2 + position.side().index();
         if seen[turn].is_empty() {
@@ -58,7 +62,7 @@ pub fn reachable(game: &Game) -> Result<Reachable> {
     let mut count = Reachable::default();
     let mut open = vec![game.start()];
     while let Some(position) = open.pop() {
-        let images = classes.size([position.mover(), position.other()]) as u64;
+        let images = classes.size(&position) as u64;
         count.up_to_symmetry += 1;
         count.positions += images;
         count.finished += if game.final_outcome(&position).is_some() { images } else { 0 };

@@ -105,8 +105,9 @@ impl Survey {
             let Some(&(mv, outcome)) = twins.iter().max_by_key(|(_, outcome)| outcome) else {
                 continue;
             };
+            let Some(to) = mv.to() else { continue };
             let keeps = outcome == choices.outcome;
-            let closes = !mv.captures().is_empty();
+            let closes = mv.men_taken() > 0;
             if closes {
                 self.after_mill.add(outcome);
             }
@@ -117,7 +118,7 @@ impl Survey {
                 self.mills.add(keeps);
                 continue;
             }
-            let neighbours = game.board().neighbours(mv.to()).len();
+            let neighbours = game.board().neighbours(to).len();
             self.by_neighbours.entry(neighbours).or_default().add(keeps);
             if threatens(game, &choices.position, mv) {
                 self.threats.add(keeps);
@@ -131,5 +132,5 @@ impl Survey {
 fn threatens(game: &Game, position: &Position, mv: Move) -> bool {
     let own = position.mover() - mv.from();
     let open = |&pair| (own & pair).len() == 1 && (position.other() & pair).is_empty();
-    game.board().mill_partners(mv.to()).iter().any(open)
+    mv.to().is_some_and(|to| game.board().mill_partners(to).iter().any(open))
 }

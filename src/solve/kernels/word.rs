@@ -1,6 +1,7 @@
 //! The integers that sheets are made of, and the worth that one of them can stand for.
 
 use std::cmp::Ordering;
+use std::convert::identity;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use morris_tb_core::internal::table::Detail;
@@ -51,11 +52,17 @@ pub(crate) trait Word:
     fn parent(self, detail: Detail) -> Self;
     /// The same where each step of a word is a ply of waiting. A wait that is too long is a draw.
     fn parent_by_waits(self) -> Self;
+    /// A draw, if it is a wait that passes this limit.
+    fn within(self, limit: usize) -> Self;
     fn widen(bytes: Bundle<u8>) -> Bundle<Self>;
+    /// The same worth in 16 bits.
+    fn to_wide(self) -> u16;
+    /// The reverse, for a worth that fits.
+    fn from_wide(worth: u16) -> Self;
 }
 
 macro_rules! word {
-    ($word:ty, $widen:expr) => {
+    ($word:ty, $widen:expr, $to_wide:expr, $from_wide:expr) => {
         impl Word for $word {
             const NO_MOVE: Self = 0;
             const WON: Self = 2;
@@ -101,15 +108,32 @@ macro_rules! word {
             }
 
             #[inline(always)]
+            fn within(self, limit: usize) -> Self {
+                let limit = limit.min(usize::from(Self::DRAW) - 2) as Self;
+                let is_late = (self > Self::WON + limit) & (self < Self::LOST - limit);
+                if is_late { Self::DRAW } else { self }
+            }
+
+            #[inline(always)]
             fn widen(bytes: Bundle<u8>) -> Bundle<Self> {
                 $widen(bytes)
+            }
+
+            #[inline(always)]
+            fn to_wide(self) -> u16 {
+                $to_wide(self)
+            }
+
+            #[inline(always)]
+            fn from_wide(worth: u16) -> Self {
+                $from_wide(worth)
             }
         }
     };
 }
 
-word!(u8, std::convert::identity);
-word!(u16, |bytes: Bundle<u8>| bytes.map(u16::from));
+word!(u8, identity, wide_worth, narrow_worth);
+word!(u16, |bytes: Bundle<u8>| bytes.map(u16::from), identity, identity);
 
 /// Wins count up from the least word and losses down from the greatest, so both keep their low byte.
 #[inline(always)]

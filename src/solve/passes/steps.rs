@@ -16,6 +16,8 @@ pub(crate) enum Action {
     Fly,
     /// The side to move loses a man, and keeps the turn.
     Take,
+    /// The turn passes, and no man moves.
+    Pass,
 }
 
 impl From<MoveKind> for Action {
@@ -24,6 +26,7 @@ impl From<MoveKind> for Action {
             MoveKind::Place => Self::Place,
             MoveKind::Slide => Self::Slide,
             MoveKind::Fly => Self::Fly,
+            MoveKind::Remove => Self::Pass,
         }
     }
 }
@@ -36,6 +39,7 @@ impl Action {
         let across = |crossing| [part(Lift, Put, crossing), part(Put, Lift, crossing)];
         match self {
             Self::Place => within(Put).collect(),
+            Self::Pass => vec![part(Stay, Stay, None)],
             Self::Take => within(Change::Take).collect(),
             // Only some orbits are joined by lines, so taking them apart spares pairs that never meet.
             Self::Slide => within(Change::Slide)

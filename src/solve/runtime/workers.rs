@@ -26,6 +26,8 @@ pub enum Stage {
     Sweep,
     /// Following the last few changes backwards.
     Retrograde,
+    /// Valuing the positions that have a swing ban, and the swings that lead to them.
+    Ban,
     /// Counting values.
     Tally,
     /// Reordering, compressing and writing.
@@ -33,12 +35,13 @@ pub enum Stage {
 }
 
 impl Stage {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Load,
         Self::Take,
         Self::Exit,
         Self::Sweep,
         Self::Retrograde,
+        Self::Ban,
         Self::Tally,
         Self::Store,
     ];
@@ -109,10 +112,11 @@ impl<'a> Workers<'a> {
         BUFFERS.set(buffers);
     }
 
-    /// The time that threads have spent in each stage.
+    /// The time that threads have spent in each stage. That of bans is left out where there were none.
     pub fn times(&self) -> Vec<(Stage, Duration)> {
         let time =
             |stage: Stage| Duration::from_nanos(self.nanoseconds[stage as usize].load(Relaxed));
-        Stage::ALL.into_iter().map(|stage| (stage, time(stage))).collect()
+        let times = Stage::ALL.into_iter().map(|stage| (stage, time(stage)));
+        times.filter(|&(stage, time)| stage != Stage::Ban || !time.is_zero()).collect()
     }
 }

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::cell::Cell;
 use crate::game::Subspace;
 use crate::index::{Group, Index, LANES, Shape, Twist};
 
@@ -32,6 +33,15 @@ pub(crate) struct Spot {
     pub row: u32,
     /// Counted in cells.
     pub place: u32,
+}
+
+impl Spot {
+    /// Its word in its row, and its slice of that.
+    #[inline(always)]
+    pub fn in_row<C: Cell>(self) -> (usize, usize) {
+        let column = self.place as usize / LANES;
+        (column / C::SLICES * LANES + self.place as usize % LANES, column % C::SLICES)
+    }
 }
 
 /// The symmetry that a lane stands for.

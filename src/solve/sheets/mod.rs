@@ -4,5 +4,6 @@ pub(super) mod cache;
 pub(super) mod cell;
 pub(super) mod grid;
 pub(super) mod locator;
+pub(super) mod reader;
 pub(super) mod shared;
 pub(super) mod sheet;

@@ -30,7 +30,7 @@ pub(crate) struct SharedPlane<'a, C: Cell> {
 }
 
 impl<'a, C: Cell> SharedPlane<'a, C> {
-    pub fn new(index: &'a Index, cells: &'a mut Plane<C>, exits: &'a mut Plane<C>) -> Self {
+    pub fn new(index: &'a Index, cells: &'a mut Plane<C>, exits: Option<&'a mut Plane<C>>) -> Self {
         let grid = cells.grid.clone();
         let mut classes = Vec::with_capacity(grid.height());
         for band in &grid.bands {
@@ -38,29 +38,23 @@ impl<'a, C: Cell> SharedPlane<'a, C> {
             classes
                 .extend(index.rows.classes(band.row_shape).list.iter().map(|&row| (row, columns)));
         }
-        let plane_numbers = [cells.number, exits.number];
-        let words = [cells, exits].map(|plane| {
+        let plane_numbers = [cells.number, exits.as_ref().map_or(0, |exits| exits.number)];
+        let share = |plane: &'a mut Plane<C>| {
             plane.rows_mut().into_iter().map(|row| pages::shared(row.as_flattened_mut())).collect()
-        });
+        };
+        let words = [share(cells), exits.map(share).unwrap_or_default()];
         Self { grid, group: &index.group, plane_numbers, words, classes }
-    }
-
-    /// A cell's word in its row, and its slice of that.
-    #[inline(always)]
-    fn word(spot: Spot) -> (usize, usize) {
-        let column = spot.place as usize / LANES;
-        (column / C::SLICES * LANES + spot.place as usize % LANES, column % C::SLICES)
     }
 
     #[inline(always)]
     pub fn prefetch(&self, held: Held, spot: Spot) {
         let row = self.words[held as usize][spot.row as usize];
-        prefetch(row.as_ptr().wrapping_add(Self::word(spot).0));
+        prefetch(row.as_ptr().wrapping_add(spot.in_row::<C>().0));
     }
 
     #[inline(always)]
     pub fn get(&self, held: Held, spot: Spot) -> C::Word {
-        let (word, slice) = Self::word(spot);
+        let (word, slice) = spot.in_row::<C>();
         let word = Shareable::load(&self.words[held as usize][spot.row as usize][word]);
         C::worth(word, self.plane_numbers[held as usize], slice)
     }
@@ -68,13 +62,14 @@ impl<'a, C: Cell> SharedPlane<'a, C> {
     /// Sets all of a position's cells. Gives whether that changed it.
     #[inline(always)]
     pub fn set(&self, spot: Spot, worth: C::Word) -> bool {
-        let (word, slice) = Self::word(spot);
+        let (word, slice) = spot.in_row::<C>();
         let bundle = &self.words[Held::Cells as usize][spot.row as usize][word - word % LANES..];
         let bit = C::Word::from(1) << slice;
+        let is_set = C::uniform(worth, self.plane_numbers[Held::Cells as usize]) != Word::NO_MOVE;
         let mut changed = false;
         for lane in self.twins(spot) {
             let word = &bundle[lane.index()];
-            let old = match (C::SLICED, worth > Word::DRAW) {
+            let old = match (C::SLICED, is_set) {
                 (true, true) => Shareable::fetch_or(word, bit),
                 (true, false) => Shareable::fetch_and(word, !bit),
                 (false, _) => Shareable::replace(word, worth),
@@ -82,6 +77,15 @@ impl<'a, C: Cell> SharedPlane<'a, C> {
             changed |= C::worth(old, self.plane_numbers[Held::Cells as usize], slice) != worth;
         }
         changed
+    }
+
+    /// The same for any worth, of which the plane holds what it can.
+    #[inline(always)]
+    pub fn overwrite(&self, spot: Spot, worth: C::Word) {
+        let number = self.plane_numbers[Held::Cells as usize];
+        if self.get(Held::Cells, spot) != C::worth(C::uniform(worth, number), number, 0) {
+            self.set(spot, worth);
+        }
     }
 
     /// The classes of a cell's row and column.

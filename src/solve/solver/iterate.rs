@@ -24,7 +24,6 @@ use crate::game::Subspace;
 use crate::index::Parities;
 use crate::solve::passes::steps::Action;
 use crate::solve::sheets::cell::Cell;
-use crate::solve::sheets::locator::Locator;
 use crate::solve::sheets::sheet::Sheet;
 
 /// Sweeps go on while they change more than one in this many of the cells that they touch.
@@ -139,7 +138,11 @@ impl Solver<'_> {
     }
 
     pub(super) fn retrograde(&self) -> Retrograde<'_> {
-        let locator = self.locator.get_or_init(|| Locator::new(self.index));
-        Retrograde { index: self.index, waits: self.waits, locator, workers: &self.workers }
+        Retrograde {
+            index: self.index,
+            waits: self.waits,
+            locator: self.locator(),
+            workers: &self.workers,
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Valuing the moves that leave a work unit, from the subspaces that they lead to.
 
+pub(super) mod bans;
 mod iterate;
 pub(super) mod long_waits;
 mod retrograde;
@@ -11,9 +12,10 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use morris_tb_core::internal::Cpu;
-use morris_tb_core::internal::graph::{self, Exit, MOST_MILLS, MoveKind};
+use morris_tb_core::internal::graph::{self, Exit, MOST_MILLS};
 use morris_tb_core::internal::table::{Detail, Table, stored_wait};
 
+use self::bans::{Bans, ExitCards};
 use crate::game::{Outcome, Subspace};
 use crate::index::{Index, LANES};
 use crate::solve::kernels::word::{Row, Word};
@@ -62,7 +64,8 @@ pub(crate) struct Solver<'a> {
     pub cutter: Cutter<'a>,
     pub transfer: Transfer<'a>,
     /// Only units with slides need it.
-    pub locator: OnceLock<Locator<'a>>,
+    locator: OnceLock<Locator<'a>>,
+    bans: Option<Bans<'a>>,
 }
 
 /// A visit of [`Pass::each_row`] that threads can share.
@@ -110,7 +113,12 @@ impl<'a> Solver<'a> {
             cutter: Cutter::new(index),
             transfer: Transfer::new(index, cpu),
             locator: OnceLock::new(),
+            bans: plan.bans.as_ref().map(|bans| Bans::new(bans, index, units)),
         })
+    }
+
+    fn locator(&self) -> &Locator<'a> {
+        self.locator.get_or_init(|| Locator::new(self.index))
     }
 
     /// A plane whose words are yet to be written.
@@ -155,10 +163,21 @@ impl<'a> Solver<'a> {
 
     /// An input's files, which must have the detail that the build reads.
     pub fn table(&self, subspace: Subspace) -> Result<Table> {
+        self.table_with(subspace, self.input_detail)
+    }
+
+    fn table_with(&self, subspace: Subspace, detail: Detail) -> Result<Table> {
         self.unflushed.wait(subspace, &self.workers)?;
-        let table = self.folder.table(self.index, subspace, self.input_detail)?;
-        let whole = table.filter(|table| table.detail() == self.input_detail);
-        whole.ok_or_else(|| unbuilt(&self.folder.path_of(subspace, self.input_detail)))
+        let table = self.folder.table(self.index, subspace, detail)?;
+        let whole = table.filter(|table| table.detail() == detail);
+        whole.ok_or_else(|| unbuilt(&self.folder.path_of(subspace, detail)))
+    }
+
+    /// Reads a table that stores all that these cells hold.
+    fn load<C: Cell>(&self, subspace: Subspace) -> Result<Sheet<C>> {
+        let mut sheet = self.sheet(subspace)?;
+        self.transfer.load(&self.workers, &mut sheet, &|| self.table_with(subspace, C::DETAIL))?;
+        Ok(sheet)
     }
 
     /// A solved subspace, for the unit at place `user` in the build.
@@ -166,9 +185,7 @@ impl<'a> Solver<'a> {
         let sheet = match self.cache.get(subspace) {
             Some(sheet) => sheet,
             None if self.table(subspace)?.stored(self.input_detail) => {
-                let mut sheet = self.sheet(subspace)?;
-                self.transfer.load(&self.workers, &mut sheet, &|| self.table(subspace))?;
-                Arc::new(sheet)
+                Arc::new(self.load(subspace)?)
             }
             None => Arc::new(self.best_exits(subspace, Finish::Cell, user)?),
         };
@@ -207,6 +224,10 @@ impl<'a> Solver<'a> {
     ) -> Result<Sheet<C>> {
         let game = self.index.game();
         let exits = graph::exits(game, subspace);
+        let bans = self.bans.as_ref().filter(|bans| bans.has_cards(game, subspace));
+        let mut cards = bans.map(|bans| (bans, ExitCards::new(bans, subspace)));
+        // The worths of swings are corrected after the last pass.
+        let last_finish = if cards.is_some() { Finish::Worth } else { finish };
         let mut best = None;
         for (number, exit) in exits.iter().enumerate() {
             let target = self.after_captures::<C>(exit, user)?;
@@ -215,11 +236,20 @@ impl<'a> Solver<'a> {
                 None => self.sheet(subspace)?,
             };
             let earlier = if number == 0 { Earlier::Unwritten } else { Earlier::Exits };
-            let finish = if number + 1 == exits.len() { finish } else { Finish::Worth };
+            let finish = if number + 1 == exits.len() { last_finish } else { Finish::Worth };
             for (plane, target) in sheet.planes.iter_mut().zip(&target.planes) {
                 self.add_exit(exit, target, plane, earlier, finish)?;
             }
+            if let Some((bans, cards)) = &mut cards {
+                self.add_exit_to_cards(bans, subspace, exit, &target, cards)?;
+            }
             best = Some(sheet);
+        }
+        if let Some((bans, mut cards)) = cards {
+            if let Some(sheet) = &mut best {
+                self.correct_exits(bans, sheet, &mut cards)?;
+            }
+            bans.keep(subspace, cards);
         }
         let Some(mut sheet) = best else {
             let stuck = C::Word::of(game.stuck(subspace.mover_total(), subspace.on_board()).into());
@@ -228,6 +258,13 @@ impl<'a> Solver<'a> {
         };
         if finish == Finish::Cell {
             for plane in &mut sheet.planes {
+                if last_finish == Finish::Worth {
+                    self.each_row(Stage::Exit, plane, &|_, row| {
+                        for word in row.as_flattened_mut() {
+                            *word = C::parent(*word, self.waits);
+                        }
+                    })?;
+                }
                 plane.number = C::opposite(plane.number);
             }
             sheet.planes.sort_by_key(|plane| plane.number);
@@ -269,8 +306,7 @@ impl<'a> Solver<'a> {
         };
         let mut sheet = if C::DETAIL > self.input_detail {
             // A slide that leaves the unit leads to a side that must place, one ply later.
-            let is_quiet = exit.kind != MoveKind::Place && exit.captures == 0;
-            Arc::new(self.widened(&*self.input(input, user)?, is_quiet.into())?)
+            Arc::new(self.widened(&*self.input(input, user)?, exit.is_quiet().into())?)
         } else {
             self.input(input, user)?
         };
@@ -280,18 +316,36 @@ impl<'a> Solver<'a> {
         Ok(sheet)
     }
 
+    /// The best slide or flight that closes no mill, valued by the solved sheet that those lead to.
+    fn best_slides<C: Cell>(&self, subspace: Subspace, turned: &Sheet<C>) -> Result<Sheet<C>> {
+        self.best_of(Stage::Ban, subspace, self.action(subspace), 0..=0, turned)
+    }
+
+    /// The worth of each position's best move of one action whose man is in so many mills.
+    fn best_of<C: Cell>(
+        &self,
+        stage: Stage,
+        subspace: Subspace,
+        action: Action,
+        mills: RangeInclusive<usize>,
+        target: &Sheet<C>,
+    ) -> Result<Sheet<C>> {
+        let mut sheet = self.sheet::<C>(subspace)?;
+        for (plane, target) in sheet.planes.iter_mut().zip(&target.planes) {
+            let target_rows = target.rows();
+            let pass = self.pass(action, mills.clone(), &target.grid, &target_rows);
+            self.run_pass(stage, &pass, plane, Wanted::ALL, &|_, row, best| {
+                row.copy_from_slice(best)
+            })?;
+        }
+        Ok(sheet)
+    }
+
     /// The best capture of one of the mover's men, valued by `fewer`.
     fn take<C: Cell>(&self, subspace: Subspace, fewer: &Sheet<C>) -> Result<Sheet<C>> {
         let mills_protect = !self.index.game().rules().take_from_mills;
         let mills = 0..=if mills_protect { 0 } else { MOST_MILLS };
-        let mut sheet = self.sheet::<C>(subspace)?;
-        for (plane, fewer) in sheet.planes.iter_mut().zip(&fewer.planes) {
-            let target_rows = fewer.rows();
-            let pass = self.pass(Action::Take, mills.clone(), &fewer.grid, &target_rows);
-            self.run_pass(Stage::Take, &pass, plane, Wanted::ALL, &|_, row, best| {
-                row.copy_from_slice(best)
-            })?;
-        }
+        let mut sheet = self.best_of(Stage::Take, subspace, Action::Take, mills, fewer)?;
         if mills_protect {
             self.take_from_mills(&mut sheet, fewer)?;
         }

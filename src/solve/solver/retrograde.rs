@@ -225,7 +225,7 @@ impl Retrograde<'_> {
         let mut planes = Vec::new();
         for Looping { cells, exits } in circuit {
             self.locator.prepare(&cells.grid);
-            planes.push(SharedPlane::new(self.index, cells, exits));
+            planes.push(SharedPlane::new(self.index, cells, Some(exits)));
         }
         let found = self.workers.map(Stage::Retrograde, changed.chunks(TASK), |spots, _| {
             let plane = &planes[swept];

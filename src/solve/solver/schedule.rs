@@ -10,7 +10,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use morris_tb_core::internal::graph;
-use morris_tb_core::internal::table::{Detail, stored_wait};
+use morris_tb_core::internal::table::Detail;
 
 use super::long_waits::{LONGEST_IN_A_BYTE, Waits};
 use super::{Finish, Solver};
@@ -23,7 +23,7 @@ use crate::solve::sheets::cell::{Bits, Cell, Distance};
 use crate::solve::sheets::sheet::Sheet;
 use crate::solve::transfer::counts::Counts;
 use crate::store::{Lock, TableWriter};
-use crate::{Error, Outcome, Result};
+use crate::{Error, Result};
 
 /// How far past the first waiting unit to look for one that can start.
 const LOOK_AHEAD: usize = 256;
@@ -180,7 +180,7 @@ impl Solver<'_> {
         if unit.subspaces.iter().all(exists) {
             return Ok(None);
         }
-        let longest = self.input_distances_below(unit)?;
+        let longest = self.input_distances_below(unit)?.max(self.prepare_bans(&unit.subspaces)?);
         let fixed = self.index.kind().fixed_distance(self.index.game(), unit.subspaces[0]);
         let writers = if self.detail == Detail::Outcomes || fixed.is_some() {
             self.solve::<Bits>(unit, place, longest)?
@@ -262,6 +262,7 @@ impl Solver<'_> {
         if all_counts.iter().any(|counts| outgrown::<C>(counts.distances.len())) {
             return Ok(None);
         }
+        self.finish_bans(&graph::members(self.index.game(), sheets[0].grid().subspace), &sheets)?;
         let mut writers = Vec::new();
         for (sheet, counts) in sheets.into_iter().zip(&all_counts) {
             writers.extend(self.transfer.store(&self.workers, self.folder, &sheet, counts)?);
@@ -282,18 +283,16 @@ impl Solver<'_> {
             // No wait that fits such a cell passes the limit.
             return Ok(());
         }
-        let win = C::Word::of(stored_wait(Outcome::Win, limit as u16));
-        let loss = C::Word::of(stored_wait(Outcome::Loss, limit as u16));
         self.each_row(Stage::Tally, &mut sheet.planes[0], &|_, row| {
             for word in row.as_flattened_mut() {
-                *word = if *word > win && *word < loss { Word::DRAW } else { *word };
+                *word = word.within(limit);
             }
         })
     }
 }
 
 /// Whether `C` is too small for distances that are all below a number.
-fn outgrown<C: Cell>(below: usize) -> bool {
+pub(super) fn outgrown<C: Cell>(below: usize) -> bool {
     below > C::Word::TOO_LONG.into()
 }
 

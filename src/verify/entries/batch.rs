@@ -15,10 +15,10 @@ use super::lanes::{Block, Join, LANES};
 use super::sheet::Sheet;
 use crate::game::{Point, PointSet, Subspace};
 use crate::index::Shape;
-use crate::verify::referee::Referee;
+use crate::verify::referee::{Deed, Referee, Way};
 
-/// By the number of men taken: what the moves of one way are worth. `None` ends the game.
-pub(super) type Targets<C> = Vec<Option<Arc<Sheet<C>>>>;
+/// A way, with what its moves are worth if there is no ban. `None` ends the game.
+pub(super) type Target<C> = (Way, Option<Arc<Sheet<C>>>);
 
 /// Its results have a block for each slot, with a lane for each row.
 pub(super) struct Batch<'a> {
@@ -35,18 +35,37 @@ pub(super) struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Raises each cell of `best` to the worth of its best placement, or else slide or flight.
-    pub fn moves<C: Cell>(
+    /// Raises each cell of `best` to the worth of its best move in these ways.
+    pub fn moves<C: Cell>(&self, subspace: Subspace, targets: &[Target<C>], best: &mut [Block<C>]) {
+        for alike in targets.chunk_by(|a, b| a.0.deed == b.0.deed) {
+            match alike[0].0.deed {
+                Deed::Remove => self.pass(alike[0].1.as_deref(), best),
+                deed => self.paths(subspace, deed, alike, best),
+            }
+        }
+    }
+
+    /// The turn passes, and no man moves.
+    fn pass<C: Cell>(&self, target: Option<&Sheet<C>>, best: &mut [Block<C>]) {
+        let [from, to] = [PointSet::EMPTY; 2];
+        let part = ColumnMove { shape: self.shape, from, to, passes: true, mills: Vec::new() };
+        let lists = self.columns.pairs(&part);
+        let piece = &mut [[C::NO_MOVE; LANES]; PIECE];
+        self.raise(best, vec![&lists[0]], target, &|other| Some([other, self.mover]), piece);
+    }
+
+    /// All placements, or else all slides or flights.
+    fn paths<C: Cell>(
         &self,
         subspace: Subspace,
-        places: bool,
-        targets: &Targets<C>,
+        deed: Deed,
+        targets: &[Target<C>],
         best: &mut [Block<C>],
     ) {
         let piece = &mut [[C::NO_MOVE; LANES]; PIECE];
         let open = self.referee.points - self.mover;
         let mut moves = Vec::new();
-        if places {
+        if deed == Deed::Place {
             moves.extend(open.map(|to| (PointSet::EMPTY, to)));
         } else {
             for from in self.mover | self.half {
@@ -63,9 +82,10 @@ impl Batch<'_> {
                 continue;
             }
             let lists: Vec<_> = moves.iter().map(|&(from, to)| self.pairs(from, to)).collect();
-            for (captures, target) in targets.iter().enumerate() {
-                let most = if captures + 1 == targets.len() { usize::MAX } else { 1 };
-                let pairs = lists.iter().flat_map(|lists| lists.iter().skip(captures).take(most));
+            for (way, target) in targets {
+                let by_mills = lists.iter().flat_map(|lists| lists.iter().enumerate());
+                let pairs =
+                    by_mills.filter(|(mills, _)| way.mills.contains(mills)).map(|(_, pairs)| pairs);
                 let row = |other| is_free(other).then_some([other, mover]);
                 self.raise(best, pairs.collect(), target.as_deref(), &row, piece);
             }

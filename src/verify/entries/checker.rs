@@ -5,7 +5,8 @@ use std::sync::Arc;
 use morris_tb_core::internal::Cpu;
 use morris_tb_core::internal::table::{Detail, Table};
 
-use super::batch::{Batch, Targets};
+use super::bans::BanTables;
+use super::batch::{Batch, Target};
 use super::cache::{Key, SheetCache};
 use super::cell::Cell;
 use super::columns::Columns;
@@ -26,22 +27,34 @@ pub(super) struct Checker<'a, C: Cell> {
     pub headers: &'a Headers<'a>,
     pub columns: Columns<'a>,
     pub cache: SheetCache<C>,
+    pub bans: BanTables<'a, C>,
     pub cpu: Cpu,
     pub job: &'a Job,
 }
 
-/// By the number of men taken: the sheets that value a way's moves.
-pub(super) fn keys(
+/// The sheet that values a way's moves, unless they end the game.
+pub(super) fn key(referee: &Referee, way: &Way, detail: Detail) -> Option<Key> {
+    way.after()?;
+    Some(Key { subspace: way.target, captures: way.captures, detail: referee.reads(way, detail) })
+}
+
+/// Turns the cells of positions' best moves into their own.
+#[inline(always)]
+pub(super) fn finish<C: Cell>(
     referee: &Referee,
-    way: &Way,
+    subspace: Subspace,
     detail: Detail,
-) -> impl DoubleEndedIterator<Item = Option<Key>> {
-    let key = move |captures| Key {
-        subspace: way.target,
-        captures,
-        detail: referee.reads(way, captures, detail),
-    };
-    (0..=way.captures).map(move |captures| way.after(captures).map(|_| key(captures)))
+    best: &mut [C],
+) {
+    let limit = referee.limit(subspace);
+    match detail {
+        _ if referee.stuck(subspace) == Outcome::Draw => best.fill(C::DRAW),
+        Detail::Distances if referee.limited => {
+            best.iter_mut().for_each(|c| *c = c.before_within(limit))
+        }
+        Detail::Distances => best.iter_mut().for_each(|c| *c = c.before()),
+        Detail::Outcomes => best.iter_mut().for_each(|c| *c = c.before().outcome()),
+    }
 }
 
 impl<C: Cell> Checker<'_, C> {
@@ -99,39 +112,33 @@ impl<C: Cell> Checker<'_, C> {
 
     /// The value of every position of a subspace, by its best move.
     fn implied(&mut self, subspace: Subspace, detail: Detail) -> Result<Sheet<C>> {
-        let mut ways = Vec::new();
-        for way in self.referee.ways(subspace) {
-            // Captures go first, as making their sheets takes the most room.
-            let sheets = keys(self.referee, &way, detail)
-                .rev()
-                .map(|key| key.map(|k| self.sheet(k)).transpose());
-            let mut targets: Targets<C> = sheets.collect::<Result<_>>()?;
-            targets.reverse();
-            ways.push((way.places, targets));
-        }
-        let drawn = self.referee.stuck(subspace) == Outcome::Draw;
-        let limit = self.referee.limit(subspace);
-        let limited = self.referee.limited;
+        let swings = self.positions_with_swings(subspace, detail)?;
+        let targets = self.targets(subspace, detail)?;
+        let referee = self.referee;
         self.fill(subspace, &|batch, best| {
-            for (places, targets) in &ways {
-                batch.moves(subspace, *places, targets, best);
-            }
-            let best = best.as_flattened_mut();
-            match detail {
-                _ if drawn => best.fill(C::DRAW),
-                Detail::Distances if limited => {
-                    best.iter_mut().for_each(|c| *c = c.before_within(limit))
-                }
-                Detail::Distances => best.iter_mut().for_each(|c| *c = c.before()),
-                Detail::Outcomes => best.iter_mut().for_each(|c| *c = c.before().outcome()),
+            batch.moves(subspace, &targets, best);
+            finish(referee, subspace, detail, best.as_flattened_mut());
+            if let Some(swings) = &swings {
+                swings.overwrite(batch, best);
             }
         })
+    }
+
+    /// A subspace's ways, each with its sheet.
+    pub(super) fn targets(&mut self, subspace: Subspace, detail: Detail) -> Result<Vec<Target<C>>> {
+        let mut targets = Vec::new();
+        // Captures go first, as making their sheets takes the most room.
+        for way in self.referee.ways(subspace).into_iter().rev() {
+            let sheet = key(self.referee, &way, detail).map(|key| self.sheet(key)).transpose()?;
+            targets.push((way, sheet));
+        }
+        Ok(targets)
     }
 
     /// A sheet whose strips have their cells, but no values.
     fn blank(&mut self, subspace: Subspace) -> Result<Sheet<C>> {
         let mut sheet = Sheet::new(self.index, subspace);
-        self.cache.make_room(sheet.reserved_bytes());
+        self.cache.make_room(sheet.reserved_bytes() + self.bans.bytes());
         self.cache.spares.supply(&mut sheet)?;
         Ok(sheet)
     }
@@ -147,7 +154,7 @@ impl<C: Cell> Checker<'_, C> {
     }
 
     /// Makes a sheet by batches. `work` gets cells without a move.
-    fn fill(&mut self, subspace: Subspace, work: &Work<C>) -> Result<Sheet<C>> {
+    pub(super) fn fill(&mut self, subspace: Subspace, work: &Work<C>) -> Result<Sheet<C>> {
         let mut sheet = self.blank(subspace)?;
         let Self { index, referee, ref columns, cpu, job, .. } = *self;
         let sections = sheet.strips.chunk_by_mut(|a, b| a.section == b.section);

@@ -173,7 +173,9 @@ impl<'a> Columns<'a> {
         })
     }
 
-    fn find(&self, men: Men) -> usize {
+    /// The slot of a column.
+    #[inline(always)]
+    pub fn find(&self, men: Men) -> usize {
         let (shape, rank) = self.index.columns.rank(Twist::IDENTITY, men);
         let slots = self.slots(shape);
         let slot = slots.firsts[rank] as usize;

@@ -1,5 +1,6 @@
 //! The check of every entry against its successors.
 
+mod bans;
 mod batch;
 mod cache;
 mod cell;
@@ -27,9 +28,10 @@ use crate::store::Check;
 use crate::store::receipts::Receipts;
 use crate::words::size;
 use crate::{Error, Job, Result};
+use bans::BanTables;
 use cache::{Key, SheetCache};
 use cell::Cell;
-use checker::{Checker, keys};
+use checker::{Checker, key};
 use columns::Columns;
 use sheet::Sheet;
 
@@ -54,12 +56,19 @@ impl Verifier {
         let index = &self.index;
         let mut symmetries = index.group.twists().map(|twist| index.group.symmetry(twist));
         assert!(symmetries.all(|s| self.referee.is_symmetry(s)), "the index keeps the rules");
-        let verified = match headers.longest() {
+        let verified = match headers.longest() + self.plies_that_bans_add() {
             plies if plies <= u8::LONGEST => self.check::<u8>(&headers, job),
             plies if plies <= u16::LONGEST => self.check::<u16>(&headers, job),
             plies => Err(Error::TooLarge(format!("a table claims a distance of {plies} plies"))),
         }?;
         Ok(Verified { seconds: started.elapsed().as_secs_f64(), ..verified })
+    }
+
+    /// A position with a ban may be further from the end than any stored one, by a turn for each
+    /// ban in a row. Each of those costs a man.
+    fn plies_that_bans_add(&self) -> usize {
+        let swinging = self.subspaces.iter().filter(|&&subspace| self.referee.may_swing(subspace));
+        2 * swinging.map(|subspace| subspace.total()).max().unwrap_or(0)
     }
 
     fn check<C: Cell>(&self, headers: &Headers, job: &Job) -> Result<Verified> {
@@ -79,7 +88,10 @@ impl Verifier {
             SheetCache::new(needs.clone(), self.budget::<C>(order.iter().copied().zip(needs))?);
         let columns = Columns::new(index, MOVE_LIST_BYTES);
         let cpu = Cpu::detect()?;
-        let mut checker = Checker::<C> { index, referee, headers, columns, cache, cpu, job };
+        let checks =
+            order.iter().zip(&due).filter_map(|(&subspace, &detail)| Some((subspace, detail?)));
+        let bans = BanTables::new(index, referee, checks);
+        let mut checker = Checker::<C> { index, referee, headers, columns, cache, bans, cpu, job };
         let mut passed = HashMap::new();
         let mut report = Verified {
             tables: 0,
@@ -155,8 +167,7 @@ impl Verifier {
         self.referee
             .ways(subspace)
             .iter()
-            .flat_map(|way| keys(&self.referee, way, detail))
-            .flatten()
+            .filter_map(|way| key(&self.referee, way, detail))
             .collect()
     }
 

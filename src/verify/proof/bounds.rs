@@ -1,10 +1,11 @@
 //! The transposition table. An entry holds its whole position, so no two can be mistaken.
 
+use std::cmp::Reverse;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::images::Images;
-use crate::game::{Outcome, Subspace};
+use crate::game::{MAX_POINTS, Outcome, Position, Subspace};
 use crate::index::Index;
 use crate::memory::available_memory;
 use crate::{Error, Result};
@@ -12,26 +13,22 @@ use crate::{Error, Result};
 const WAYS: usize = 8;
 const MOST_BYTES: u64 = 128 << 20;
 const PAGE_BYTES: usize = 4096;
-/// From the top, an entry has the ply, the arrangement's number, and these bits for what is known.
+/// From the top, an entry has the stage, the arrangement's number, and these bits for what is known.
 const FACT_BITS: u32 = 4;
 /// There are fewer than 3³² arrangements.
 const NUMBER_BITS: u32 = 51;
 
-/// A position up to symmetry. Within one search, the ply tells the hands.
+/// A position up to symmetry.
 #[derive(Clone, Copy)]
 pub(super) struct Key(u64);
-
-impl Key {
-    #[inline(always)]
-    pub fn new(images: &Images, ply: u8) -> Self {
-        Self((u64::from(ply) << NUMBER_BITS | images.number()) << FACT_BITS)
-    }
-}
 
 pub(super) struct Bounds {
     slots: Box<[AtomicU64]>,
     /// The first slot that starts a cache line. A bucket is one line.
     first: usize,
+    /// By the mover's hand and the other's, a *stage*: a number that rises as the hands empty. A search
+    /// has fewer than 400 pairs of hands.
+    stages: [[u16; MAX_POINTS]; MAX_POINTS],
 }
 
 /// The bit for "the mover gets this goal or better", or for the opposite.
@@ -54,7 +51,17 @@ impl Bounds {
         for slot in slots.iter().step_by(PAGE_BYTES / 8) {
             slot.store(0, Relaxed);
         }
-        Ok(Self { first: slots.as_ptr().addr().wrapping_neg() / 8 % WAYS, slots })
+        let first = slots.as_ptr().addr().wrapping_neg() / 8 % WAYS;
+        Ok(Self { first, slots, stages: stages(root) })
+    }
+
+    /// `None` for a position with a ban, which is not kept.
+    #[inline(always)]
+    pub fn key(&self, position: &Position, images: &Images) -> Option<Key> {
+        let stage =
+            self.stages[usize::from(position.mover_hand())][usize::from(position.other_hand())];
+        let key = Key((u64::from(stage) << NUMBER_BITS | images.number()) << FACT_BITS);
+        (!position.has_ban()).then_some(key)
     }
 
     #[inline(always)]
@@ -93,4 +100,20 @@ impl Bounds {
             slot.store(known | fact(goal, reached) | implied, Relaxed);
         }
     }
+}
+
+fn stages(root: Subspace) -> [[u16; MAX_POINTS]; MAX_POINTS] {
+    let mut pairs = Vec::new();
+    for own in 0..=usize::from(root.mover_hand) {
+        for other in 0..=usize::from(root.other_hand) {
+            pairs.extend([(own, other), (other, own)]);
+        }
+    }
+    pairs.sort_by_key(|&(mover, other)| (Reverse(mover + other), mover));
+    pairs.dedup();
+    let mut stages = [[0; MAX_POINTS]; MAX_POINTS];
+    for (stage, (mover, other)) in (0..).zip(pairs) {
+        stages[mover][other] = stage;
+    }
+    stages
 }

@@ -105,7 +105,7 @@ fn search(
         probes: 0.into(),
         job,
     };
-    let reaches = |goal| prover.task(position, 0, goal);
+    let reaches = |goal| prover.task(position, goal);
     proved.value = if reaches(Outcome::Win)? {
         Outcome::Win
     } else if reaches(Outcome::Draw)? {
@@ -136,7 +136,7 @@ struct Prover<'a> {
 #[derive(Clone, Copy)]
 struct Successor {
     position: Position,
-    key: Key,
+    key: Option<Key>,
     /// For its own mover, so the least is the likeliest move.
     prospects: i32,
 }
@@ -158,9 +158,9 @@ fn reply_to(goal: Outcome) -> Outcome {
 }
 
 impl Prover<'_> {
-    fn task(&self, position: &Position, ply: u8, goal: Outcome) -> Result<bool> {
+    fn task(&self, position: &Position, goal: Outcome) -> Result<bool> {
         let mut worker = Worker::default();
-        let reached = self.reaches(position, &self.powers.of(position), ply, goal, &mut worker);
+        let reached = self.reaches(position, &self.powers.of(position), goal, &mut worker);
         self.probes.fetch_add(worker.probes, Relaxed);
         self.nodes.fetch_add(worker.nodes, Relaxed);
         self.job.advance(worker.nodes);
@@ -172,7 +172,6 @@ impl Prover<'_> {
         &self,
         position: &Position,
         images: &Images,
-        ply: u8,
         goal: Outcome,
         worker: &mut Worker,
     ) -> Result<bool> {
@@ -191,8 +190,8 @@ impl Prover<'_> {
                 outcome.ok_or_else(|| self.tables.missing("the search", [*position]))? >= goal
             );
         }
-        let key = Key::new(images, ply);
-        if let Some(reached) = self.bounds.reaches(key, goal) {
+        let key = self.bounds.key(position, images);
+        if let Some(reached) = key.and_then(|key| self.bounds.reaches(key, goal)) {
             return Ok(reached);
         }
         self.job.go_on()?;
@@ -200,25 +199,26 @@ impl Prover<'_> {
         let first = worker.stack.len();
         let settled = self.cpu.run(
             #[inline(always)]
-            || self.open(position, images, ply + 1, goal, worker),
+            || self.open(position, images, goal, worker),
         );
         let reached = match settled {
             Some(reached) => reached,
-            None => self.has_move(position, images, first, ply + 1, goal, worker)?,
+            None => self.has_move(position, images, first, goal, worker)?,
         };
         worker.stack.truncate(first);
-        self.bounds.learn(key, goal, reached);
+        if let Some(key) = key {
+            self.bounds.learn(key, goal, reached);
+        }
         Ok(reached)
     }
 
-    /// Puts a position's successors at `ply` on the stack, the likeliest first. Gives whether the
+    /// Puts a position's successors on the stack, the likeliest first. Gives whether the
     /// mover gets `goal`, if that needs no search.
     #[inline(always)]
     fn open(
         &self,
         position: &Position,
         images: &Images,
-        ply: u8,
         goal: Outcome,
         worker: &mut Worker,
     ) -> Option<bool> {
@@ -231,7 +231,7 @@ impl Prover<'_> {
         }
         let first = stack.len();
         for next in &*positions {
-            let key = Key::new(&self.powers.after(position, images, next), ply);
+            let key = self.bounds.key(next, &self.powers.after(position, images, next));
             stack.push(Successor { position: *next, key, prospects: 0 });
         }
         if self.observes_limit
@@ -242,10 +242,10 @@ impl Prover<'_> {
             return Some(true);
         }
         if subspace.in_hand() > 1 {
-            self.bounds.touch(stack[first..].iter().map(|next| next.key));
+            self.bounds.touch(stack[first..].iter().filter_map(|next| next.key));
             let mut end = first;
             for at in first..stack.len() {
-                let known = self.bounds.reaches(stack[at].key, reply_to(goal));
+                let known = stack[at].key.and_then(|key| self.bounds.reaches(key, reply_to(goal)));
                 // A move that is known to be good enough keeps the proof small.
                 if known == Some(false) {
                     return Some(true);
@@ -280,7 +280,6 @@ impl Prover<'_> {
         position: &Position,
         images: &Images,
         first: usize,
-        ply: u8,
         goal: Outcome,
         worker: &mut Worker,
     ) -> Result<bool> {
@@ -291,7 +290,7 @@ impl Prover<'_> {
         for at in first..alone {
             let next = worker.stack[at];
             let images = self.powers.after(position, images, &next.position);
-            if !self.reaches(&next.position, &images, ply, reply, worker)? {
+            if !self.reaches(&next.position, &images, reply, worker)? {
                 return Ok(true);
             }
         }
@@ -299,7 +298,7 @@ impl Prover<'_> {
             return Ok(false);
         }
         let later = worker.stack[alone..].par_iter();
-        let later = later.map(|next| self.task(&next.position, ply, reply));
+        let later = later.map(|next| self.task(&next.position, reply));
         Ok(later.find_any(|held| !matches!(held, Ok(true))).transpose()?.is_some())
     }
 }

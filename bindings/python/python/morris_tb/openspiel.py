@@ -10,6 +10,8 @@ from .tables import Perfect, Tables
 
 POINTS = 24
 _STANDARD = Game()
+#: These change no legal move of the standard game.
+_FREE_RULES = {"repetition", "no-progress", "endgame-no-progress", "full-board", "fly-in-hand"}
 
 
 class Turn(NamedTuple):
@@ -66,7 +68,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
 
     def __init__(self, tables: Tables, seed: int = 0, *, time_ms: int = 100) -> None:
         pyspiel.Bot.__init__(self)
-        rules = ("men", "flying", "lasker", "take-from-mills", "multiple-mills")
+        rules = _STANDARD.rules.keys() - _FREE_RULES
         is_standard = all(tables.game.rules[rule] == _STANDARD.rules[rule] for rule in rules)
         if tables.game.name != "standard" or not is_standard:
             raise ValueError("OpenSpiel plays the standard game")

@@ -115,7 +115,8 @@ class Tables:
         """Every legal move of every row, valued for the side that makes it.
 
         The fields are `row`, `origin` (the number of points, for a placement), `target`, `captures`
-        (a bit for each point), `outcome` and `plies`. Without `plies` it is quicker.
+        (a bit for each point), `outcome` and `plies`. Without `plies` it is quicker. A removal from
+        a full board is a placement whose target is the man that it takes.
         """
         moves = self._session.moves(*self._encode(boards, hands), plies)
         return np.frombuffer(moves, arrays.MOVE).copy()

@@ -29,7 +29,7 @@ pub struct Assessment {
     pub chances: PointSet,
     /// Where the other side could.
     pub threats: PointSet,
-    /// The mover has too few men, or none with an empty neighbour, so the game may be over.
+    /// The mover has too few men, or no step but a banned one, so the game may be over.
     pub doubtful: bool,
 }
 
@@ -144,7 +144,8 @@ impl Evaluator {
             score: (sum / FRACTION).clamp(-scale::ESTIMATE, scale::ESTIMATE),
             chances: mover.closes,
             threats: other.closes,
-            doubtful: (mover.freedom == 0) | self.game.rules().too_few(mover.total),
+            doubtful: (mover.freedom <= position.mover_ban().is_some().into())
+                | self.game.rules().too_few(mover.total),
         }
     }
 

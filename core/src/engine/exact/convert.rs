@@ -77,7 +77,7 @@ impl Converter {
             return Ok(Some(mv));
         }
         let progress = task.wins.iter().filter(|mv| mv.is_progress());
-        if let Some(&mv) = progress.max_by_key(|mv| mv.captures().len()) {
+        if let Some(&mv) = progress.max_by_key(|mv| mv.men_taken()) {
             return Ok(Some(mv));
         }
         let subspace = Subspace::of(position).turned();

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use super::Oracle;
 use super::task::Task;
+use crate::engine::search::transpositions;
 use crate::game::Side;
 use crate::{Error, Game, Move, Position, Result, Subspace};
 
@@ -69,8 +70,11 @@ struct Proof<'a> {
 }
 
 /// A hash that a position shares with its images under the board's symmetries. Those that have no
-/// rank are finished games, where one subspace has one outcome.
+/// rank are finished games, where one subspace has one outcome. One with a ban has a hash to itself.
 fn key(oracle: &Oracle, position: &Position) -> u64 {
+    if position.has_ban() {
+        return transpositions::key(position);
+    }
     let Subspace { mover, other, mover_hand, other_hand } = Subspace::of(position);
     let counts = [mover, other, mover_hand, other_hand, position.side() as u8];
     let rank = oracle.tables().index().rank(position).unwrap_or_default();

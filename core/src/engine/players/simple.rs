@@ -47,10 +47,11 @@ impl Scorer {
     /// is empty or its own, −1 for each opposing one, and for each mill line through it, +2 for
     /// making two, +2 for blocking two, and +3 for closing it.
     pub fn score(game: &Game, position: &Position, mv: Move) -> i32 {
+        let Some(to) = mv.to() else { return 0 };
         let own = position.mover() - mv.from();
         let other = position.other();
-        let neighbours = game.board().neighbours(mv.to());
-        let lines = game.board().mill_partners(mv.to()).iter();
+        let neighbours = game.board().neighbours(to);
+        let lines = game.board().mill_partners(to).iter();
         let mills = lines.map(|&pair| match ((pair & own).len(), (pair & other).len()) {
             (2, _) => 3,
             (1, 0) | (_, 2) => 2,

@@ -24,7 +24,7 @@ impl Worker<'_> {
         }
         let killer = self.order.killer(node.ply);
         self.path.push(transpositions::key(position));
-        if !game.is_quiet_move(position, killer.from(), killer.to())
+        if !game.is_quiet_move(position, killer)
             || self.attempt(node, killer, beta, &mut best).is_continue()
         {
             for ends in [assessment.threats, game.board().points() - assessment.threats] {
@@ -34,8 +34,8 @@ impl Worker<'_> {
                     #[inline(always)]
                     |from, to| {
                         let mv = Move::new(from, to, PointSet::EMPTY);
-                        let captures = assessment.chances.contains(to)
-                            && game.captures_owed(position, from, to) > 0;
+                        let captures =
+                            assessment.chances.contains(to) && game.is_capture(position, from, to);
                         if captures || mv == killer {
                             Continue(())
                         } else {
@@ -55,7 +55,8 @@ impl Worker<'_> {
     /// Raises `best` to the score of a quiet move to a leaf, and breaks off if it reaches `beta`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn attempt(&mut self, node: &Node, mv: Move, beta: i32, best: &mut i32) -> ControlFlow<()> {
-        *best = (*best).max(-self.visit(&node.play(mv), 0, -beta, 1 - beta));
+        let child = node.play(self.shared.game.completed(&node.position, mv));
+        *best = (*best).max(-self.visit(&child, 0, -beta, 1 - beta));
         if *best < beta {
             return Continue(());
         }
@@ -87,7 +88,8 @@ impl Worker<'_> {
         self.order.push_captures(self.shared.game, &node.position, assessment, 0);
         for index in (first..self.order.len()).take(most) {
             self.order.promote(index);
-            let child = node.play(self.order.get(index).mv());
+            let mv = self.shared.game.completed(&node.position, self.order.get(index).mv());
+            let child = node.play(mv);
             best = best.max(-self.visit(&child, 0, -beta, -alpha.max(best)));
             if best >= beta {
                 break;

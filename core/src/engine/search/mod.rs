@@ -7,6 +7,6 @@ mod negamax;
 mod order;
 mod path;
 pub(super) mod scale;
-mod transpositions;
+pub(super) mod transpositions;
 
 pub use engine::Engine;

@@ -206,10 +206,13 @@ impl<'a> Worker<'a> {
             return score;
         }
         let assessment = evaluator.assess(&node.position);
-        if assessment.doubtful
-            && let Some(score) = self.ended(node)
-        {
-            return score;
+        if assessment.doubtful {
+            if let Some(score) = self.ended(node) {
+                return score;
+            }
+            if self.shared.game.must_remove(&node.position) {
+                return self.best_removal(node, depth, alpha, beta);
+            }
         }
         if depth <= 0 {
             let rests = (assessment.score >= beta) | assessment.chances.is_empty();
@@ -232,6 +235,27 @@ impl<'a> Worker<'a> {
             return self.frontier(node, &assessment, beta);
         }
         self.expand(node, &assessment, depth, alpha, beta)
+    }
+
+    /// The score of a full board on which the turn is to take a man. Such moves have no path.
+    #[cold]
+    fn best_removal(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> i32 {
+        let mut best = -INFINITE;
+        self.path.push(transpositions::key(&node.position));
+        for mv in self.shared.game.moves(&node.position) {
+            self.lines[node.ply + 1].clear();
+            let score = -self.visit(&node.play(mv), (depth - 1).max(0), -beta, -alpha.max(best));
+            if score > alpha.max(best) && beta - alpha > 1 {
+                self.lines.swap(node.ply, node.ply + 1);
+                self.lines[node.ply].push(mv);
+            }
+            best = best.max(score);
+            if best >= beta {
+                break;
+            }
+        }
+        self.path.pop();
+        best
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -296,8 +320,8 @@ impl<'a> Worker<'a> {
             }
             self.order.promote(first + tried);
             let ranked = self.order.get(first + tried);
-            let mv = ranked.mv();
-            let child = node.play(ranked.mv());
+            let mv = game.completed(position, ranked.mv());
+            let child = node.play(mv);
             let late = selective && depth >= 3 && tried >= 2 && ranked.is_ordinary();
             let cut = if late { reduction(depth, tried, principal) } else { 0 };
             let mut score = INFINITE;

@@ -29,6 +29,7 @@ impl Ranked {
         (self.0 >> 32) as usize & 1023
     }
 
+    /// Its points. [`Game::completed`] makes a move of them that can be played.
     #[inline(always)]
     pub fn mv(self) -> Move {
         let point = |index: usize| Point::new(index & 31).unwrap_or_else(|| unreachable!());
@@ -83,8 +84,7 @@ impl Order {
     #[inline(always)]
     pub fn push_stored(&mut self, game: &Game, position: &Position, stored: u32) -> Option<usize> {
         let ranked = Ranked::new(STORED, stored as usize >> 7 & 1023, PointSet::EMPTY);
-        let mv = ranked.mv();
-        (ranked.code() == stored && game.is_quiet_move(position, mv.from(), mv.to())).then(|| {
+        (ranked.code() == stored && game.is_quiet_move(position, ranked.mv())).then(|| {
             self.list.push(ranked);
             ranked.path()
         })
@@ -128,8 +128,10 @@ impl Order {
                     let first = STORED * u32::from(ranked.code() == stored);
                     self.list.push(Ranked::new(rank | first, ranked.path(), men));
                 };
-                match game.captures_owed(position, from, to) {
-                    0 => {}
+                let toll = game.toll(position, from, to);
+                match toll.board {
+                    0 if toll.hand == 0 => {}
+                    0 => push(PointSet::EMPTY),
                     1 => capturable.for_each(|man| push(man.into())),
                     owed => game.capture_sets(victims, owed).into_iter().for_each(push),
                 }
@@ -157,8 +159,7 @@ impl Order {
             |from, to| {
                 let path = path(from, to);
                 if Some(path) == tried
-                    || (assessment.chances.contains(to)
-                        && game.captures_owed(position, from, to) > 0)
+                    || (assessment.chances.contains(to) && game.is_capture(position, from, to))
                 {
                     return Continue(());
                 }
@@ -179,8 +180,9 @@ impl Order {
 
     #[inline(always)]
     pub fn set_killer(&mut self, ply: usize, mv: Move) {
+        let Some(to) = mv.to() else { return };
         let killers = &mut self.killers[ply];
-        let path = path(mv.from(), mv.to());
+        let path = path(mv.from(), to);
         if killers[0] != path {
             *killers = [path, killers[0]];
         }

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::game::Ban;
 use crate::{Error, Position, Result};
 
 /// Searches this shallow take less time than a read from main memory, so they have a part of the
@@ -15,9 +16,19 @@ const NEAR_BUCKETS: usize = 8192;
 pub fn key(position: &Position) -> u64 {
     let men = u64::from(position.mover().bits()) << 32 | u64::from(position.other().bits());
     let hands = u64::from(position.mover_hand()) << 8 | u64::from(position.other_hand());
+    let hands = if position.has_ban() { hands | bans(position) << 16 } else { hands };
     let mix = |word: u64, odd: u64| (word ^ word >> 32).wrapping_mul(odd);
     let key = mix(men.wrapping_mul(0x9e37_79b9_7f4a_7c15), 0xd6e8_feb8_6659_fd93);
     (key ^ key >> 32).wrapping_add((hands + 1).wrapping_mul(0xa076_1d64_78bd_642f))
+}
+
+/// Both sides' bans as one number.
+#[cold]
+fn bans(position: &Position) -> u64 {
+    let number = |ban: Ban| 1 << 10 | ban.from.index() << 5 | ban.to.index();
+    let [mover, other] =
+        [position.mover_ban(), position.other_ban()].map(|ban| ban.map_or(0, number));
+    (mover << 11 | other) as u64
 }
 
 /// What a search learned of a position.

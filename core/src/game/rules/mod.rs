@@ -16,6 +16,41 @@ pub enum FullBoard {
     Draw,
     /// The side to move has lost.
     Loss,
+    /// The side to move takes an opposing man, as a mill would, and that is its turn.
+    Remove,
+}
+
+/// Whether a man that has gone from one mill into another may go straight back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SwingBan {
+    /// It may.
+    Off,
+    /// Not if that would close a mill.
+    Always,
+    /// The same, but only while it still stands in a mill.
+    InMill,
+}
+
+/// Where a mill that is closed by a placement takes its man from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PlacingCapture {
+    /// The board, as any mill does.
+    Board,
+    /// The opponent's hand, and the board only if that hand is empty.
+    Hand,
+}
+
+/// The men that a move takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Toll {
+    pub hand: u8,
+    pub board: usize,
+}
+
+impl Toll {
+    pub const NONE: Self = Self { hand: 0, board: 0 };
 }
 
 /// The rules that vary between games. The default is Nine Men's Morris.
@@ -43,6 +78,10 @@ pub struct Rules {
     pub endgame_no_progress: u16,
     /// A side may fly while it has men in hand. This matters only with `lasker`.
     pub fly_in_hand: bool,
+    /// The ban on going straight back into a mill.
+    pub swing_ban: SwingBan,
+    /// Where a placement captures.
+    pub placing_capture: PlacingCapture,
 }
 
 impl Default for Rules {
@@ -58,6 +97,8 @@ impl Default for Rules {
             no_progress: 0,
             endgame_no_progress: 0,
             fly_in_hand: true,
+            swing_ban: SwingBan::Off,
+            placing_capture: PlacingCapture::Board,
         }
     }
 }
@@ -140,5 +181,21 @@ impl Rules {
     pub fn captures(&self, mills: usize, victims: usize) -> usize {
         let most = if self.multiple_mills { usize::MAX } else { 1 };
         mills.min(victims).min(most)
+    }
+
+    /// What a move that closes `mills` mills takes from a side with so many men on the board.
+    /// `hand` is that side's if the move is a placement, and otherwise 0.
+    #[inline]
+    pub(crate) fn toll(&self, mills: usize, on_board: usize, hand: u8) -> Toll {
+        let in_reach = if self.placing_capture == PlacingCapture::Hand { hand.into() } else { 0 };
+        let men = self.captures(mills, on_board + in_reach);
+        let from_hand = men.min(in_reach);
+        Toll { hand: from_hand as u8, board: men - from_hand }
+    }
+
+    /// Whether a move can do more than its points say.
+    #[inline]
+    pub(super) fn adds_to_moves(&self) -> bool {
+        (self.swing_ban != SwingBan::Off) | (self.placing_capture != PlacingCapture::Board)
     }
 }

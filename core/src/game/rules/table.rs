@@ -4,8 +4,8 @@
 //! for people, the UCI options and the web page's form. All of them keep the order of its rows, so
 //! a new rule goes at the end.
 
-use super::FullBoard;
 use super::rule::{Choice, Encoding, InIdentity, Mark, Origin, Rule, UciOption, Values};
+use super::{FullBoard, PlacingCapture, SwingBan};
 
 const TRUE_OR_FALSE: Encoding = Encoding::Check { on: "true", off: "false" };
 
@@ -132,6 +132,12 @@ pub(crate) static RULES: &[Rule] = &[
                 words: "a full board is a loss",
                 mark: Some(Mark { code: 1, word: "fullboardloss" }),
             },
+            Choice {
+                name: "remove",
+                choose: |rules| rules.full_board = FullBoard::Remove,
+                words: "on a full board the turn is to take a man",
+                mark: Some(Mark { code: 2, word: "fullboardremove" }),
+            },
         ]),
         in_identity: InIdentity::Always,
         options: &[
@@ -139,8 +145,8 @@ pub(crate) static RULES: &[Rule] = &[
                 name: "BoardFullAction",
                 origin: Origin::Sanmill,
                 encoding: Encoding::Numbered {
-                    values: &[(0, "loss"), (4, "draw")],
-                    wanted: "0, a loss, or 4, a draw",
+                    values: &[(0, "loss"), (3, "remove"), (4, "draw")],
+                    wanted: "0, a loss, 3, a removal by the side to move, or 4, a draw",
                 },
             },
             UciOption {
@@ -220,6 +226,73 @@ pub(crate) static RULES: &[Rule] = &[
             name: "MayFlyInHand",
             origin: Origin::Ours,
             encoding: TRUE_OR_FALSE,
+        }],
+    },
+    Rule {
+        key: "swing-ban",
+        label: "Ban on going back into a mill",
+        values: Values::Choices(&[
+            Choice {
+                name: "off",
+                choose: |rules| rules.swing_ban = SwingBan::Off,
+                words: "a man may swing between two mills",
+                mark: None,
+            },
+            Choice {
+                name: "always",
+                choose: |rules| rules.swing_ban = SwingBan::Always,
+                words: "no swinging straight back into a mill",
+                mark: Some(Mark { code: 2, word: "swingban" }),
+            },
+            Choice {
+                name: "in-mill",
+                choose: |rules| rules.swing_ban = SwingBan::InMill,
+                words: "no swinging straight back while the new mill stands",
+                mark: Some(Mark { code: 3, word: "swingbaninmill" }),
+            },
+        ]),
+        in_identity: InIdentity::WhenMarked { matters: |_| true },
+        options: &[
+            UciOption {
+                name: "RestrictRepeatedMillsFormation",
+                origin: Origin::Sanmill,
+                encoding: Encoding::Check { on: "in-mill", off: "off" },
+            },
+            UciOption {
+                name: "SwingBan",
+                origin: Origin::Ours,
+                encoding: Encoding::Numbered {
+                    values: &[(0, "off"), (1, "in-mill"), (2, "always")],
+                    wanted: "0, off, 1, in-mill, or 2, always",
+                },
+            },
+        ],
+    },
+    Rule {
+        key: "placing-capture",
+        label: "A placement captures from",
+        values: Values::Choices(&[
+            Choice {
+                name: "board",
+                choose: |rules| rules.placing_capture = PlacingCapture::Board,
+                words: "a placement captures from the board",
+                mark: None,
+            },
+            Choice {
+                name: "hand",
+                choose: |rules| rules.placing_capture = PlacingCapture::Hand,
+                words: "a placement captures from the hand",
+                mark: Some(Mark { code: 4, word: "handcapture" }),
+            },
+        ]),
+        in_identity: InIdentity::WhenMarked { matters: |_| true },
+        options: &[UciOption {
+            name: "MillFormationActionInPlacingPhase",
+            origin: Origin::Sanmill,
+            encoding: Encoding::Numbered {
+                values: &[(0, "board"), (1, "hand")],
+                wanted: "0, a capture from the board, or 1, from the hand",
+            },
         }],
     },
 ];

@@ -130,6 +130,11 @@ impl<'a> RawGame<'a> {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
 
+    /// Whether its `Rules` tag has these words.
+    pub fn states(&self, rule: &str) -> bool {
+        self.tag("Rules").is_some_and(|tag| tag.value.to_ascii_lowercase().contains(rule))
+    }
+
     pub fn is_from_playok(&self) -> bool {
         self.tag("Site").is_some_and(|site| site.value.to_lowercase().contains("playok"))
     }

@@ -2,8 +2,9 @@
 
 use super::raw::{HeaderLine, MOST_TAGS, RawGame};
 use super::rules::GameChooser;
-use super::{Notes, Record, Wording};
-use crate::game::{Game, History};
+use super::variant::Meaning;
+use super::{Notes, Record, Wording, result_text};
+use crate::game::{Ending, Game, History};
 use crate::notation::numbering::Numbering;
 use crate::notation::plies;
 use crate::notation::replay::{Fault, Replay};
@@ -83,7 +84,36 @@ impl<'a> Records<'a> {
         Some(raw)
     }
 
+    /// The title Morabaraba has two meanings. It is the tournament game, unless the record can only be
+    /// of the game without the ban.
     fn read(&self, raw: &RawGame) -> Record {
+        let record = self.read_as(raw, Meaning::Tournament);
+        if !self.chooser.leaves_the_ban_open(raw) {
+            return record;
+        }
+        let mut free = self.read_as(raw, Meaning::Twelve);
+        let plies =
+            |record: &Record| record.history().moves().len() + record.notes.variation_plies();
+        let has_full_board_drawn = free.history().ending() == Some(Ending::FullBoard)
+            && record.history().ending() != Some(Ending::FullBoard)
+            && free.result == Some(result_text(None));
+        let reason = if plies(&free) > plies(&record) {
+            "breaks the swing ban"
+        } else if has_full_board_drawn {
+            "is drawn on a full board"
+        } else if raw.states("full-board=loss") {
+            "adds the rule full-board=loss, which the tournament game has anyway"
+        } else {
+            return record;
+        };
+        free.warnings.push(format!(
+            "line {}: this game of Morabaraba {reason}, so it is read as twelve, which has no ban",
+            raw.line
+        ));
+        free
+    }
+
+    fn read_as(&self, raw: &RawGame, meaning: Meaning) -> Record {
         let given = &self.chooser.given;
         let mut record = Record::new(History::new(given, given.start()));
         for tag in &raw.tags {
@@ -93,7 +123,7 @@ impl<'a> Records<'a> {
             };
             record = record.with_tag(tag.name, &value);
         }
-        if let Err(Fault { line, error }) = self.replay(raw, &mut record) {
+        if let Err(Fault { line, error }) = self.replay(raw, meaning, &mut record) {
             record.fault = Some(format!("line {line}: {error}"));
         }
         if record.fault.is_some() {
@@ -103,12 +133,12 @@ impl<'a> Records<'a> {
     }
 
     /// Fills in the record. A fault of the headers is the error.
-    fn replay(&self, raw: &RawGame, record: &mut Record) -> Result<(), Fault> {
+    fn replay(&self, raw: &RawGame, meaning: Meaning, record: &mut Record) -> Result<(), Fault> {
         if let Some(line) = raw.overflow {
             let error = Error::input(format!("a game has at most {MOST_TAGS} tags"));
             return Err(Fault { line, error });
         }
-        let game = self.chooser.game(raw, record)?;
+        let game = self.chooser.game(raw, meaning, record)?;
         record.transcript = History::new(&game, game.start()).into();
         if let Some(first) = raw.filled_tag("FEN") {
             record.transcript =
@@ -120,12 +150,14 @@ impl<'a> Records<'a> {
             let reason = "no moves follow these options, which must come before their game";
             return Err(setting.fault(Error::input(reason)));
         }
+        let naming =
+            raw.census.signs.naming(&game).map_err(|error| Fault { line: raw.line, error })?;
         let transcript = &mut record.transcript;
         let numbering = Numbering::new(transcript);
-        let mut replay = Replay::new(transcript, &raw.census, numbering);
+        let mut replay = Replay::new(transcript, &raw.census, naming, numbering);
         let played = replay.play(raw.tokens());
         let found = replay.notes;
-        record.notes = Notes::read(transcript.history(), found, 0);
+        record.notes = Notes::read(transcript.history(), found, naming, 0);
         match played {
             Ok(()) => read_result(raw, record),
             Err(Fault { line, error }) => {

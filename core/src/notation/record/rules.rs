@@ -1,7 +1,7 @@
 //! Which game a record was played in: what its headers say, and what the caller does.
 
 use super::raw::RawGame;
-use super::variant::{self, Author, Title};
+use super::variant::{self, Author, Meaning, Title};
 use super::write::tag_line;
 use super::{Record, Wording};
 use crate::Error;
@@ -33,9 +33,25 @@ impl GameChooser {
         }
     }
 
+    /// Whether a record has the title Morabaraba, and neither it nor the caller speaks of the ban.
+    pub fn leaves_the_ban_open(&self, raw: &RawGame) -> bool {
+        let is_asked_for = self.insists && self.given.name() == "morabaraba";
+        let names_ban = |rule: &String| rule.to_ascii_lowercase().contains("swing");
+        raw.filled_tag("Variant").is_some_and(|tag| variant::is_morabaraba(&tag.value))
+            && variant::is_built_in(&self.given)
+            && author(raw) == Author::Other
+            && raw.settings.is_empty()
+            && !(is_asked_for || raw.states("swing") || self.rules.iter().any(names_ban))
+    }
+
     /// The game that the headers name: its title, then its options, its `Rules` and the caller's.
-    pub fn game(&self, raw: &RawGame, record: &mut Record) -> Result<Game, Fault> {
-        let mut stated = match self.titled(raw).and_then(|game| with_settings(game, raw)) {
+    pub fn game(
+        &self,
+        raw: &RawGame,
+        meaning: Meaning,
+        record: &mut Record,
+    ) -> Result<Game, Fault> {
+        let mut stated = match self.titled(raw, meaning).and_then(|game| with_settings(game, raw)) {
             Ok(game) => game,
             Err(Fault { line, error }) if self.insists => {
                 let name = self.given.name();
@@ -64,18 +80,22 @@ impl GameChooser {
         Ok(game)
     }
 
-    fn titled(&self, raw: &RawGame) -> Result<Game, Fault> {
+    fn titled(&self, raw: &RawGame, meaning: Meaning) -> Result<Game, Fault> {
         let given = self.given.clone();
         let spelled_out = !raw.settings.is_empty() || raw.filled_tag("Rules").is_some();
         let Some(tag) = raw.filled_tag("Variant") else {
             if !spelled_out {
                 self.check_untitled(raw)?;
             }
+            if raw.census.signs.are_the_federations() && !self.insists && given.name() == "standard"
+            {
+                return Game::named("morabaraba").map_err(|error| Fault { line: raw.line, error });
+            }
             return Ok(given);
         };
         let is_file = tag.value.to_ascii_lowercase().ends_with(".toml");
-        let author = if raw.tag("PlyCount").is_some() { Author::Sanmill } else { Author::Other };
-        let reason = match Title::read(&tag.value, author) {
+        let title = if meaning == Meaning::Twelve { "twelve" } else { &tag.value };
+        let reason = match Title::read(title, author(raw)) {
             Title::Known(game) if variant::is_built_in(&given) => return Ok(game),
             Title::Foreign => "is Sanmill's, and has rules that are not supported",
             _ if tag.value == given.name() => return Ok(given),
@@ -103,6 +123,10 @@ impl GameChooser {
         }
         Ok(())
     }
+}
+
+fn author(raw: &RawGame) -> Author {
+    if raw.tag("PlyCount").is_some() { Author::Sanmill } else { Author::Other }
 }
 
 fn with_settings(game: Game, raw: &RawGame) -> Result<Game, Fault> {

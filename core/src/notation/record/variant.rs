@@ -1,13 +1,17 @@
 //! The `Variant` and `Rules` tags.
 
-use crate::game::{Game, History, Rule, Side};
+use crate::game::{Game, History, PlacingCapture, Rule, Side};
 
 /// Built-in variants, and what records call them. The first title of each is the one written.
-const TITLES: [(&str, &str); 8] = [
+const TITLES: [(&str, &str); 12] = [
     ("standard", "Nine Men's Morris"),
     ("lasker", "Lasker Morris"),
-    ("morabaraba", "Twelve Men's Morris"),
-    ("morabaraba", "twelve"),
+    ("twelve", "Twelve Men's Morris"),
+    ("twelve", "twelve"),
+    ("morabaraba", "Morabaraba"),
+    ("morabaraba", "Tournament Morabaraba"),
+    ("dooz", "Dooz"),
+    ("dooz", "Iranian Dooz"),
     ("six", "Six Men's Morris"),
     ("five", "Five Men's Morris"),
     ("three", "Three Men's Morris"),
@@ -17,22 +21,27 @@ const TITLES: [(&str, &str); 8] = [
 /// A title that Sanmill has too.
 struct SharedTitle {
     variant: &'static str,
-    /// The rule by which its game differs from ours, besides `SANMILL_LIMIT`.
-    rule: Option<&'static str>,
+    /// The rules by which its game differs from ours, besides `SANMILL_LIMIT`.
+    rules: &'static [&'static str],
     /// A title of our game that Sanmill does not take for one of its own.
     own_title: &'static str,
 }
 
-const SHARED_TITLES: [SharedTitle; 3] = [
-    SharedTitle { variant: "standard", rule: None, own_title: "standard" },
-    SharedTitle { variant: "lasker", rule: Some("fly-in-hand=false"), own_title: "lasker" },
-    SharedTitle { variant: "morabaraba", rule: Some("full-board=loss"), own_title: "twelve" },
+const SHARED_TITLES: [SharedTitle; 5] = [
+    SharedTitle { variant: "standard", rules: &[], own_title: "standard" },
+    SharedTitle { variant: "lasker", rules: &["fly-in-hand=false"], own_title: "lasker" },
+    SharedTitle { variant: "twelve", rules: &["full-board=loss"], own_title: "twelve" },
+    SharedTitle {
+        variant: "morabaraba",
+        rules: &["full-board=draw", "endgame-no-progress=10", "swing-ban=in-mill"],
+        own_title: "Tournament Morabaraba",
+    },
+    SharedTitle { variant: "dooz", rules: &[], own_title: "Iranian Dooz" },
 ];
 const SANMILL_LIMIT: &str = "no-progress=100";
 
-/// Sanmill's titles for games with rules that we lack. Its Morabaraba is one too.
-const FOREIGN: [&str; 9] = [
-    "Dooz",
+/// Sanmill's titles for games with rules that we lack.
+const FOREIGN: [&str; 8] = [
     "Mul-Mulan",
     "Nerenchi",
     "El Filja",
@@ -50,6 +59,17 @@ pub(super) enum Author {
     Other,
 }
 
+/// What the title Morabaraba stands for. Malom, and records of the first release, mean `twelve`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    Tournament,
+    Twelve,
+}
+
+pub(super) fn is_morabaraba(title: &str) -> bool {
+    letters(title).eq(letters("Morabaraba"))
+}
+
 /// What a `Variant` tag means.
 pub(super) enum Title {
     Known(Game),
@@ -63,7 +83,7 @@ impl Title {
     pub fn read(title: &str, author: Author) -> Self {
         let by_sanmill = author == Author::Sanmill;
         let is = |known: &str| letters(known).eq(letters(title));
-        if FOREIGN.into_iter().any(is) || (by_sanmill && is("Morabaraba")) {
+        if FOREIGN.into_iter().any(is) {
             return Self::Foreign;
         }
         let by_title = TITLES.into_iter().find(|&(_, known)| is(known)).map(|(name, _)| name);
@@ -89,7 +109,7 @@ fn shared_title(variant: &str) -> Option<&'static SharedTitle> {
 impl SharedTitle {
     fn sanmill_game(&self) -> Option<Game> {
         let mut game = Game::named(self.variant).ok()?;
-        if let Some(rule) = self.rule {
+        for rule in self.rules {
             game = game.with_rule(rule).ok()?;
         }
         game.with_rule(SANMILL_LIMIT).ok()
@@ -104,48 +124,55 @@ impl SharedTitle {
         if !starts_alike || game.position(first.setup()).is_err() {
             return false;
         }
-        // Without `lasker` it gives White the first move after the placing, whoever placed last.
+        // Under most rules it gives White the first move after the placing, whoever placed last.
         let placed = history.positions().iter().position(|p| p.mover_hand() + p.other_hand() == 0);
         let black_first =
             placed.is_some_and(|n| n > 0 && history.positions()[n].side() == Side::Black);
-        if black_first && !game.rules().lasker {
+        let alternates =
+            game.rules().lasker || game.rules().placing_capture == PlacingCapture::Hand;
+        if black_first && !alternates {
             return false;
         }
         let mut replay = History::new(&game, first).with_clock(history.first_clock());
         for &mv in history.moves() {
-            if replay.ending().is_some() || replay.play(mv).is_err() {
+            let has_ended = replay.ending().is_some() || replay.repeats_but_for_a_ban();
+            if has_ended || replay.play(mv).is_err() {
                 return false;
             }
         }
         !replay.is_blocked_at_limit()
-            && game.final_outcome(&last) == history.game().final_outcome(&last)
+            && replay.position().without_bans() == last.without_bans()
+            && game.final_outcome(&replay.position()) == history.game().final_outcome(&last)
     }
 }
 
 /// The values of the `Variant` and `Rules` tags for a game.
 ///
 /// A title of Sanmill's is written only where it reads the game rightly. `Rules` then also states
-/// the rule in which its meaning differs, in case another program adds a `PlyCount`.
-pub(super) fn tags(history: &History) -> (&str, Vec<String>) {
-    let game = history.game();
+/// the rules in which its meaning differs, in case another program adds a `PlyCount`.
+pub(super) fn tags(history: &History) -> (String, Vec<String>) {
+    let own = history.game();
+    // A game that has exactly one of Sanmill's rule sets gets its title, whatever its name is.
+    let has_own_rules = |theirs: &Game| {
+        is_built_in(own) && theirs.rules() == own.rules() && theirs.identity() == own.identity()
+    };
+    let theirs = SHARED_TITLES.iter().filter_map(SharedTitle::sanmill_game).find(has_own_rules);
+    let game = theirs.as_ref().unwrap_or(own);
     let mut rules = game.changed_rules();
     if let Some(shared) = shared_title(game.name()) {
         if !shared.replays(history) {
-            return (shared.own_title, rules);
+            return (shared.own_title.to_owned(), rules);
         }
-        if let Some(theirs) = shared.rule {
-            let rule = theirs
-                .split('=')
-                .next()
-                .and_then(Rule::named)
-                .expect("`SHARED_TITLES` names rules");
+        for theirs in shared.rules {
+            let rule = theirs.split('=').next().and_then(Rule::named);
+            let rule = rule.expect("`SHARED_TITLES` names rules");
             let ours = format!("{}={}", rule.key, rule.value(game.rules()));
-            if ours != theirs {
+            if !rules.contains(&ours) {
                 rules.push(ours);
             }
         }
     }
-    (title_of(game.name()).unwrap_or(game.name()), rules)
+    (title_of(game.name()).unwrap_or(game.name()).to_owned(), rules)
 }
 
 pub fn title_of(variant: &str) -> Option<&'static str> {

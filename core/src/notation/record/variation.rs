@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::Move;
 use crate::game::History;
+use crate::notation::federation::Naming;
 use crate::notation::numbering::Numbering;
 use crate::notation::replay::{Census, Replay};
 use crate::notation::scan::{Flaw, Scanner, Token};
@@ -43,7 +44,7 @@ impl Variation {
     }
 
     /// Reads the text in round brackets. `None` if it is no line of legal moves, as a remark is not.
-    fn read(start: History, text: &str, depth: usize) -> Option<Self> {
+    fn read(start: History, text: &str, naming: Naming, depth: usize) -> Option<Self> {
         let census = Census::of_moves(text);
         let mut transcript = Transcript::from(start);
         let numbering = Numbering::of_variation(&transcript);
@@ -52,14 +53,17 @@ impl Variation {
             Token::Tag(name, _) => (line, Token::Wrong(Flaw::Word(name))),
             _ => (line, token),
         });
-        let mut replay = Replay::new(&mut transcript, &census, numbering);
+        let mut replay = Replay::new(&mut transcript, &census, naming, numbering);
         replay.play(tokens).ok()?;
         let found = replay.notes;
         let history = transcript.history();
         if history.moves().is_empty() || transcript.unfinished().is_some() {
             return None;
         }
-        Some(Self { moves: history.moves().to_vec(), notes: Notes::read(history, found, depth) })
+        Some(Self {
+            moves: history.moves().to_vec(),
+            notes: Notes::read(history, found, naming, depth),
+        })
     }
 }
 
@@ -82,6 +86,12 @@ impl Notes {
     /// The lines that could replace the move at this place.
     pub fn variations(&self, place: usize) -> &[Variation] {
         self.variations.get(&place).map_or(&[], Vec::as_slice)
+    }
+
+    /// The moves in all its variations.
+    pub(super) fn variation_plies(&self) -> usize {
+        let plies = |line: &Variation| line.moves.len() + line.notes.variation_plies();
+        self.variations.values().flatten().map(plies).sum()
     }
 
     /// Adds words to the comment that follows this many plies.
@@ -122,7 +132,12 @@ impl Notes {
     }
 
     /// `found` has the tokens beside the moves of `history`, each with the plies before it.
-    pub(super) fn read(history: &History, found: Vec<(usize, Token)>, depth: usize) -> Self {
+    pub(super) fn read(
+        history: &History,
+        found: Vec<(usize, Token)>,
+        naming: Naming,
+        depth: usize,
+    ) -> Self {
         let mut notes = Self::default();
         for (plies, token) in found {
             let place = plies.checked_sub(1).filter(|&place| place < history.moves().len());
@@ -131,7 +146,7 @@ impl Notes {
                 (Token::Glyph(glyph), Some(_)) => add_words(&mut notes.glyphs, plies, glyph),
                 (Token::Variation(text), Some(place)) if depth < DEEPEST_VARIATION => {
                     let start = History::new(history.game(), history.positions()[place]);
-                    match Variation::read(start, text, depth + 1) {
+                    match Variation::read(start, text, naming, depth + 1) {
                         Some(variation) => notes.add_variation(place, variation),
                         None => notes.add_comment(plies, text),
                     }

@@ -23,7 +23,7 @@ impl fmt::Display for Record {
             f.write_str(lines)?;
         } else {
             let (title, rules) = variant::tags(history);
-            f.write_str(&tag_line("Variant", title))?;
+            f.write_str(&tag_line("Variant", &title))?;
             if !rules.is_empty() {
                 f.write_str(&tag_line("Rules", &rules.join(" ")))?;
             }

@@ -129,6 +129,11 @@ impl<'a> PackSearch<'a> {
             return Ok(true);
         }
 
+        // No entry holds a ban, and it ends within two plies.
+        if position.has_ban() {
+            return self.holds_by_moves(position, Claim { plies: claim.plies.min(limit), ..claim });
+        }
+
         let place = pack.place(subspace).ok_or_else(missing)?;
         let men = [position.mover(), position.other()];
         let layout = index.layout(subspace);

@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn a_board_has_colours_only_if_its_cycles_are_even() {
         let dark = |name| dark_points(Game::named(name).unwrap().board()).len();
-        assert_eq!(["standard", "morabaraba", "three"].map(dark), [12, 12, 0]);
+        assert_eq!(["standard", "twelve", "three"].map(dark), [12, 12, 0]);
     }
 
     #[test]
