@@ -3,7 +3,7 @@ use morris_tb::game::{History, PointSet, Side};
 use morris_tb::internal::bench;
 use morris_tb::{Game, Value};
 
-use crate::support::{SWINGING, WIN_IN_ONE, game, history, random_game, with_rules};
+use crate::support::{WIN_IN_ONE, game, history, random_game, with_rules};
 
 fn depth(plies: u8) -> Limits {
     Limits::default().depth(plies)
@@ -68,7 +68,7 @@ fn the_search_heeds_the_ban() {
     for words in ["twelve", "morabaraba"] {
         let game = game(words);
         let mut engine = Engine::new(&game).with_pruning(false);
-        let mut history = history(&game, SWINGING, "");
+        let mut history = history(&game, "WWW/W.W/.../B....B/B.B/.B./B.B w 0 0", "");
         let score = engine.search(&history, &depth(3)).unwrap().score.number();
         assert_eq!(score, minimax(&engine, &mut history, 3, 0), "{words}");
         scores.push(score);

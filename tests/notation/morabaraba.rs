@@ -97,7 +97,7 @@ fn records_carry_the_rules_and_have_sanmills_titles_where_it_replays_them() {
         ("dooz", "start", "a1 d6 d1 d2 g1 d3", "Dooz"),
         ("dooz", FULL, "xa4", "Dooz"),
         ("dooz placing-capture=board", "start", "a1 d6 d1 d2 g1xd6", "Iranian Dooz"),
-        ("dooz", "WB./BWB/WBW/BWBWBW/BWB/WBW/BWB w 1 0", "g7 xa7", "Iranian Dooz"),
+        ("dooz", "WB./BWB/WBW/BWBWBW/BWB/WBW/BWB w 1 0", "g7 xa7", "Dooz"),
     ] {
         let played = history(&game(words), first, line);
         let text = Record::new(played.clone()).to_string();
@@ -165,6 +165,7 @@ fn the_last_option_for_the_ban_decides() {
 
 #[test]
 fn a_command_says_why_a_banned_move_is_illegal() {
-    let line = format!("probe --variant morabaraba '{SWINGING} moves d7-d6xd2 a1-d1 d6-d7xd1'");
+    let first = SWINGING.replace(' ', "_");
+    let line = format!("probe --variant morabaraba {first} --moves d7-d6xd2,a1-d1,d6-d7xd1");
     Desk::new().refuses(&line, 2, "swing ban");
 }

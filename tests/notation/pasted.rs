@@ -142,7 +142,7 @@ fn a_fault_in_one_game_leaves_the_others_whole() {
     let many_tags: String = (0..150).map(|tag| format!("[T{tag} \"\"]")).collect();
     let middles = ["{oops", "(oops", "((", "@@", "}", ")", "d6", "{a {b", "(9,9)"];
     let middles = middles.map(|flaw| format!("1. d6 {flaw} f4 1-0"));
-    let others = [format!("{many_tags} 1. d6 f4 1-0"), "[Variant \"Dooz\"] 1. d6 f4 *".into()];
+    let others = [format!("{many_tags} 1. d6 f4 1-0"), "[Variant \"Zhi Qi\"] 1. d6 f4 *".into()];
     for faulty in middles.iter().chain(&others).map(String::as_str).chain(["@@", "{"]) {
         for (tag, gap) in [("[White \"B\"]\n", "\n\n"), ("", "\n"), ("[White \"B\"] ", " ")] {
             if faulty == "{" && gap == " " {

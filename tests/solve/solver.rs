@@ -8,7 +8,7 @@ use proptest::prelude::*;
 
 use super::same_bytes;
 use crate::support::naive::{Model, State};
-use crate::support::{boards, build, compare, folder, game, seeded, up_to};
+use crate::support::{boards, build, compare, folder, game, seeded, up_to, with_rules};
 
 #[test]
 fn the_model_knows_the_published_values() {
@@ -138,7 +138,7 @@ fn derived_layers() {
     let lines = [vec![6, 0], vec![8, 12], vec![9, 11]];
     let rules = "men = [5, 4], multiple-mills = true, flying = false";
     let game = boards::read(&boards::file(13, &mills.map(Vec::from), &lines, rules));
-    for game in [game.with_rule("placing-capture=hand").unwrap(), game] {
+    for game in [with_rules(game.clone(), &["placing-capture=hand", "men=5"]), game] {
         assert!(derived(&game) > 0);
         compare::whole_game(&game);
     }

@@ -66,10 +66,14 @@ impl Signs {
         self.others == 0 && (self.own > 1 || (self.own == 1 && self.small == 0))
     }
 
+    /// Whether the names could as well be the federation's as ours.
+    pub fn are_ambiguous(self) -> bool {
+        self.shared > 0 && self.others + self.own + self.small == 0
+    }
+
     /// It is an error if moves of the tournament game could be in either.
     pub fn naming(self, game: &Game) -> Result<Naming> {
-        let is_ambiguous = self.shared > 0 && self.others + self.own + self.small == 0;
-        if is_ambiguous && game.name() == "morabaraba" {
+        if self.are_ambiguous() && game.name() == "morabaraba" {
             return Err(Error::input(
                 "it is unclear whether these names are the federation's, whose A1 is our b6, or \
                  ours; write ours in small letters",

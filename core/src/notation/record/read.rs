@@ -88,7 +88,7 @@ impl<'a> Records<'a> {
     /// of the game without the ban.
     fn read(&self, raw: &RawGame) -> Record {
         let record = self.read_as(raw, Meaning::Tournament);
-        if !self.chooser.leaves_the_ban_open(raw) {
+        if !self.chooser.leaves_the_ban_open(raw) || raw.census.signs.are_ambiguous() {
             return record;
         }
         let mut free = self.read_as(raw, Meaning::Twelve);
