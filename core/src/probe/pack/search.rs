@@ -195,8 +195,13 @@ impl<'a> PackSearch<'a> {
                 // The proof of a quick win is far smaller than that of a slow one.
                 let untried = (claim.plies - bounds.least.max(1)) / 2;
                 claim.plies - 2 * untried
-            } else if claim.is_short() && claim.plies >= DEEP_CLAIM && is_in_doubt {
-                if LONG_CLAIM < limit { LONG_CLAIM } else { ANY }
+            } else if claim.is_short()
+                && claim.plies >= DEEP_CLAIM
+                && is_in_doubt
+                && LONG_CLAIM < limit
+            {
+                // A lower limit would leave the longer claim short, and the search could then go in circles.
+                LONG_CLAIM
             } else {
                 claim.plies
             };
