@@ -170,3 +170,12 @@ pub fn position(game: &Game, most: u8, rng: &mut impl rand::RngExt) -> Position 
     }
     game.position(setup).unwrap()
 }
+
+/// Three rows of four points. Each three in a line are a mill, so that four men are enough to swing.
+pub fn grid(rules: &[&str]) -> Game {
+    let rows = (0..3)
+        .flat_map(|row| [0, 1].map(|first| Vec::from_iter(4 * row + first..4 * row + first + 3)));
+    let columns = (0..4).map(|column| vec![column, column + 4, column + 8]);
+    let mills = Vec::from_iter(rows.chain(columns));
+    super::with_rules(read(&file(12, &mills, &[], "men = 6")), rules)
+}

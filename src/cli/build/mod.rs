@@ -68,6 +68,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     if args.dry_run {
         return dry_run(common, &builds);
     }
+    check_all(common, &builds)?;
 
     for build in &builds {
         run_one(build, &display, &mut answer)
@@ -146,6 +147,11 @@ fn dry_run(common: &Common, builds: &[Build]) -> Result<()> {
         say(format!("memory     at least {least}, at most {most}"))?;
         say(format!("time       about {time} on {}", counted(cost.threads, "thread")))?;
     }
+    check_all(common, builds)
+}
+
+/// Limit tables are built last, and their refusal should not have to wait for the others.
+fn check_all(common: &Common, builds: &[Build]) -> Result<()> {
     for build in builds {
         build.check().map_err(|error| explain_size(common, error))?;
     }
