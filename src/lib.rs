@@ -74,7 +74,8 @@ pub mod folders {
 /// What the tables teach: reviews of games, searches for positions, and drills.
 pub mod study {
     pub use morris_tb_core::study::{
-        Filter, Finder, Goal, Pattern, ReviewedPly, annotate, decisive_ply, drill, review,
+        Estimate, Estimator, Filter, Finder, Goal, Pattern, Reason, ReasonKind, ReviewedPly,
+        annotate, annotated, decisive_ply, drill, review, review_briefly, review_last_move,
     };
 }
 

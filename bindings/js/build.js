@@ -12,5 +12,8 @@ const messages = execFileSync("cargo", [...options.split(" "), "--message-format
   maxBuffer: Infinity,
 });
 /** @type {string[]} */
-const built = messages.trim().split("\n").flatMap((line) => JSON.parse(line).filenames ?? []);
+const built = messages
+  .trim()
+  .split("\n")
+  .flatMap((line) => JSON.parse(line).filenames ?? []);
 copyFileSync(built.find((name) => name.endsWith(".wasm")) ?? "", new URL("morris.wasm", import.meta.url));

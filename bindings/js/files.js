@@ -113,7 +113,9 @@ export class Files {
 
   /** Fetches what those reads wanted. */
   async fetch() {
-    const requests = [...this.#wanted].flatMap(([name, reads]) => joined(name, reads).map((range) => ({ name, range })));
+    const requests = [...this.#wanted].flatMap(([name, reads]) =>
+      joined(name, reads).map((range) => ({ name, range })),
+    );
     this.#wanted.clear();
     const work = async () => {
       for (let next = requests.shift(); next; next = requests.shift()) {

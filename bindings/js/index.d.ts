@@ -106,9 +106,26 @@ export interface Search extends Value {
   pv: string[];
 }
 
+/** What is said of a move. Only a mistake has a better line, a refutation and a reason. */
+export interface Lesson {
+  mistake: boolean;
+  better: string[];
+  refutation: string[];
+  reason: { kind: string; text: string; points: string[] } | null;
+}
+
+export interface ReviewedPly extends Lesson {
+  move: string;
+  side: Side;
+  before: Outcome;
+  after: Outcome;
+  /** The engine's verdict, where no table covers the move. Scores are in hundredths of a man. */
+  estimate: (Lesson & { before: number; after: number }) | null;
+}
+
 export interface Review {
   error: string | null;
-  plies: { move: string; side: Side; before: Outcome; after: Outcome; mistake: boolean; better: string[] }[];
+  plies: ReviewedPly[];
 }
 
 /** `status` is as in the HTTP API: 400 for bad input, and 404 where a needed table is missing. */

@@ -72,7 +72,8 @@ export class Morris {
   async #start(module) {
     let request = new Uint8Array();
     let reply = "";
-    const bytes = (/** @type {number} */ start, /** @type {number} */ length) => new Uint8Array(memory.buffer, start >>> 0, length);
+    const bytes = (/** @type {number} */ start, /** @type {number} */ length) =>
+      new Uint8Array(memory.buffer, start >>> 0, length);
     const text = (/** @type {number} */ start, /** @type {number} */ length) => decoder.decode(bytes(start, length));
     const decoder = new TextDecoder();
     /** @type {Record<string, (...numbers: [number, number, number, number, number]) => unknown>} */
@@ -81,7 +82,8 @@ export class Morris {
       take_call: (buffer) => bytes(buffer, request.length).set(request),
       give_reply: (start, length) => (reply = text(start, length)),
       file_size: (name, length) => this.#files.size(text(name, length)),
-      read_file: (name, length, offset, buffer, count) => this.#files.read(text(name, length), offset, bytes(buffer, count)),
+      read_file: (name, length, offset, buffer, count) =>
+        this.#files.read(text(name, length), offset, bytes(buffer, count)),
     };
     const { exports } = await WebAssembly.instantiate(module, { host });
     const { memory, call } = /** @type {{memory: WebAssembly.Memory, call: (length: number) => void}} */ (exports);

@@ -3,6 +3,8 @@
 //! None of it is for other programs, and any release may change it. The same goes for the methods that
 //! the documentation hides.
 
+#[cfg(feature = "api")]
+pub use crate::answers::report::Report;
 pub use crate::cpu::{Cpu, instructions};
 pub use crate::game::state::GameState;
 pub use crate::game::subspace::choose;

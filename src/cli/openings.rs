@@ -68,8 +68,19 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     }
 }
 
-fn add_rows(moves: &[BookMove], indent: usize, rows: &mut Vec<[String; 4]>) {
-    for BookMove { mv, value, twins, legal_replies, mistakes, replies, same_as, .. } in moves {
+fn add_rows(moves: &[BookMove], indent: usize, rows: &mut Vec<[String; 5]>) {
+    for BookMove {
+        mv,
+        value,
+        twins,
+        legal_replies,
+        mistakes,
+        trap_percent,
+        replies,
+        same_as,
+        ..
+    } in moves
+    {
         let same =
             same_as.as_ref().map(|line| format!(" = {}", line.join(" "))).unwrap_or_default();
         rows.push([
@@ -77,6 +88,7 @@ fn add_rows(moves: &[BookMove], indent: usize, rows: &mut Vec<[String; 4]>) {
             twins.to_string(),
             value.to_string(),
             format!("{} of {legal_replies}", mistakes.map_or("?".to_owned(), |n| n.to_string())),
+            trap_percent.map_or("?".to_owned(), |percent| format!("{percent}%")),
         ]);
         add_rows(replies, indent + 2, rows);
     }
@@ -107,7 +119,10 @@ fn book(tables: &Tables, args: &Args, json: bool) -> Result<()> {
     add_rows(&book.moves, 0, &mut rows);
     let name = if root == tables.game().start() { "The start" } else { &book.position };
     say(format!("{name}: {}\n", book.value))?;
-    table(["Move, then replies", "twins", "value for its maker", "answers that go wrong"], rows)?;
+    table(
+        ["Move, then replies", "twins", "value for its maker", "answers that go wrong", "trap"],
+        rows,
+    )?;
     for FirstMistakes { side, ply, lines, .. } in book.earliest_mistakes {
         say(format!("\n{side}'s earliest mistakes, at ply {ply}: {} up to symmetry", lines.len()))?;
         for shown in lines.iter().take(MISTAKES_SHOWN) {

@@ -5,16 +5,18 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::answers::{Accuracy, JudgedPly, PlayerReport, Probe, Review, Summary};
+use crate::answers::{Accuracy, JudgedPly, Lesson, PlayerReport, Probe, Review, Summary};
 use crate::cli::common::{self, Common, bad_input, note, say, say_json};
 use crate::cli::files;
 use crate::cli::probe::move_rows;
 use crate::cli::report::{explained, percent, table};
 use crate::game::{Phase, Side};
 use crate::notation::Record;
+use crate::study::Estimator;
 use crate::words::counted;
 use crate::{Tables, study};
 
@@ -24,6 +26,10 @@ const FILE_BYTES: u64 = 16 << 20;
 const OPEN_RULE_SETS: usize = 8;
 /// The most commands that are advised for the tables that are missing.
 const MOST_ADVICE: usize = 5;
+/// No estimate is as large as this, so such a score is that of a forced end.
+const DECIDED: i32 = 20_000;
+/// The engine's usual time for the moves that no table covers.
+pub const ENGINE_MS: u64 = 5000;
 
 /// Find the moves of recorded games that changed the outcome
 #[derive(clap::Args)]
@@ -39,12 +45,15 @@ pub struct Args {
     /// List only the mistakes
     #[arg(long, conflicts_with = "annotate")]
     mistakes: bool,
-    /// Instead, write the games back, with marks, values and better lines
+    /// Instead, write the games back, with marks, reasons and better lines
     #[arg(long, conflicts_with = "json")]
     annotate: bool,
     /// Where they go [default: standard output]
     #[arg(long, value_name = "FILE", requires = "annotate")]
     out: Option<PathBuf>,
+    /// The engine's time in all, for the moves that no table covers; 0 leaves them unjudged
+    #[arg(long, value_name = "MS", default_value_t = ENGINE_MS)]
+    time_ms: u64,
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
@@ -60,6 +69,8 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     let mut opened = HashMap::new();
     let mut faults = 0;
     let mut unjudged = 0;
+    let mut estimated = 0;
+    let mut estimator = Estimator::new(Duration::from_millis(args.time_ms));
     let mut advice = BTreeSet::new();
     for (number, record) in chosen {
         let game = record.history().game();
@@ -70,16 +81,20 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(common.tables(game)?),
         };
-        let mut review = Review::new(tables, number, &record)?;
+        let judge = if args.summary { study::review_briefly } else { study::review };
+        let mut plies = judge(tables, record.history())?;
+        estimator.judge(record.history(), &mut plies)?;
+        estimated += plies.iter().filter(|ply| ply.estimate.is_some()).count();
+        let mut review = Review::of_plies(tables, number, &record, &plies)?;
         unjudged += review.unjudged;
         if review.unjudged > 0 && advice.len() < MOST_ADVICE && lacks_tables(tables, &record)? {
             advice.insert(tables.build_command(game));
         }
         if args.mistakes {
-            review.plies.retain(|ply| ply.mistake);
+            review.plies.retain(|ply| ply.mistake || ply.seems_a_mistake());
         }
         match &mut annotated {
-            Some(out) => writeln!(out, "{}", study::annotate(tables, &record)?)?,
+            Some(out) => writeln!(out, "{}", study::annotated(&record, &plies))?,
             None if args.summary => summary.add(&record, &review),
             None if common.json => say_json(&review)?,
             None => say(rows(&review, &record).join("\n"))?,
@@ -105,6 +120,10 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
     }
     if unjudged > 0 {
         note(format_args!("Moves that no table judges: {unjudged}."));
+    }
+    if estimated > 0 {
+        let more = if estimated < unjudged { " --time-ms gives it time for more." } else { "" };
+        note(format_args!("The engine has estimated {estimated} of them.{more}"));
     }
     for command in advice {
         note(format_args!("`{command}` makes the tables."));
@@ -164,7 +183,16 @@ fn show_summary(summary: &Summary) -> Result<()> {
         "flying",
     ];
     table(heading, summary.players.iter().map(row))?;
-    say("The last three are the shares of the judged moves that kept the outcome.")
+    say("The last three are the shares of the judged moves that kept the outcome.")?;
+    for PlayerReport { name, estimated, estimated_mistakes, .. } in &summary.players {
+        if *estimated > 0 {
+            let moves = counted(*estimated, "other move");
+            say(format!(
+                "By the engine's estimate, {name} went wrong in {estimated_mistakes} of {moves}."
+            ))?;
+        }
+    }
+    Ok(())
 }
 
 /// The lines of text for one game.
@@ -172,25 +200,59 @@ pub fn rows(review: &Review, record: &Record) -> Vec<String> {
     let history = record.history();
     let mut rows = vec![format!("Game {} ({}): {}", review.game, review.variant, record.title())];
     for ply in &review.plies {
-        let JudgedPly { number, side, mv, mistake, decisive, better, .. } = ply;
+        let JudgedPly { number, side, mv, mistake, decisive, better, lesson, estimate, .. } = ply;
         let before = explained(ply.before, ply.unlimited_before, ply.limited_before, None);
         let after = explained(ply.after, ply.unlimited_after, ply.limited_after, None);
         let weight = if *decisive { "; this decided the game" } else { "" };
-        let verdict =
-            if *mistake { format!("mistake: it was {before}{weight}") } else { String::new() };
+        let verdict = match estimate {
+            _ if *mistake => format!("mistake: it was {before}{weight}"),
+            Some(estimate) if estimate.mistake => {
+                format!(
+                    "estimate: seems a mistake, as {} falls to {}",
+                    score(estimate.before),
+                    score(estimate.after)
+                )
+            }
+            Some(estimate) => format!("estimate: {}", score(estimate.after)),
+            None => String::new(),
+        };
         let row = format!("{number:>4}. {side} {mv:<10} {after:<10} {verdict}");
         rows.push(row.trim_end().to_owned());
-        if !better.is_empty() {
-            rows.push(format!("            better: {}", better.join(" ")));
-        }
+        rows.extend(match estimate {
+            Some(estimate) => lesson_rows(&estimate.lesson, &estimate.better),
+            None => lesson_rows(lesson, better),
+        });
     }
     if let Some(choices @ Probe { unfinished: Some(begun), .. }) = &review.unfinished {
         rows.push(format!("{} has yet to capture after {begun}:", history.position().side()));
         rows.extend(move_rows(choices));
     }
     rows.extend(history.ending().map(|ending| ending.to_string()));
-    rows.push(format!("{}\n", closing_line(review, history.moves().len())));
+    rows.push(closing_line(review, history.moves().len()));
+    if review.plies.iter().any(|ply| ply.estimate.is_some()) {
+        let [white, black] = [Side::White, Side::Black].map(|side| {
+            review.plies.iter().filter(|ply| ply.side == side && ply.seems_a_mistake()).count()
+        });
+        rows.push(format!("Mistakes by the engine's estimate: White {white}, Black {black}"));
+    }
+    rows.push(String::new());
     rows
+}
+
+/// An estimate in men, as in `+0.35`.
+fn score(number: i32) -> String {
+    if number.abs() < DECIDED {
+        return format!("{:+.2}", f64::from(number) / 100.0);
+    }
+    if number > 0 { "a win" } else { "a loss" }.to_owned()
+}
+
+fn lesson_rows(lesson: &Lesson, better: &[String]) -> Vec<String> {
+    let why = lesson.reason.as_ref().map(|reason| reason.text.clone()).unwrap_or_default();
+    let parts =
+        [("why", why), ("refutation", lesson.refutation.join(" ")), ("better", better.join(" "))];
+    let filled = parts.into_iter().filter(|(_, text)| !text.is_empty());
+    filled.map(|(label, text)| format!("            {label}: {text}")).collect()
 }
 
 fn closing_line(review: &Review, plies: usize) -> String {
@@ -200,9 +262,12 @@ fn closing_line(review: &Review, plies: usize) -> String {
     match review.unjudged {
         0 if plies == 0 && review.error.is_some() => "No move was read.".to_owned(),
         0 => mistakes,
-        unjudged if unjudged == plies => "No move could be judged.".to_owned(),
+        unjudged if unjudged == plies => "No move could be judged by a table.".to_owned(),
         unjudged => {
-            format!("{mistakes}; {unjudged} of {} could not be judged", counted(plies, "move"))
+            format!(
+                "{mistakes}; {unjudged} of {} could not be judged by a table",
+                counted(plies, "move")
+            )
         }
     }
 }

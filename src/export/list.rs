@@ -14,6 +14,7 @@ use crate::{Game, Result, Subspace};
 
 /// The tables of one set of rules.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RuleSet {
     /// The name of its folder.
@@ -43,6 +44,7 @@ pub struct RuleSet {
 
 /// How much of a game a pack has.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PackCoverage {
     /// What it covers, in words, if it is finished.
@@ -66,6 +68,7 @@ impl PackCoverage {
 
 /// How much of a game has tables.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Coverage {
     /// The subspaces that have outcomes.

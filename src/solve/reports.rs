@@ -65,6 +65,7 @@ impl Built {
 
 /// An estimate for the units that a folder lacks.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BuildCost {
     /// The units to build.

@@ -2,7 +2,10 @@
 
 mod annotations;
 mod drills;
+mod estimates;
 mod find;
 mod openings;
+mod reasons;
 mod reports;
 mod review;
+mod traps;

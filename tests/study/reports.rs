@@ -73,7 +73,7 @@ fn an_annotated_file_reviews_the_same_and_is_not_annotated_twice() {
     let games = games();
     let annotated = text(five_folder(), "review - --annotate", &games);
     assert!(
-        annotated.contains("?? {The deciding mistake: a draw becomes a loss in"),
+        annotated.replace('\n', " ").contains("?? {The deciding mistake: a draw becomes a loss in"),
         "{annotated}"
     );
     assert_eq!(text(five_folder(), "review - --annotate", &annotated), annotated);

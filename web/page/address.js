@@ -12,7 +12,8 @@ import * as store from "./store.js";
  * @param {Layout} layout
  */
 export function shared(doc, layout) {
-  const { end, ply } = doc.here;
+  const { ply } = doc.here;
+  const end = doc.step(Infinity);
   const rules = Object.entries(doc.rules).filter(([key, value]) => layout.usual_rules[key] !== value);
   const parts = [
     ["variant", doc.variant],
@@ -87,13 +88,15 @@ export async function linked(usual, signal) {
   const link = parameters();
   const variant = link.get("variant") ?? usual;
   let reading = await read(link, variant, signal);
-  let fault = reading.error ?? reading.warnings[0];
+  const cut = (/** @type {string | null | undefined} */ fault) =>
+    fault && `the link's game is shown up to its fault: ${fault}`;
+  let fault = cut(reading.error ?? reading.warnings[0]);
   // Morabaraba is also a name of twelve, so a game that breaks the ban is of that one.
   if (reading.error && variant === "morabaraba" && !link.get("rules")?.includes("swing-ban")) {
     const free = await read(link, "twelve", signal);
     if (free.moves.length > reading.moves.length) {
       reading = free;
-      fault = free.error ?? "this game breaks the swing ban, so it is opened as twelve, which has none";
+      fault = cut(free.error) ?? "this game breaks the swing ban, so it is opened as twelve, which has none";
     }
   }
   const isBare = !link.has("position") && !link.has("moves");
@@ -115,7 +118,11 @@ async function read(link, variant, signal) {
   const rules = {};
   if (link.has("rules")) {
     Object.assign(rules, (await ask({ variant, rules }, "board", {}, signal)).usual_rules);
-    const changed = link.get("rules")?.split("_").filter((rule) => rule !== "usual") ?? [];
+    const changed =
+      link
+        .get("rules")
+        ?.split("_")
+        .filter((rule) => rule !== "usual") ?? [];
     Object.assign(rules, Object.fromEntries(changed.map((rule) => rule.split(":"))));
   }
   const given = [...link].filter(([name]) => ["position", "clock", "moves"].includes(name));

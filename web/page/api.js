@@ -1,54 +1,49 @@
 // The questions and answers that docs/reference/api.md describes. The page knows no rules of the game.
 
+/** @import * as Rust from "../types/answers.js" */
+
 /**
- * @typedef {"white" | "black"} Side
- * @typedef {"win" | "draw" | "loss" | "unknown"} Outcome
- * @typedef {{value: Outcome, plies: number | null}} Value
- * @typedef {Value & {unlimited?: Value, limited: Value | null}} Values
- * @typedef {Record<string, string>} Rules
- * @typedef {{variant: string, rules: Rules}} Game
- * @typedef {{from: string | null, to: string | null, captures: string[], hand_captures?: number}} Path
- * @typedef {Values & Path & {move: string, replies: {total: number, mistakes: number} | null}} Move
- * @typedef {{men: Record<Side, string[]>, hands: Record<Side, number>, side: Side}} Setup
- * @typedef {Values & Setup & {position: string, fen: string | null, played: string[], last: Path | null,
- *   clock: number, limit: number | null, ending: {text: string, winner: Side | null} | null,
- *   banned?: {from: string, to: string, reason: string}, moves: Move[]}} Analysis
- * @typedef {{key: string, label: string, kind: "switch" | "choice" | "number" | "text",
- *   choices: [string, string][]}} RuleField
- * @typedef {Game & {title: string, house_rules: string[], usual_rules: Rules, lines: [string, string][],
- *   points: {name: string, x: number, y: number}[], men: Record<Side, number>, form: RuleField[],
- *   build: string | null, perfect: boolean}} Layout
- * @typedef {Value & {move: string | null, score: number, source: string, depth: number, pv: string[],
- *   perfect?: boolean}} Search
- * @typedef {{ply: number, move: string, mark: string, comment: string, preface: string}} Written
- * @typedef {Game & {position: string, clock: number, tags: [string, string][], result: string,
- *   comment: string, moves: Written[]}} Content
- * @typedef {Content & {error: string | null, warnings: string[], games: string[]}} Reading
- * @typedef {{number: number, side: Side, move: string, before: Outcome, before_plies: number | null,
- *   after: Outcome, after_plies: number | null,
- *   mistake: boolean, decisive: boolean, better: string[]}} Ply
- * @typedef {{judged: number, mistakes: number, accuracy: number | null}} Accuracy
- * @typedef {Accuracy & {name: string, games: number, score: number, wins_thrown_away: number,
- *   draws_thrown_away: number, phases: Record<string, Accuracy>}} Player
- * @typedef {{subspace: string, mover: number, other: number, wins: number, holds: boolean,
- *   puzzles: boolean, distances: number[]}} DrillSet
- * @typedef {{subspaces: DrillSet[], placing: string[]}} Drills
- * @typedef {{part: string, title: string, disk_bytes: number, seconds: number, refusal: string | null}} Offer
- * @typedef {{covers: string, tables: number, with_distances: number, bytes: number, pack: string | null}} Built
- * @typedef {{running: boolean, game: string, done: number, error: string | null, stamp: string}} Building
- * @typedef {{board: Layout, analysis: Analysis, search: Search, document: Reading, review: {plies: Ply[]},
- *   summary: {players: Player[]}, drills: Drills, drill: Value & {position: string},
- *   tables: {built: Built | null, offers: Offer[]}, build: Building}} Answers
+ * The answers' types are made from Rust's, by `npm run types`.
+ * @typedef {Rust.Answers} Answers
+ * @typedef {Rust.Analysis} Analysis
+ * @typedef {Rust.AnalysedMove} Move
+ * @typedef {Rust.Board} Layout
+ * @typedef {Rust.Document} Reading
+ * @typedef {Rust.DocumentMove} Written
+ * @typedef {Rust.Drills} Drills
+ * @typedef {Rust.JudgedPly} Ply
+ * @typedef {Rust.MoveParts} Path
+ * @typedef {Rust.Offer} Offer
+ * @typedef {Rust.PastMistake} PastMistake
+ * @typedef {Rust.PlayerReport} Player
+ * @typedef {Rust.Reason} Reason
+ * @typedef {Rust.Report} Report
+ * @typedef {Rust.RuleField} RuleField
+ * @typedef {Rust.RuleSet} Built
+ * @typedef {Rust.Search} Search
+ * @typedef {Rust.Side} Side
+ * @typedef {Rust.Status} Building
+ *
+ * @typedef {Pick<Analysis, "value" | "plies">} Value
+ * @typedef {Pick<Analysis, "value" | "plies" | "unlimited" | "limited">} Values
+ * @typedef {Pick<Analysis, "men" | "hands" | "side">} Setup
+ * @typedef {Pick<Layout, "variant" | "rules">} Game
+ * @typedef {Game["rules"]} Rules
+ * @typedef {Omit<Reading, "error" | "warnings" | "games">} Content
  * @typedef {Record<string, string | number | boolean>} Query
  * @typedef {{body?: string, method?: string, key?: string}} Extras
  * @typedef {Extras & {variant: string, topic: string, query: [string, string][]}} Call
  */
 
 /**
- * The tables of a static site.
+ * How much of a static site's tables this browser has, in bytes, and whether it has the page's own files.
+ * `fetching` is a download that is taking a while.
+ * @typedef {{kept: number, total: number, hasPage: boolean, fetching: {done: number, size: number} | null}} Progress
+ *
  * @typedef {object} Site
- * @property {(listener: (kept: number, total: number, fetching: boolean) => void) => void} watch in bytes
- * @property {() => Promise<void>} keepAll fetches every file, for use offline
+ * @property {(listener: (progress: Progress) => void) => void} watch
+ * @property {() => Promise<void>} keepAll fetches and checks every file, for use offline
+ * @property {() => void} cancel ends every download
  */
 
 import { send } from "./backend.js";
@@ -57,8 +52,16 @@ import { Failure } from "./failure.js";
 /** The waits before each further try of a request. */
 const WAITS_MS = [200, 800, 2000];
 
-/** @param {number} ms */
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+/**
+ * @param {number} ms
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<void>}
+ */
+export const pause = (ms, signal) =>
+  new Promise((resolve, reject) => {
+    setTimeout(resolve, ms);
+    signal?.addEventListener("abort", () => reject(signal.reason));
+  });
 
 export const newSeed = () => Math.floor(Math.random() * 2 ** 32);
 
@@ -74,14 +77,14 @@ async function persist(call, signal) {
     } catch (error) {
       if (!(error instanceof Failure && error.mayPass)) throw error;
     }
-    await pause(wait);
+    await pause(wait, signal);
   }
   return send(call, signal).finally(() => signal.throwIfAborted());
 }
 
 /**
  * @param {AbortSignal} signal
- * @returns {Promise<{variants: string[], levels: number}>}
+ * @returns {Promise<Answers["variants"]>}
  */
 export async function overview(signal) {
   return JSON.parse(await persist({ variant: "", topic: "", query: [] }, signal));

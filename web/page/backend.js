@@ -4,7 +4,7 @@
 import { Failure } from "./failure.js";
 
 /** Longer than the server takes to give up. */
-const PATIENCE_MS = 70_000;
+const PATIENCE_MS = 35_000;
 
 export const site = /** @type {Site | null} */ (null);
 

@@ -1,20 +1,23 @@
 // Drawing a board, and turning clicks, drags and keys into chosen points.
 
 /** @import {Layout, Path, Setup, Value} from "./api.js" */
-import { byId, part, pointer, svg } from "./dom.js";
+import { isSecondClick } from "./clicks.js";
+import { byId, once, part, pointer, svg } from "./dom.js";
 import { SIDES, brief, capital, letter } from "./words.js";
 
 /**
  * @typedef {{x: number, y: number}} Place
  * @typedef {{point: string, from?: string, value: Value}} Badge On `point`, or on the line to it.
  * @typedef {object} Scene
- * @property {Setup} setup
+ * @property {Setup | null} setup none while it is on its way
  * @property {Path | null} [last] the move that led here
  * @property {string | null} [selected]
  * @property {string[]} [movable] men that can be picked up
  * @property {string[]} [targets] points that are ringed as the next choice
  * @property {string[]} [open] other points that can be chosen
  * @property {Badge[]} [badges]
+ * @property {Path} [hint] a move to point out
+ * @property {string[]} [marked] the points that a reason is about
  */
 
 const STEP = 100;
@@ -24,8 +27,8 @@ const TEXT = 19;
 const LEGIBLE_PX = 10;
 /** With text so many times its usual size, a label has room only for its letter. */
 const CROWDED = 1.45;
-/** A finger that moves further than this is scrolling. */
-const TAP_PX = 10;
+/** How far from its middle a badge of the usual size takes a click. */
+const BADGE_REACH = 26;
 /** @type {Record<string, Place | undefined>} */
 const ARROWS = {
   ArrowLeft: { x: -1, y: 0 },
@@ -47,6 +50,15 @@ const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
  */
 const between = (a, b, share) => ({ x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share });
 
+/** @param {Setup["hands"]} hands */
+function drawHands(hands) {
+  for (const side of SIDES) {
+    const men = Array.from({ length: hands[side] }, () => document.createElement("i"));
+    const words = hands.white + hands.black > 0 ? `${capital(side)}: ${men.length} in hand` : "";
+    part(`hand-${side}`).replaceChildren(words, ...men);
+  }
+}
+
 export class Board {
   #root = byId("board", SVGSVGElement);
   #badges = svg("g", { "aria-hidden": "true" });
@@ -56,8 +68,6 @@ export class Board {
   #scene = null;
   /** How many times its usual size text is. */
   #zoom = 1;
-  /** @type {Place} Where on the screen the last press was. */
-  #pressedAt = { x: 0, y: 0 };
   /** @type {Map<string, Place & {element: SVGElement, man: SVGElement}>} */
   #points = new Map();
   /** @type {[string, string][]} */
@@ -66,16 +76,18 @@ export class Board {
   #movable = [];
   /** @type {string | null} */
   #dragged = null;
-  /** What a press will do when it ends, unless it turns out to scroll the page. */
-  #pressed = /** @type {(() => void) | null} */ (null);
-  /** Called with a chosen point, and with the man's own point if one gesture gave both. */
-  onChoose = /** @type {(point: string | null, from?: string) => void} */ (() => {});
+  /** @type {(Place & {point: string, from: string})[]} The badges that stand on lines. */
+  #slides = [];
+  #variant = "";
+  #onChoose;
 
-  constructor() {
-    this.#root.addEventListener("pointerdown", (event) => this.#press(event));
-    this.#root.addEventListener("pointermove", (event) => this.#drag(event));
-    this.#root.addEventListener("pointerup", (event) => this.#release(event));
-    this.#root.addEventListener("pointercancel", (event) => this.#release(event));
+  /** @param {(point: string | null, from?: string) => void} onChoose `from` if one gesture gave both points */
+  constructor(onChoose) {
+    this.#onChoose = onChoose;
+    // A finger gives these events only for a tap, and none when it scrolls the page.
+    this.#root.addEventListener("mousedown", (event) => this.#press(event));
+    addEventListener("mousemove", (event) => this.#drag(event));
+    addEventListener("mouseup", (event) => this.#release(event));
     new ResizeObserver(() => this.#fit()).observe(this.#root);
   }
 
@@ -84,31 +96,45 @@ export class Board {
     const pixels = this.#root.getScreenCTM()?.a || 1;
     this.#zoom = Math.max(1, LEGIBLE_PX / (TEXT * pixels));
     this.#root.style.setProperty("--text", `${TEXT * this.#zoom}px`);
-    this.#names.replaceChildren(...[...this.#points.keys()].map((name) => this.#name(name)));
+    /** @type {Place[]} */
+    const taken = [];
+    this.#names.replaceChildren(...[...this.#points.keys()].map((name) => this.#name(name, taken)));
     if (this.#scene) this.draw(this.#scene);
   }
 
   /**
    * A name stands on the diagonal that is furthest from its point's lines, where labels go, and from
-   * other points.
+   * other points and names.
    * @param {string} name
+   * @param {Place[]} taken by names so far, to which it adds
    */
-  #name(name) {
+  #name(name, taken) {
     const here = this.#place(name);
     const reach = 29 + 7 * this.#zoom;
     const middles = this.#lines.map((line) => {
       const far = line.includes(name) ? this.#place(line[0] === name ? line[1] : line[0]) : null;
       return far ? between(here, far, 60 / distance(here, far)) : null;
     });
-    const obstacles = [...middles, ...this.#points.values()].flatMap((place) => (place && place !== here ? place : []));
-    const room = (/** @type {Place} */ place) => Math.round(Math.min(42, ...obstacles.map((other) => distance(place, other))));
-    const corners = [[-1, 1], [1, 1], [-1, -1], [1, -1]].map(([x = 0, y = 0]) => ({ x: here.x + x * reach, y: here.y + y * reach }));
+    const obstacles = [...middles, ...this.#points.values(), ...taken].flatMap((place) =>
+      place && place !== here ? place : [],
+    );
+    const room = (/** @type {Place} */ place) =>
+      Math.round(Math.min(42, ...obstacles.map((other) => distance(place, other))));
+    const corners = [
+      [-1, 1],
+      [1, 1],
+      [-1, -1],
+      [1, -1],
+    ].map(([x = 0, y = 0]) => ({ x: here.x + x * reach, y: here.y + y * reach }));
     const best = corners.reduce((best, corner) => (room(corner) > room(best) ? corner : best));
+    taken.push(best);
     return svg("text", { class: "name", x: best.x, y: best.y }, name);
   }
 
   /** @param {Layout} layout */
-  build({ points, lines }) {
+  build({ variant, points, lines }) {
+    if (variant === this.#variant) return;
+    this.#variant = variant;
     const gap = Math.min(...points.flatMap((a, index) => points.slice(0, index).map((b) => distance(a, b))));
     const [left, top] = [Math.min(...points.map((p) => p.x)), Math.max(...points.map((p) => p.y))];
     const scaled = points.map((p) => ({ name: p.name, x: (p.x - left) / gap, y: (top - p.y) / gap }));
@@ -123,7 +149,6 @@ export class Board {
     elements[0]?.setAttribute("tabindex", "0");
     this.#root.setAttribute("viewBox", `0 0 ${width * step + 2 * margin} ${height * step + 2 * margin}`);
     this.#root.replaceChildren(...strokes, ...elements, this.#hints, this.#badges, this.#names);
-    this.#badges.replaceChildren();
     this.#scene = null;
     this.#fit();
   }
@@ -138,39 +163,43 @@ export class Board {
 
   /** @param {Scene} scene */
   draw(scene) {
-    const { setup, last, selected, movable = [], targets = [], open = [], badges = [] } = scene;
+    const { setup, last, selected, movable = [], targets = [], open = [], badges = [], marked = [] } = scene;
     this.#scene = scene;
     const known = badges.filter((badge) => badge.value.value !== "unknown");
     this.#movable = movable;
     for (const [name, { element }] of this.#points) {
-      const side = SIDES.find((side) => setup.men[side].includes(name));
+      const side = SIDES.find((side) => setup?.men[side].includes(name));
       const states = {
         last: name === last?.from || name === last?.to,
         taken: last?.captures.includes(name),
         selected: name === selected,
         target: targets.includes(name),
+        marked: marked.includes(name),
         open: [movable, targets, open].some((points) => points.includes(name)),
       };
-      const classes = Object.entries(states).filter(([, on]) => on).map(([state]) => state);
+      const classes = Object.entries(states)
+        .filter(([, on]) => on)
+        .map(([state]) => state);
       element.setAttribute("class", ["point", side ?? "empty", ...classes].join(" "));
       const badge = known.find((badge) => badge.point === name && !badge.from);
       const slides = known.filter(({ from }) => from === name).map(({ point, value }) => `to ${point} ${brief(value)}`);
       const words = [name, side ?? "empty", states.selected && "selected", badge && brief(badge.value), ...slides];
       element.setAttribute("aria-label", words.filter(Boolean).join(", "));
     }
-    this.#badges.replaceChildren(...known.map((badge) => this.#badge(badge)));
-    for (const side of SIDES) {
-      const men = Array.from({ length: setup.hands[side] }, () => document.createElement("i"));
-      const words = setup.hands.white + setup.hands.black > 0 ? `${capital(side)}: ${men.length} in hand` : "";
-      part(`hand-${side}`).replaceChildren(words, ...men);
-    }
+    this.#root.classList.toggle("waiting", !setup);
+    this.#slides = known.flatMap(({ point, from }) => (from ? { ...this.#badgePlace(point, from), point, from } : []));
+    const labels = JSON.stringify([
+      this.#variant,
+      this.#zoom,
+      known.map(({ point, from, value }) => [point, from, letter(value)]),
+    ]);
+    once(this.#badges, labels, () => this.#badges.replaceChildren(...known.map((badge) => this.#badge(badge))));
+    this.#hint(scene.hint);
+    drawHands(setup?.hands ?? { white: 0, black: 0 });
   }
 
-  /**
-   * Marks a move, or none.
-   * @param {Path | null | undefined} path
-   */
-  hint(path) {
+  /** @param {Path | undefined} path */
+  #hint(path) {
     const rings = [path?.to ?? [], path?.captures ?? []].flat().map((name) => {
       const { x, y } = this.#place(name);
       return svg("circle", { class: "hint", cx: x, cy: y, r: 40 });
@@ -215,48 +244,65 @@ export class Board {
     return { x, y, element, man };
   }
 
-  /** @param {Badge} badge */
-  #badge({ point, from, value }) {
+  /**
+   * @param {string} point
+   * @param {string} [from]
+   */
+  #badgePlace(point, from) {
     const start = this.#place(from ?? point);
     const end = this.#place(point);
+    return between(start, end, from ? Math.min(0.56, 66 / distance(start, end)) : 0);
+  }
+
+  /** @param {Badge} badge */
+  #badge({ point, from, value }) {
     const text = this.#zoom > CROWDED ? letter(value).charAt(0) : letter(value);
     const width = (16 + 11 * text.length) * this.#zoom;
     const height = 27 * this.#zoom;
-    const { x, y } = between(start, end, from ? Math.min(0.56, 66 / distance(start, end)) : 0);
+    const { x, y } = this.#badgePlace(point, from);
     const transform = `translate(${x} ${y})`;
     return svg(
       "g",
       { class: `badge ${value.value}`, transform, "data-to": point, ...(from && { "data-from": from }) },
       svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
-      svg("text", {}, text),
+      // Fonts differ in width, so a long label is fitted to its pill.
+      svg(
+        "text",
+        text.length > 2 ? { textLength: width - 12 * this.#zoom, lengthAdjust: "spacingAndGlyphs" } : {},
+        text,
+      ),
     );
   }
 
-  /** @param {PointerEvent} event */
+  /** @param {MouseEvent} event */
   #pointAt(event) {
     const place = pointer(this.#root, event);
     return [...this.#points].find(([, point]) => distance(point, place) < STEP / 2)?.[0] ?? null;
   }
 
-  /** @param {PointerEvent} event */
-  #press(event) {
-    this.#pressed = null;
-    if (event.button !== 0) return;
-    this.#pressedAt = { x: event.clientX, y: event.clientY };
-    const name = this.#pointAt(event);
-    const slide = event.target instanceof Element && event.target.closest("[data-from]");
-    if (slide instanceof SVGElement) {
-      this.#pressed = () => this.onChoose(slide.dataset.to ?? null, slide.dataset.from);
-    } else if (name && this.#movable.includes(name) && event.pointerType !== "touch") {
-      this.#dragged = name;
-      this.#root.setPointerCapture(event.pointerId);
-      this.onChoose(name);
-    } else if (name) {
-      this.#pressed = () => this.onChoose(name);
-    }
+  /**
+   * Badges may overlap on a small screen, so the nearest one counts, unless a point is nearer.
+   * @param {MouseEvent} event
+   */
+  #slideAt(event) {
+    const place = pointer(this.#root, event);
+    const [nearest] = [...this.#slides].sort((a, b) => distance(a, place) - distance(b, place));
+    const toPoint = Math.min(...[...this.#points.values()].map((point) => distance(point, place)));
+    return nearest && distance(nearest, place) < Math.min(toPoint, BADGE_REACH * this.#zoom) ? nearest : null;
   }
 
-  /** @param {PointerEvent} event */
+  /** @param {MouseEvent} event */
+  #press(event) {
+    if (event.button !== 0 || isSecondClick()) return;
+    const slide = this.#slideAt(event);
+    const name = this.#pointAt(event);
+    if (slide) return this.#onChoose(slide.point, slide.from);
+    if (!name) return;
+    this.#dragged = this.#movable.includes(name) ? name : null;
+    this.#onChoose(name);
+  }
+
+  /** @param {MouseEvent} event */
   #drag(event) {
     const point = this.#points.get(this.#dragged ?? "");
     if (!point) return;
@@ -264,15 +310,14 @@ export class Board {
     point.man.setAttribute("transform", `translate(${x - point.x} ${y - point.y})`);
   }
 
-  /** @param {PointerEvent} event */
+  /** @param {MouseEvent} event */
   #release(event) {
-    const [from, pressed, done] = [this.#dragged, this.#pressed, event.type === "pointerup"];
-    const name = done ? this.#pointAt(event) : null;
-    [this.#dragged, this.#pressed] = [null, null];
-    if (done && distance(this.#pressedAt, { x: event.clientX, y: event.clientY }) < TAP_PX) pressed?.();
+    const from = this.#dragged;
     if (!from) return;
+    this.#dragged = null;
     this.#points.get(from)?.man.removeAttribute("transform");
-    if (name && name !== from) this.onChoose(name, from);
+    const name = this.#pointAt(event);
+    if (name && name !== from) this.#onChoose(name, from);
   }
 
   /**
@@ -282,8 +327,8 @@ export class Board {
   #key(event, name) {
     const arrow = ARROWS[event.key];
     if (arrow) this.#moveFocus(name, arrow);
-    else if (event.key === "Enter" || event.key === " ") this.onChoose(name);
-    else if (event.key === "Escape") this.onChoose(null);
+    else if (event.key === "Enter" || event.key === " ") this.#onChoose(name);
+    else if (event.key === "Escape") this.#onChoose(null);
     else return;
     event.preventDefault();
     event.stopPropagation();

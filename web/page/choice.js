@@ -13,7 +13,11 @@ export function after({ men, hands, side }, { from, to, captures, hand_captures 
   const others = men[opponent(side)].filter((man) => !captures.includes(man));
   return {
     men: side === "white" ? { white: own, black: others } : { white: others, black: own },
-    hands: { ...hands, [side]: hands[side] - (to && !from ? 1 : 0), [opponent(side)]: hands[opponent(side)] - hand_captures },
+    hands: {
+      ...hands,
+      [side]: hands[side] - (to && !from ? 1 : 0),
+      [opponent(side)]: hands[opponent(side)] - hand_captures,
+    },
     side,
   };
 }
@@ -29,36 +33,35 @@ function bestOn(moves, pointsOf) {
   return badges.filter((badge, index) => badges.findIndex(({ point }) => point === badge.point) === index);
 }
 
+/** @typedef {{from: string | null, to: string | null, taken: string[]}} Steps those of a move so far */
+
 /** A move while it is being chosen: the man, then its target, then the captures. A removal has only the last. */
 export class Choice {
-  /** @type {string | null} */
-  #from = null;
-  /** @type {string | null} */
-  #to = null;
-  /** @type {string[]} */
-  #taken = [];
-
+  #steps;
   /** @type {string | null} What the user should know after the last step. */
   remark = null;
 
   /**
    * @param {Analysis} analysis
    * @param {Move[]} moves those that may be made
-   * @param {Choice | null} begun the steps so far in the same position
+   * @param {Steps} steps `choose` changes them
    */
-  constructor(analysis, moves, begun) {
+  constructor(analysis, moves, steps) {
     this.analysis = analysis;
     this.moves = moves;
-    if (begun) [this.#from, this.#to, this.#taken] = [begun.#from, begun.#to, begun.#taken];
+    this.#steps = steps;
   }
 
   #candidates() {
-    const fits = (/** @type {Move} */ move) => this.#taken.every((man) => move.captures.includes(man));
-    return this.moves.filter((move) => move.from === this.#from && (!this.#to || (move.to === this.#to && fits(move))));
+    const fits = (/** @type {Move} */ move) => this.#steps.taken.every((man) => move.captures.includes(man));
+    return this.moves.filter(
+      (move) => move.from === this.#steps.from && (!this.#steps.to || (move.to === this.#steps.to && fits(move))),
+    );
   }
 
   /** @param {Move} move */
-  #nextPoints = (move) => (move.to && !this.#to ? [move.to] : move.captures.filter((man) => !this.#taken.includes(man)));
+  #nextPoints = (move) =>
+    move.to && !this.#steps.to ? [move.to] : move.captures.filter((man) => !this.#steps.taken.includes(man));
 
   /** Whether the board is full, so that the turn is to take a man. */
   get #isRemoval() {
@@ -80,32 +83,34 @@ export class Choice {
       if (point && !removal) this.remark = "the board is full: choose a ringed man to take";
       return removal;
     }
-    if (from && !this.#to) this.#from = from;
+    if (from && !this.#steps.to) this.#steps.from = from;
     if (point && this.#candidates().some((move) => this.#nextPoints(move).includes(point))) {
-      if (this.#to) this.#taken.push(point);
-      else this.#to = point;
-      const whole = this.#candidates().find((move) => move.captures.length === this.#taken.length);
+      if (this.#steps.to) this.#steps.taken.push(point);
+      else this.#steps.to = point;
+      const whole = this.#candidates().find((move) => move.captures.length === this.#steps.taken.length);
       if (whole) this.#startOver(null);
       else this.remark = "a mill: choose a ringed man to capture";
       return whole;
     }
-    if (this.#to && point && point !== this.#to) {
-      const reason = men[opponent(side)].includes(point) ? `${point} stands in a mill, so it is safe` : "a capture is owed";
-      this.remark = `${reason}. Choose a ringed man, or ${this.#to} to take the move back`;
+    if (this.#steps.to && point && point !== this.#steps.to) {
+      const reason = men[opponent(side)].includes(point)
+        ? `${point} stands in a mill, so it is safe`
+        : "a capture is owed";
+      this.remark = `${reason}. Choose a ringed man, or ${this.#steps.to} to take the move back`;
       return undefined;
     }
-    if (banned && banned.from === this.#from && banned.to === point) this.remark = banned.reason;
+    if (banned && banned.from === this.#steps.from && banned.to === point) this.remark = banned.reason;
     const canMove = point === banned?.from || this.moves.some((move) => move.from === point);
-    const picks = !from && !this.#to && point !== this.#from && this.moves.length > 0 && canMove;
+    const picks = !from && !this.#steps.to && point !== this.#steps.from && this.moves.length > 0 && canMove;
     this.#startOver(picks ? point : null);
     return undefined;
   }
 
   /** @param {string | null} from */
   #startOver(from) {
-    this.#from = from;
-    this.#to = null;
-    this.#taken = [];
+    this.#steps.from = from;
+    this.#steps.to = null;
+    this.#steps.taken = [];
   }
 
   /**
@@ -117,13 +122,13 @@ export class Choice {
     const { analysis, moves } = this;
     const next = bestOn(this.#candidates(), this.#nextPoints);
     const points = next.map((badge) => badge.point);
-    if (this.#to) {
-      const setup = after(analysis, { from: this.#from, to: this.#to, captures: this.#taken });
-      return { setup, selected: this.#to, targets: points, badges: labelled ? next : [] };
+    if (this.#steps.to) {
+      const setup = after(analysis, { from: this.#steps.from, to: this.#steps.to, captures: this.#steps.taken });
+      return { setup, selected: this.#steps.to, targets: points, badges: labelled ? next : [] };
     }
     const movable = moves.flatMap((move) => move.from ?? []);
-    const scene = { setup: analysis, last: analysis.last, selected: this.#from, movable };
-    if (this.#from || this.#isRemoval) return { ...scene, targets: points, badges: labelled ? next : [] };
+    const scene = { setup: analysis, last: analysis.last, selected: this.#steps.from, movable };
+    if (this.#steps.from || this.#isRemoval) return { ...scene, targets: points, badges: labelled ? next : [] };
     return { ...scene, open: points, badges: labelled ? [...next, ...this.#moveBadges(joins)] : [] };
   }
 

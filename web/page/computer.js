@@ -1,10 +1,12 @@
 // The computer's moves and hints, for games and drills.
 
-/** @import {Analysis} from "./api.js" */
+/** @import {Analysis, Game, Query} from "./api.js" */
 /** @import {App} from "./app.js" */
-import { ask, newSeed, pause } from "./api.js";
-import { tell } from "./dom.js";
+import { ask, pause } from "./api.js";
 import { Failure } from "./failure.js";
+import { showBoard } from "./frame.js";
+
+/** @typedef {{level: string, standIn: string}} Player Without tables, `standIn` plays for "perfect". */
 
 /** The least time before a reply, so that the user sees their own move first. */
 const PAUSE_MS = 250;
@@ -12,29 +14,42 @@ const PAUSE_MS = 250;
 const FOLLOWER_MS = 4000;
 
 /**
- * The computer's move, and the level that made it. Without tables, `standIn` plays for "perfect".
- * From tables with which it may fail to finish a win, that level is called "safe".
+ * A move, and the level that made it. From tables with which it may fail to finish a win, the level
+ * "perfect" is called "safe".
+ * @param {Game} game
+ * @param {Query} query
+ * @param {Player} player
+ * @param {AbortSignal} signal
+ * @returns {Promise<{move: string | null, level: string}>}
+ */
+async function choose(game, query, { level, standIn }, signal) {
+  try {
+    const found = await ask(game, "search", { ...query, level }, signal);
+    return { move: found.move, level: "perfect" in found && !found.perfect ? "safe" : level };
+  } catch (error) {
+    const lacksTables = error instanceof Failure && error.status === 404 && level === "perfect";
+    if (lacksTables) return choose(game, query, { level: standIn, standIn }, signal);
+    throw error;
+  }
+}
+
+/**
+ * The computer's move in the position on the board, for a drawing.
  * @param {App} app
  * @param {Analysis} analysis
- * @param {{level: string, standIn: string}} player
- * @param {AbortSignal} signal
+ * @param {Player} player
  */
-export async function reply(app, analysis, { level, standIn }, signal) {
-  const waited = pause(app.isFollowing ? FOLLOWER_MS : PAUSE_MS);
-  const query = { ...app.doc.query(), seed: newSeed() };
-  const choose = async (/** @type {string} */ level) => ({ level, found: await ask(app.game, "search", { ...query, level }, signal) });
-  const lacksTables = (/** @type {unknown} */ error) => error instanceof Failure && error.status === 404 && level === "perfect";
-  const chosen = await choose(level)
-    .catch((error) => (lacksTables(error) ? choose(standIn) : Promise.reject(error)))
-    .catch((error) => {
-      if (!signal.aborted) app.say("The computer could not move");
-      throw error;
-    });
-  await waited;
-  signal.throwIfAborted();
-  const move = analysis.moves.find(({ move }) => move === chosen.found.move);
-  if (!move) throw new Failure("the computer's answer is no legal move", 0);
-  return { move, level: chosen.found.perfect === false ? "safe" : chosen.level };
+export function reply(app, analysis, player) {
+  const { game, doc, visit, isFollowing } = app;
+  const query = { ...doc.query(), seed: visit.seed };
+  return app.requests.want(["reply", game, query, player], async (signal) => {
+    const waited = pause(isFollowing ? FOLLOWER_MS : PAUSE_MS, signal);
+    const [{ move, level }] = await Promise.all([choose(game, query, player, signal), waited]);
+    if (!move || !analysis.moves.some((legal) => legal.move === move)) {
+      throw new Error("the computer's answer is no legal move");
+    }
+    return { move, level };
+  });
 }
 
 /**
@@ -44,12 +59,14 @@ export async function reply(app, analysis, { level, standIn }, signal) {
  * @returns whether there was one to give
  */
 export async function hint(app, signal) {
-  const { analysis } = app;
+  const { analysis, visit } = app;
   const refusal = analysis ? app.view.refusal?.(analysis) : "the position is still on its way";
-  tell("notice", refusal);
+  app.notify(refusal);
   if (!analysis || refusal) return false;
   const found = await ask(app.game, "search", app.doc.query(), signal);
-  app.board.hint(analysis.moves.find(({ move }) => move === found.move));
-  tell("notice", `hint: ${found.move}${found.value === "unknown" ? ", by the engine's estimate" : ""}`);
+  if (app.visit !== visit) return false;
+  visit.hint = analysis.moves.find(({ move }) => move === found.move);
+  app.notify(`hint: ${found.move}${found.value === "unknown" ? ", by the engine's estimate" : ""}`);
+  showBoard();
   return true;
 }

@@ -49,15 +49,49 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
+/** @type {WeakMap<Element, unknown>} What each element was drawn from last. */
+const drawnFrom = new WeakMap();
+
+/**
+ * Draws an element only if what it shows has changed. That keeps its focus, its selection, what the
+ * user has typed, and a click that is half made.
+ * @param {Element} element
+ * @param {unknown} source all that it shows, compared by identity
+ * @param {() => void} draw
+ */
+export function once(element, source, draw) {
+  if (drawnFrom.has(element) && drawnFrom.get(element) === source) return;
+  drawnFrom.set(element, source);
+  draw();
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ */
+export const say = (id, text) => once(part(id), text, () => (part(id).textContent = text));
+
+/**
+ * Gives a field a value. What the user then makes of it stays, until the value or its owner changes.
+ * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} field
+ * @param {string} value
+ * @param {string} owner
+ */
+export function fill(field, value, owner = "") {
+  once(field, `${owner} ${value}`, () => field.value !== value && (field.value = value));
+}
+
 /**
  * Shows a message as a sentence, or hides its element if there is none. Backticks enclose commands.
  * @param {string} id
  * @param {string | null | undefined} text
  */
 export function tell(id, text) {
-  const pieces = text ? sentence(text).split("`") : [];
-  part(id).replaceChildren(...pieces.map((piece, index) => (index % 2 ? html("code", {}, piece) : piece)));
-  part(id).hidden = !text;
+  once(part(id), text || "", () => {
+    const pieces = text ? sentence(text).split("`") : [];
+    part(id).replaceChildren(...pieces.map((piece, index) => (index % 2 ? html("code", {}, piece) : piece)));
+    part(id).hidden = !text;
+  });
 }
 
 /**
@@ -84,15 +118,25 @@ export function keepFocus(change) {
  * Replaces the content of a list of buttons. Tab stops at one of them, and Up and Down reach the rest.
  * A keyboard user who was in the list stays in it.
  * @param {HTMLElement} list
+ * @param {unknown} source as for `once`
+ * @param {() => (Node | string)[]} children
+ */
+export function refill(list, source, children) {
+  once(list, source, () => replaceButtons(list, children()));
+}
+
+/**
+ * @param {HTMLElement} list
  * @param {(Node | string)[]} children
  */
-export function refill(list, children) {
+function replaceButtons(list, children) {
   const wasInside = list.contains(document.activeElement);
   keepFocus(() => list.replaceChildren(...children));
   const buttons = [...list.querySelectorAll("button")];
   const current = buttons.find((button) => button.ariaCurrent === "true") ?? buttons[0];
   for (const button of buttons) button.tabIndex = button === current ? 0 : -1;
   if (wasInside) current?.focus({ preventScroll: true });
+  list.scrollTop = current?.ariaCurrent === "true" ? current.offsetTop - list.clientHeight / 2 : 0;
   list.onkeydown = (event) => {
     const step = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
     if (step) event.preventDefault();
@@ -107,7 +151,9 @@ export function refill(list, children) {
  */
 export function offer(id, options) {
   const had = [...select(id).options].map(({ value, text }) => [value, text]);
-  if (String(had) !== String(options)) select(id).replaceChildren(...options.map(([value, text]) => new Option(text, value)));
+  if (String(had) === String(options)) return;
+  const chosen = select(id).value;
+  select(id).replaceChildren(...options.map(([value, text]) => new Option(text, value, false, value === chosen)));
 }
 
 /**

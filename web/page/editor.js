@@ -1,8 +1,8 @@
-/** @import {Game, Setup} from "./api.js" */
+/** @import {Game, Setup, Side} from "./api.js" */
 /** @import {App} from "./app.js" */
 /** @import {Explore} from "./explore.js" */
 import { Doc } from "./doc.js";
-import { button, input, select } from "./dom.js";
+import { button, fill, input, select } from "./dom.js";
 import * as store from "./store.js";
 import { SIDES } from "./words.js";
 
@@ -23,17 +23,32 @@ export class Editor {
     button("edit-done").onclick = () => app.act((signal) => this.#finish(signal));
     button("edit-cancel").onclick = () => app.act((signal) => app.open(this.#origin(), signal));
     button("edit-clear").onclick = () => this.#change((setup) => (setup.men = { white: [], black: [] }));
-    select("edit-side").onchange = () => this.#change((setup) => (setup.side = select("edit-side").value === "white" ? "white" : "black"));
+    select("edit-side").onchange = () =>
+      this.#change((setup) => (setup.side = select("edit-side").value === "white" ? "white" : "black"));
     for (const side of SIDES) {
       const field = input(`edit-${side}`);
-      field.onchange = () => this.#change((setup) => (setup.hands[side] = Math.max(0, Math.trunc(field.valueAsNumber) || 0)));
+      field.oninput = () => this.#change((setup) => (setup.hands[side] = this.#hand(side)));
     }
-    for (const phase of PHASES) input(`phase-${phase}`).onchange = () => this.#change(() => (this.#draft.phase = phase));
+    for (const phase of PHASES)
+      input(`phase-${phase}`).onchange = () => this.#change(() => (this.#draft.phase = phase));
   }
 
   /** @param {Game} game */
   blank(game) {
     return new Doc("edit", game);
+  }
+
+  /**
+   * The hand that is typed, as far as the game has the men.
+   * @param {Side} side
+   */
+  #hand(side) {
+    const typed = Math.max(0, Math.trunc(input(`edit-${side}`).valueAsNumber) || 0);
+    const most = this.app.layout.men[side];
+    if (typed <= most) return typed;
+    this.app.notify(`${side} has only ${most} men`);
+    input(`edit-${side}`).value = String(most);
+    return most;
   }
 
   get #draft() {
@@ -50,13 +65,15 @@ export class Editor {
 
   /** The document that the editor was opened from. */
   #origin() {
-    return store.load(this.#draft.from) ?? this.explore.blank(this.app.game);
+    return (
+      store.load(this.#draft.from) ?? store.last("explore", this.app.doc.variant) ?? this.explore.blank(this.app.game)
+    );
   }
 
   /** @param {AbortSignal} signal */
   async #begin(signal) {
     const { analysis, doc, game } = this.app;
-    if (!analysis) return;
+    if (!analysis) return this.app.notify("the position is still on its way");
     const { men, hands, side } = structuredClone(analysis);
     // An empty board does not show which phase the user has in mind.
     const isEmpty = men.white.length + men.black.length === 0;
@@ -72,7 +89,9 @@ export class Editor {
     const { men, hands, side } = this.#setup;
     const board = app.layout.points.map(({ name }) => SIDES.find((side) => men[side].includes(name))?.charAt(0) ?? ".");
     const position = [board.join(""), side.charAt(0), hands.white, hands.black].join(" ");
-    if (position === app.doc.position.replaceAll("/", "").toLowerCase()) await app.open(this.#origin(), signal);
+    const first = app.doc.position === "start" ? app.layout.start : app.doc.position;
+    const isUnchanged = position === first.replaceAll("/", "").toLowerCase() && this.#origin().hasRulesOf(app.doc);
+    if (isUnchanged) await app.open(this.#origin(), signal);
     else if (this.#draft.phase) await this.explore.load(position, signal);
     else {
       input("phase-moving").focus();
@@ -83,31 +102,40 @@ export class Editor {
 
   /** @param {(setup: Setup) => unknown} change */
   #change(change) {
-    change(this.#draft.setup);
-    this.app.save();
-    this.show();
-  }
-
-  /** @param {string | null} point */
-  #touch(point) {
-    this.#change(({ men }) => {
-      for (const side of SIDES) {
-        const places = point && input(`tool-${side}`).checked && !men[side].includes(point);
-        men[side] = places ? [...men[side], point] : men[side].filter((man) => man !== point);
-      }
+    this.app.act(() => {
+      change(this.#draft.setup);
+      this.app.commit("replace");
     });
   }
 
-  show() {
-    const { app } = this;
+  /** @param {string | null} point */
+  touch(point) {
+    const { men } = this.#draft.setup;
+    for (const side of SIDES) {
+      const places = point && input(`tool-${side}`).checked && !men[side].includes(point);
+      men[side] = places ? [...men[side], point] : men[side].filter((man) => man !== point);
+    }
+    this.app.commit("replace");
+  }
+
+  scene() {
+    return { setup: this.#setup, open: this.app.layout.points.map(({ name }) => name) };
+  }
+
+  status() {
+    return { text: "Editing the position" };
+  }
+
+  draw() {
     const setup = this.#setup;
     for (const phase of PHASES) input(`phase-${phase}`).checked = phase === this.#draft.phase;
     for (const side of SIDES) {
-      Object.assign(input(`edit-${side}`), { value: setup.hands[side], readOnly: this.#draft.phase === "moving" });
+      const field = input(`edit-${side}`);
+      // A field that is being emptied for another number stands for 0.
+      const isEmptied = field === document.activeElement && field.value === "" && setup.hands[side] === 0;
+      if (!isEmptied) fill(field, String(setup.hands[side]), this.app.doc.id);
+      field.readOnly = this.#draft.phase === "moving";
     }
     select("edit-side").value = setup.side;
-    app.say("Editing the position");
-    app.board.onChoose = (point) => this.#touch(point);
-    app.board.draw({ setup, open: app.layout.points.map(({ name }) => name) });
   }
 }

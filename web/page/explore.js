@@ -1,8 +1,8 @@
-/** @import {Analysis, Game} from "./api.js" */
-/** @import {App} from "./app.js" */
+/** @import {Game} from "./api.js" */
+/** @import {App, Screen} from "./app.js" */
 import { ask } from "./api.js";
 import { Doc } from "./doc.js";
-import { button, input, part, tell } from "./dom.js";
+import { button, fill, input, part } from "./dom.js";
 
 /** Any position, with every move's value. */
 export class Explore {
@@ -35,13 +35,11 @@ export class Explore {
     const doc = new Doc("explore", { ...reading, result: "*" });
     doc.here = doc.root.end;
     await app.open(doc, signal);
-    tell("notice", reading.warnings[0]);
+    app.notify(reading.warnings[0]);
   }
 
-  /** @param {Analysis} analysis */
-  show({ position }) {
-    const field = input("position");
-    if (field.dataset.shown !== position || field !== document.activeElement) field.value = position;
-    field.dataset.shown = position;
+  /** @param {Screen} screen */
+  draw({ doc, analysis }) {
+    fill(input("position"), analysis?.position ?? "", doc.id);
   }
 }

@@ -1,16 +1,20 @@
 // Starts the page, and joins its parts.
 
-/** @import {ViewName} from "./doc.js" */
-import { Latest, complain } from "./activity.js";
 import * as address from "./address.js";
 import { ask, overview } from "./api.js";
 import { App } from "./app.js";
+import { site } from "./backend.js";
+import { dropSecondClicks } from "./clicks.js";
 import { Doc } from "./doc.js";
-import { button } from "./dom.js";
+import { part } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Explore } from "./explore.js";
 import { Failure } from "./failure.js";
+import { Frame } from "./frame.js";
+import { drawFailure } from "./messages.js";
+import { Mover } from "./mover.js";
 import { Moves } from "./moves.js";
+import { Pack } from "./pack.js";
 import { Play } from "./play.js";
 import { Practise } from "./practise.js";
 import { Ranked } from "./ranked.js";
@@ -18,11 +22,7 @@ import { Recent } from "./recent.js";
 import { Review } from "./review.js";
 import { Rules } from "./rules.js";
 import { Share } from "./share.js";
-import * as store from "./store.js";
 import { Tables } from "./tables.js";
-
-/** @type {ViewName[]} */
-const TABS = ["explore", "play", "review", "practise"];
 
 /**
  * Opens what the address names. A bad link still leaves a board to use.
@@ -35,51 +35,54 @@ async function followAddress(app, usual, signal) {
     const known = address.known();
     const { doc, fault } = known ? { doc: known, fault: null } : await address.linked(usual, signal);
     await app.open(doc, signal, "replace");
-    if (fault) complain(`the link's game is shown up to its fault: ${fault}`);
+    if (fault) app.warn(fault);
   } catch (error) {
     // The address stays for another try, or can be had again by going back.
-    if (!signal.aborted && !(error instanceof Failure && error.mayPass)) await app.open(app.doc, signal);
+    const mayPass = error instanceof Failure && error.isWorthAnotherTry;
+    if (!signal.aborted && !mayPass) await app.open(app.doc, signal);
     throw error;
   }
 }
 
-/**
- * A tab returns to its view's last document of this variant.
- * @param {App} app
- * @param {ViewName} view
- * @param {AbortSignal} signal
- */
-async function openTab(app, view, signal) {
-  if (view !== app.doc.view) await app.open(store.last(view, app.doc.variant) ?? app.views[view].blank(app.game), signal);
-}
-
-/** @param {AbortSignal} signal */
-async function start(signal) {
+async function start() {
+  const { signal } = new AbortController();
   const { variants, levels } = await overview(signal);
   const usual = variants[0] ?? "";
   const layout = await ask({ variant: usual, rules: {} }, "board", {}, signal);
   const app = new App(new Doc("explore", layout), layout);
-  const tables = new Tables(app);
   const explore = new Explore(app);
-  const play = new Play(app, levels);
-  const practise = new Practise(app, levels, tables);
-  const review = new Review(app, variants, practise);
+  const edit = new Editor(app, explore);
+  const practise = new Practise(app, levels);
+  const review = new Review(app, practise);
+  const mover = new Mover(app, edit);
   const recent = new Recent(app);
-  app.views = { explore, edit: new Editor(app, explore), play, review, practise };
-  app.panels = [new Rules(app, variants), new Moves(app), new Ranked(app), new Share(app), recent, tables];
-  app.panels.push({ opened: () => [play, review].forEach((view) => view.opened()), changed: () => play.changed() });
+  const tables = site ? new Pack(app, site) : new Tables(app, practise);
+  app.views = { explore, edit, play: new Play(app, levels, review), review, practise };
+  app.parts = [new Frame(app), mover, new Rules(app, variants), new Moves(app), new Ranked(app, mover)];
+  app.parts.push(new Share(app), recent, tables);
 
-  for (const view of TABS) button(`tab-${view}`).onclick = () => app.act((signal) => openTab(app, view, signal));
   window.onstorage = window.onpageshow = () => {
+    recent.storageChanged();
     app.follow();
-    recent.opened();
-  };
-  const follow = () => {
-    tables.useKey(address.takeKey());
-    return app.act((signal) => followAddress(app, usual, signal));
   };
   window.onpopstate = follow;
-  await follow();
+  follow();
+
+  function follow() {
+    const key = address.takeKey();
+    if (key && tables instanceof Tables) tables.useKey(key);
+    app.act((signal) => followAddress(app, usual, signal));
+  }
 }
 
-new Latest().run(start);
+function tryToStart() {
+  drawFailure(null, undefined);
+  part("main").ariaBusy = "true";
+  start().catch((error) => {
+    drawFailure(error, tryToStart);
+    part("main").ariaBusy = "false";
+  });
+}
+
+dropSecondClicks(part("steps"));
+tryToStart();

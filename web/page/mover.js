@@ -1,104 +1,111 @@
-// From clicks and typed text to moves in the open document.
+// The board in the open document: what it shows, and how clicks and typed text become moves.
 
 /** @import {Analysis, Move} from "./api.js" */
-/** @import {App} from "./app.js" */
+/** @import {App, Screen} from "./app.js" */
+/** @import {Scene} from "./board.js" */
+/** @import {Editor} from "./editor.js" */
 import { ask } from "./api.js";
+import { Board } from "./board.js";
 import { Choice, after } from "./choice.js";
-import { input, tell } from "./dom.js";
+import { input, part } from "./dom.js";
 
 export class Mover {
-  /** @type {Choice | null} None while the position is on its way. */
-  #choice = null;
-  /** @type {Choice | null} A move that was begun before the same position was asked for again. */
-  #begun = null;
-  /** @type {[string | null, string | undefined][]} Those that came before the position did. */
+  #board = new Board((point, from) => this.#touch(point, from));
+  /** @type {{point: string | null, from?: string, jumps: number}[]} Those that came before the position did. */
   #clicks = [];
 
-  /** @param {App} app */
-  constructor(app) {
-    this.app = app;
-  }
-
-  /** Drops what was meant for another position. */
-  reset() {
-    this.#clicks = [];
-    this.#choice = this.#begun = null;
-  }
-
-  wait() {
-    this.#begun = this.#choice ?? this.#begun;
-    this.#choice = null;
-    this.app.board.hint(null);
-    this.app.board.onChoose = (point, from) => this.#choose(point, from);
-  }
-
-  /** @param {Analysis} analysis of the position to move in */
-  offer(analysis) {
-    const { view } = this.app;
-    const moves = view.refusal?.(analysis) ? [] : analysis.moves;
-    this.#choice = new Choice(analysis, moves, this.#choice ?? this.#begun);
-    this.#draw();
-    const clicks = this.#clicks.splice(0);
-    for (const [point, from] of clicks) this.#choose(point, from);
-  }
-
   /**
-   * Shows a move at once, and adds it to the document.
-   * @param {Move} move
-   * @param {"push" | "replace"} how
+   * @param {App} app
+   * @param {Editor} editor
    */
-  make(move, how = "push") {
-    const { app } = this;
-    if (!app.analysis) return;
-    app.board.draw({ setup: after(app.analysis, move), last: move });
-    app.say("Waiting…");
-    app.doc.here = app.doc.here.grow([move.move]);
-    app.commit(how);
+  constructor(app, editor) {
+    this.app = app;
+    this.editor = editor;
+    part("typed").onsubmit = (event) => {
+      event.preventDefault();
+      app.act((signal) => this.#playTyped(input("typed-move").value, signal));
+    };
   }
 
-  /** @param {Move} move the user's */
+  /** @param {Move} move the user's, in the position on the board */
   play(move) {
-    const { app } = this;
-    const { analysis, view } = app;
-    app.act(() => analysis && (view.accept?.(move, analysis) ?? true) && this.make(move));
+    const { analysis, view } = this.app;
+    if (analysis && (view.accept?.(move, analysis) ?? true)) this.app.play(move.move);
   }
 
   /**
    * @param {string} text a move as it was typed
    * @param {AbortSignal} signal
    */
-  async playTyped(text, signal) {
-    const { doc, game, analysis, view } = this.app;
-    const refusal = analysis ? view.refusal?.(analysis) : "the position is still on its way";
-    if (!analysis || refusal) return tell("notice", refusal);
+  async #playTyped(text, signal) {
+    const { app } = this;
+    const { doc, analysis, visit } = app;
+    const refusal = analysis ? app.view.refusal?.(analysis) : "the position is still on its way";
+    if (refusal) return app.notify(refusal);
     const query = doc.query();
     const moves = `${query.moves} ${text.replace(/\s/g, "")}`;
-    const { played } = await ask(game, "analysis", { ...query, moves, values: false }, signal);
-    const move = this.app.analysis?.moves.find(({ move }) => move === played[doc.here.ply]);
+    const { played } = await ask(app.game, "analysis", { ...query, moves, values: false }, signal);
+    const move = app.analysis?.moves.find(({ move }) => move === played[doc.here.ply]);
     input("typed-move").value = "";
-    if (move) this.play(move);
+    if (move && app.visit === visit) this.play(move);
+  }
+
+  /** @param {Analysis} analysis */
+  #choice(analysis) {
+    const { view, visit } = this.app;
+    return new Choice(analysis, view.refusal?.(analysis) ? [] : analysis.moves, visit.steps);
   }
 
   /**
    * @param {string | null} point
    * @param {string} [from]
    */
-  #choose(point, from) {
-    const { view } = this.app;
-    const choice = this.#choice;
-    if (!choice) {
+  #touch(point, from) {
+    const { app } = this;
+    app.act(() => {
+      const { analysis, view, jumps } = app;
+      if (app.doc.view === "edit") return this.editor.touch(point);
       // Against the computer, the next position is not the one that the user aimed at.
-      if (view.labelled) this.#clicks.push([point, from]);
-      return;
-    }
-    const move = choice.choose(point, from);
-    tell("notice", (point && view.refusal?.(choice.analysis)) || choice.remark);
-    this.#draw();
-    if (move) this.play(move);
+      if (!analysis) return view.labelled && this.#clicks.push({ point, from, jumps });
+      const choice = this.#choice(analysis);
+      const move = choice.choose(point, from);
+      app.notify((point && view.refusal?.(analysis)) || choice.remark);
+      return move && this.play(move);
+    });
   }
 
-  #draw() {
-    const { board, view } = this.app;
-    if (this.#choice) board.draw(this.#choice.scene(view.labelled, (from, to) => board.joins(from, to)));
+  /** @param {Screen} screen */
+  due({ analysis, hasFailed }) {
+    const [click] = this.#clicks;
+    if (!click || !(analysis || hasFailed)) return undefined;
+    return () => {
+      this.#clicks.shift();
+      if (analysis && click.jumps === this.app.jumps) this.#touch(click.point, click.from);
+      else this.app.update();
+    };
+  }
+
+  /** @param {Screen} screen */
+  draw(screen) {
+    this.#board.build(this.app.layout);
+    this.#board.draw(this.#scene(screen));
+  }
+
+  /**
+   * @param {Screen} screen
+   * @returns {Scene}
+   */
+  #scene(screen) {
+    const { app } = this;
+    const { doc, view, analysis } = screen;
+    if (doc.view === "edit") return this.editor.scene();
+    if (analysis) {
+      const scene = this.#choice(analysis).scene(view.labelled, (from, to) => this.#board.joins(from, to));
+      return { ...scene, hint: app.visit.hint, marked: view.aside?.(screen)?.points };
+    }
+    // A move shows at once, as the position before it says what it does.
+    const before = doc.here.parent && app.known(doc.here.parent);
+    const last = before?.moves.find(({ move }) => move === doc.here.move);
+    return before && last ? { setup: after(before, last), last } : { setup: null };
   }
 }

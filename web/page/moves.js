@@ -1,9 +1,8 @@
 // The open document's tree of moves: reading it, stepping through it and editing it.
 
-/** @import {Analysis} from "./api.js" */
-/** @import {App} from "./app.js" */
+/** @import {App, Screen} from "./app.js" */
 /** @import {Node} from "./tree.js" */
-import { button, byId, enable, html, input, part, refill, tell } from "./dom.js";
+import { button, byId, enable, fill, html, part, refill } from "./dom.js";
 
 /** @type {[string, string, number][]} A button, its key, and the plies that it steps. */
 const STEPS = [
@@ -19,19 +18,23 @@ export class Moves {
   /** @param {App} app */
   constructor(app) {
     this.app = app;
-    for (const [id, , plies] of STEPS) button(id).onclick = () => this.#visit(app.doc.here.step(plies), "replace");
+    for (const [id, , plies] of STEPS) button(id).onclick = () => this.#visit(app.doc.step(plies), "replace");
     document.addEventListener("keydown", (event) => this.#key(event));
-    part("typed").onsubmit = (event) => {
-      event.preventDefault();
-      app.act((signal) => app.mover.playTyped(input("typed-move").value, signal));
-    };
     this.#edits("promote", () => (app.doc.here.branch ? app.doc.here.promote() : "this is the main line already"));
-    this.#edits("delete", () => (app.doc.here.parent ? app.doc.delete(app.doc.here) : "choose the first move to delete"));
+    this.#edits("delete", () => this.#whyNotDelete() ?? app.doc.delete(app.doc.here));
     this.#edits("restore", () => app.doc.restore());
-    this.#comment.oninput = () => {
-      app.doc.here.comment = this.#comment.value;
-      app.save();
-    };
+    this.#comment.oninput = () =>
+      app.act(() => {
+        app.doc.here.comment = this.#comment.value;
+        app.commit("replace");
+      });
+  }
+
+  #whyNotDelete() {
+    const { doc } = this.app;
+    if (!doc.here.parent) return "choose the first move to delete";
+    const isFixed = doc.details.played !== undefined && doc.isPlayed(doc.here);
+    return isFixed ? "the game stays as it was played; only variations can be deleted" : null;
   }
 
   /**
@@ -42,7 +45,7 @@ export class Moves {
     button(id).onclick = () =>
       this.app.act(() => {
         const refusal = edit();
-        if (refusal) tell("notice", refusal);
+        if (refusal) this.app.notify(refusal);
         else this.app.commit();
       });
   }
@@ -64,28 +67,36 @@ export class Moves {
     if (node !== this.app.doc.here) this.app.act(() => this.app.go(node, how));
   }
 
-  changed() {
-    const { doc, view } = this.app;
+  /** @param {Screen} screen */
+  draw({ doc, view }) {
     const { here, root } = doc;
     for (const id of ["game", "steps"]) part(id).hidden = doc.view === "edit";
-    for (const [id, , plies] of STEPS) enable(id, here.step(plies) !== here);
+    for (const [id, , plies] of STEPS) enable(id, doc.step(plies) !== here);
     part("edits").hidden = !view.labelled;
+    button("promote").hidden = doc.details.played !== undefined;
     enable("promote", here.branch !== null);
-    enable("delete", here !== root);
+    enable("delete", this.#whyNotDelete() === null);
     button("restore").hidden = doc.deleted.length === 0;
-    if (this.#comment.value !== here.comment) this.#comment.value = here.comment;
+    fill(this.#comment, here.comment, this.app.visit.key);
 
-    const list = part("played");
-    const [first] = root.children;
-    refill(list, [...remark(root.comment), ...(first ? this.#line(first) : [html("span", { className: "quiet" }, "No moves yet.")])]);
-    if (doc.result !== "*") list.append(html("b", {}, doc.result));
-    const current = list.querySelector("[aria-current=true]");
-    if (current instanceof HTMLElement) list.scrollTop = current.offsetTop - list.clientHeight / 2;
+    const marks = [];
+    for (let node = doc.lastPlayed; node.parent; node = node.parent) marks.push(view.markOf?.(node));
+    const source = JSON.stringify([this.app.jumps, doc.id, doc.changed, here.path, marks]);
+    refill(part("played"), source, () => {
+      const [first] = root.children;
+      const moves = first ? this.#line(first) : [html("span", { className: "quiet" }, "No moves yet.")];
+      return [...remark(root.comment), ...moves, ...this.#after(doc.lastPlayed)];
+    });
   }
 
-  /** @param {Analysis} analysis */
-  show({ clock, limit }) {
-    part("clock").textContent = limit === null ? "" : `Clock: ${clock} of ${limit} plies`;
+  /**
+   * The result, and any moves that were tried after the game's end.
+   * @param {Node} last
+   */
+  #after(last) {
+    const { result } = this.app.doc;
+    const tried = last.children.map((child) => html("div", { className: "variation" }, ...this.#line(child)));
+    return [...(result === "*" ? [] : [html("b", {}, result)]), ...tried];
   }
 
   /**
@@ -94,13 +105,19 @@ export class Moves {
    */
   #line(first) {
     const { doc } = this.app;
+    const { lastPlayed } = doc;
     const elements = remark(first.preface);
     let resumes = true;
-    for (let node = /** @type {Node | undefined} */ (first); node; node = node.children[0]) {
+    for (
+      let node = /** @type {Node | undefined} */ (first);
+      node;
+      node = node === lastPlayed ? undefined : node.children[0]
+    ) {
       const number = doc.number(node.ply);
-      const label = resumes || number.endsWith(".") ? [html("span", { className: "quiet" }, number)] : [];
+      const label = resumes || doc.sideOf(node.ply) === "white" ? [html("span", { className: "quiet" }, number)] : [];
       elements.push(html("span", { className: "ply" }, ...label, this.#button(node)), ...remark(node.comment));
-      const others = node.parent?.children[0] === node ? node.parent.children.slice(1) : [];
+      const others =
+        node.parent?.children[0] === node && node.parent !== lastPlayed ? node.parent.children.slice(1) : [];
       elements.push(...others.map((other) => html("div", { className: "variation" }, ...this.#line(other))));
       resumes = others.length > 0;
     }
@@ -109,9 +126,10 @@ export class Moves {
 
   /** @param {Node} node */
   #button(node) {
-    const className = node.mark.startsWith("?") ? "mistake" : "";
+    const mark = node.mark || (this.app.view.markOf?.(node) ?? "");
+    const className = mark.startsWith("?") ? "mistake" : "";
     const ariaCurrent = String(node === this.app.doc.here);
-    return html("button", { className, ariaCurrent, onclick: () => this.#visit(node, "push") }, node.move + node.mark);
+    return html("button", { className, ariaCurrent, onclick: () => this.#visit(node, "push") }, node.move + mark);
   }
 }
 

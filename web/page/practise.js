@@ -1,49 +1,50 @@
-/** @import {Analysis, Drills, Game, Move} from "./api.js" */
-/** @import {App} from "./app.js" */
-/** @import {Drill, Start} from "./doc.js" */
-/** @import {Tables} from "./tables.js" */
+/** @import {Analysis, Game, Move, PastMistake} from "./api.js" */
+/** @import {App, Due, Screen} from "./app.js" */
+/** @import {Drill, Retry} from "./doc.js" */
 import { ask, newSeed } from "./api.js";
 import { hint, reply } from "./computer.js";
 import { Doc } from "./doc.js";
 import { button, enable, offer, part, select, tell } from "./dom.js";
+import { showBoard } from "./frame.js";
+import { goalsOf, menOf, usualGoal } from "./goals.js";
 import { brief, capital, counted } from "./words.js";
 
 /** A draw counts as held after this many of the user's moves. */
 const HOLD_MOVES = 5;
 const USUAL_MEN = "3-3-0-0";
-const USUAL_PLIES = 9;
 const FRESH = { slips: 0, hints: 0, remark: "" };
+const FAULTS = { win: "wins, but more slowly", draw: "only draws", loss: "loses", unknown: "is not known to keep it" };
+/** @type {Record<string, string>} These reasons name the right move, which is for the user to find. */
+const VEILED = {
+  "wrong-man": "It takes the wrong man.",
+  "missed-mill": "It misses a mill.",
+  "missed-zugzwang": "It gives up a zugzwang.",
+};
 
 /** Drills against best defence. The user always has the first move. */
 export class Practise {
   labelled = false;
-  needsValues = true;
-  /** @type {Drills & {key: string}} */
-  #drills = { key: "", subspaces: [], placing: [] };
 
   /**
    * @param {App} app
    * @param {number} levels
-   * @param {Tables} tables
    */
-  constructor(app, levels, tables) {
+  constructor(app, levels) {
     this.app = app;
-    this.tables = tables;
     this.strongest = String(levels);
-    const begin = () => app.act((signal) => this.#draw(signal, "push"));
-    select("drill-men").onchange = () =>
-      app.act(async (signal) => {
-        await this.#listMen(select("drill-men").value, signal);
-        await this.#draw(signal, "push");
-      });
-    select("drill-goal").onchange = button("drill-new").onclick = begin;
-    button("drill-next").onclick = () => app.act((signal) => this.retry(this.#drill?.retries ?? [], signal));
-    button("drill-again").onclick = () => app.act((signal) => this.#drill && this.#open(app.doc, this.#drill, signal));
+    const order = (/** @type {string} */ goal) => {
+      const details = { order: { men: select("drill-men").value, goal, seed: newSeed() } };
+      app.act((signal) => app.open(new Doc("practise", app.game, details), signal).then(showBoard));
+    };
+    select("drill-men").onchange = () => order("");
+    select("drill-goal").onchange = button("drill-new").onclick = () => order(select("drill-goal").value);
+    button("drill-next").onclick = () => app.act((signal) => this.#next(signal));
+    button("drill-again").onclick = () => app.act((signal) => this.#again(signal));
     button("drill-hint").onclick = () =>
       app.act(async (signal) => {
         if (!(await hint(app, signal)) || !this.#drill) return;
         this.#drill.hints += 1;
-        app.save();
+        app.commit("replace");
       });
   }
 
@@ -51,85 +52,93 @@ export class Practise {
     return this.app.doc.details.drill;
   }
 
-  /** @param {Game} game */
-  blank(game) {
-    return new Doc("practise", game);
+  get needsValues() {
+    return this.#drill !== undefined;
   }
 
-  /**
-   * @param {Start} start
-   * @param {Omit<Drill, keyof FRESH>} drill
-   * @param {AbortSignal} signal
-   * @param {"push" | "replace"} how
-   */
-  #open({ position, clock }, drill, signal, how = "push") {
-    const doc = new Doc("practise", { ...this.app.game, position, clock }, { drill: { ...drill, ...FRESH } });
-    return this.app.open(doc, signal, how);
+  /** @param {Game} game */
+  blank(game) {
+    return new Doc("practise", game, { order: { men: USUAL_MEN, goal: "", seed: newSeed() } });
+  }
+
+  /** @param {AbortSignal} signal */
+  async #again(signal) {
+    const { game, doc } = this.app;
+    if (!this.#drill) return;
+    const start = { ...game, position: doc.position, clock: doc.clock };
+    await this.app.open(new Doc("practise", start, { drill: { ...this.#drill, ...FRESH } }), signal);
+    showBoard();
   }
 
   /**
    * Sets the positions before some mistakes, one after another.
-   * @param {Start[]} starts
+   * @param {PastMistake[]} mistakes
    * @param {AbortSignal} signal
    */
-  async retry([first, ...retries], signal) {
+  retry(mistakes, signal) {
+    const retries = mistakes.map(({ variant, rules, position, clock, player, title, number, move }, place) => {
+      const about = `${place + 1} of ${mistakes.length}. In ${title}, ${player} played ${move} here, at move ${number}`;
+      return { variant, rules, position, clock, about };
+    });
+    return this.#openRetry(retries, signal);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #next(signal) {
+    const retries = this.#drill?.retries ?? [];
+    if (retries.length === 0) this.app.notify("that was the last mistake");
+    await this.#openRetry(retries, signal);
+  }
+
+  /**
+   * @param {Retry[]} retries
+   * @param {AbortSignal} signal
+   */
+  async #openRetry([first, ...retries], signal) {
     if (!first) return;
-    const found = await ask(this.app.game, "analysis", { ...first }, signal);
-    const value = { value: found.value, plies: found.plies };
-    await this.#open(first, { men: "", goal: "retry", value, retries }, signal);
+    const start = { ...this.app.game, ...first };
+    const { value, plies } = await ask(start, "analysis", { position: start.position, clock: start.clock }, signal);
+    const drill = { men: "", goal: "retry", value: { value, plies }, about: first.about, retries, ...FRESH };
+    await this.app.open(new Doc("practise", start, { drill }), signal);
+    showBoard();
   }
 
-  /**
-   * @param {AbortSignal} signal
-   * @param {"push" | "replace"} how
-   */
-  async #draw(signal, how) {
-    const men = select("drill-men").value;
-    const goal = select("drill-goal").value;
-    const [aim = "", plies] = goal.split(" ");
-    const query = { subspace: men, goal: aim, ...(plies && { plies }), seed: newSeed() };
-    try {
-      const { position, ...value } = await ask(this.app.game, "drill", query, signal);
-      await this.#open({ position, clock: 0 }, { men, goal, value }, signal, how);
-    } catch (error) {
-      if (!signal.aborted) this.app.redraw();
-      throw error;
-    }
+  /** The menus' options, and what is chosen in them. None until the tables have said what they offer. */
+  #menus() {
+    const { app } = this;
+    const asked = this.#drill ?? app.doc.details.order;
+    const offers = (/** @type {string} */ subspace) => app.want("drills", { subspace }).value;
+    const first = offers(USUAL_MEN);
+    if (!first) return null;
+    const wanted = asked?.men || USUAL_MEN;
+    const isPlacing = !wanted.endsWith("-0-0");
+    // The rarer puzzles of the placing phase take long to find, so they are sought while one is being solved.
+    const [commonest] = first.placing;
+    const more = this.#drill && isPlacing && commonest ? offers(commonest) : undefined;
+    const placing = [...new Set([...(more ?? first).placing, ...(isPlacing ? [wanted] : [])])];
+    const allMen = menOf({ ...first, placing });
+    const [men] = allMen.find(([men]) => men === wanted) ?? allMen[0] ?? [];
+    if (!men) return { allMen, men: "", goals: [], goal: "" };
+    const drills = placing.includes(men) ? first : offers(men);
+    if (!drills) return null;
+    const goals = goalsOf(drills, men);
+    const goal = goals.find(([goal]) => goal === asked?.goal)?.[0] ?? usualGoal(goals);
+    return { allMen, men, goals, goal };
   }
 
-  /**
-   * Fills the menus, with the goals of these men.
-   * @param {string} men
-   * @param {AbortSignal} signal
-   */
-  async #listMen(men, signal) {
-    const key = JSON.stringify([this.app.game, this.app.generation, men]);
-    if (key === this.#drills.key) return;
-    this.#drills = { key, ...(await ask(this.app.game, "drills", { subspace: men }, signal)) };
-    const moving = this.#drills.subspaces.filter(({ wins, holds }) => wins > 0 || holds);
-    offer("drill-men", [
-      ...moving.map(({ subspace, mover, other }) => [subspace, `${mover} against ${other}`]),
-      ...this.#drills.placing.map((subspace) => [subspace, `Placing: ${subspace.split("-")[0]} each on the board`]),
-    ]);
-    part("drill-form").hidden = select("drill-men").length === 0;
-    select("drill-men").value = men;
-    select("drill-men").selectedIndex = Math.max(0, select("drill-men").selectedIndex);
-    this.#listGoals();
+  /** Whether the tables are known to offer no drill. */
+  get lacksTables() {
+    return !this.#drill && this.#menus()?.men === "";
   }
 
-  /** Only goals that have positions are offered. */
-  #listGoals() {
-    const men = select("drill-men").value;
-    const set = this.#drills.subspaces.find(({ subspace }) => subspace === men);
-    const distances = set?.distances ?? [];
-    offer("drill-goal", [
-      ...(!set || set.puzzles ? [["puzzle", "Puzzle: one fastest win"]] : []),
-      ...(set?.holds ? [["draw", "Hold the draw: one move does"]] : []),
-      ...(set?.wins && distances.length === 0 ? [["win", "Win"]] : []),
-      ...distances.map((plies) => [`win ${plies}`, `Win in ${counted(plies, "ply", "plies")}`]),
-    ]);
-    const usual = distances.filter((plies) => plies <= USUAL_PLIES).at(-1);
-    if (usual) select("drill-goal").value = `win ${usual}`;
+  /** The position for a document that is still waiting for its drill. */
+  #ordered() {
+    const { app } = this;
+    const menus = this.#menus();
+    if (this.#drill || !menus?.men) return null;
+    const [goal = "", plies] = menus.goal.split(" ");
+    const seed = app.doc.details.order?.seed ?? app.visit.seed;
+    return { ...menus, ...app.want("drill", { subspace: menus.men, goal, ...(plies && { plies }), seed }) };
   }
 
   /** @param {Analysis} analysis */
@@ -145,7 +154,8 @@ export class Practise {
     if (!this.#drill) return "there is no drill yet";
     if (here !== root.end) return "this is an earlier position; » goes to the last one";
     if (this.#isOver(analysis)) return "the drill is over";
-    return here.ply % 2 ? "it is the computer's turn" : null;
+    if (here.ply % 2) return "it is the computer's turn";
+    return analysis.moves.every(({ value }) => value === "unknown") ? "the moves' values have not come yet" : null;
   }
 
   /**
@@ -153,18 +163,33 @@ export class Practise {
    * @param {Analysis} analysis
    */
   accept(move, { moves: [best = move] }) {
+    const { app } = this;
     const drill = this.#drill;
     if (!drill) return false;
-    const isSlower = move.plies !== best.plies && drill.goal !== "retry";
+    // A win of unknown distance may be the quickest of all.
+    const isSlower = move.plies !== null && best.plies !== null && move.plies > best.plies && drill.goal !== "retry";
     if (move.value === best.value && !(isSlower && drill.goal === "puzzle")) {
       drill.remark = isSlower ? `${move.move} still wins, but there was a ${brief(best)}` : `${move.move} is right`;
       return true;
     }
-    const fault = { win: "wins, but more slowly", draw: "only draws", loss: "loses", unknown: "is not known to keep it" }[move.value];
     drill.slips += 1;
-    this.app.save();
-    tell("notice", `${move.move} ${fault}. Try another move`);
+    app.visit.tried = move;
+    app.notify(`${move.move} ${FAULTS[move.value]}. Try another move`);
+    app.commit("replace");
     return false;
+  }
+
+  /** @param {Screen} screen */
+  aside({ doc }) {
+    const { tried } = this.app.visit;
+    if (!tried) return undefined;
+    const query = doc.query();
+    const moves = `${query.moves} ${tried.move}`;
+    const lesson = this.app.want("analysis", { ...query, moves, explain: true }).value?.lesson;
+    if (!lesson?.reason) return undefined;
+    const { kind, text, points } = lesson.reason;
+    const veiled = VEILED[kind];
+    return veiled ? { text: `${tried.move}: ${veiled}` } : { text: `${tried.move}: ${text}`, points };
   }
 
   /**
@@ -192,38 +217,67 @@ export class Practise {
   }
 
   /**
-   * @param {Analysis} analysis
-   * @param {AbortSignal} signal
+   * The defence, if it is the computer's turn on the board.
+   * @param {Screen} screen
    */
-  async show(analysis, signal) {
+  #reply({ doc, analysis }) {
+    if (!analysis || !this.#drill || doc.here !== doc.root.end) return null;
+    if (this.#isOver(analysis) || doc.here.ply % 2 === 0) return null;
+    return reply(this.app, analysis, { level: "perfect", standIn: this.strongest });
+  }
+
+  /** @param {Screen} screen */
+  status(screen) {
+    const { doc, analysis, valued } = screen;
     const drill = this.#drill;
-    const name = async () => {
-      await this.#listMen(drill?.men || USUAL_MEN, signal);
-      if (drill?.men) select("drill-goal").value = drill.goal;
-    };
-    await Promise.all([this.#step(analysis, signal), name()]);
-    if (drill) return;
-    if (select("drill-men").length > 0) return this.#draw(signal, "replace");
-    tell("drill-note", "drills come from the tables, and these rules have none yet. The endgames are enough");
-    this.tables.open();
+    if (!drill) return { text: this.lacksTables || this.app.requests.failure ? "No drill yet" : "Finding a position…" };
+    if (doc.here !== doc.root.end) return { text: "An earlier position: » goes to the last one" };
+    if (analysis && this.#isOver(analysis)) return { text: this.#outcome(drill, analysis), isOver: true };
+    const answer = this.#reply(screen);
+    if (answer) return { text: answer.error ? "The computer could not move" : "Defending…" };
+    return valued ? { text: this.#task(drill, valued) } : undefined;
+  }
+
+  /** @param {Screen} screen */
+  draw({ doc, analysis }) {
+    const drill = this.#drill;
+    const menus = this.#menus();
+    part("drill-form").hidden = menus?.men === "";
+    if (menus) {
+      offer("drill-men", menus.allMen);
+      offer("drill-goal", menus.goals);
+      select("drill-men").value = menus.men;
+      select("drill-goal").value = menus.goal;
+    } else {
+      offer("drill-goal", []);
+    }
+    enable("drill-hint", analysis !== null && !this.refusal(analysis));
+    enable("drill-again", drill !== undefined);
+    enable("drill-next", Boolean(drill?.retries?.length));
+    button("drill-next").hidden = drill?.goal !== "retry";
+    tell("drill-about", drill?.about);
+    const lack = "drills come from the tables, and these rules have none yet. The endgames are enough";
+    tell("drill-note", this.lacksTables ? lack : doc.here === doc.root.end ? drill?.remark : null);
   }
 
   /**
-   * @param {Analysis} analysis
-   * @param {AbortSignal} signal
+   * @param {Screen} screen
+   * @returns {Due}
    */
-  async #step(analysis, signal) {
+  due(screen) {
     const { app } = this;
-    const drill = this.#drill;
-    enable("drill-hint", !this.refusal(analysis));
-    button("drill-next").hidden = !drill?.retries?.length;
-    tell("drill-note", drill?.remark);
-    if (!drill) return app.say("No drill yet");
-    if (app.doc.here !== app.doc.root.end) return app.say("An earlier position: » goes to the last one");
-    if (this.#isOver(analysis)) return app.say(this.#outcome(drill, analysis), true);
-    if (!this.refusal(analysis)) return app.say(this.#task(drill, analysis));
-    app.say("Defending…");
-    const { move } = await reply(app, analysis, { level: "perfect", standIn: this.strongest }, signal);
-    app.mover.make(move, "replace");
+    const { doc } = screen;
+    const ordered = this.#ordered();
+    if (ordered?.value) {
+      const { men, goal } = ordered;
+      const { position, ...value } = ordered.value;
+      return () => {
+        doc.position = position;
+        doc.details = { drill: { men, goal, value, ...FRESH } };
+        app.commit("replace");
+      };
+    }
+    const chosen = this.#reply(screen)?.value;
+    return chosen && (() => app.play(chosen.move, "replace"));
   }
 }

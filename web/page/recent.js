@@ -2,7 +2,11 @@
 
 /** @import {App} from "./app.js" */
 /** @import {Doc} from "./doc.js" */
-import { button, html, part, refill } from "./dom.js";
+import { dateOf } from "./doc.js";
+import { button, download, html, once, part, refill } from "./dom.js";
+import { Failure } from "./failure.js";
+import { showBoard } from "./frame.js";
+import { recordOf } from "./share.js";
 import * as store from "./store.js";
 import { capital, counted } from "./words.js";
 
@@ -10,51 +14,95 @@ import { capital, counted } from "./words.js";
 const PAGE = 8;
 
 /** @param {Doc} doc */
-function describe({ view, variant, tags, result, root, changed }) {
-  const players = tags.has("White") || tags.has("Black") ? `${tags.get("White") ?? "?"} – ${tags.get("Black") ?? "?"}` : "";
-  const title = players || root.end.path.slice(0, 5).join(" ") || "A position";
+function describe({ view, variant, words, players, result, lastPlayed, changed }) {
+  const title = players?.join(" – ") || lastPlayed.path.slice(0, 5).join(" ") || "A position";
   const when = new Date(changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const facts = [capital(view), capital(variant), counted(root.end.ply, "ply", "plies"), when];
+  const facts = [capital(view), words || capital(variant), counted(lastPlayed.ply, "ply", "plies"), when];
   return { title: result === "*" ? title : `${title}, ${result}`, facts: facts.join(" · ") };
+}
+
+/** The stored documents with work in them, the last changed first. Copies of one game go together. */
+function games() {
+  /** @type {Map<string, [Doc, ...Doc[]]>} */
+  const copies = new Map();
+  for (const doc of store.all().filter((doc) => doc.hasWork)) {
+    const key = JSON.stringify([
+      doc.view,
+      doc.content,
+      doc.deleted,
+      doc.details.source?.games,
+      doc.details.source?.game,
+    ]);
+    copies.set(key, [...(copies.get(key) ?? []), doc]);
+  }
+  return [...copies.values()];
 }
 
 export class Recent {
   #listed = PAGE;
-  /** @type {Doc[]} */
-  #removed = [];
+  /** @type {(() => void)[]} Each brings back a game that was removed. */
+  #restorers = [];
+  /** Counts the changes of the list, besides those of the open document. */
+  #changes = 0;
 
   /** @param {App} app */
   constructor(app) {
     this.app = app;
-    button("recent-more").onclick = () => {
-      this.#listed += PAGE;
-      this.opened();
-    };
-    button("recent-restore").onclick = () => {
-      for (const doc of this.#removed.splice(-1)) store.save(doc);
-      this.opened();
-    };
+    button("recent-more").onclick = () => this.#change(() => (this.#listed += PAGE));
+    button("recent-restore").onclick = () => this.#change(() => this.#restorers.pop()?.());
+    button("recent-save").onclick = () => app.act(() => this.#saveAll());
   }
 
-  opened() {
-    const others = store.all().filter(({ id }) => id !== this.app.doc.id);
-    const rows = others.slice(0, this.#listed).map((doc) => this.#row(doc));
-    refill(part("recent-list"), rows.length ? rows : [html("li", { className: "quiet" }, "Games that you leave are kept here.")]);
-    const hadFocus = ["recent-more", "recent-restore"].map(button).find((button) => button === document.activeElement);
-    button("recent-more").hidden = others.length <= this.#listed;
-    button("recent-restore").hidden = this.#removed.length === 0;
-    if (hadFocus?.hidden) part("recent-summary").focus();
+  storageChanged() {
+    this.#changes += 1;
   }
 
-  /** @param {Doc} doc */
-  #row(doc) {
+  /** @param {() => void} change */
+  #change(change) {
+    this.app.act(() => {
+      change();
+      this.#changes += 1;
+    });
+  }
+
+  /** A file that was asked for is saved, whatever the user does next. */
+  async #saveAll() {
+    const { signal } = new AbortController();
+    const records = [];
+    const faults = [];
+    for (const [doc] of games()) {
+      try {
+        records.push(await recordOf(doc, signal));
+      } catch (error) {
+        if (!(error instanceof Failure) || error.isWorthAnotherTry) throw error;
+        faults.push(`${describe(doc).title} (${error.message})`);
+      }
+    }
+    if (records.length) download(`morris-games-${dateOf(Date.now()).replaceAll(".", "-")}.pgn`, records.join("\n"));
+    else this.app.notify("there is no game to save yet");
+    if (faults.length) this.app.warn(`these games could not be saved: ${faults.join("; ")}`);
+  }
+
+  draw() {
+    const { id } = this.app.doc;
+    const key = `${id} ${this.#changes}`;
+    once(part("recent"), key, () => {
+      const others = games().filter((copies) => !copies.some((doc) => doc.id === id));
+      const rows = others.slice(0, this.#listed).map((copies) => this.#row(copies));
+      const none = html("li", { className: "quiet" }, "Games that you leave are kept here.");
+      refill(part("recent-list"), key, () => (rows.length ? rows : [none]));
+      button("recent-more").hidden = others.length <= this.#listed;
+      button("recent-restore").hidden = this.#restorers.length === 0;
+    });
+  }
+
+  /** @param {[Doc, ...Doc[]]} copies */
+  #row(copies) {
+    const { app } = this;
+    const [doc] = copies;
     const { title, facts } = describe(doc);
-    const open = () => this.app.act((signal) => this.app.open(store.load(doc.id) ?? doc, signal));
-    const remove = () => {
-      store.remove(doc);
-      this.#removed.push(doc);
-      this.opened();
-    };
+    const open = () => app.act((signal) => app.open(store.load(doc.id) ?? doc, signal).then(showBoard));
+    const remove = () => this.#change(() => this.#restorers.push(store.remove(copies)));
     return html(
       "li",
       {},

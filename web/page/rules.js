@@ -1,11 +1,11 @@
 // The variant and the house rules. Other rules make another document.
 // The board's answer says which rules there are, so this file knows none by name.
 
-/** @import {RuleField, Rules as Values} from "./api.js" */
-/** @import {App} from "./app.js" */
+/** @import {Game, RuleField, Rules as Values} from "./api.js" */
+/** @import {App, Screen} from "./app.js" */
 import { ask } from "./api.js";
 import { Doc } from "./doc.js";
-import { button, byId, html, offer, part, select, tell } from "./dom.js";
+import { button, byId, html, offer, once, part, select } from "./dom.js";
 import * as store from "./store.js";
 import { capital, rulesInWords } from "./words.js";
 
@@ -41,7 +41,7 @@ export class Rules {
    */
   constructor(app, variants) {
     this.app = app;
-    offer("variant", variants.map((name) => [name, capital(name)]));
+    this.variants = variants;
     select("variant").onchange = () => app.act((signal) => this.#chooseVariant(select("variant").value, signal));
     button("rules-usual").onclick = () => this.#fill({ ...app.layout.rules, ...app.layout.usual_rules });
     this.#form.onsubmit = (event) => {
@@ -64,13 +64,21 @@ export class Rules {
     }
   }
 
-  opened() {
+  /** @param {Screen} screen */
+  draw({ doc }) {
     const { layout } = this.app;
-    select("variant").value = layout.variant;
-    part("rules-words").textContent = rulesInWords(layout);
-    document.title = `${layout.title} · Morris`;
-    if (this.#controls.length === 0) this.#build(layout.form);
-    this.#fill(layout.rules);
+    once(this.#form, doc.id, () => {
+      // A link may name a variant that a static site does not offer.
+      offer(
+        "variant",
+        [...new Set([...this.variants, layout.variant])].map((name) => [name, capital(name)]),
+      );
+      select("variant").value = layout.variant;
+      part("rules-words").textContent = rulesInWords(layout);
+      document.title = `${layout.title} · Morris`;
+      if (this.#controls.length === 0) this.#build(layout.form);
+      this.#fill(layout.rules);
+    });
   }
 
   /** @param {Values} rules */
@@ -103,17 +111,34 @@ export class Rules {
     const { doc } = app;
     const typed = Object.fromEntries(this.#controls.map((control) => [control.name, valueOf(control)]));
     const { variant, rules } = await app.layoutOf({ variant: doc.variant, rules: typed }, signal);
-    if (JSON.stringify(rules) !== JSON.stringify(doc.rules)) {
-      let next = app.views[doc.view].blank({ variant, rules });
-      if (app.view.labelled && doc.hasWork) {
-        const reading = await ask(next, "document", doc.query(doc.here.end), signal);
-        next = new Doc(doc.view, { ...reading, position: doc.position, tags: [...doc.tags], result: "*" });
-        next.here = next.root.step(doc.here.ply);
-        tell("notice", reading.error && `under these rules the game stops at ${reading.error}`);
-      }
+    if (!doc.hasRulesOf({ variant, rules })) {
+      const { next, left } = await this.#convert(doc, { variant, rules }, signal);
       await app.open(next, signal);
+      if (left.length) app.notify(`under these rules ${left.join("; ")}. Recent games has it as it was`);
     }
     byId("rules", HTMLDetailsElement).open = false;
     part("rules-summary").focus();
+  }
+
+  /**
+   * A copy of a document with all that stays legal under other rules, and words for what does not.
+   * @param {Doc} doc
+   * @param {Game} game
+   * @param {AbortSignal} signal
+   */
+  async #convert(doc, game, signal) {
+    const details = structuredClone(doc.details);
+    if (doc.view === "edit") return { next: new Doc("edit", game, details), left: [] };
+    const isDone = doc.view === "practise" || (doc.view === "play" && doc.result !== "*");
+    if (isDone) {
+      const left = doc.hasWork ? [`a new ${doc.view === "play" ? "game" : "drill"} begins in place of the last`] : [];
+      return { next: this.app.views[doc.view].blank(game), left };
+    }
+    const reading = await ask(game, "document", { convert: true }, signal, { body: JSON.stringify(doc.record) });
+    const next = new Doc(doc.view, reading, details);
+    next.here = next.root.follow(doc.here.path);
+    if (details.played !== undefined) details.played = next.root.follow(doc.lastPlayed.path).ply;
+    delete details.of;
+    return { next, left: reading.warnings };
   }
 }

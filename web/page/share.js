@@ -1,17 +1,36 @@
 // Getting the open document out of the page: as a link, a FEN, a record or a picture.
 
-/** @import {Analysis} from "./api.js" */
-/** @import {App} from "./app.js" */
+/** @import {App, Screen} from "./app.js" */
 /** @import {Doc} from "./doc.js" */
 import { shared } from "./address.js";
 import { askText } from "./api.js";
-import { button, download, input, tell } from "./dom.js";
+import { dateOf } from "./doc.js";
+import { button, download, fill, input, say } from "./dom.js";
 
 /**
+ * A game that was made here has the date of its last change, if it has no other.
  * @param {Doc} doc
  * @param {AbortSignal} signal
  */
-export const recordOf = (doc, signal) => askText(doc, "record", {}, signal, { body: JSON.stringify(doc.content) });
+export function recordOf(doc, signal) {
+  const { record } = doc;
+  if (!doc.tags.has("Date") && !doc.details.source?.file) record.tags.push(["Date", dateOf(doc.changed)]);
+  return askText(doc, "record", {}, signal, { body: JSON.stringify(record) });
+}
+
+/**
+ * As in "2026-03-01-ann-bob.pgn".
+ * @param {Doc} doc
+ */
+function fileName(doc) {
+  const words = [doc.tags.get("Date") ?? dateOf(doc.changed), ...(doc.players ?? [doc.variant])];
+  const plain =
+    words
+      .join(" ")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return `${plain.join("-").slice(0, 80) || "game"}.pgn`;
+}
 
 export class Share {
   /** @param {App} app */
@@ -20,30 +39,38 @@ export class Share {
     // A file that was asked for is saved, whatever the user does next.
     const { signal } = new AbortController();
     const picture = () => askText(app.game, "svg", app.doc.query(), signal);
-    button("save-game").onclick = () => app.act(async () => download("game.pgn", await recordOf(app.doc, signal)));
+    button("save-game").onclick = () => app.act(() => this.#saveGame(signal));
     button("save-svg").onclick = () => app.act(async () => download("position.svg", await picture()));
-    for (const name of ["link", "fen"]) button(`copy-${name}`).onclick = () => app.act(() => copy(input(name)));
+    for (const name of ["link", "fen"]) button(`copy-${name}`).onclick = () => app.act(() => this.#copy(input(name)));
   }
 
-  changed() {
-    input("link").value = new URL(shared(this.app.doc, this.app.layout), location.href).href;
+  /** @param {AbortSignal} signal */
+  async #saveGame(signal) {
+    const { doc } = this.app;
+    let record = await recordOf(doc, signal);
+    if (doc.view === "review") {
+      const plain = () => this.app.warn("the game is saved without its review, which could not be had");
+      record = (await askText(doc, "annotate", {}, signal, { body: record }).catch(plain)) ?? record;
+    }
+    download(fileName(doc), `${record.trimEnd()}\n`);
   }
 
-  /** @param {Analysis} analysis */
-  show({ fen, position }) {
-    input("fen").value = fen ?? position;
-    button("copy-fen").textContent = fen ? "Copy FEN" : "Copy position";
+  /** @param {HTMLInputElement} field */
+  async #copy(field) {
+    try {
+      await navigator.clipboard.writeText(field.value);
+      this.app.notify("copied");
+    } catch {
+      field.focus();
+      field.select();
+      this.app.notify("it is selected, for you to copy");
+    }
   }
-}
 
-/** @param {HTMLInputElement} field */
-async function copy(field) {
-  try {
-    await navigator.clipboard.writeText(field.value);
-    tell("notice", "copied");
-  } catch {
-    field.focus();
-    field.select();
-    tell("notice", "it is selected, for you to copy");
+  /** @param {Screen} screen */
+  draw({ doc, analysis }) {
+    fill(input("link"), new URL(shared(doc, this.app.layout), location.href).href);
+    fill(input("fen"), analysis?.fen ?? analysis?.position ?? "");
+    if (analysis) say("copy-fen", analysis.fen ? "Copy FEN" : "Copy position");
   }
 }

@@ -9,7 +9,8 @@ export const SIDES = ["white", "black"];
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} text */
-export const sentence = (text) => capital(text).replace(/^[A-Z](?=\d)/, text.charAt(0)) + (/[.?!…]$/.test(text) ? "" : ".");
+export const sentence = (text) =>
+  capital(text).replace(/^[A-Z](?=\d)/, text.charAt(0)) + (/[.?!…]$/.test(text) ? "" : ".");
 
 /**
  * @param {Side} side
@@ -51,7 +52,8 @@ export function verdict({ value, plies }, side) {
  * What the ordinary tables have, where a draw rule has made a draw of it or may do so.
  * @param {Values} values
  */
-export const overruled = ({ value, unlimited }) => (unlimited && unlimited.value !== "unknown" && unlimited.value !== value ? unlimited : null);
+export const overruled = ({ value, unlimited }) =>
+  unlimited && unlimited.value !== "unknown" && unlimited.value !== value ? unlimited : null;
 
 /**
  * As in "White to move: White wins in 131 plies, unless the 100-ply rule draws it".
@@ -85,7 +87,11 @@ export function size(bytes) {
 /** @param {number} seconds */
 export function duration(seconds) {
   /** @type {[number, string][]} */
-  const units = [[86_400, "day"], [3600, "hour"], [60, "minute"]];
+  const units = [
+    [86_400, "day"],
+    [3600, "hour"],
+    [60, "minute"],
+  ];
   const [length, name] = units.find(([length]) => seconds >= 1.5 * length) ?? [1, "second"];
   return counted(Math.max(1, Math.round(seconds / length)), name, `${name}s`);
 }

@@ -2,12 +2,14 @@
 
 const scope = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 /** make.js fills these in. A new version makes browsers fetch all the files again. */
-const { version, names } = /** @type {{version: string, names: string[]}} */ (JSON.parse("FILES"));
+const { version, hashes } = /** @type {{version: string, hashes: Record<string, string>}} */ (JSON.parse("FILES"));
 const PREFIX = `morris page ${scope.registration.scope} `;
 
 async function install() {
   const cache = await caches.open(PREFIX + version);
-  await cache.addAll(names.map((name) => new Request(name, { cache: "no-cache" })));
+  await cache.addAll(
+    Object.entries(hashes).map(([name, integrity]) => new Request(name, { cache: "no-cache", integrity })),
+  );
   await scope.skipWaiting();
 }
 

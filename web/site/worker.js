@@ -3,14 +3,26 @@
 /** @import {Call, Options} from "./index.js" */
 /** @import {Listing} from "./kept.js" */
 import { CorruptTableError, Morris, MorrisError } from "./index.js";
+import { LASTING, download } from "./download.js";
 import { KeptFiles } from "./kept.js";
 
+/** @param {string} name */
+const ownFile = async (name) => (await download(new URL(name, import.meta.url), { what: `the file ${name}` })).bytes;
+
+/** @param {string} name */
+const damaged = (name) => new MorrisError(`the site's file ${name} is damaged; its owner has to mend that`, LASTING);
+
 async function open() {
+  const [contents, wasm] = await Promise.all([ownFile("site.json"), ownFile("morris.wasm")]);
   /** @type {Options & {files: Listing}} */
-  const { files, ...game } = await (await fetch(new URL("site.json", import.meta.url))).json();
+  const { files, ...game } = await new Response(contents).json().catch(() => Promise.reject(damaged("site.json")));
+  if (!WebAssembly.validate(wasm)) throw damaged("morris.wasm");
   const pack = new KeptFiles(files);
   await pack.open();
-  return { pack, morris: await Morris.open({ ...game, tables: (name, start, end) => pack.read(name, start, end) }) };
+  return {
+    pack,
+    morris: await Morris.open({ ...game, wasm, tables: (name, start, end) => pack.read(name, start, end) }),
+  };
 }
 
 /** @type {ReturnType<typeof open> | null} */
@@ -33,10 +45,16 @@ async function answer(call, signal) {
   await new Promise((resolve) => setTimeout(resolve));
   signal.throwIfAborted();
   if (call.topic === "progress") return void pack.report();
+  if (call.topic === "cancel") return pack.cancel();
   if (call.topic === "keep") return pack.keepAll();
   // If that fails, the request that needs those bytes will say so.
   if (call.topic === "search") ahead ??= pack.fetchAhead().catch(() => {});
-  return morris.send(call.variant ? call : { topic: "variants", query: [] }, signal).catch(async (error) => {
+  if (!call.variant) {
+    // The first variant is the site's own, and the only one that it has tables for.
+    const overview = JSON.parse(await morris.send({ topic: "variants", query: [] }));
+    return JSON.stringify({ ...overview, variants: overview.variants.slice(0, 1) });
+  }
+  return morris.send(call, signal).catch(async (error) => {
     if (error instanceof CorruptTableError) await pack.drop(error.file).then(() => pack.report());
     throw error;
   });

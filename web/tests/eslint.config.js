@@ -17,5 +17,8 @@ export default [
       ],
     },
   },
-  { files: ["web/tests/*.js", "bindings/js/test/*.js", "**/build.js", "**/make.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["web/tests/*.js", "bindings/js/test/*.js", "**/build.js", "**/make.js"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

@@ -37,7 +37,17 @@ async function slowLink(url, roundTripMs) {
 }
 
 function engineMove(played, depth) {
-  const words = ["search", "--json", "--no-tables", "--threads", "1", "--depth", String(depth), "--moves", played.join(" ")];
+  const words = [
+    "search",
+    "--json",
+    "--no-tables",
+    "--threads",
+    "1",
+    "--depth",
+    String(depth),
+    "--moves",
+    played.join(" "),
+  ];
   return JSON.parse(execFileSync(process.env.MORRIS, words)).move;
 }
 

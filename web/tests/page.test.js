@@ -137,20 +137,27 @@ test("pasted games are reviewed, and their words stay text", () =>
   session.visit("", async (user, page) => {
     const markup = "<img src=x onerror=alert(1)>";
     await user.press("Review");
-    await page.fill("#review-text", `[White "${markup}"][Variant "three"] 1. B2 b3 2. a3 a2 {${markup}} 3. b1 b1\n1. d6 f4`);
+    await page.fill(
+      "#review-text",
+      `[White "${markup}"][Variant "three"] 1. B2 b3 2. a3 a2 {${markup}} 3. b1 b1\n1. d6 f4`,
+    );
     await user.press("Review game");
     assert.match(await user.text("review-fault"), /Black's move 3: .*b1 is occupied/);
     assert.equal(await page.inputValue("#variant"), "three");
     assert.equal(await page.locator("#chart .slip").count(), await page.locator("#mistakes li").count());
     await page.getByRole("button", { name: /^3\. b1\?+ White: win in 1/ }).click();
-    await user.settled();
+    await user.press("Back");
     assert.equal(await page.inputValue("#comment"), markup);
     assert.equal(await page.locator("main img").count(), 0);
     await page.getByRole("button", { name: /^Better: c1x/ }).click();
     await user.settled();
     assert.match(await user.text("status"), /^White wins/);
-    assert.match(await user.saved("Save game"), /3\. b1\?+\s+\(3\. c1x/);
-    await page.setInputFiles("#review-file", { name: "games.txt", mimeType: "text/plain", buffer: Buffer.from("a1 *\n1. 5 14") });
+    assert.match(await user.saved("Save game"), /3\. b1\?+\s+\{[^}]*Why:[^}]*\}\s+\(3\. c1x/);
+    await page.setInputFiles("#review-file", {
+      name: "games.txt",
+      mimeType: "text/plain",
+      buffer: Buffer.from("a1 *\n1. 5 14"),
+    });
     await page.waitForFunction(() => document.querySelector("#review-fault").hidden);
     await user.settled();
     assert.equal(await page.locator("#review-game option").count(), 2);
@@ -173,7 +180,10 @@ test("a draw is held", () =>
   session.visit("", async (user) => {
     await user.press("Practise");
     await user.pick("drill-goal", "draw");
-    assert.deepEqual((await user.ranked()).slice(0, 2).map((move) => move.value), ["draw", "loss"]);
+    assert.deepEqual(
+      (await user.ranked()).slice(0, 2).map((move) => move.value),
+      ["draw", "loss"],
+    );
     for (let turn = 0; turn < 5 && !(await user.text("status")).startsWith("Solved"); turn++) {
       await user.click((await user.ranked())[0].move);
     }
@@ -200,15 +210,25 @@ test("the keyboard alone moves and steps", () =>
 test("records of Sanmill, PlayOK and GoldToken are read", () =>
   session.visit("#variant=six", async (user, page) => {
     for (const [text, moves] of [
-      ['[Variant "Nine Men\'s Morris"]\r\n[PlyCount "5"]\r\n\r\n1.    d6    f4\r\n2.    d5    g1\r\n3.    d7xg1 *', "d6 f4 d5 g1 d7xg1"],
+      [
+        '[Variant "Nine Men\'s Morris"]\r\n[PlyCount "5"]\r\n\r\n1.    d6    f4\r\n2.    d5    g1\r\n3.    d7xg1 *',
+        "d6 f4 d5 g1 d7xg1",
+      ],
       ['[Site "PlayOK"]\n1. 5 22 2. 8 24 3. 2x22 1-0', "d6 a1 d5 g1 d7xa1"],
       ["Place to d7\nPlace to a1\nPlace to d6\nPlace to g1\nPlace to d5, take a1", "d7 a1 d6 g1 d5xa1"],
     ]) {
       await user.review(text);
-      assert.deepEqual([(await user.played()).join(" "), await page.inputValue("#variant")], [moves, "standard"]);
+      assert.deepEqual(
+        [(await user.played()).join(" ").replaceAll("?!", ""), await page.inputValue("#variant")],
+        [moves, "standard"],
+      );
       assert.match(await user.text("review-summary"), /^No move was judged/);
     }
-    await page.setInputFiles("#review-file", { name: "old.pgn", mimeType: "text/plain", buffer: Buffer.from('[White "Jürgen"] d6', "latin1") });
+    await page.setInputFiles("#review-file", {
+      name: "old.pgn",
+      mimeType: "text/plain",
+      buffer: Buffer.from('[White "Jürgen"] d6', "latin1"),
+    });
     await user.sees("error", /not UTF-8.*Latin-1/);
   }));
 
@@ -220,17 +240,20 @@ test("the last game chosen wins, and one with rules of its own loads", () =>
     await page.focus("#review-game");
     for (let press = 0; press < 3; press++) await page.keyboard.press("ArrowDown");
     await user.settled();
-    assert.deepEqual([await page.inputValue("#review-game"), await user.played()], ["4", ["a4", "d6", "a4-a7"]]);
+    assert.equal(await page.inputValue("#review-game"), "4");
+    assert.match((await user.played()).join(" "), /^a4 d6 a4-a7(\?!)?$/);
     assert.match(await user.text("rules-words"), /men may move before all are placed/);
   }));
 
 test("a review has the players' reports, and its mistakes can be retried", () =>
   session.visit("", async (user) => {
-    await user.review('[Variant "three"][White "Ann"] 1. b2 b3 2. a3 a2 3. b1 *\n[Variant "three"][White "Ann"] 1. b2 *');
+    await user.review(
+      '[Variant "three"][White "Ann"] 1. b2 b3 2. a3 a2 3. b1 *\n[Variant "three"][White "Ann"] 1. b2 *',
+    );
     assert.match(await user.text("mistakes"), /Decided the game/);
     await user.press("Report on all games");
     assert.match(await user.text("players-rows"), /^Ann\s+0\/2\s+[12]/);
-    await user.press("Retry White's mistakes");
+    await user.press("Retry Ann's mistakes");
     assert.equal(await user.text("status"), "White to move and keep the win");
     await user.click((await user.ranked())[0].move);
     assert.equal(await user.text("status"), "Solved: you kept the win");
@@ -256,7 +279,10 @@ test("house rules are named, and go with the link, the record and the picture", 
     })
     .finally(() => other.close());
   await session.visit(link, async (user) => {
-    assert.equal(await user.text("rules-words"), "Nine Men's Morris: men in mills can be taken, a move limit of 100 plies");
+    assert.equal(
+      await user.text("rules-words"),
+      "Nine Men's Morris: men in mills can be taken, a move limit of 100 plies",
+    );
   });
 });
 
@@ -266,6 +292,8 @@ test("a move limit shows where it changes the value", async () => {
     assert.match(await user.text("status"), /White wins in 9 plies, but a draw rule draws it/);
     session.build("--variant three --rule no-progress=2");
     await user.sees("status", /White wins in 9 plies, but the 2-ply rule draws it/);
+    await user.page.evaluate(() => (document.querySelector("#tables").open = true));
+    await user.sees("tables-built", /the whole game.* under the move limit/);
   });
 });
 
@@ -293,6 +321,7 @@ test("the link with the key builds tables, and only those that fit", () =>
     await user.press("Cancel build");
     await user.sees("tables-note", /cancelled/);
     await user.pick("variant", "sunmill");
+    assert(await page.isHidden("#tables-note"));
     assert.match(await user.text("offers"), /with distances\s+About .* [TP]B\. It does not fit/);
     assert.equal(await page.getByRole("button", { name: /^Build: The whole/ }).count(), 0);
     await user.pick("variant", "nine-holes");
@@ -311,6 +340,9 @@ test("the package's example page plays an endgame out", async (t) => {
     const shown = example.locator("#value").filter({ hasText: /^For white: \w+/ });
     await shown.waitFor();
     await example.click("#next");
-    await example.locator("#value").filter({ hasText: /^For black|wins/ }).waitFor();
+    await example
+      .locator("#value")
+      .filter({ hasText: /^For black|wins/ })
+      .waitFor();
   });
 });

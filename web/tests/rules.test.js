@@ -19,20 +19,33 @@ test("the board says why a banned move is illegal, clicked or typed", () =>
     assert.match(await user.text("notice"), /d6 has just come from d7/);
     await user.reload();
     await user.type("typed-move", "d6-d7xd1");
-    await user.page.getByText(/swing ban/).first().waitFor();
+    await user.page
+      .getByText(/swing ban/)
+      .first()
+      .waitFor();
     assert.deepEqual(await user.played(), SWING_BACK.slice(0, 2));
   }));
 
 test("a link that breaks the ban opens whole, as twelve", () =>
-  session.visit(`#variant=morabaraba&rules=usual&position=${SWINGING}&moves=${SWING_BACK.join("_")}`, async (user, page) => {
-    assert.deepEqual([await page.inputValue("#variant"), await user.played()], ["twelve", SWING_BACK]);
-  }));
+  session.visit(
+    `#variant=morabaraba&rules=usual&position=${SWINGING}&moves=${SWING_BACK.join("_")}`,
+    async (user, page) => {
+      assert.deepEqual([await page.inputValue("#variant"), await user.played()], ["twelve", SWING_BACK]);
+    },
+  ));
 
 test("a stored game of Morabaraba without the ban is one of twelve, and leaves room for the tournament game", () =>
   session.visit("", async (user, page) => {
     const moves = SWING_BACK.map((move, plies) => ({ ply: plies + 1, move, mark: "", comment: "", preface: "" }));
     const rules = { men: "12", "full-board": "draw" };
-    const content = { variant: "morabaraba", rules, position: SWINGING.replaceAll("_", " "), result: "*", comment: "", moves };
+    const content = {
+      variant: "morabaraba",
+      rules,
+      position: SWINGING.replaceAll("_", " "),
+      result: "*",
+      comment: "",
+      moves,
+    };
     const stored = { version: 1, id: "old", view: "explore", changed: 1, here: [], content, details: {}, deleted: [] };
     await page.evaluate((text) => {
       localStorage.setItem("morris:doc:old", text);

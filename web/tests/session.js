@@ -17,7 +17,9 @@ export function launch() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, program));
   const executablePath = process.env[variable] ?? onPath.find(existsSync);
   assert(executablePath, `install ${program}, or set ${variable} to its path`);
-  return inFirefox ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath, args: FLAGS });
+  return inFirefox
+    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    : chromium.launch({ executablePath, args: FLAGS });
 }
 
 /** Runs a test on a new page. It fails on an uncaught error, and on any request to another site. */
@@ -45,15 +47,23 @@ export async function startSession(...options) {
   const morris = process.env.MORRIS;
   assert(morris, "set MORRIS to the path of a built morris");
   const tables = mkdtempSync(join(tmpdir(), "morris-page-"));
-  const build = (options) => execFileSync(morris, ["build", "--tables", tables, ...options.split(" ")], { stdio: "pipe" });
+  const build = (options) =>
+    execFileSync(morris, ["build", "--tables", tables, ...options.split(" ")], { stdio: "pipe" });
   build("--variant three");
   const browser = await launch();
-  const server = spawn(morris, ["serve", "--port", "0", "--tables", tables, ...options], { stdio: ["ignore", "pipe", "pipe"] });
-  const keyLink = new Promise((resolve) => createInterface(server.stderr).on("line", (line) => line.includes("#key=") && resolve(line)));
+  const server = spawn(morris, ["serve", "--port", "0", "--tables", tables, ...options], {
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const keyLink = new Promise((resolve) =>
+    createInterface(server.stderr).on("line", (line) => line.includes("#key=") && resolve(line)),
+  );
   const [url] = await once(createInterface(server.stdout), "line");
 
   return {
+    browser,
     build,
+    tables,
+    url,
     key: (await keyLink).split("#key=")[1],
     visit: (link, test, options) => visit(browser, url + link, test, options),
     async close() {
@@ -85,7 +95,8 @@ export class User {
 
   /** The browser's Back, or with 1 its Forward. */
   async travel(steps = -1) {
-    const arrive = (steps) => new Promise((resolve) => (addEventListener("popstate", () => resolve(), { once: true }), history.go(steps)));
+    const arrive = (steps) =>
+      new Promise((resolve) => (addEventListener("popstate", () => resolve(), { once: true }), history.go(steps)));
     await this.page.evaluate(arrive, steps);
     await this.settled();
   }
@@ -110,7 +121,10 @@ export class User {
   }
 
   async press(name) {
-    await this.page.getByRole("button", { name, exact: true }).click({ force: true });
+    const button = this.page.getByRole("button", { name, exact: true }).first();
+    // A message may lie over the foot of the screen.
+    await button.evaluate((element) => element.scrollIntoView({ block: "center" }));
+    await button.click({ force: true });
     await this.settled();
   }
 
@@ -159,10 +173,11 @@ export class User {
   }
 
   /** The server's ranked moves for the page's link. */
-  async ranked() {
+  async ranked(server) {
     const url = new URL(this.page.url());
     const link = new URLSearchParams(url.hash.slice(1));
-    return (await (await fetch(`${url.origin}/api/${link.get("variant")}/analysis?${link}`)).json()).moves;
+    return (await (await fetch(`${server ?? `${url.origin}/`}api/${link.get("variant")}/analysis?${link}`)).json())
+      .moves;
   }
 
   async saved(name) {

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { serve } from "../../bindings/js/test/server.js";
-import { launch, visit } from "./session.js";
+import { User, launch, visit } from "./session.js";
 
 const folder = mkdtempSync(join(tmpdir(), "morris-site-"));
 let browser;
@@ -81,7 +81,9 @@ test("a game is played against the site, and again offline", async (t) => {
     assert.equal(await user.text("status"), "White to move: a draw with best play");
     assert.equal(await user.text("limit-note"), "");
     await playPerfect(user);
-    await page.evaluate(() => navigator.serviceWorker.ready.then(() => (document.querySelector("#tables").open = true)));
+    await page.evaluate(() =>
+      navigator.serviceWorker.ready.then(() => (document.querySelector("#tables").open = true)),
+    );
     await user.press("Fetch all, for use offline");
     await user.sees("tables-built", /works offline/);
     server.close();
@@ -93,7 +95,10 @@ test("a game is played against the site, and again offline", async (t) => {
 test("a damaged or cut download gives no value, and can be fetched again", async (t) => {
   const server = await serve(folder);
   t.after(() => server.close());
-  for (const spoil of [(bytes) => bytes.subarray(0, 30), (bytes) => bytes.map((byte, place) => byte ^ (place === 25))]) {
+  for (const spoil of [
+    (bytes) => bytes.subarray(0, 30),
+    (bytes) => bytes.map((byte, place) => byte ^ (place === 25)),
+  ]) {
     server.spoil = (path, bytes) => (path.endsWith(".pack") ? spoil(bytes) : bytes);
     await visit(browser, `${server.url}site/`, async (user, page) => {
       assert.match(await user.text("error"), /could not be fetched whole|damaged/);
@@ -103,4 +108,65 @@ test("a damaged or cut download gives no value, and can be fetched again", async
       assert.equal(await user.text("status"), "White to move: a draw with best play");
     });
   }
+});
+
+test("a site offers its own game, and says plainly which file its host withholds", async (t) => {
+  const server = await serve(folder);
+  t.after(() => server.close());
+  for (const [file, status, words] of [
+    ["morris.wasm", 404, /host lacks the file morris\.wasm/],
+    ["site.json", 500, /host failed to give the file site\.json \(status 500\)/],
+    [".pack", 403, /host refuses the table \S+ \(status 403\)/],
+  ]) {
+    server.take = (path, response) => path.endsWith(file) && response.writeHead(status).end();
+    await visit(browser, `${server.url}site/`, async (user, page) => {
+      assert.match(await user.text("error"), words);
+      server.take = () => false;
+      await user.press("Retry");
+      assert.equal(await user.text("status"), "White to move: a draw with best play");
+      assert.deepEqual(await page.locator("#variant option").allInnerTexts(), ["Five"]);
+    });
+  }
+});
+
+test("a download that stalls shows its size, can be cancelled, and ends by itself", async (t) => {
+  const server = await serve(folder);
+  t.after(() => server.close());
+  await visit(browser, `${server.url}unlimited/`, async (user, page) => {
+    server.take = (path) => path.endsWith(".pack");
+    await page.fill("#position", "BBW/WBW/W.../.../BB. w 0 0");
+    await page.press("#position", "Enter");
+    await user.sees("fetching", /Fetching tables: 0 bytes of [\d.]+ (kB|bytes)/);
+    assert.deepEqual([await user.men("white"), await page.locator(".badge, #ranked li").count()], ["e5 b4 d4 a3", 0]);
+    await user.press("Cancel download");
+    assert.match(await user.text("error"), /was cancelled/);
+    await user.press("Retry");
+    assert.match(await user.text("error"), /has stalled/);
+  });
+});
+
+test("the site says that it works offline only once that is so, also beside a second tab", async (t) => {
+  const server = await serve(folder);
+  t.after(() => server.close());
+  const flip = (name) => (path, bytes) =>
+    path.endsWith(name) ? bytes.map((byte, place) => byte ^ (place === bytes.length - 9)) : bytes;
+  const address = `${server.url}unlimited/`;
+  await visit(browser, address, async (user, page) => {
+    server.spoil = flip("icon.svg");
+    const second = new User(await page.context().newPage());
+    await second.page.goto(address);
+    await second.settled();
+    const fetchAll = async (user, id, words) => {
+      await user.page.evaluate(() => (document.querySelector("#tables").open = true));
+      await user.press("Fetch all, for use offline");
+      await user.sees(id, words);
+    };
+    server.spoil = (path, bytes) => flip("icon.svg")(path, flip("5-5-0-0.pack")(path, bytes));
+    await fetchAll(user, "tables-note", /arrived damaged/);
+    server.spoil = flip("icon.svg");
+    await Promise.all([user, second].map((tab) => fetchAll(tab, "tables-note", /own files could not be kept/)));
+    assert.match(await user.text("tables-built"), /still needs its host/);
+    server.spoil = (_, bytes) => bytes;
+    await fetchAll(second, "tables-built", /works offline/);
+  });
 });

@@ -57,7 +57,10 @@ test("a game survives a reload and Back, and never changes once it is over", () 
     await user.click((await user.ranked())[0].move);
     const played = await user.played();
     await user.reload();
-    assert.deepEqual([await user.view(), await user.played(), await page.inputValue("#play-level")], ["Play", played, "1"]);
+    assert.deepEqual(
+      [await user.view(), await user.played(), await page.inputValue("#play-level")],
+      ["Play", played, "1"],
+    );
     await user.press("Back");
     await user.click("a2");
     assert.match(await user.text("notice"), /earlier position/);
@@ -65,6 +68,10 @@ test("a game survives a reload and Back, and never changes once it is over", () 
     assert.deepEqual(await user.played(), played.slice(0, 1));
     await user.press("Redo");
     await user.press("Resign");
+    await user.press("No, play on");
+    assert.equal(await user.text("status"), "Your move, as Black");
+    await user.press("Resign");
+    await user.press("Yes, resign");
     await user.pick("play-side", "white");
     assert.equal(await user.text("status"), "You lost. You resigned");
     await user.press("Rematch");
@@ -107,10 +114,10 @@ test("a second tab follows the first", () =>
 
 test("a move shows at once, and slow answers drop no click", () =>
   session.visit("#variant=three", async (user, page) => {
-    await intercept(page, "analysis", () => new Promise((resolve) => (window.answer = resolve)));
+    await intercept(page, "analysis", () => (window.gate ??= new Promise((resolve) => (window.answer = resolve))));
     await user.clickQuickly("b2 a1 c3");
     assert.deepEqual([await user.men("white"), await user.text("status")], ["b2", "Waiting…"]);
-    await page.evaluate(() => setInterval(() => window.answer(), 50));
+    await page.evaluate(() => window.answer());
     await user.settled();
     assert.deepEqual([await user.men("white"), await user.men("black")], ["c3 b2", "a1"]);
   }));
@@ -143,7 +150,7 @@ test("damaged or full storage gives a message, and the game goes on", () =>
     assert.match(await user.text("damage"), /damaged/);
     assert.deepEqual(await user.played(), ["b2"]);
     await page.evaluate(() => {
-      for (let size = 1 << 22, count = 0; size > 0; ) {
+      for (let size = 1 << 22, count = 0; size > 0;) {
         try {
           localStorage.setItem(`filler ${count++}`, "x".repeat(size));
         } catch {
@@ -167,4 +174,21 @@ test("a stored document of version 1 opens", () =>
     await user.settled();
     assert.deepEqual([await user.view(), await user.played()], ["Play", ["a1", "b2!", "a3"]]);
     assert.equal(await user.text("status"), "You lost. You resigned");
+  }));
+
+test("the whole storage of a page of version 1 opens, in every view", () =>
+  session.visit("", async (user, page) => {
+    const frozen = readFileSync(new URL("../../tests/fixtures/storage-v1.json", import.meta.url), "utf8");
+    const { storage, shown } = JSON.parse(frozen);
+    await page.evaluate((storage) => Object.assign(localStorage, storage), storage);
+    for (const { hash, view, played, men, comment } of shown) {
+      await page.goto(`${session.url}${hash}`);
+      await user.reload();
+      const now = [await user.view(), await user.played(), await user.men("white"), await page.inputValue("#comment")];
+      assert.deepEqual(now, [view, played, men, comment]);
+    }
+    await user.press("Review");
+    await user.pick("review-game", "2");
+    assert.equal((await user.played())[0], "a1??");
+    assert(await page.isHidden("#damage"));
   }));

@@ -14,6 +14,9 @@
 // The origin of a placement.
 #define MORRIS_HAND -1
 
+// The origin and the target of a removal from a full board.
+#define MORRIS_NO_POINT -2
+
 // In place of a clock: it is taken to be 0, and the value's plies are those to the end.
 #define MORRIS_NO_CLOCK -1
 
@@ -43,6 +46,9 @@ typedef enum MorrisOutcome {
   MORRIS_OUTCOME_WIN = 1,
 } MorrisOutcome;
 
+// What a game's handle points to.
+typedef struct MorrisOpenGame MorrisOpenGame;
+
 // What a handle points to.
 typedef struct MorrisOpenTables MorrisOpenTables;
 
@@ -58,7 +64,8 @@ typedef struct MorrisError {
   char message[MORRIS_MESSAGE_SIZE];
 } MorrisError;
 
-// A position at the start of a turn. Bit n is point n in reading order: a7, d7, g7, b6 and so on.
+// A position at the start of a turn, with no swing ban.
+// Bit n is point n in reading order: a7, d7, g7, b6 and so on.
 typedef struct MorrisPosition {
   // The men of the side to move.
   uint32_t mover;
@@ -80,17 +87,23 @@ typedef struct MorrisValue {
 
 // A whole turn.
 typedef struct MorrisMove {
-  // A point, or `MORRIS_HAND`.
+  // A point, `MORRIS_HAND` or `MORRIS_NO_POINT`.
   int8_t from;
-  // A point.
+  // A point, or `MORRIS_NO_POINT`.
   int8_t to;
-  // The men taken, as bits.
+  // The men taken from the board, as bits.
   uint32_t captures;
-  // The position after it, for the opponent.
+  // The men after it, for the opponent. They show no swing ban: a `MorrisGame` keeps that.
   struct MorrisPosition after;
   // For the side that makes it, counting its ply.
   struct MorrisValue value;
 } MorrisMove;
+
+// A game's handle, which the caller owns. It is closed when it is all zero. Do not copy an open one.
+typedef struct MorrisGame {
+  // Private.
+  struct MorrisOpenGame *open;
+} MorrisGame;
 
 #ifdef __cplusplus
 extern "C" {
@@ -148,6 +161,44 @@ enum MorrisStatus morris_legal_moves(const struct MorrisTables *tables,
                                      size_t capacity,
                                      size_t *count,
                                      struct MorrisError *error);
+
+// Begins a game under the rules of `tables`. `position` is text as `morris probe` reads it, perhaps
+// with moves after it. Null is the start.
+//
+// # Safety
+// `game` is null or valid, and need not be initialised. `position` is null or ends with a zero.
+enum MorrisStatus morris_game_open(struct MorrisGame *game,
+                                   const struct MorrisTables *tables,
+                                   const char *position,
+                                   struct MorrisError *error);
+
+// Frees a game, and leaves its handle closed.
+enum MorrisStatus morris_game_close(struct MorrisGame *game, struct MorrisError *error);
+
+// Plays the legal move that has the origin, target and captures of `turn`.
+enum MorrisStatus morris_game_play(struct MorrisGame *game,
+                                   const struct MorrisMove *turn,
+                                   struct MorrisError *error);
+
+// Takes back the last move.
+enum MorrisStatus morris_game_undo(struct MorrisGame *game, struct MorrisError *error);
+
+// The value of a game's position under all its rules, with the plies to the end.
+enum MorrisStatus morris_game_probe(const struct MorrisTables *tables,
+                                    const struct MorrisGame *game,
+                                    struct MorrisValue *value,
+                                    struct MorrisError *error);
+
+// As `morris_rank_moves`, in a game's position. A game that has ended has no moves.
+//
+// # Safety
+// As for `morris_rank_moves`.
+enum MorrisStatus morris_game_rank_moves(const struct MorrisTables *tables,
+                                         const struct MorrisGame *game,
+                                         struct MorrisMove *moves,
+                                         size_t capacity,
+                                         size_t *count,
+                                         struct MorrisError *error);
 
 #ifdef __cplusplus
 }  // extern "C"

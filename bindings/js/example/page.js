@@ -10,7 +10,13 @@ const moves = [];
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 async function show() {
-  const { side, value, plies, ending, moves: [best] } = await morris.analyse(first, { moves });
+  const {
+    side,
+    value,
+    plies,
+    ending,
+    moves: [best],
+  } = await morris.analyse(first, { moves });
   part("board").setAttribute("src", `data:image/svg+xml,${encodeURIComponent(await morris.svg(first, { moves }))}`);
   part("value").textContent = ending?.text ?? `For ${side}: ${value} ${plies ?? ""}`;
   part("next").onclick = () => best && moves.push(best.move) && show();

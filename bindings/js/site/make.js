@@ -28,7 +28,8 @@ function pack(folder, options) {
   const packed = JSON.parse(String(output)).folder;
   const describe = (/** @type {string} */ name) => {
     const bytes = readFileSync(join(packed, name));
-    if (bytes.length > MOST_BYTES) throw new Error(`${name} is larger than the ${MOST_BYTES / 1e6} MB that every host takes`);
+    if (bytes.length > MOST_BYTES)
+      throw new Error(`${name} is larger than the ${MOST_BYTES / 1e6} MB that every host takes`);
     // docs/reference/format.md has the fields around a file's head. Version 1 has none of its own.
     const head = bytes.readUInt32LE(8) === 1 ? 0 : 24 + bytes.readUInt32LE(20) + 8;
     const hash = createHash("sha256").update(bytes).digest("hex");
@@ -43,7 +44,9 @@ function pack(folder, options) {
 function page() {
   const source = here("../../../web/page");
   const own = ["../index.js", "../files.js", "../morris.wasm"].map(here);
-  const ofTheSite = ["backend.js", "kept.js", "worker.js"].map((name) => here(`../../../web/site/${name}`));
+  const ofTheSite = ["backend.js", "download.js", "kept.js", "worker.js"].map((name) =>
+    here(`../../../web/site/${name}`),
+  );
   const paths = [...readdirSync(source).map((name) => join(source, name)), ...own, ...ofTheSite];
   return new Map(paths.map((path) => [basename(path), readFileSync(path)]));
 }
@@ -54,7 +57,11 @@ function main() {
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const [folder] = positionals;
   if (!folder || positionals.length > 1) throw new Error("give one folder to write the site into");
-  if (existsSync(folder) && readdirSync(folder).some((name) => !name.startsWith(".")) && !existsSync(join(folder, CONTENTS))) {
+  if (
+    existsSync(folder) &&
+    readdirSync(folder).some((name) => !name.startsWith(".")) &&
+    !existsSync(join(folder, CONTENTS))
+  ) {
     throw new Error(`${folder} holds other files; give an empty folder, or one with an earlier site`);
   }
   execFileSync(process.execPath, [here("../build.js")], { stdio: "inherit" });
@@ -67,12 +74,24 @@ function main() {
     variant: basename(variant),
     variantFile: isFile ? readFileSync(variant, "utf8") : undefined,
     rules: Object.fromEntries(rule.map((rule) => rule.split("="))),
-    files: pack(folder, Object.entries(values).flatMap(([name, value]) => [value].flat().flatMap((each) => [`--${name}`, each]))),
+    files: pack(
+      folder,
+      Object.entries(values).flatMap(([name, value]) => [value].flat().flatMap((each) => [`--${name}`, each])),
+    ),
   };
   const files = page().set(CONTENTS, Buffer.from(JSON.stringify(contents)));
-  const version = createHash("sha256").update(Buffer.concat([...files.values()])).digest("hex");
-  const names = [...files.keys()].map((name) => (name === "index.html" ? "./" : name));
-  const offline = readFileSync(here("../../../web/site/offline.js"), "utf8").replace('"FILES"', JSON.stringify(JSON.stringify({ version, names })));
+  const version = createHash("sha256")
+    .update(Buffer.concat([...files.values()]))
+    .digest("hex");
+  const integrity = (/** @type {Buffer} */ bytes) => `sha256-${createHash("sha256").update(bytes).digest("base64")}`;
+  // Some hosts add to a page, so that one has no checksum.
+  const hashes = Object.fromEntries(
+    [...files].map(([name, bytes]) => (name === "index.html" ? ["./", ""] : [name, integrity(bytes)])),
+  );
+  const offline = readFileSync(here("../../../web/site/offline.js"), "utf8").replace(
+    '"FILES"',
+    JSON.stringify(JSON.stringify({ version, hashes })),
+  );
   for (const [name, bytes] of files.set("offline.js", Buffer.from(offline))) writeFileSync(join(folder, name), bytes);
   console.log(`The site is in ${folder}. Any static host can serve it.`);
 }

@@ -11,7 +11,8 @@ import { serve } from "./server.js";
 
 const { Morris, MorrisError, CorruptTableError } = await import(process.env.MORRIS_PACKAGE ?? "../index.js");
 const folder = mkdtempSync(join(tmpdir(), "morris-js-"));
-const morris = (words) => String(execFileSync(process.env.MORRIS, [...words, "--variant", "five"], { cwd: folder, stdio: "pipe" }));
+const morris = (words) =>
+  String(execFileSync(process.env.MORRIS, [...words, "--variant", "five"], { cwd: folder, stdio: "pipe" }));
 const OPENING = "a5 c5 e5 b4";
 
 before(() => {
@@ -27,7 +28,10 @@ test("the rules, the engine and the embedded tables need no files", async () => 
   assert.deepEqual([value, moves.length, limit], ["unknown", 22, 100]);
   assert.equal((await game.search("start", { depth: 3 })).depth, 3);
   assert.match(await game.svg(), /move limit of 100 plies/);
-  await assert.rejects(game.probe("start", { moves: "d6 d6" }), (error) => error instanceof MorrisError && error.status === 400);
+  await assert.rejects(
+    game.probe("start", { moves: "d6 d6" }),
+    (error) => error instanceof MorrisError && error.status === 400,
+  );
   await assert.rejects(Morris.open({ variant: "chess" }), /chess/);
 });
 

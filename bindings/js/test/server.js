@@ -5,10 +5,12 @@ import { extname, join } from "node:path";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-/** A static server for a folder. Its `spoil` may change what is sent, `sent` counts the bytes, and `ranges` the ranges. */
+/** A static server for a folder. Its `spoil` may change what is sent, `take` may answer in its place,
+ * `sent` counts the bytes, and `ranges` the ranges. */
 export async function serve(folder, { ranges = true } = {}) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    if (handle.take(path, response)) return;
     const whole = await (read[path] ??= readFile(join(folder, path)).catch(() => null));
     if (!whole) return response.writeHead(404).end();
     const [, start, last] = (ranges && request.headers.range?.match(/(\d+)-(\d+)/)) || [];
@@ -16,7 +18,10 @@ export async function serve(folder, { ranges = true } = {}) {
     const range = start && { "Content-Range": `bytes ${start}-${Math.min(last, whole.length - 1)}/${whole.length}` };
     handle.sent += bytes.length;
     if (start) handle.ranges += 1;
-    response.writeHead(start ? 206 : 200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream", ...range });
+    response.writeHead(start ? 206 : 200, {
+      "Content-Type": TYPES[extname(path)] ?? "application/octet-stream",
+      ...range,
+    });
     response.end(bytes);
   });
   const read = {};
@@ -26,6 +31,7 @@ export async function serve(folder, { ranges = true } = {}) {
     sent: 0,
     ranges: 0,
     spoil: (_, bytes) => bytes,
+    take: () => false,
     close() {
       server.close();
       server.closeAllConnections();

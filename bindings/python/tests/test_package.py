@@ -101,6 +101,7 @@ class Questions(unittest.TestCase):
         self.assertRaisesRegex(ValueError, "plys", tables.find, "3-3-0-0", plys=3)
         record = game.record("b2 b3 a3 a2 b1", White="Ann")
         self.assertTrue(tables.review(record).plies[4].mistake)
+        self.assertEqual(tables.review(record, time_ms=0).plies[3].reason.kind, "open-mill")
         self.assertEqual(tables.summary([record, record]).players[0].games, 2)
         self.assertIn("b1?", tables.annotate(record))
         self.assertIn("b2", str(tables.openings(depth=1)))

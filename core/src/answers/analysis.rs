@@ -2,14 +2,16 @@
 
 use serde::Serialize;
 
-use super::{BySide, Valuation, ValuedMove};
+use super::{BySide, Lesson, Valuation, ValuedMove};
 use crate::engine::Engine;
 use crate::game::{Board, Ending, History, PointSet, Side};
 use crate::probe::{JudgedMove, Pitfalls, Resolver, Verdict, try_all};
+use crate::study::traps::{Lure, Traps};
 use crate::{Move, Result, Subspace, Tables};
 
 /// A game's current position, with its moves and how it came about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Analysis {
     /// The current position.
@@ -50,15 +52,19 @@ pub struct Analysis {
     pub last: Option<MoveParts>,
     /// How the game has ended, if it has. It then has no moves.
     pub ending: Option<End>,
-    /// Best first. Among equals, the one that leaves the opponent most room to err is first, and among
+    /// Best first. Among equals, the one that a fallible opponent most probably errs after is first, and among
     /// moves that no table covers the one that the engine prefers.
     pub moves: Vec<AnalysedMove>,
     /// The command that builds a missing table, for a front end to fill in.
     pub build: Option<String>,
+    /// What was wrong with the last move, if that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<Lesson>,
 }
 
 /// The points of a move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct MoveParts {
     /// `None` for a placement or a removal.
@@ -78,6 +84,7 @@ fn is_zero(count: &u8) -> bool {
 
 /// A move that the swing ban bars.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BannedMove {
     /// Where the man stands.
@@ -90,6 +97,7 @@ pub struct BannedMove {
 
 /// The end of a game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct End {
     /// In words.
@@ -106,6 +114,7 @@ impl From<Ending> for End {
 
 /// A legal move, and what follows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct AnalysedMove {
     /// The move and its value.
@@ -116,10 +125,13 @@ pub struct AnalysedMove {
     pub parts: MoveParts,
     /// `None` where the outcome of a reply is unknown.
     pub replies: Option<Replies>,
+    /// The chance in percent that a fallible opponent's reply is a mistake, where that is known.
+    pub trap_percent: Option<u8>,
 }
 
 /// The opponent's moves after a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Replies {
     /// All of them.
@@ -146,6 +158,14 @@ impl Analysis {
         })
     }
 
+    /// Adds what was wrong with the last move.
+    #[cfg(feature = "api")]
+    pub(crate) fn explain(&mut self, resolver: &Resolver, history: &History) -> Result<()> {
+        let ply = crate::study::last_ply(resolver, history)?;
+        self.lesson = ply.map(|ply| Lesson::of(history.game(), &ply));
+        Ok(())
+    }
+
     /// What follows from the rules alone. Every value is unknown.
     pub fn without_values(history: &History) -> Self {
         let game = history.game();
@@ -156,6 +176,7 @@ impl Analysis {
             valued: ValuedMove::new(history, &JudgedMove { mv, verdict: Verdict::default() }),
             parts: MoveParts::new(board, mv),
             replies: None,
+            trap_percent: None,
         };
         Self {
             position: game.format_position(&position),
@@ -181,6 +202,7 @@ impl Analysis {
             ending: history.ending().map(End::from),
             moves: history.state().moves().into_iter().map(unvalued).collect(),
             build: None,
+            lesson: None,
         }
     }
 }
@@ -191,26 +213,28 @@ fn moves(
     ranked: Vec<JudgedMove>,
 ) -> Result<Vec<AnalysedMove>> {
     let state = history.state();
-    let with_pitfalls =
-        |judged: JudgedMove| Ok((judged, resolver.pitfalls(&state.after(judged.mv))?));
-    let mut moves = try_all(ranked.into_iter().map(with_pitfalls))?;
-    for equals in moves.chunk_by_mut(|a, b| a.0.verdict.standing() == b.0.verdict.standing()) {
-        if equals[0].0.verdict == Verdict::default() {
+    let pitfalls = try_all(ranked.iter().map(|judged| resolver.pitfalls(&state.after(judged.mv))))?;
+    let mut lures = Traps::new(history.game()).order(resolver, &state, &ranked)?;
+    for unknown in lures.chunk_by_mut(|a, b| a.judged.verdict == b.judged.verdict) {
+        if unknown[0].judged.verdict == Verdict::default() {
             let order = Engine::by_a_glance(history.game(), &history.position())?;
-            equals.sort_by_key(|(judged, _)| {
-                order.iter().position(|&mv| mv == judged.mv).unwrap_or(usize::MAX)
+            unknown.sort_by_key(|lure| {
+                order.iter().position(|&mv| mv == lure.judged.mv).unwrap_or(usize::MAX)
             });
-        } else {
-            let share = |pitfalls: Option<Pitfalls>| pitfalls.map_or(0.0, Pitfalls::share);
-            equals.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)));
         }
     }
-    let analysed = |(judged, pitfalls): (JudgedMove, Option<Pitfalls>)| AnalysedMove {
-        valued: ValuedMove::new(history, &judged),
-        parts: MoveParts::new(history.game().board(), judged.mv),
-        replies: pitfalls.map(|found| Replies { total: found.moves, mistakes: found.mistakes }),
+    let analysed = |Lure { judged, percent }: Lure| {
+        let place = ranked.iter().position(|other| other.mv == judged.mv);
+        let pitfalls = place.and_then(|place| pitfalls[place]);
+        AnalysedMove {
+            valued: ValuedMove::new(history, &judged),
+            parts: MoveParts::new(history.game().board(), judged.mv),
+            replies: pitfalls
+                .map(|Pitfalls { moves, mistakes }| Replies { total: moves, mistakes }),
+            trap_percent: percent,
+        }
     };
-    Ok(moves.into_iter().map(analysed).collect())
+    Ok(lures.into_iter().map(analysed).collect())
 }
 
 impl MoveParts {

@@ -10,6 +10,7 @@ use crate::game::{RULES, Rule, Side, Values};
 
 /// What a front end offers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Variants {
     /// The variants' names.
@@ -27,6 +28,8 @@ impl Variants {
 
 /// Something that each side has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "{T}BySide"))]
 pub struct BySide<T> {
     /// White's.
     pub white: T,
@@ -42,6 +45,7 @@ impl<T> BySide<T> {
 
 /// A board as it is drawn, with its rules.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Board {
     /// The variant's name.
@@ -50,6 +54,8 @@ pub struct Board {
     pub points: Vec<NamedPoint>,
     /// Each pair of neighbours.
     pub lines: Vec<[String; 2]>,
+    /// The position at the start.
+    pub start: String,
     /// The men at the start.
     pub men: BySide<u8>,
     /// Each rule's value, by its key.
@@ -71,6 +77,7 @@ pub struct Board {
 
 /// How a form asks for one rule.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RuleField {
     /// The rule's key.
@@ -98,6 +105,7 @@ impl RuleField {
 
 /// A point of a drawing.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct NamedPoint {
     /// Its name.
@@ -125,6 +133,7 @@ impl Board {
             variant: game.name().to_owned(),
             points: points.collect(),
             lines: board.lines().map(|(a, b)| [name(a), name(b)]).collect(),
+            start: game.format_position(&game.start()),
             men: BySide::new(|side| game.rules().men[side.index()]),
             rules: game.rules().pairs().collect(),
             usual_rules,

@@ -11,6 +11,7 @@ use crate::{Error, Game, Move, Position, Result};
 
 /// A record's content. It can be changed, and made into a record again.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Document {
@@ -41,6 +42,7 @@ pub struct Document {
 
 /// One move of a [`Document`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct DocumentMove {
@@ -124,6 +126,44 @@ impl Document {
                 )));
             }
         })
+    }
+
+    /// The same game under other rules, without the lines that are illegal there. A warning says where
+    /// each of those began. The result stays only if the main line does.
+    #[cfg(feature = "api")]
+    pub(crate) fn under(&self, game: &Game) -> Result<Self> {
+        let first = game.parse_position(&self.position)?;
+        let mut kept = Self { moves: Vec::new(), warnings: Vec::new(), ..self.clone() };
+        kept.rules = game.rules().pairs().map(|(key, value)| (key.to_owned(), value)).collect();
+        kept.position = game.format_position(&first);
+        let mut line = History::new(game, first);
+        for (place, written) in self.moves.iter().enumerate() {
+            while line.moves().len() >= written.ply && line.undo().is_some() {}
+            if line.moves().len() + 1 != written.ply {
+                continue;
+            }
+            let position = line.position();
+            match game.parse_move(&position, &written.mv) {
+                Ok(mv) => {
+                    line.play(mv)?;
+                    let mv = game.format_move(&position, mv);
+                    kept.moves.push(DocumentMove { mv, ..written.clone() });
+                }
+                Err(error) => {
+                    let is_main = written.ply == place + 1;
+                    let what = if is_main { "the game" } else { "a variation" };
+                    let number = line.move_number(line.moves().len());
+                    kept.warnings.push(format!(
+                        "{what} stops at {}'s move {number}: {error}",
+                        position.side()
+                    ));
+                    if is_main {
+                        kept.result = "*".to_owned();
+                    }
+                }
+            }
+        }
+        Ok(kept)
     }
 }
 

@@ -3,27 +3,28 @@
 use serde::Serialize;
 
 use super::Valuation;
-use crate::study::{self, Finder, Goal, PUZZLE_PLIES};
+use crate::study::{self, Finder, Goal, MOST_TRIES, PUZZLE_PLIES};
 use crate::{Error, Job, Result, Subspace, Tables};
-
-/// The candidates that are tried for a goal. A thousand entries that are scanned count as one.
-const MOST_TRIES: u64 = 5000;
 
 /// The drills that the tables offer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Drills {
     /// Those of the moving phase that have tables.
     pub subspaces: Vec<DrillSet>,
     /// Subspaces of the placing phase that have puzzles.
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
     pub placing: Vec<Subspace>,
 }
 
 /// The drills of one subspace.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DrillSet {
     /// The subspace.
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub subspace: Subspace,
     /// The mover's men.
     pub mover: u8,
@@ -47,8 +48,8 @@ impl Drills {
         Self::searching(tables, &Job::new(), |_| true)
     }
 
-    /// The same, far more quickly: only the `searched` subspaces list goals that take a search, and
-    /// any other of the placing phase is listed if it has wins as long as a puzzle's.
+    /// The same, far more quickly: only the `searched` subspaces list goals that
+    /// take a search.
     pub(crate) fn searching(
         tables: &Tables,
         job: &Job,
@@ -71,7 +72,9 @@ impl Drills {
             }
             let counts = tables.histogram(subspace)?.unwrap_or_default();
             let exists = |goal| {
-                Ok::<_, Error>(searched(subspace) && is_quickly_found(tables, job, subspace, goal)?)
+                Ok::<_, Error>(
+                    searched(subspace) && is_found(tables, job, subspace, goal, MOST_TRIES)?,
+                )
             };
             // Only a win that is longer than the move limit can be lost to it.
             let limit =
@@ -93,32 +96,54 @@ impl Drills {
                 holds: stats.draws > 0 && !is_packed && exists(Goal::Hold)?,
             });
         }
-        let mut placing = Vec::new();
-        for subspace in Subspace::all(tables.game()) {
-            // Those that White meets in a game without captures.
-            let is_usual = subspace.in_hand() > 0
-                && subspace == subspace.turned()
-                && subspace.mover_total() == tables.game().start().mover_total();
-            if is_usual
-                && tables.histogram(subspace)?.is_some_and(has_puzzle_length)
-                && (!searched(subspace) || is_quickly_found(tables, job, subspace, Goal::Puzzle)?)
-            {
-                placing.push(subspace);
-            }
-        }
-        Ok(Self { subspaces, placing })
+        Ok(Self { subspaces, placing: placing_puzzles(tables, job, searched)? })
     }
+}
+
+/// Puzzles get rarer with more men in hand, and each candidate is slow to try. So the list ends at the
+/// first subspace that has none, and the search is short unless one of them is `searched`.
+fn placing_puzzles(
+    tables: &Tables,
+    job: &Job,
+    searched: impl Fn(Subspace) -> bool,
+) -> Result<Vec<Subspace>> {
+    let mut usual = Subspace::all(tables.game());
+    // Those that White meets in a game without captures.
+    usual.retain(|&subspace| {
+        subspace.in_hand() > 0
+            && subspace == subspace.turned()
+            && subspace.mover_total() == tables.game().start().mover_total()
+    });
+    usual.sort_by_key(|subspace| subspace.in_hand());
+    let is_searched = usual.iter().any(|&subspace| searched(subspace));
+    let tries = if is_searched { MOST_TRIES } else { MOST_TRIES / 5 };
+    let mut placing = Vec::new();
+    for subspace in usual {
+        if !tables.histogram(subspace)?.is_some_and(has_puzzle_length) {
+            continue;
+        }
+        if !is_found(tables, job, subspace, Goal::Puzzle, tries)? {
+            break;
+        }
+        placing.push(subspace);
+    }
+    Ok(placing)
 }
 
 fn has_puzzle_length(histogram: Vec<u64>) -> bool {
     PUZZLE_PLIES.step_by(2).any(|plies| histogram.get(usize::from(plies)) > Some(&0))
 }
 
-/// Whether a goal has positions, and they are common enough to be drawn while somebody waits.
-fn is_quickly_found(tables: &Tables, job: &Job, subspace: Subspace, goal: Goal) -> Result<bool> {
+/// Whether a goal has positions, and they are common enough to be drawn within so many tries.
+fn is_found(
+    tables: &Tables,
+    job: &Job,
+    subspace: Subspace,
+    goal: Goal,
+    tries: u64,
+) -> Result<bool> {
     let finder = Finder::new(tables, goal.filter(subspace));
-    match finder
-        .and_then(|finder| finder.with_seed(0).with_job(job).with_most_tries(MOST_TRIES).take(1))
+    match finder.and_then(|finder| finder.with_seed(0).with_job(job).with_most_tries(tries).take(1))
     {
         Err(Error::Input(_) | Error::Missing(_) | Error::Stopped) => job.go_on().map(|()| false),
         found => Ok(!found?.is_empty()),
@@ -127,6 +152,7 @@ fn is_quickly_found(tables: &Tables, job: &Job, subspace: Subspace, goal: Goal) 
 
 /// A position to practise on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Drill {
     /// The position.

@@ -18,9 +18,14 @@ mod board;
 mod document;
 mod drills;
 mod found;
+mod mistake;
 mod openings;
 mod probe;
+#[cfg(feature = "api")]
+pub(crate) mod report;
 mod review;
+#[cfg(feature = "schema")]
+mod schema;
 mod search;
 mod summary;
 mod valuation;
@@ -30,6 +35,7 @@ pub use board::{Board, BySide, NamedPoint, RuleField, Variants};
 pub use document::{Document, DocumentMove};
 pub use drills::{Drill, DrillSet, Drills};
 pub use found::{Found, FoundPosition};
+pub use mistake::{Estimate, Lesson, Reason};
 pub use openings::{BookMove, FirstMistakes, OpeningBook, ValuedLine};
 pub use probe::{Probe, ValuedMove};
 pub use review::{FileReview, JudgedPly, Review};

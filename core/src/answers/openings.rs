@@ -48,6 +48,8 @@ pub struct BookMove {
     pub legal_replies: usize,
     /// Those of them that lose value, unless a draw rule leaves one in doubt.
     pub mistakes: Option<usize>,
+    /// The chance in percent that a fallible opponent makes one of those.
+    pub trap_percent: Option<u8>,
     /// The replies, as deep as the book goes.
     pub replies: Vec<BookMove>,
     /// The line from the book's position that leads to the same, and has the replies.
@@ -109,6 +111,7 @@ impl BookMove {
             twins: opening.twins,
             legal_replies: opening.replies,
             mistakes: opening.mistakes,
+            trap_percent: opening.trap_percent,
             replies: Self::list(game, root, &position.play(opening.mv), replies),
             same_as: same_as.as_ref().map(|line| game.format_line(root, line)),
         };

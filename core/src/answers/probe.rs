@@ -10,6 +10,7 @@ use crate::{Result, Subspace, Tables};
 
 /// The value of a position, and of every move that can be made in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Probe {
     /// The position, before any unfinished turn.
@@ -49,6 +50,7 @@ pub struct Probe {
 
 /// A move, and what it is worth.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ValuedMove {
     /// The move.

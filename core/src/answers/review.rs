@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use super::{Probe, Valuation};
+use super::{Estimate, Lesson, Probe, Valuation};
 use crate::game::{Phase, Side};
 use crate::notation::Record;
 use crate::probe::Resolver;
@@ -13,6 +13,7 @@ use crate::{Outcome, Result, Tables};
 
 /// One game of a file, with a verdict on each move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Review {
     /// Its number in the file, from 1.
@@ -27,7 +28,7 @@ pub struct Review {
     pub comment: Option<String>,
     /// Its moves.
     pub plies: Vec<JudgedPly>,
-    /// How many of its moves could not be judged.
+    /// How many of its moves no table judges.
     pub unjudged: usize,
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
     pub result: &'static str,
@@ -41,6 +42,7 @@ pub struct Review {
 
 /// One move of a game. Values are for the side that moved, under the rules in force.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct JudgedPly {
     /// Its number in the record.
@@ -52,9 +54,11 @@ pub struct JudgedPly {
     pub mv: String,
     /// The value of the position.
     #[serde(flatten, serialize_with = "before")]
+    #[cfg_attr(feature = "schema", schemars(with = "super::schema::Before"))]
     pub before: Valuation,
     /// The value of the move, counting its ply.
     #[serde(flatten, serialize_with = "after")]
+    #[cfg_attr(feature = "schema", schemars(with = "super::schema::After"))]
     pub after: Valuation,
     /// Under a move limit, the value of the position in the ordinary tables.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,11 +78,21 @@ pub struct JudgedPly {
     pub phase: Phase,
     /// For a mistake, a best move and the play after it.
     pub better: Vec<String>,
+    /// For a mistake, what was wrong with it.
+    #[serde(flatten)]
+    pub lesson: Lesson,
+    /// For a move that no table covers, the engine's opinion. No other field depends on it.
+    pub estimate: Option<Estimate>,
     /// The comment that follows it.
     pub comment: Option<String>,
 }
 
 impl JudgedPly {
+    /// Whether it is a mistake only by the engine's estimate.
+    pub fn seems_a_mistake(&self) -> bool {
+        self.estimate.as_ref().is_some_and(|estimate| estimate.mistake)
+    }
+
     /// The outcomes before and after, by which it is judged.
     pub fn outcomes(&self) -> Option<[Outcome; 2]> {
         Some([self.before.0?.outcome(), self.after.0?.outcome()])
@@ -96,15 +110,29 @@ fn after<S: Serializer>(value: &Valuation, serializer: S) -> Result<S::Ok, S::Er
 impl Review {
     /// The review of the game that has this number in its file.
     pub fn new(tables: &Tables, number: usize, record: &Record) -> Result<Self> {
-        Self::resolved(&Resolver::of_game(tables, record.history())?, number, record)
+        Self::of_plies(tables, number, record, &study::review(tables, record.history())?)
     }
 
-    pub(crate) fn resolved(resolver: &Resolver, number: usize, record: &Record) -> Result<Self> {
+    /// The same from the game's [`study::review`], which may have [estimates](study::Estimator).
+    pub fn of_plies(
+        tables: &Tables,
+        number: usize,
+        record: &Record,
+        plies: &[ReviewedPly],
+    ) -> Result<Self> {
+        Self::resolved(&Resolver::of_game(tables, record.history())?, number, record, plies)
+    }
+
+    pub(crate) fn resolved(
+        resolver: &Resolver,
+        number: usize,
+        record: &Record,
+        plies: &[ReviewedPly],
+    ) -> Result<Self> {
         let history = record.history();
         let game = history.game();
         let comment = |plies| record.comment(plies).map(str::to_owned);
-        let plies = study::judge_plies(resolver, history)?;
-        let decisive = study::decisive_ply(&plies, record);
+        let decisive = study::decisive_ply(plies, record);
         let judged = |(index, ply): (usize, &ReviewedPly)| JudgedPly {
             number: history.move_number(index),
             side: ply.position.side(),
@@ -119,6 +147,8 @@ impl Review {
             decisive: Some(index) == decisive,
             phase: Phase::of(game, &ply.position),
             better: game.format_line(&ply.position, &ply.better),
+            lesson: Lesson::of(game, ply),
+            estimate: Estimate::of(game, ply),
             comment: comment(index + 1),
         };
         let transcript = record.transcript();
@@ -149,6 +179,7 @@ impl Review {
 
 /// A review, with what it takes to choose another game of its file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FileReview {
     /// The game that was chosen.

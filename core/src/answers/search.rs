@@ -9,6 +9,7 @@ use crate::game::History;
 
 /// The engine's move, and what it found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Search {
     /// `None` if the game is over.
@@ -40,6 +41,7 @@ pub struct Search {
 
 /// The kind of a [`Score`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Evidence {
@@ -81,6 +83,7 @@ impl Search {
 
 /// The move of a player that gives no score.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ChosenMove {
     /// The move.

@@ -11,6 +11,7 @@ use crate::notation::Record;
 
 /// Totals of reviewed games.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Summary {
     /// The games.
@@ -23,9 +24,11 @@ pub struct Summary {
 
 /// One player's totals.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PlayerReport {
-    /// As the tag gives it, or else `White` or `Black`.
+    /// As the tag gives it, or else `White` or `Black`. Where both sides of a game have one name, each
+    /// has its colour added.
     pub name: String,
     /// The games played.
     pub games: usize,
@@ -44,12 +47,17 @@ pub struct PlayerReport {
     pub wins_thrown_away: usize,
     /// The mistakes in drawn ones.
     pub draws_thrown_away: usize,
+    /// The moves that only the engine has judged. They count in none of the above but `moves`.
+    pub estimated: usize,
+    /// Those of them that seem mistakes.
+    pub estimated_mistakes: usize,
     /// In each phase that it played.
     pub phases: BTreeMap<Phase, Accuracy>,
 }
 
 /// How often moves kept the outcome.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Accuracy {
     /// The moves made.
@@ -67,14 +75,22 @@ impl Summary {
     pub fn add(&mut self, record: &Record, review: &Review) {
         self.games += 1;
         for side in [Side::White, Side::Black] {
-            let name = record.player(side);
-            let place = *self.places.entry(name.to_owned()).or_insert(self.players.len());
+            let name = report_name(record, side);
+            let place = *self.places.entry(name.clone()).or_insert(self.players.len());
             if place == self.players.len() {
-                self.players
-                    .push(PlayerReport { name: name.to_owned(), ..PlayerReport::default() });
+                self.players.push(PlayerReport { name, ..PlayerReport::default() });
             }
             self.players[place].add(side, record.outcome_for(side), review);
         }
+    }
+}
+
+/// The name under which a side's moves count.
+pub(super) fn report_name(record: &Record, side: Side) -> String {
+    match record.player(side) {
+        "?" => side.to_string(),
+        name if name == record.player(!side) => format!("{name} ({side})"),
+        name => name.to_owned(),
     }
 }
 
@@ -90,6 +106,8 @@ impl PlayerReport {
             for accuracy in [&mut self.all, self.phases.entry(ply.phase).or_default()] {
                 accuracy.add(before.is_some(), ply.mistake);
             }
+            self.estimated += usize::from(ply.estimate.is_some());
+            self.estimated_mistakes += usize::from(ply.seems_a_mistake());
             self.wins_thrown_away += usize::from(ply.mistake && before == Some(Outcome::Win));
             self.draws_thrown_away += usize::from(ply.mistake && before == Some(Outcome::Draw));
         }

@@ -10,6 +10,11 @@ use crate::{Game, Outcome, Value};
 ///
 /// As text it is `win 9` or `unknown -`. It serialises to the fields `value` and `plies`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(with = "super::schema::Value")
+)]
 pub struct Valuation(pub Option<Value>);
 
 impl Valuation {

@@ -1,19 +1,25 @@
 //! Answers about whole games.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::Reply;
 use super::served::short_name;
 use super::service::Asked;
-use crate::answers::{Document, FileReview, Review, Summary};
+use crate::answers::report::Report;
+use crate::answers::{Document, FileReview, Review};
+use crate::engine::Limits;
 use crate::notation::{Record, Records};
 use crate::probe::Resolver;
-use crate::{Error, Result, study};
+use crate::study::{self, Estimator, ReviewedPly};
+use crate::{Error, Result};
 
 /// The most games whose documents are given at once.
 const MOST_DOCUMENTS: usize = 1000;
 /// The most moves in a game and its variations.
 const MOST_MOVES: usize = 20_000;
+/// The engine's time for the moves that no table covers, unless the request asks for less.
+const ENGINE_TIME: Duration = Duration::from_secs(2);
 
 impl Asked<'_> {
     fn body(&mut self) -> String {
@@ -26,15 +32,26 @@ impl Asked<'_> {
         Ok(if self.query().parse("insist")? == Some(true) { records.insisting() } else { records })
     }
 
+    fn read_document(&self, text: &str) -> Result<Document> {
+        let wrong = |error| Error::input(format!("the body is no document: {error}"));
+        let document = serde_json::from_str(text).map_err(wrong)?;
+        self.check_size(&document)?;
+        Ok(document)
+    }
+
+    fn estimator(&mut self) -> Result<Estimator> {
+        let mut time = self.query().parse("time_ms")?.map_or(ENGINE_TIME, Duration::from_millis);
+        if self.service.is_bounded {
+            time = time.min(ENGINE_TIME);
+        }
+        let limits = self.service.timed(Limits::default().job(self.job.clone()));
+        Ok(Estimator::new(time).with_limits(limits))
+    }
+
     pub fn record(&mut self) -> Result<Reply> {
         let mut record = match self.request.body.take() {
             None => Record::from(self.transcript()?),
-            Some(text) => {
-                let wrong = |error| Error::input(format!("the body is no document: {error}"));
-                let document: Document = serde_json::from_str(&text).map_err(wrong)?;
-                self.check_size(&document)?;
-                document.record(self.game())?
-            }
+            Some(text) => self.read_document(&text)?.record(self.game())?,
         };
         for (parameter, tag) in [("white", "White"), ("black", "Black")] {
             if let Some(name) = self.query().text(parameter)? {
@@ -50,6 +67,9 @@ impl Asked<'_> {
             let error = transcript.read(&moves).err().map(|error| error.to_string());
             return Reply::json(&Document { error, ..self.document_of(&transcript.into())? });
         };
+        if self.query().parse("convert")? == Some(true) {
+            return Reply::json(&self.read_document(&text)?.under(self.game())?);
+        }
         let records = self.records(&text)?;
         if self.query().clone().text("game")?.is_some_and(|game| game == "all") {
             self.query().all("game");
@@ -90,8 +110,10 @@ impl Asked<'_> {
         let record = records.numbered(number)?;
         self.check_length(record.history().moves().len())?;
         let tables = self.service.served.tables(record.history().game())?;
+        let mut estimator = self.estimator()?;
         let resolver = Resolver::new(&tables).with_job(&self.job);
-        let mut review = Review::resolved(&resolver, number, &record)?;
+        let plies = explained(&resolver, &mut estimator, &record)?;
+        let mut review = Review::resolved(&resolver, number, &record, &plies)?;
         review.variant = short_name(tables.game());
         let answer =
             FileReview { review, record: record.to_string(), games: self.titles(records)? };
@@ -99,33 +121,51 @@ impl Asked<'_> {
     }
 
     pub fn summary(&mut self) -> Result<Reply> {
-        let mut summary = Summary::default();
+        let is_report = self.query().parse("report")? == Some(true);
+        let mut estimator = self.estimator()?;
+        let mut report = Report::default();
         self.each_game(|resolver, number, record| {
-            summary.add(record, &Review::resolved(resolver, number, record)?);
+            match check_whole(number, record) {
+                Err(fault) if is_report => report.faults.push(fault.to_string()),
+                whole => whole?,
+            }
+            let history = record.history();
+            let mut plies = study::judge_plies(resolver, history)?;
+            estimator.judge(history, &mut plies)?;
+            report.summary.add(record, &Review::resolved(resolver, number, record, &plies)?);
+            if is_report {
+                report.add_mistakes(
+                    resolver,
+                    number,
+                    &short_name(history.game()),
+                    record,
+                    &plies,
+                )?;
+            }
             Ok(())
         })?;
-        Reply::json(&summary)
+        if is_report { Reply::json(&report) } else { Reply::json(&report.summary) }
     }
 
     pub fn annotate(&mut self) -> Result<Reply> {
+        let mut estimator = self.estimator()?;
         let mut annotated = String::new();
-        self.each_game(|resolver, _, record| {
-            annotated += &format!("{}\n", study::annotate_by(resolver, record)?);
+        self.each_game(|resolver, number, record| {
+            check_whole(number, record)?;
+            let plies = explained(resolver, &mut estimator, record)?;
+            annotated += &format!("{}\n", study::annotated(record, &plies));
             Ok(())
         })?;
         Ok(Reply::plain(annotated))
     }
 
-    /// Visits the games of the body, each with its tables and number. A fault in any is an error.
+    /// Visits the games of the body, each with its tables and number.
     fn each_game(
         &mut self,
         mut visit: impl FnMut(&Resolver, usize, &Record) -> Result<()>,
     ) -> Result<()> {
         let text = self.body();
         for (number, record) in (1..).zip(self.records(&text)?) {
-            if let Some(fault) = record.fault() {
-                return Err(Error::input(format!("game {number}, {fault}")));
-            }
             self.check_length(record.history().moves().len())?;
             let tables = self.service.served.tables(record.history().game())?;
             let resolver = Resolver::new(&tables).with_job(&self.job);
@@ -141,4 +181,21 @@ impl Asked<'_> {
         }
         Ok(())
     }
+}
+
+fn check_whole(number: usize, record: &Record) -> Result<()> {
+    record.fault().map_or(Ok(()), |fault| Err(Error::input(format!("game {number}, {fault}"))))
+}
+
+/// A game's moves, each with all that the tables or else the engine can say of it.
+fn explained(
+    resolver: &Resolver,
+    estimator: &mut Estimator,
+    record: &Record,
+) -> Result<Vec<ReviewedPly>> {
+    let history = record.history();
+    let mut plies = study::judge_plies(resolver, history)?;
+    study::explain_plies(resolver, history, &mut plies)?;
+    estimator.judge(history, &mut plies)?;
+    Ok(plies)
 }

@@ -47,6 +47,9 @@ impl Asked<'_> {
             return Reply::json(&Analysis::without_values(&history));
         }
         let mut analysis = Analysis::resolved(&self.resolver(), &history)?;
+        if self.query().parse("explain")? == Some(true) {
+            analysis.explain(&self.resolver(), &history)?;
+        }
         // No table can help where only a repetition leaves the value in doubt.
         let lacks_table = match analysis.unlimited {
             Some(_) => analysis.limited.is_none(),

@@ -21,6 +21,7 @@ pub use level::{Level, Strength};
 #[cfg(feature = "api")]
 pub(crate) use limits::Budget;
 pub use limits::Limits;
+pub(crate) use players::Fallible;
 pub use players::{Choice, Factory, Perfect, Player, Random, Scorer, SharedPlayer};
 pub use report::{Report, Score};
 pub use search::Engine;

@@ -61,6 +61,11 @@ impl Move {
         self.captures
     }
 
+    /// All the points that it changes.
+    pub(crate) fn points(self) -> PointSet {
+        self.captures() | self.from() | self.to()
+    }
+
     /// The opposing men taken from the hand.
     #[inline]
     pub const fn hand_captures(self) -> u8 {

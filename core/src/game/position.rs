@@ -7,6 +7,7 @@ use crate::{Error, Result};
 
 /// A player. White moves first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     /// The first player.
@@ -98,6 +99,14 @@ impl Position {
     #[doc(hidden)]
     pub fn with_bans(self, [mover_ban, other_ban]: [Option<Ban>; 2]) -> Self {
         Self { mover_ban, other_ban, ..self }
+    }
+
+    /// The same men with the other side to move, as if the mover could pass.
+    #[must_use]
+    pub(crate) fn passed(&self) -> Self {
+        let hands = [self.other_hand, self.mover_hand];
+        Self::from_parts([self.other, self.mover], hands, !self.side)
+            .with_bans([self.other_ban, None])
     }
 
     /// The side to move.

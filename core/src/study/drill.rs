@@ -8,6 +8,9 @@ use crate::game::{Outcome, Position};
 use crate::{Error, Job, Result, Subspace, Tables};
 
 pub(crate) const PUZZLE_PLIES: std::ops::RangeInclusive<u16> = 5..=15;
+/// A goal is offered if seed 0 finds it within so many candidates. A thousand entries that are scanned
+/// count as one.
+pub(crate) const MOST_TRIES: u64 = 5000;
 
 /// What the side to move must do in a drill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,11 +56,17 @@ pub(crate) fn find_drill(
     job: &Job,
 ) -> Result<Option<Position>> {
     // A goal's filter is always sound, so a refusal means that a table is missing.
-    let finder = Finder::new(tables, goal.filter(subspace)).map_err(|error| match error {
-        Error::Input(lack) => Error::Missing(lack),
-        error => error,
-    })?;
-    let found = finder.with_job(job).with_seed(seed).take(1)?;
+    let finder = |seed| match Finder::new(tables, goal.filter(subspace)) {
+        Err(Error::Input(lack)) => Err(Error::Missing(lack)),
+        finder => Ok(finder?.with_job(job).with_seed(seed)),
+    };
+    // Where such positions are rare, another seed could search for far longer than the offer did.
+    let is_searched = matches!(goal, Goal::Puzzle | Goal::Hold);
+    let most_tries = if is_searched { 10 * MOST_TRIES } else { u64::MAX };
+    let found = match finder(seed)?.with_most_tries(most_tries).take(1) {
+        Err(Error::Stopped) => finder(0)?.take(1)?,
+        found => found?,
+    };
 
     // A table has one image of each position. A random symmetry makes the drills look less alike.
     let symmetry = tables.game().board().symmetries().choose(&mut generator(seed, 0));

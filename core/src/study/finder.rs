@@ -195,7 +195,6 @@ impl<'a> Finder<'a> {
     }
 
     /// Ends the search with [`Error::Stopped`] once it has tried so many candidates.
-    #[cfg(feature = "serde")]
     pub(crate) fn with_most_tries(self, most_tries: u64) -> Self {
         Self { most_tries, ..self }
     }
@@ -328,9 +327,7 @@ impl<'a> Finder<'a> {
             return Ok(false);
         }
         if filter.zugzwang {
-            let hands = [position.other_hand(), position.mover_hand()];
-            let passed =
-                Position::from_parts([position.other(), position.mover()], hands, !position.side());
+            let passed = position.passed();
             let outcome = tables.outcome(&passed)?;
             if outcome.is_none() && tables.read_outcome(&passed)?.is_none() {
                 return Err(tables.missing("the search", [passed]));

@@ -1,12 +1,11 @@
 //! A played game beside the tables: what each move was worth, and what was better.
 
-use crate::game::{GameState, History, Move, Outcome, Position, Value};
+use super::reason::{self, Explanation};
+use super::{Estimate, Reason, lines};
+use crate::game::{GameState, History, Move, Position, Value};
 use crate::notation::Record;
-use crate::probe::{Pitfalls, Resolver, Verdict};
+use crate::probe::{Resolver, Verdict};
 use crate::{Result, Tables};
-
-/// The plies shown of a line that holds a draw, which has no end.
-const DRAWN_PLIES: usize = 6;
 
 /// One move of a reviewed game. Values are for the side that moved, under the rules in force,
 /// and `None` where they are unknown.
@@ -27,9 +26,49 @@ pub struct ReviewedPly {
     pub limited: Option<[Value; 2]>,
     /// For a mistake, a best move and the play after it; otherwise empty.
     pub better: Vec<Move>,
+    /// For a mistake, the play after it, as far as its reason takes. Each move keeps the outcome.
+    pub refutation: Vec<Move>,
+    /// For a mistake, what that play shows.
+    pub reason: Option<Reason>,
+    /// For a move that no table covers, what an [`Estimator`](super::Estimator) has made of it.
+    pub estimate: Option<Estimate>,
 }
 
 impl ReviewedPly {
+    /// `verdicts` are those of `state` and of the state after the move.
+    fn new(state: &GameState, mv: Move, [before, next]: [Verdict; 2]) -> Self {
+        let mut after = next.before(mv);
+        if state.ending().is_some() {
+            // A record may go on after a draw. That move changes nothing.
+            after = Verdict { unlimited: after.unlimited, ..before };
+        }
+        Self {
+            position: state.position(),
+            mv,
+            before: before.value,
+            after: after.value,
+            unlimited: [before.unlimited, after.unlimited],
+            limited: before.limited.zip(after.limited).map(Into::into),
+            better: Vec::new(),
+            refutation: Vec::new(),
+            reason: None,
+            estimate: None,
+        }
+    }
+
+    /// Gives a mistake its lines and its reason. `state` is the one that it was made in.
+    fn explain(&mut self, resolver: &Resolver, state: &GameState) -> Result<()> {
+        if self.is_mistake() {
+            self.better = lines::better(resolver, state)?;
+            let better = self.better.first().copied();
+            let Explanation { refutation, reason } =
+                reason::explain(resolver, state, self.mv, better)?;
+            self.refutation = refutation;
+            self.reason = Some(reason);
+        }
+        Ok(())
+    }
+
     /// Whether the outcome is known to have got worse. A slower win is no mistake.
     pub fn is_mistake(&self) -> bool {
         self.judged().is_some_and(|[before, after]| after.outcome() < before.outcome())
@@ -62,12 +101,28 @@ pub fn decisive_ply(plies: &[ReviewedPly], record: &Record) -> Option<usize> {
 /// # Ok::<(), morris_tb_core::Error>(())
 /// ```
 pub fn review(tables: &Tables, history: &History) -> Result<Vec<ReviewedPly>> {
+    let resolver = Resolver::of_game(tables, history)?;
+    let mut plies = judge_plies(&resolver, history)?;
+    explain_plies(&resolver, history, &mut plies)?;
+    Ok(plies)
+}
+
+/// The same without the lines and reasons, which take most of the time.
+pub fn review_briefly(tables: &Tables, history: &History) -> Result<Vec<ReviewedPly>> {
     judge_plies(&Resolver::of_game(tables, history)?, history)
 }
 
+/// The last ply of [`review`], if the game has one.
+pub fn review_last_move(tables: &Tables, history: &History) -> Result<Option<ReviewedPly>> {
+    last_ply(&Resolver::of_game(tables, history)?, history)
+}
+
+fn first_state(history: &History) -> GameState {
+    GameState::new(history.game(), history.positions()[0], history.first_clock().into())
+}
+
 pub(crate) fn judge_plies(resolver: &Resolver, history: &History) -> Result<Vec<ReviewedPly>> {
-    let first = history.positions()[0];
-    let mut state = GameState::new(history.game(), first, history.first_clock().into());
+    let mut state = first_state(history);
     let mut verdict = resolver.verdict(&state)?;
     let mut plies = Vec::new();
     // The state before each move. To copy it for each would take quadratic time.
@@ -77,59 +132,31 @@ pub(crate) fn judge_plies(resolver: &Resolver, history: &History) -> Result<Vec<
         let before = verdict;
         state.play(mv);
         verdict = resolver.verdict(&state)?;
-        let mut after = verdict.before(mv);
-        if earlier.ending().is_some() {
-            // A record may go on after a draw. That move changes nothing.
-            after = Verdict { unlimited: after.unlimited, ..before };
-        }
-        let mut ply = ReviewedPly {
-            position: earlier.position(),
-            mv,
-            before: before.value,
-            after: after.value,
-            unlimited: [before.unlimited, after.unlimited],
-            limited: before.limited.zip(after.limited).map(Into::into),
-            better: Vec::new(),
-        };
-        if ply.is_mistake() {
-            ply.better = better_line(resolver, &earlier, before)?;
-        }
-        plies.push(ply);
+        plies.push(ReviewedPly::new(&earlier, mv, [before, verdict]));
         earlier.play(mv);
     }
     Ok(plies)
 }
 
-/// A win to its end, a draw for a few plies, and one move where there are no distances to follow.
-fn better_line(resolver: &Resolver, state: &GameState, verdict: Verdict) -> Result<Vec<Move>> {
-    if verdict.value == Some(Value::DRAW) {
-        return drawing_line(resolver, state.clone());
+pub(crate) fn explain_plies(
+    resolver: &Resolver,
+    history: &History,
+    plies: &mut [ReviewedPly],
+) -> Result<()> {
+    let mut state = first_state(history);
+    for ply in plies {
+        ply.explain(resolver, &state)?;
+        state.play(ply.mv);
     }
-    let line = resolver.line(state, usize::MAX)?.moves;
-    if !line.is_empty() {
-        return Ok(line);
-    }
-    Ok(Vec::from_iter(resolver.first_best(state, verdict, &state.moves())?))
+    Ok(())
 }
 
-/// Moves that hold a draw, each the one that leaves the opponent most room to err.
-fn drawing_line(resolver: &Resolver, mut state: GameState) -> Result<Vec<Move>> {
-    let mut line = Vec::new();
-    while line.len() < DRAWN_PLIES {
-        let mut best = None;
-        let mut best_share = -1.0;
-        for mv in state.moves() {
-            if resolver.move_outcome(&state, mv)? == Some(Outcome::Draw) {
-                let share = resolver.pitfalls(&state.after(mv))?.map_or(0.0, Pitfalls::share);
-                if share > best_share {
-                    best = Some(mv);
-                    best_share = share;
-                }
-            }
-        }
-        let Some(mv) = best else { break };
-        line.push(mv);
-        state.play(mv);
-    }
-    Ok(line)
+pub(crate) fn last_ply(resolver: &Resolver, history: &History) -> Result<Option<ReviewedPly>> {
+    let mut earlier = history.clone();
+    let Some(mv) = earlier.undo() else { return Ok(None) };
+    let state = earlier.state();
+    let verdicts = [resolver.verdict(&state)?, resolver.verdict(&history.state())?];
+    let mut ply = ReviewedPly::new(&state, mv, verdicts);
+    ply.explain(resolver, &state)?;
+    Ok(Some(ply))
 }

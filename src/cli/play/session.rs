@@ -134,7 +134,7 @@ impl<'a> Session<'a> {
             }
             "review" => {
                 if !coach::review(&self.tables()?, &self.record())? {
-                    say("No table judges any move so far.")?;
+                    say("There is no move to judge so far.")?;
                 }
             }
             "warn" => {

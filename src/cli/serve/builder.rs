@@ -23,6 +23,7 @@ pub struct Builder {
 
 /// Of the build that runs, or that ran last.
 #[derive(Clone, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct BuildState {
     running: bool,
     /// The title of its game.
@@ -33,12 +34,17 @@ struct BuildState {
     error: Option<String>,
     #[serde(skip)]
     job: Job,
+    #[serde(skip)]
+    built: Option<Game>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Status {
     #[serde(flatten)]
     progress: BuildState,
+    /// Whether the build is of the game that was asked about.
+    is_of_this_game: bool,
     /// It changes whenever a table of the game appears or goes, whoever builds it.
     stamp: String,
 }
@@ -102,7 +108,13 @@ impl Builder {
         let running = job.clone();
         let started = std::thread::Builder::new().spawn(move || run(&builds, &running, &shared));
         started.map_err(|cause| Error::Io { path: self.folder.clone(), cause })?;
-        *progress = BuildState { running: true, game: game.title(), job, ..BuildState::default() };
+        *progress = BuildState {
+            running: true,
+            game: game.title(),
+            job,
+            built: Some(game.clone()),
+            ..BuildState::default()
+        };
         Ok(())
     }
 
@@ -118,7 +130,11 @@ impl Builder {
         let changed = folders.filter_map(|path| path.metadata().ok()?.modified().ok()).max();
         let since =
             changed.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
-        Status { progress: lock(&self.progress).clone(), stamp: since.as_nanos().to_string() }
+        let progress = lock(&self.progress).clone();
+        let is_of_this_game = progress.built.as_ref().is_some_and(|built| {
+            built.name() == tables.game().name() && built.rules() == tables.game().rules()
+        });
+        Status { progress, is_of_this_game, stamp: since.as_nanos().to_string() }
     }
 }
 

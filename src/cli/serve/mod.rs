@@ -8,6 +8,8 @@ mod offers;
 mod page;
 mod pool;
 mod requests;
+#[cfg(test)]
+mod schema;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;

@@ -19,6 +19,7 @@ const PARTS: [(&str, &str); 3] = [
 ];
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Offers {
     /// What is built.
     built: Option<folders::RuleSet>,
@@ -27,6 +28,7 @@ pub struct Offers {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Offer {
     part: &'static str,
     title: &'static str,

@@ -16,11 +16,11 @@ const FILES: [&[(&str, &str, &str)]; 4] = [
     files!("text/css; charset=utf-8": "style.css", "board.css"),
     files!("image/svg+xml": "icon.svg"),
     files!("text/javascript; charset=utf-8":
-        "activity.js", "address.js", "api.js", "app.js", "backend.js", "board.js", "chart.js",
-        "choice.js", "computer.js", "doc.js", "dom.js", "editor.js", "explore.js", "failure.js",
-        "main.js", "mover.js", "moves.js", "play.js", "practise.js", "ranked.js", "recent.js",
-        "report.js", "review.js", "rules.js", "share.js", "store.js", "tables.js", "tree.js",
-        "words.js",
+        "address.js", "api.js", "app.js", "backend.js", "board.js", "chart.js", "choice.js",
+        "clicks.js", "computer.js", "doc.js", "dom.js", "editor.js", "explore.js", "failure.js", "frame.js",
+        "goals.js", "main.js", "messages.js", "mover.js", "moves.js", "pack.js", "play.js",
+        "practise.js", "ranked.js", "recent.js", "report.js", "requests.js", "review.js",
+        "rules.js", "share.js", "store.js", "tables.js", "tree.js", "words.js",
     ),
 ];
 

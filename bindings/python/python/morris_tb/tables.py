@@ -159,17 +159,20 @@ class Tables:
         """The tree of openings after some moves, or a repertoire for `white` or `black`."""
         return Answer(self._ask("openings", moves=moves, depth=depth, repertoire=repertoire))
 
-    def review(self, games: Games, number: int = 1) -> Answer:
-        """A verdict on each move of one game."""
-        return Answer(self._ask("review", _text(games), game=number))
+    def review(self, games: Games, number: int = 1, *, time_ms: int | None = None) -> Answer:
+        """A verdict on each move of one game. A mistake has its `reason` and its `refutation`.
 
-    def summary(self, games: Games) -> Answer:
+        For `time_ms`, by default 2,000, the engine gives an `estimate` of the moves that no table covers.
+        """
+        return Answer(self._ask("review", _text(games), game=number, time_ms=time_ms))
+
+    def summary(self, games: Games, *, time_ms: int | None = None) -> Answer:
         """Each player's totals."""
-        return Answer(self._ask("summary", _text(games)))
+        return Answer(self._ask("summary", _text(games), time_ms=time_ms))
 
-    def annotate(self, games: Games) -> str:
-        """The games with marks, values and better lines."""
-        return self._session.ask("annotate", [], _text(games))
+    def annotate(self, games: Games, *, time_ms: int | None = None) -> str:
+        """The games with marks, values, reasons and better lines."""
+        return self._session.ask("annotate", pairs(time_ms=time_ms), _text(games))
 
 
 class Perfect:

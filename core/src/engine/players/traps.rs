@@ -1,6 +1,6 @@
 //! Chooses among equal moves by the chance that a fallible opponent errs.
 //!
-//! The opponent is modelled as a shallow search whose scores are blurred, and which now and then
+//! The opponent plays as [`Fallible`] does, but now and then
 //! moves at random. The tables say which of its likely moves give up value. An expectimax over
 //! the most promising lines adds up the chances of its next few moves.
 
@@ -9,20 +9,13 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::Player;
-use crate::engine::Engine;
+use super::fallible::{Expected, Fallible};
 use crate::engine::limits::Budget;
 use crate::engine::random::Generator;
 use crate::game::History;
 use crate::probe::{LimitTables, Resolver, try_all};
 use crate::{Move, Outcome, Position, Result, Tables};
 
-/// The plies that the opponent sees.
-const SIGHT: u8 = 4;
-/// A move that looks worse by this many hundredths of a man is e times less likely.
-const BLUR: f64 = 8.0;
-/// Moves that look worse than the best by this much are never played on purpose.
-const MARGIN: i32 = 20;
 /// The share of the opponent's moves that are made at random.
 const CARELESS: f64 = 0.1;
 /// For each of our moves in a line, how many candidates are followed to our next.
@@ -57,7 +50,7 @@ pub struct Trapper {
     tables: Arc<Tables>,
     /// Those for the move limit of the game in hand.
     limited: Option<LimitTables>,
-    model: Engine,
+    model: Fallible,
     forecasts: HashMap<Position, Forecast>,
     /// The tables' epoch when the forecasts were made.
     epoch: u32,
@@ -66,7 +59,7 @@ pub struct Trapper {
 impl Trapper {
     pub fn new(tables: Arc<Tables>) -> Self {
         Self {
-            model: Engine::new(tables.game()),
+            model: Fallible::new(tables.game()),
             tables,
             limited: None,
             forecasts: HashMap::new(),
@@ -76,7 +69,7 @@ impl Trapper {
 
     pub fn forget(&mut self) -> Result<()> {
         self.forecasts.clear();
-        self.model.start_game(0)
+        self.model.forget()
     }
 
     /// The most promising of `moves`, which all have this outcome. There must be one.
@@ -207,17 +200,13 @@ impl Trapper {
 
     fn forecast(&mut self, position: &Position, outcome: Outcome) -> Result<&Forecast> {
         if !self.forecasts.contains_key(position) {
-            let likely = self.model.contenders(position, SIGHT, MARGIN)?;
-            let top = likely.first().map_or(0, |&(_, score)| score);
-            let weight = |score: i32| (f64::from(score - top) / BLUR).exp();
-            let total: f64 = likely.iter().map(|&(_, score)| weight(score)).sum();
+            let Expected { moves: likely, score: top } = self.model.expect(position)?;
             let later = PRESSURE / (1.0 + (f64::from(top.clamp(-1000, 1000)) / 100.0).exp());
             let mut forecast = Forecast { errs: 0.0, sound: Vec::new(), later };
             let gifts =
                 try_all(likely.iter().map(|&(mv, _)| self.is_gift(&position.play(mv), outcome)))?;
-            for ((mv, score), is_gift) in likely.into_iter().zip(gifts) {
+            for ((mv, likelihood), is_gift) in likely.into_iter().zip(gifts) {
                 let next = position.play(mv);
-                let likelihood = weight(score) / total;
                 if is_gift {
                     forecast.errs += likelihood;
                 } else {

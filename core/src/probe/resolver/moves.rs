@@ -47,6 +47,11 @@ impl Resolver<'_> {
         Ok(self.outcome(&state.after(mv))?.map(|outcome| -outcome))
     }
 
+    /// The same with little search, for one of the many replies to one of many moves.
+    pub(crate) fn reply_outcome(&self, state: &GameState, mv: Move) -> Result<Option<Outcome>> {
+        self.clone().with_steps(REPLY_STEPS).move_outcome(state, mv)
+    }
+
     /// Some legal moves with their verdicts, best first.
     pub fn rank(&self, state: &GameState, moves: &[Move]) -> Result<Vec<JudgedMove>> {
         let unsearched = self.clone().with_steps(0);
@@ -198,8 +203,7 @@ impl Resolver<'_> {
         if before == Outcome::Loss {
             return Ok(Some(counts));
         }
-        let quick = self.clone().with_steps(REPLY_STEPS);
-        for after in try_all(moves.into_iter().map(|mv| quick.move_outcome(state, mv)))? {
+        for after in try_all(moves.into_iter().map(|mv| self.reply_outcome(state, mv)))? {
             let Some(after) = after else { return Ok(None) };
             counts.mistakes += usize::from(after < before);
         }

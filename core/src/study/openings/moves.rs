@@ -2,8 +2,9 @@
 
 use crate::Result;
 use crate::game::{GameState, Move};
-use crate::probe::{Pitfalls, Resolver, Verdict};
+use crate::probe::{JudgedMove, Pitfalls, Resolver, Verdict};
 use crate::study::classes::Classes;
+use crate::study::traps::Traps;
 use crate::study::unsolved;
 
 /// A move that stands for its symmetric twins.
@@ -20,10 +21,12 @@ pub struct Opening {
     pub replies: usize,
     /// Those replies that give up the opponent's outcome, unless a draw rule leaves one in doubt.
     pub mistakes: Option<usize>,
+    /// The chance in percent that a fallible opponent makes one of those.
+    pub trap_percent: Option<u8>,
 }
 
-/// The moves of a state up to symmetry: best first, and then by the share of replies that are
-/// mistakes. It is an error if a table that they need is missing.
+/// The moves of a state up to symmetry: best first, and then by the chance that a fallible
+/// opponent errs. It is an error if a table that they need is missing.
 pub fn openings(resolver: &Resolver, state: &GameState) -> Result<Vec<Opening>> {
     let tables = resolver.tables();
     let classes = Classes::new(tables.game().board());
@@ -51,14 +54,17 @@ pub fn openings(resolver: &Resolver, state: &GameState) -> Result<Vec<Opening>> 
             verdict: resolver.move_verdict(state, mv)?,
             replies: after.moves().len(),
             mistakes: pitfalls.map(|Pitfalls { mistakes, .. }| mistakes),
+            trap_percent: None,
         });
     }
-    found.sort_by(|a, b| {
-        let wrong_a = a.mistakes.unwrap_or(0);
-        let wrong_b = b.mistakes.unwrap_or(0);
-        let by_traps = (wrong_b * a.replies.max(1)).cmp(&(wrong_a * b.replies.max(1)));
-        a.verdict.standing().cmp(&b.verdict.standing()).then(by_traps)
-    });
+    found.sort_by_key(|opening| opening.verdict.standing());
+    let ranked =
+        Vec::from_iter(found.iter().map(|&Opening { mv, verdict, .. }| JudgedMove { mv, verdict }));
+    let lures = Traps::new(state.game()).order(resolver, state, &ranked)?;
+    found.sort_by_key(|opening| lures.iter().position(|lure| lure.judged.mv == opening.mv));
+    for (opening, lure) in found.iter_mut().zip(lures) {
+        opening.trap_percent = lure.percent;
+    }
     Ok(found)
 }
 

@@ -15,8 +15,8 @@ use crate::{Error, Move, Result};
 pub struct Shape {
     /// Its plies.
     pub depth: usize,
-    /// At the turns of this side it has only one move: of the best, the one that leaves the largest
-    /// share of mistakes. That is a repertoire.
+    /// At the turns of this side it has only one move: of the best, the one that a fallible opponent
+    /// most probably answers with a mistake. That is a repertoire.
     pub chooser: Option<Side>,
     /// A tree of more moves is an error.
     pub most_moves: usize,
