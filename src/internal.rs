@@ -10,3 +10,4 @@ pub use crate::lab::network;
 #[cfg(feature = "plots")]
 pub use crate::lab::plot;
 pub use crate::lab::{Answers, HeldOut, dataset, matchbox, sheet, theory};
+pub use crate::user_folders::data_tables;

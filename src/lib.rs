@@ -6,6 +6,7 @@
 //! All that probes and plays comes from the crate `morris-tb-core`, which a program that builds no
 //! tables can use alone.
 
+mod allocator;
 #[cfg(feature = "api")]
 pub mod api;
 mod arena;
@@ -22,6 +23,7 @@ mod pairs;
 pub mod solve;
 mod store;
 mod subsets;
+mod user_folders;
 pub mod verify;
 
 use morris_tb_core::internal::table::index;

@@ -15,24 +15,49 @@ const MOST_REQUESTS_AT_ONCE = 16;
 const MOST_KEPT = 48 << 20;
 
 /**
+ * Whether a host's answer means that it has no such file. Some refuse in place of saying so, and some give the
+ * site's first page for every address that they do not know.
+ * @param {Response} response
+ * @param {Uint8Array} bytes
+ */
+function isMissing(response, bytes) {
+  if ([403, 404, 410].includes(response.status)) return true;
+  const isHtml = response.ok && response.headers.get("Content-Type")?.startsWith("text/html");
+  return isHtml && /^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 64)));
+}
+
+/**
  * @param {string | URL} folder
  * @param {string} name
- * @param {number} start
- * @param {number} end
+ * @param {Range | null} range null for the whole file
+ * @param {boolean} isStale whether a browser's copy of the file may be wrong
  * @returns {Promise<Piece | null>}
  */
-async function fetchPiece(folder, name, start, end) {
+async function fetchPiece(folder, name, range, isStale) {
   // A browser's own cache would make the many requests for a pack's file wait for each other.
-  const cache = name.endsWith(".pack") ? "no-store" : "default";
-  const headers = { Range: `bytes=${start}-${end - 1}` };
+  const cache = name.endsWith(".pack") ? "no-store" : isStale ? "reload" : "default";
+  const headers = range ? { Range: `bytes=${range[0]}-${range[1] - 1}` } : undefined;
   const response = await fetch(`${String(folder).replace(/\/$/, "")}/${name}`, { headers, cache });
-  if (response.status === 404) return null;
-  if (!response.ok) throw new Error(`${name}: the server answered with status ${response.status}`);
+  const isPart = range !== null && response.status === 206;
+  if (isPart && isCompressed(response)) {
+    response.body?.cancel().catch(() => {});
+    return fetchPiece(folder, name, null, isStale);
+  }
   const bytes = new Uint8Array(await response.arrayBuffer());
-  if (response.status !== 206) return { size: bytes.length, offset: 0, bytes };
+  if (isMissing(response, bytes)) return null;
+  if (!response.ok) throw new Error(`${name}: the server answered with status ${response.status}`);
+  if (!isPart) return { size: bytes.length, offset: 0, bytes };
   const [, offset, size] = response.headers.get("Content-Range")?.match(/(\d+)-\d+\/(\d+)/) ?? [];
   if (!size) throw new Error(`${name}: the server must expose the header Content-Range to this site`);
   return { size: Number(size), offset: Number(offset), bytes };
+}
+
+/**
+ * A compressed range may be a part of the compressed file, which is of no use alone.
+ * @param {Response} response
+ */
+export function isCompressed(response) {
+  return (response.headers.get("Content-Encoding") ?? "identity") !== "identity";
 }
 
 /**
@@ -62,6 +87,8 @@ export class Files {
   #wanted = new Map();
   /** Whether the source has given a part of a file. Until then each request may bring a whole one. */
   #hasRanges = false;
+  /** @type {Set<string>} The files that have been forgotten, as they were damaged or may have changed. */
+  #stale = new Set();
 
   /** @param {TableSource | undefined} source */
   constructor(source) {
@@ -136,6 +163,7 @@ export class Files {
   async #fetchRange(name, [start, end]) {
     const piece = await this.#get(name, start, end);
     if (piece && (piece.offset > start || piece.offset + piece.bytes.length < Math.min(end, piece.size))) {
+      this.#stale.add(name);
       throw new Error(`${name}: the download broke off`);
     }
     const size = piece?.size ?? -1;
@@ -155,7 +183,7 @@ export class Files {
    * @returns {Promise<Piece | null>}
    */
   async #get(name, start, end) {
-    if (typeof this.source !== "function") return fetchPiece(this.source ?? "", name, start, end);
+    if (typeof this.source !== "function") return fetchPiece(this.source ?? "", name, [start, end], this.#stale.has(name));
     const given = await this.source(name, start, end);
     if (!given) return null;
     if ("bytes" in given) return given;
@@ -171,7 +199,9 @@ export class Files {
 
   /** @param {string} [name] one file, or else all */
   forget(name) {
-    if (name) this.#known.delete(name);
-    else this.#known.clear();
+    for (const each of name ? [name] : [...this.#known.keys()]) {
+      this.#known.delete(each);
+      this.#stale.add(each);
+    }
   }
 }

@@ -30,9 +30,18 @@ export class CorruptTableError extends MorrisError {
 let compiled;
 
 async function compile() {
-  const url = new URL("morris.wasm", import.meta.url);
-  if (url.protocol !== "file:") return WebAssembly.compile(await (await fetch(url)).arrayBuffer());
-  return WebAssembly.compile(await (await import("node:fs/promises")).readFile(url));
+  const url = new URL("./morris.wasm", import.meta.url);
+  if (url.protocol === "file:") {
+    // Bundlers for browsers must not look for this module.
+    const files = "node:fs/promises";
+    const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ files);
+    return WebAssembly.compile(await readFile(url));
+  }
+  const bytes = await (await fetch(url)).arrayBuffer();
+  return WebAssembly.compile(bytes).catch((cause) => {
+    const advice = `With Vite, set optimizeDeps: { exclude: ["morris-tb"] }. Or give Morris.open the option wasm`;
+    throw new Error(`${url} is not the package's morris.wasm. ${advice}.`, { cause });
+  });
 }
 
 /**

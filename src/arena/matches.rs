@@ -129,12 +129,7 @@ impl Match {
         players: [&Factory<'_>; 2],
         report: impl FnMut(&Played) -> Result<()>,
     ) -> Result<MatchResult> {
-        let schedule = Mutex::new(Schedule {
-            dealt: 0,
-            rng: generator(self.seed, 0),
-            opening: History::new(&self.game, self.start),
-            used: HashSet::new(),
-        });
+        let schedule = self.schedule();
         let (sender, receiver) = mpsc::sync_channel(64);
         self.job.begin(self.games, "games");
         // The players have a job of their own, so that a failure can stop them too.
@@ -162,6 +157,39 @@ impl Match {
             let result = self.gather(receiver, report);
             playing.stop();
             result
+        })
+    }
+
+    /// Plays the same games as [`Match::run`], but one at a time and on this thread. A match that is
+    /// stopped ends with [`Error::Stopped`].
+    #[doc(hidden)]
+    pub fn run_in_turn(
+        &self,
+        players: &mut [Box<dyn Player>; 2],
+        mut report: impl FnMut(&Played),
+    ) -> Result<MatchResult> {
+        let schedule = self.schedule();
+        let mut result = MatchResult::new(self.names.clone());
+        self.job.begin(self.games, "games");
+        for player in players.iter_mut() {
+            player.set_job(self.job.clone());
+        }
+        while let Some((number, opening)) = self.deal(&schedule)? {
+            self.job.go_on()?;
+            let played = self.play(players, number, opening, &self.job)?;
+            result.add(&played);
+            self.job.advance(1);
+            report(&played);
+        }
+        Ok(result)
+    }
+
+    fn schedule(&self) -> Mutex<Schedule> {
+        Mutex::new(Schedule {
+            dealt: 0,
+            rng: generator(self.seed, 0),
+            opening: History::new(&self.game, self.start),
+            used: HashSet::new(),
         })
     }
 

@@ -2,6 +2,7 @@
 
 use crate::Outcome;
 use crate::game::{Ending, History, Side};
+use crate::notation::Record;
 
 /// Why a game of a match ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +41,23 @@ impl Played {
             Termination::Rules(ending) => ending.winner(),
             Termination::Adjudicated => None,
             Termination::Forfeit(loser, _) => Some(!loser),
+        }
+    }
+
+    /// Its record, with these names for the first and the second player.
+    pub fn record(&self, names: [&str; 2]) -> Record {
+        let name = |side| names[usize::from(side != self.first)];
+        let record = Record::new(self.history.clone())
+            .with_tag("Round", &self.number.to_string())
+            .with_tag("White", name(Side::White))
+            .with_tag("Black", name(Side::Black))
+            .with_result(self.winner());
+        match &self.termination {
+            Termination::Forfeit(side, reason) => {
+                record.with_tag("Termination", &format!("{side} forfeits: {reason}"))
+            }
+            Termination::Adjudicated => record.with_tag("Termination", "adjudicated: no progress"),
+            Termination::Rules(_) => record,
         }
     }
 

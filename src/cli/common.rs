@@ -86,15 +86,16 @@ impl Common {
     }
 }
 
+const NO_HOME: &str = "there is no home folder; give --tables";
+
 /// Where the user's tables and other files live by default.
 pub fn data_folder() -> Result<PathBuf> {
-    let folders = directories::ProjectDirs::from("", "", "morris-tb");
-    Ok(folders.context("there is no home folder; give --tables")?.data_dir().to_owned())
+    crate::user_folders::data_folder().context(NO_HOME)
 }
 
 /// The folder of tables in the [`data_folder`].
 pub fn data_tables() -> Result<PathBuf> {
-    Ok(data_folder()?.join("tables"))
+    crate::user_folders::data_tables().context(NO_HOME)
 }
 
 /// An error that ends the program with status 2.

@@ -10,9 +10,7 @@ use crate::cli::common::{Common, note, say, say_json};
 use crate::cli::files;
 use crate::cli::players::{PlayerArgs, PlayerMaker};
 use crate::cli::progress::Display;
-use crate::engine::{Match, Played, Termination};
-use crate::game::Side;
-use crate::notation::Record;
+use crate::engine::{Match, Termination};
 use crate::words::counted;
 
 /// Play a match between two players
@@ -76,7 +74,7 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
             note(format_args!("game {}: {name} forfeits: {reason}", played.number));
         }
         let Some(records) = &mut records else { return Ok(()) };
-        records.append(format!("{}\n", record(played, names)))
+        records.append(format!("{}\n", played.record(names)))
     });
     display.clear();
     // A match that fails, or ends before its first game, leaves an old file as it was.
@@ -94,22 +92,6 @@ pub fn run(common: &Common, args: Args) -> Result<()> {
         bail!("stopped after {} of {}", result.games, counted(args.games, "game"));
     }
     Ok(())
-}
-
-fn record(played: &Played, names: [&str; 2]) -> Record {
-    let name = |side| names[usize::from(side != played.first)];
-    let record = Record::new(played.history.clone())
-        .with_tag("Round", &played.number.to_string())
-        .with_tag("White", name(Side::White))
-        .with_tag("Black", name(Side::Black))
-        .with_result(played.winner());
-    match &played.termination {
-        Termination::Forfeit(side, reason) => {
-            record.with_tag("Termination", &format!("{side} forfeits: {reason}"))
-        }
-        Termination::Adjudicated => record.with_tag("Termination", "adjudicated: no progress"),
-        _ => record,
-    }
 }
 
 fn show(result: &MatchResult) -> Result<()> {

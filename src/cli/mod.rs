@@ -1,6 +1,5 @@
 //! The `morris` program: one module a command.
 
-mod allocator;
 mod bench;
 mod build;
 #[cfg(feature = "network")]

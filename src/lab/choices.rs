@@ -4,7 +4,7 @@ use morris_tb_core::internal::unsolved;
 
 use crate::game::{Move, Outcome, Position};
 use crate::probe::{Detail, Verdict};
-use crate::{Result, Tables};
+use crate::{Job, Result, Tables};
 use morris_tb_core::internal::Resolver;
 
 /// Positions in one batch of probes, which bounds its memory.
@@ -20,6 +20,15 @@ pub(super) struct Choices {
 impl Choices {
     /// `None` for a position with a move whose outcome is unknown.
     pub fn probe(tables: &Tables, positions: &[Position]) -> Result<Vec<Option<Self>>> {
+        Self::probe_until(tables, positions, &Job::new())
+    }
+
+    /// The same, unless the job is stopped.
+    pub fn probe_until(
+        tables: &Tables,
+        positions: &[Position],
+        job: &Job,
+    ) -> Result<Vec<Option<Self>>> {
         let game = tables.game();
         let moves: Vec<Vec<Move>> = positions.iter().map(|p| game.moves(p)).collect();
         let asked: Vec<(Position, Move)> = (positions.iter().zip(&moves))
@@ -27,7 +36,8 @@ impl Choices {
             .collect();
         let mut outcomes = Vec::with_capacity(asked.len());
         for batch in asked.chunks(BATCH) {
-            let verdicts = Resolver::new(tables).move_verdicts(batch, Detail::Outcomes)?;
+            let verdicts =
+                Resolver::new(tables).with_job(job).move_verdicts(batch, Detail::Outcomes)?;
             outcomes.extend(verdicts.into_iter().map(Verdict::outcome));
         }
         let mut rest = outcomes.as_slice();

@@ -4,6 +4,7 @@ mod chance;
 mod choices;
 mod curves;
 pub mod dataset;
+mod fallible;
 mod held_out;
 pub mod matchbox;
 #[cfg(feature = "network")]

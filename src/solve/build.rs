@@ -191,6 +191,7 @@ impl Build {
 
     fn solve(&self, pace: &Pace, built: &mut Built, announce: &dyn Fn(u64)) -> Result<()> {
         let started = Instant::now();
+        let _frees = crate::allocator::PromptFrees::begin();
         built.cpu = self.cpu.to_string();
         built.skipped += self.found;
         let plan = &self.plan;

@@ -60,7 +60,7 @@ fn line(subspace: Subspace, fingerprint: blake3::Hash) -> String {
 
 fn file_for(work: &str, folder: &Path) -> Option<PathBuf> {
     let name = blake3::hash(folder.canonicalize().ok()?.as_os_str().as_encoded_bytes());
-    let store = directories::ProjectDirs::from("", "", "morris-tb")?.cache_dir().join("receipts");
+    let store = crate::user_folders::cache_folder()?.join("receipts");
     fs::create_dir_all(&store).ok()?;
     for entry in fs::read_dir(&store).ok()?.flatten() {
         let changed = entry.metadata().and_then(|metadata| metadata.modified());

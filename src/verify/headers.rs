@@ -24,9 +24,12 @@ pub(super) struct Probes {
 
 impl Probes {
     pub fn values(&self, positions: &[Position]) -> Result<Vec<Option<Value>>> {
+        let job = &crate::Job::new();
         match &self.limited {
-            Some(limited) => limited.values(&Vec::from_iter(positions.iter().map(|&p| (p, 0)))),
-            None => self.tables.read_all(positions, Detail::Distances),
+            Some(limited) => {
+                limited.values(&Vec::from_iter(positions.iter().map(|&p| (p, 0))), job)
+            }
+            None => self.tables.read_all(positions, Detail::Distances, job),
         }
     }
 

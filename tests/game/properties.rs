@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use morris_tb::{Game, Position, Subspace, Tables, Value};
+use morris_tb_core::internal::Actions;
 use morris_tb_core::internal::table::index::Index;
 use proptest::prelude::*;
 use rand::rngs::StdRng;
@@ -34,8 +35,49 @@ fn images(game: &Game, position: &Position) -> BTreeSet<State> {
     game.board().symmetries().iter().map(|symmetry| State::of(&position.image(symmetry))).collect()
 }
 
+fn compare_actions_with_moves(game: &Game, seed: u64) {
+    let actions = Actions::new(game);
+    let mut rng = StdRng::seed_from_u64(seed);
+    for position in positions_and_bans(game, 8, seed) {
+        let moves = game.moves(&position);
+        let numbers = HashSet::<u64>::from_iter(moves.iter().map(|&mv| actions.of(mv)));
+        assert_eq!(numbers.len(), moves.len());
+        let symmetry = game.board().symmetries().choose(&mut rng).unwrap();
+        for &mv in moves.sample(&mut rng, 12) {
+            let action = actions.of(mv);
+            let text = actions.format(action).unwrap();
+            assert_eq!(actions.legal(&position, action).unwrap(), mv);
+            assert_eq!(actions.read(&position, &text).unwrap(), mv);
+            assert_eq!(actions.parse(&game.format_move(&position, mv)).unwrap(), action);
+            let image = actions.image(action, symmetry).unwrap();
+            assert_eq!(
+                actions.legal(&position.image(symmetry), image).unwrap(),
+                mv.image(symmetry)
+            );
+            assert_eq!(
+                actions.legal(&position, action + 1).is_ok(),
+                numbers.contains(&(action + 1))
+            );
+        }
+        let any = rng.random_range(0..actions.count());
+        assert_eq!(actions.parse(&actions.format(any).unwrap()).unwrap(), any);
+        assert_eq!(actions.legal(&position, any).is_ok(), numbers.contains(&any));
+    }
+    assert!(actions.format(actions.count()).is_err() && actions.format(u64::MAX).is_err());
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
+
+    #[test]
+    fn each_move_has_an_action_of_its_own(file in boards::any_variant(), seed: u64) {
+        compare_actions_with_moves(&boards::read(&file), seed);
+    }
+
+    #[test]
+    fn actions_observe_bans_and_several_mills(game in boards::swinging(10), seed: u64) {
+        compare_actions_with_moves(&game, seed);
+    }
 
     #[test]
     fn symmetries_are_a_group_that_keeps_the_board(file in boards::any_variant()) {

@@ -1,5 +1,6 @@
 // Fetching a static site's own files, and saying plainly why that failed.
 
+import { isCompressed } from "./files.js";
 import { MorrisError } from "./index.js";
 
 /** A download that brings nothing for so long has stalled. */
@@ -18,6 +19,7 @@ export const LASTING = 424;
 /**
  * @param {string | URL} address
  * @param {Download} download
+ * @returns {Promise<{status: number, bytes: Uint8Array<ArrayBuffer>}>} the whole file, if a range comes compressed
  */
 export async function download(address, { what, init, signal, onBytes }) {
   const stall = new AbortController();
@@ -29,6 +31,10 @@ export async function download(address, { what, init, signal, onBytes }) {
       signal: AbortSignal.any([stall.signal, ...(signal ? [signal] : [])]),
     });
     if (!response.ok) throw refusal(what, response.status);
+    if (response.status === 206 && init?.headers && isCompressed(response)) {
+      response.body?.cancel().catch(() => {});
+      return download(address, { what, init: { ...init, headers: undefined }, signal, onBytes });
+    }
     const reader = response.body?.getReader();
     const chunks = [];
     let length = 0;

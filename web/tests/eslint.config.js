@@ -18,7 +18,7 @@ export default [
     },
   },
   {
-    files: ["web/tests/*.js", "bindings/js/test/*.js", "**/build.js", "**/make.js"],
+    files: ["web/tests/*.js", "bindings/js/test/**/*.js", "**/build.js", "**/make.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

@@ -8,6 +8,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// In place of the engine's level: the perfect player.
+#define MORRIS_PERFECT 0
+
+// In place of a time: the engine takes up to a second, and the perfect player what it needs.
+#define MORRIS_USUAL_TIME 0
+
 // The bytes of an error's message, with its final 0.
 #define MORRIS_MESSAGE_SIZE 512
 
@@ -32,6 +38,8 @@ typedef enum MorrisStatus {
   MORRIS_STATUS_IO,
   // Any other failure.
   MORRIS_STATUS_FAILED,
+  // The perfect player needs a table that is not there.
+  MORRIS_STATUS_MISSING,
 } MorrisStatus;
 
 // A result for the side to move.
@@ -46,8 +54,38 @@ typedef enum MorrisOutcome {
   MORRIS_OUTCOME_WIN = 1,
 } MorrisOutcome;
 
+// White moves first.
+typedef enum MorrisSide {
+  // White.
+  MORRIS_SIDE_WHITE,
+  // Black.
+  MORRIS_SIDE_BLACK,
+} MorrisSide;
+
+// How a game has ended.
+typedef enum MorrisEnding {
+  // It goes on.
+  MORRIS_ENDING_NONE,
+  // The side to move has lost, with fewer than three men.
+  MORRIS_ENDING_TOO_FEW_MEN,
+  // The side to move has lost, as it has no move.
+  MORRIS_ENDING_BLOCKED,
+  // It is drawn on a full board.
+  MORRIS_ENDING_FULL_BOARD,
+  // It is drawn by repetition.
+  MORRIS_ENDING_REPETITION,
+  // It is drawn by the move limit.
+  MORRIS_ENDING_NO_PROGRESS,
+} MorrisEnding;
+
 // What a game's handle points to.
 typedef struct MorrisOpenGame MorrisOpenGame;
+
+// What a player's handle points to.
+typedef struct MorrisOpenPlayer MorrisOpenPlayer;
+
+// What a stop's handle points to.
+typedef struct MorrisOpenStop MorrisOpenStop;
 
 // What a handle points to.
 typedef struct MorrisOpenTables MorrisOpenTables;
@@ -104,6 +142,33 @@ typedef struct MorrisGame {
   // Private.
   struct MorrisOpenGame *open;
 } MorrisGame;
+
+// Where a game stands.
+typedef struct MorrisGameState {
+  // The men, with those of the side to move first.
+  struct MorrisPosition position;
+  // The side to move.
+  enum MorrisSide side;
+  // How it has ended, if it has.
+  enum MorrisEnding ending;
+  // The plies that have been played.
+  size_t plies;
+  // The plies since the last placement or capture.
+  size_t clock;
+} MorrisGameState;
+
+// A player's handle, which the caller owns. It is closed when it is all zero. Do not copy an open one.
+typedef struct MorrisPlayer {
+  // Private.
+  struct MorrisOpenPlayer *open;
+} MorrisPlayer;
+
+// The handle of a switch that ends a player's thought. It is closed when it is all zero. Do not copy an
+// open one.
+typedef struct MorrisStop {
+  // Private.
+  struct MorrisOpenStop *open;
+} MorrisStop;
 
 #ifdef __cplusplus
 extern "C" {
@@ -175,7 +240,7 @@ enum MorrisStatus morris_game_open(struct MorrisGame *game,
 // Frees a game, and leaves its handle closed.
 enum MorrisStatus morris_game_close(struct MorrisGame *game, struct MorrisError *error);
 
-// Plays the legal move that has the origin, target and captures of `turn`.
+// Plays the legal move that has the origin, target and captures of `turn`. A game that has ended takes none.
 enum MorrisStatus morris_game_play(struct MorrisGame *game,
                                    const struct MorrisMove *turn,
                                    struct MorrisError *error);
@@ -199,6 +264,96 @@ enum MorrisStatus morris_game_rank_moves(const struct MorrisTables *tables,
                                          size_t capacity,
                                          size_t *count,
                                          struct MorrisError *error);
+
+// Where a game stands, and how it has ended.
+enum MorrisStatus morris_game_state(const struct MorrisGame *game,
+                                    struct MorrisGameState *state,
+                                    struct MorrisError *error);
+
+// As `morris_legal_moves`, in a game's position. A game that has ended has no moves.
+//
+// # Safety
+// As for `morris_rank_moves`.
+enum MorrisStatus morris_game_legal_moves(const struct MorrisGame *game,
+                                          struct MorrisMove *moves,
+                                          size_t capacity,
+                                          size_t *count,
+                                          struct MorrisError *error);
+
+// Reads a move of a game's position, such as "d6-d5xa1". If it is illegal, the error says why.
+//
+// # Safety
+// `text` is null or ends with a zero.
+enum MorrisStatus morris_game_parse_move(const struct MorrisGame *game,
+                                         const char *text,
+                                         struct MorrisMove *turn,
+                                         struct MorrisError *error);
+
+// Writes a legal move of a game's position as text. As with `snprintf`, it writes at most `capacity`
+// bytes, of which the last is a zero. `length` may be null, or gets that of the whole text.
+//
+// # Safety
+// `text` has room for `capacity` bytes. It may be null if that is 0.
+enum MorrisStatus morris_game_format_move(const struct MorrisGame *game,
+                                          const struct MorrisMove *turn,
+                                          char *text,
+                                          size_t capacity,
+                                          size_t *length,
+                                          struct MorrisError *error);
+
+// Writes a game's record, which `morris review` reads, as `morris_game_format_move` writes a move.
+//
+// # Safety
+// As for `morris_game_format_move`.
+enum MorrisStatus morris_game_record(const struct MorrisGame *game,
+                                     char *text,
+                                     size_t capacity,
+                                     size_t *length,
+                                     struct MorrisError *error);
+
+// Makes a player for the games of `tables`, which it keeps open for itself. `level` is
+// `MORRIS_PERFECT`, or the engine's from 1 to 8. Its choices among equal moves follow from `seed`.
+//
+// # Safety
+// `player` is null or valid, and need not be initialised.
+enum MorrisStatus morris_player_open(struct MorrisPlayer *player,
+                                     const struct MorrisTables *tables,
+                                     uint8_t level,
+                                     uint64_t seed,
+                                     struct MorrisError *error);
+
+// Frees a player, and leaves its handle closed.
+enum MorrisStatus morris_player_close(struct MorrisPlayer *player, struct MorrisError *error);
+
+// Chooses a move in a game's position, and does not play it. The move's value is left unknown.
+//
+// It thinks for at most `time_ms`, which may be `MORRIS_USUAL_TIME`, or until `stop` is requested, which
+// may be null. Either way it gives the best move that it has. The perfect player's still keeps the value.
+enum MorrisStatus morris_player_choose(struct MorrisPlayer *player,
+                                       const struct MorrisGame *game,
+                                       uint32_t time_ms,
+                                       const struct MorrisStop *stop,
+                                       struct MorrisMove *turn,
+                                       struct MorrisError *error);
+
+// Sets `is_perfect` to 1 if this is the perfect player, and it is sure to finish every win that can come
+// of a game's position. That takes distances or a pack, and under a move limit that limit's own.
+enum MorrisStatus morris_player_is_perfect(const struct MorrisPlayer *player,
+                                           const struct MorrisGame *game,
+                                           int32_t *is_perfect,
+                                           struct MorrisError *error);
+
+// Makes a stop that has not been requested.
+//
+// # Safety
+// `stop` is null or valid, and need not be initialised.
+enum MorrisStatus morris_stop_open(struct MorrisStop *stop, struct MorrisError *error);
+
+// Ends every choice that has this stop, now or later. Any thread may call it.
+enum MorrisStatus morris_stop_request(const struct MorrisStop *stop, struct MorrisError *error);
+
+// Frees a stop that no call is using, and leaves its handle closed.
+enum MorrisStatus morris_stop_close(struct MorrisStop *stop, struct MorrisError *error);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -2,26 +2,30 @@
 #![allow(unsafe_code)]
 
 mod game;
+mod player;
 mod types;
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 pub use game::*;
 use morris_tb_core::internal::GameState;
 use morris_tb_core::internal::Resolver;
 use morris_tb_core::probe::Verdict;
 use morris_tb_core::{Error, Game, Position, Result, Tables, Value};
+pub use player::*;
 pub use types::*;
 
 /// What a handle points to.
 pub struct MorrisOpenTables {
-    tables: Tables,
+    tables: Arc<Tables>,
 }
 
 /// A handle, which the caller owns. It is closed when it is all zero. Do not copy an open one.
 #[repr(C)]
+#[derive(Default)]
 pub struct MorrisTables {
     /// Private.
     open: Option<Box<MorrisOpenTables>>,
@@ -88,6 +92,20 @@ unsafe fn optional_text<'a>(text: *const c_char) -> Result<Option<&'a str>> {
     text.transpose().map_err(|_| Error::Input("a string is not UTF-8".into()))
 }
 
+/// Closes a handle that need not be initialised, and then opens it if `open` succeeds.
+///
+/// # Safety
+/// `handle` is null or valid.
+unsafe fn write_handle<H: Default>(handle: *mut H, open: impl FnOnce() -> Result<H>) -> Result<()> {
+    let handle = given(std::ptr::NonNull::new(handle), "the handle")?;
+    // SAFETY: the handle is valid, and what it held is not read.
+    unsafe { handle.write(H::default()) };
+    let opened = open()?;
+    // SAFETY: as above.
+    unsafe { handle.write(opened) };
+    Ok(())
+}
+
 /// Opens the tables or the pack in `folder`; with null, only the embedded ones. `variant` is a name or
 /// the path of a variant file, and null is "standard". `rules` is null, or as in
 /// "flying=false no-progress=100". If it fails, the handle is closed. `error` may be null in any call.
@@ -102,22 +120,15 @@ pub unsafe extern "C" fn morris_open(
     folder: *const c_char,
     error: Option<&mut MorrisError>,
 ) -> MorrisStatus {
-    guarded(error, || {
-        let handle = given(std::ptr::NonNull::new(tables), "tables")?;
-        // SAFETY: the handle is valid, and what it held is not read.
-        unsafe { handle.write(MorrisTables { open: None }) };
-        // SAFETY: the strings are as the caller promises.
-        let [variant, rules, folder] =
-            [variant, rules, folder].map(|text| unsafe { optional_text(text) });
-        let open = Some(Box::new(open(
-            variant?.unwrap_or("standard"),
-            rules?.unwrap_or_default(),
-            folder?,
-        )?));
-        // SAFETY: as above.
-        unsafe { handle.write(MorrisTables { open }) };
-        Ok(())
-    })
+    // SAFETY: the strings are as the caller promises.
+    let [variant, rules, folder] =
+        [variant, rules, folder].map(|text| unsafe { optional_text(text) });
+    let handle = || {
+        let open = open(variant?.unwrap_or("standard"), rules?.unwrap_or_default(), folder?)?;
+        Ok(MorrisTables { open: Some(Box::new(open)) })
+    };
+    // SAFETY: the handle is as the caller promises.
+    guarded(error, || unsafe { write_handle(tables, handle) })
 }
 
 fn open(variant: &str, rules: &str, folder: Option<&str>) -> Result<MorrisOpenTables> {
@@ -132,7 +143,7 @@ fn open(variant: &str, rules: &str, folder: Option<&str>) -> Result<MorrisOpenTa
         Some(folder) => Tables::open(&game, folder)?,
         None => Tables::embedded(&game),
     };
-    Ok(MorrisOpenTables { tables })
+    Ok(MorrisOpenTables { tables: Arc::new(tables) })
 }
 
 /// Closes a handle, which no other thread may be using. Closing it again is an error, and no more.

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use morris_tb_core::game::PointSet;
+use morris_tb_core::game::{Ending, History, PointSet, Side};
 use morris_tb_core::{Error, Game, Move, Outcome, Position, Result, Value};
 
 /// The bytes of an error's message, with its final 0.
@@ -28,6 +28,8 @@ pub enum MorrisStatus {
     Io,
     /// Any other failure.
     Failed,
+    /// The perfect player needs a table that is not there.
+    Missing,
 }
 
 /// Where a call that fails puts its reason.
@@ -93,12 +95,77 @@ pub struct MorrisMove {
     pub value: MorrisValue,
 }
 
+/// White moves first.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub enum MorrisSide {
+    /// White.
+    White,
+    /// Black.
+    Black,
+}
+
+/// How a game has ended.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub enum MorrisEnding {
+    /// It goes on.
+    None,
+    /// The side to move has lost, with fewer than three men.
+    TooFewMen,
+    /// The side to move has lost, as it has no move.
+    Blocked,
+    /// It is drawn on a full board.
+    FullBoard,
+    /// It is drawn by repetition.
+    Repetition,
+    /// It is drawn by the move limit.
+    NoProgress,
+}
+
+/// Where a game stands.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct MorrisGameState {
+    /// The men, with those of the side to move first.
+    pub position: MorrisPosition,
+    /// The side to move.
+    pub side: MorrisSide,
+    /// How it has ended, if it has.
+    pub ending: MorrisEnding,
+    /// The plies that have been played.
+    pub plies: usize,
+    /// The plies since the last placement or capture.
+    pub clock: usize,
+}
+
+impl MorrisGameState {
+    pub(crate) fn new(history: &History) -> Self {
+        let position = history.position();
+        let side = match position.side() {
+            Side::White => MorrisSide::White,
+            Side::Black => MorrisSide::Black,
+        };
+        let ending = match history.ending() {
+            None => MorrisEnding::None,
+            Some(Ending::TooFewMen(_)) => MorrisEnding::TooFewMen,
+            Some(Ending::Blocked(_)) => MorrisEnding::Blocked,
+            Some(Ending::FullBoard) => MorrisEnding::FullBoard,
+            Some(Ending::Repetition) => MorrisEnding::Repetition,
+            Some(_) => MorrisEnding::NoProgress,
+        };
+        let position = MorrisPosition::new(&position);
+        Self { position, side, ending, plies: history.moves().len(), clock: history.clock() }
+    }
+}
+
 impl MorrisStatus {
     pub(crate) fn of(error: &Error) -> Self {
         match error {
             Error::Input(_) => Self::BadInput,
             Error::Corrupt { .. } => Self::Corrupt,
             Error::Io { .. } => Self::Io,
+            Error::Missing(_) => Self::Missing,
             _ => Self::Failed,
         }
     }
@@ -118,6 +185,15 @@ impl MorrisError {
 }
 
 impl MorrisPosition {
+    fn new(position: &Position) -> Self {
+        Self {
+            mover: position.mover().bits(),
+            other: position.other().bits(),
+            mover_hand: position.mover_hand(),
+            other_hand: position.other_hand(),
+        }
+    }
+
     #[inline]
     pub(crate) fn checked(&self, game: &Game) -> Result<Position> {
         let men = [self.mover, self.other].map(PointSet::from_bits);
@@ -146,18 +222,12 @@ impl MorrisValue {
 
 impl MorrisMove {
     pub(crate) fn new(position: &Position, mv: Move, value: Option<Value>) -> Self {
-        let after = position.play(mv);
         let no_origin = if mv.is_placement() { MORRIS_HAND } else { MORRIS_NO_POINT };
         Self {
             from: mv.from().map_or(no_origin, |point| point.index() as i8),
             to: mv.to().map_or(MORRIS_NO_POINT, |point| point.index() as i8),
             captures: mv.captures().bits(),
-            after: MorrisPosition {
-                mover: after.mover().bits(),
-                other: after.other().bits(),
-                mover_hand: after.mover_hand(),
-                other_hand: after.other_hand(),
-            },
+            after: MorrisPosition::new(&position.play(mv)),
             value: MorrisValue::new(value),
         }
     }

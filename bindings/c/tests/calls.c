@@ -4,6 +4,7 @@
 #undef NDEBUG
 #include <assert.h>
 #include <morris.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -61,6 +62,82 @@ static void a_game_keeps_its_ban(void) {
     assert(!morris_game_close(&game, NULL));
 }
 
+static void a_game_ends_by_its_draw_rules(void) {
+    const char *cycle[] = {"a7-a4", "c5-c4", "a4-a7", "c4-c5"};
+    MorrisTables standard;
+    MorrisGame game;
+    MorrisGameState state;
+    MorrisMove move;
+    MorrisError error;
+    char text[400];
+    size_t count, length;
+    assert(!morris_open(&standard, NULL, NULL, NULL, NULL));
+    assert(!morris_game_open(&game, &standard, "W.W/.../B../.B..W./.../.B./... w 0 0", NULL));
+    assert(morris_game_parse_move(&game, "a7-g7", &move, &error) && strstr(error.message, "occupied"));
+    for (int ply = 0; ply < 8; ply++) {
+        assert(!morris_game_legal_moves(&game, NULL, 0, &count, NULL) && count > 0);
+        assert(!morris_game_parse_move(&game, cycle[ply % 4], &move, NULL));
+        assert(!morris_game_format_move(&game, &move, text, sizeof text, NULL, NULL) && !strcmp(text, cycle[ply % 4]));
+        assert(!morris_game_play(&game, &move, NULL));
+    }
+    assert(!morris_game_state(&game, &state, NULL) && state.ending == MORRIS_ENDING_REPETITION);
+    assert(state.plies == 8 && state.clock == 8 && state.side == MORRIS_SIDE_WHITE);
+    assert(!morris_game_legal_moves(&game, NULL, 0, &count, NULL) && count == 0);
+    assert(!morris_game_parse_move(&game, cycle[0], &move, NULL));
+    assert(morris_game_play(&game, &move, &error) && strstr(error.message, "over"));
+    assert(!morris_game_record(&game, text, sizeof text, &length, NULL) && length == strlen(text));
+    assert(strstr(text, "4. a4-a7 c4-c5 1/2-1/2"));
+    assert(!morris_game_record(&game, text, 4, &count, NULL) && count == length && strlen(text) == 3);
+    assert(!morris_game_close(&game, NULL) && !morris_close(&standard, NULL));
+}
+
+static void the_perfect_player_wins_in_time(void) {
+    MorrisPlayer player;
+    MorrisGame game;
+    MorrisGameState state;
+    MorrisMove move;
+    int32_t is_perfect;
+    assert(!morris_player_open(&player, &tables, MORRIS_PERFECT, 1, NULL));
+    assert(!morris_game_open(&game, &tables, NULL, NULL));
+    assert(!morris_player_is_perfect(&player, &game, &is_perfect, NULL) && is_perfect);
+    while (!morris_player_choose(&player, &game, MORRIS_USUAL_TIME, NULL, &move, NULL))
+        assert(!morris_game_play(&game, &move, NULL));
+    assert(!morris_game_state(&game, &state, NULL) && state.plies == 9 && state.side == MORRIS_SIDE_BLACK);
+    assert(state.ending == MORRIS_ENDING_TOO_FEW_MEN);
+    assert(!morris_game_close(&game, NULL) && !morris_player_close(&player, NULL));
+    assert(morris_player_open(&player, &tables, 9, 1, NULL) == MORRIS_STATUS_BAD_INPUT);
+    assert(morris_player_close(&player, NULL) == MORRIS_STATUS_BAD_INPUT);
+}
+
+static void *request_soon(void *stop) {
+    poll(NULL, 0, 100);
+    assert(!morris_stop_request(stop, NULL));
+    return NULL;
+}
+
+/* The search would take weeks, so the test hangs unless the stop, and then the time, ends it. */
+static void a_search_can_be_ended(void) {
+    MorrisTables standard;
+    MorrisPlayer engine, perfect;
+    MorrisGame game;
+    MorrisStop stop;
+    MorrisMove move;
+    pthread_t thread;
+    assert(!morris_open(&standard, NULL, NULL, NULL, NULL) && !morris_game_open(&game, &standard, NULL, NULL));
+    assert(!morris_player_open(&engine, &standard, 8, 1, NULL));
+    assert(!morris_player_open(&perfect, &standard, MORRIS_PERFECT, 1, NULL));
+    assert(!morris_close(&standard, NULL));
+    assert(morris_player_choose(&perfect, &game, 10, NULL, &move, NULL) == MORRIS_STATUS_MISSING);
+    assert(!morris_stop_open(&stop, NULL) && !pthread_create(&thread, NULL, request_soon, &stop));
+    assert(!morris_player_choose(&engine, &game, UINT32_MAX, &stop, &move, NULL));
+    assert(!pthread_join(thread, NULL) && !morris_game_play(&game, &move, NULL));
+    assert(!morris_player_choose(&engine, &game, UINT32_MAX, &stop, &move, NULL) && !morris_game_play(&game, &move, NULL));
+    assert(!morris_player_choose(&engine, &game, 20, NULL, &move, NULL) && !morris_game_play(&game, &move, NULL));
+    assert(!morris_stop_close(&stop, NULL) && morris_stop_request(&stop, NULL) == MORRIS_STATUS_BAD_INPUT);
+    assert(!morris_player_close(&engine, NULL) && !morris_player_close(&perfect, NULL));
+    assert(!morris_game_close(&game, NULL));
+}
+
 static void bad_input_is_refused(const char *damaged) {
     MorrisError error;
     MorrisValue value;
@@ -115,6 +192,9 @@ int main(int argc, char **argv) {
         for (int n = 0; n < 4; n++) assert(!pthread_join(threads[n], NULL));
         clocks_count();
         a_game_keeps_its_ban();
+        a_game_ends_by_its_draw_rules();
+        the_perfect_player_wins_in_time();
+        a_search_can_be_ended();
         bad_input_is_refused(argv[2]);
     }
     return morris_close(&tables, NULL);

@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { serve } from "./server.js";
 
 const { Morris, MorrisError, CorruptTableError } = await import(process.env.MORRIS_PACKAGE ?? "../index.js");
@@ -51,6 +52,48 @@ test("tables from a function or a server give the program's answers", async (t) 
   }
 });
 
+test("a host may refuse a missing file, or give a page in its place", async (t) => {
+  const server = await serve(folder);
+  t.after(() => server.close());
+  const page = "\n<!doctype html><title>Home</title>";
+  const html = { "Content-Type": "text/html; charset=utf-8" };
+  const answers = [
+    (response) => response.writeHead(403).end("<Error>AccessDenied</Error>"),
+    (response) => response.writeHead(200, html).end(page),
+    (response) =>
+      response.writeHead(206, { ...html, "Content-Range": `bytes 0-${page.length - 1}/${page.length}` }).end(page),
+  ];
+  for (const answer of answers) {
+    server.take = (path, response) => !existsSync(join(folder, path)) && answer(response);
+    const packed = await Morris.open({ variant: "five", tables: `${server.url}pack` });
+    assert.equal((await packed.value()).value, "draw");
+    const bare = await Morris.open({ tables: `${server.url}pack` });
+    assert.deepEqual(await bare.value("WW./.../.../B.B.B./.../.../..W w 0 0"), { value: "win", plies: 1 });
+    assert.equal((await bare.value()).value, "unknown");
+  }
+  server.take = (_, response) => response.writeHead(503, html).end(page);
+  await assert.rejects((await Morris.open({ tables: server.url })).value(), /503/);
+});
+
+test("a host that gives ranges of a compressed file is asked for all of it", async (t) => {
+  const server = await serve(folder);
+  t.after(() => server.close());
+  server.take = (path, response) => {
+    if (!existsSync(join(folder, path))) return false;
+    const zipped = gzipSync(readFileSync(join(folder, path)));
+    const [, start, last] = response.req.headers.range?.match(/(\d+)-(\d+)/) ?? [];
+    if (!start) return response.writeHead(200, { "Content-Encoding": "gzip" }).end(zipped);
+    const range = `bytes ${start}-${Math.min(last, zipped.length - 1)}/${zipped.length}`;
+    response.writeHead(206, { "Content-Encoding": "gzip", "Content-Range": range });
+    return response.end(zipped.subarray(Number(start), Number(last) + 1));
+  };
+  for (const kind of ["full", "pack"]) {
+    const wanted = JSON.parse(morris(["probe", "--json", "--tables", kind, "--moves", OPENING]));
+    const game = await Morris.open({ variant: "five", tables: server.url + kind });
+    assert.deepEqual(await game.probe("start", { moves: OPENING }), wanted);
+  }
+});
+
 test("a damaged or cut file is an error, and is fetched again", async (t) => {
   const server = await serve(folder);
   t.after(() => server.close());
@@ -61,7 +104,10 @@ test("a damaged or cut file is an error, and is fetched again", async (t) => {
     server.spoil = (_, bytes) => bytes.subarray(0, 40);
     await assert.rejects(game.value(), /broke off|cut short/);
     server.spoil = (_, bytes) => bytes;
+    const spy = t.mock.method(globalThis, "fetch");
     assert.equal((await game.value()).value, "draw");
+    assert.notEqual(spy.mock.calls[0].arguments[1].cache, "default");
+    spy.mock.restore();
   }
 });
 

@@ -4,11 +4,14 @@ import pickle
 import shutil
 import signal
 import tempfile
+import threading
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import morris_tb
 import numpy as np
+import support
 from morris_tb import Game, Tables
 
 WORDS = {1: "win", 0: "draw", -1: "loss", morris_tb.UNKNOWN: "unknown"}
@@ -17,11 +20,9 @@ WIN_IN_1 = "WW./.../.../B.B.B./.../.../..W w 0 0"
 
 def setUpModule():
     global folder, game, tables
-    folder = tempfile.mkdtemp()
-    unittest.addModuleCleanup(shutil.rmtree, folder)
     game = Game("three", no_progress=4)
-    morris_tb.build(game, folder)
-    tables = Tables(game, folder)
+    tables = support.solved(game)
+    folder = tables.folder
 
 
 def outcomes_of(arguments):
@@ -74,7 +75,7 @@ class Questions(unittest.TestCase):
             [tables.probe(late, clock=clock).limited.value for clock in (0, 3)], ["win", "draw"]
         )
         self.assertEqual(Tables(Game()).probe(WIN_IN_1).plies, 1)
-        self.assertEqual(Tables(Game()).probe().value, "unknown")
+        self.assertEqual(support.bare().probe().value, "unknown")
 
     def test_players(self):
         moves = []
@@ -82,13 +83,26 @@ class Questions(unittest.TestCase):
         while not game.position("start", moves).ending:
             moves.append(player.move("start", moves))
         self.assertEqual(game.position("start", moves).ending.winner, "white")
-        self.assertEqual(Tables(Game()).search(depth=3).depth, 3)
-        self.assertRaises(morris_tb.MissingTableError, morris_tb.Perfect(Tables(Game())).move)
+        self.assertEqual(support.bare().search(depth=3).depth, 3)
+        self.assertRaises(morris_tb.MissingTableError, morris_tb.Perfect(support.bare()).move)
 
     def test_a_mistyped_folder_is_an_error_where_no_answer_would_show_it(self):
         missing = Tables(Game(), Path(folder, "typo"))
         self.assertRaises(FileNotFoundError, missing.sample, 100, 1)
         self.assertRaises(FileNotFoundError, missing.search)
+
+    def test_the_usual_folder_is_the_command_lines(self):
+        with mock.patch.dict(os.environ, MORRIS_TABLES=folder):
+            self.assertEqual(Tables(game).probe().value, "win")
+        with (
+            tempfile.TemporaryDirectory() as home,
+            mock.patch.dict(os.environ, HOME=home, XDG_DATA_HOME=home),
+        ):
+            os.environ.pop("MORRIS_TABLES", None)
+            self.assertEqual(Tables(Game("three")).search(depth=2).depth, 2)
+            support.command("build", "--variant", "three")
+            self.assertEqual(Tables(Game("three")).probe().value, "win")
+            self.assertFalse(morris_tb.build(Game("three")).built)
 
     def test_searches_and_reports(self):
         found = tables.find("3-3-0-0", plies="3..5", limit=10_000)
@@ -153,6 +167,7 @@ class Batches(unittest.TestCase):
             ((good, hands[:4]), 4),
             ((good.astype(float), hands), 0),
             (([[0] * 9, [0] * 8], hands[:2]), 1),
+            (([[0] * 9, [0.5] * 9], hands[:2]), 1),
             ((good, hands, [0, -1, 0, 0, 0]), 1),
         ]:
             self.assertRaisesRegex(ValueError, f"^row {row}: ", tables.outcomes, *arguments)
@@ -164,6 +179,49 @@ class Batches(unittest.TestCase):
         for method in {"fork", "spawn"} & set(multiprocessing.get_all_start_methods()):
             with multiprocessing.get_context(method).Pool(2) as pool:
                 self.assertEqual(pool.map_async(outcomes_of, [arguments] * 2).get(60), [wanted] * 2)
+
+
+class Waiting(unittest.TestCase):
+    """Each of these calls would take hours, so a fault shows as a test that does not end."""
+
+    def test_ctrl_c_stops_any_call(self):
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        bare = support.bare()
+        engine = morris_tb.Player("engine:depth=60", bare)
+        for call in [
+            lambda: bare.search(depth=60),
+            engine.move,
+            lambda: morris_tb.match(engine, "random"),
+            lambda: morris_tb.match("random", "random", 10**12),
+            lambda: morris_tb.match(support.first_move, support.first_move, 10**12),
+            lambda: tables.self_play(10**12),
+            lambda: bare.sample(10**12, reachable=True),
+        ]:
+            threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+            self.assertRaises(KeyboardInterrupt, call)
+        self.assertEqual(engine.move(WIN_IN_1)[:5], "g1-g7")
+
+    def test_no_call_waits_for_other_threads(self):
+        inside = threading.Barrier(os.cpu_count() + 1)
+        done = threading.Event()
+
+        def wait(position):
+            if not done.is_set():
+                inside.wait()
+                done.wait()
+            return position.moves[0]
+
+        matches = [
+            threading.Thread(target=morris_tb.match, args=(wait, "random", 1))
+            for _ in range(os.cpu_count())
+        ]
+        for each in matches:
+            each.start()
+        inside.wait()
+        self.assertEqual(len(tables.outcomes(*tables.sample(100))), 100)
+        done.set()
+        for each in matches:
+            each.join()
 
 
 class Building(unittest.TestCase):

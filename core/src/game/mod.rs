@@ -1,5 +1,6 @@
 //! Boards, rules, positions, moves and values.
 
+pub(crate) mod actions;
 mod ban;
 mod board;
 #[allow(missing_docs)]

@@ -4,10 +4,10 @@ use super::Tables;
 use super::cache::BLOCK_BYTES;
 use super::derive::Best;
 use super::tables::Location;
-use crate::Result;
 use crate::game::{Position, Subspace, Value};
 use crate::parallel::{self, for_each_sorted_run};
 use crate::table::{Detail, Entry, OUTCOME_BLOCK, SPAN, Span};
+use crate::{Job, Result};
 
 /// The positions, and the entries for them, that are sorted and read together. That bounds a
 /// batch's own memory to about 150 MB.
@@ -42,10 +42,15 @@ impl Pending {
 impl Tables {
     /// What the files say of many positions, with at most this detail.
     #[doc(hidden)]
-    pub fn read_all(&self, positions: &[Position], most: Detail) -> Result<Vec<Option<Value>>> {
+    pub fn read_all(
+        &self,
+        positions: &[Position],
+        most: Detail,
+        job: &Job,
+    ) -> Result<Vec<Option<Value>>> {
         let mut values = Vec::with_capacity(positions.len());
         while values.len() < positions.len() {
-            self.answer_a_round(&positions[values.len()..], most, &mut values)?;
+            self.answer_a_round(&positions[values.len()..], most, job, &mut values)?;
         }
         Ok(values)
     }
@@ -55,11 +60,13 @@ impl Tables {
         &self,
         positions: &[Position],
         most: Detail,
+        job: &Job,
         values: &mut Vec<Option<Value>>,
     ) -> Result<()> {
         let mut pending = Vec::new();
         let mut requests = Vec::new();
         for (asker, position) in (0..ROUND as u32).zip(positions) {
+            job.go_on()?;
             pending.push(self.ask(position, most, asker, &mut requests)?);
             if requests.len() >= ROUND {
                 break;
@@ -70,7 +77,10 @@ impl Tables {
             &mut requests,
             |request| (request.subspace, request.rank),
             |a, b| span(a) == span(b),
-            |scratch, run| self.read(run, most, scratch),
+            |scratch, run| {
+                job.go_on()?;
+                self.read(run, most, scratch)
+            },
         )?;
         for request in requests {
             pending[request.asker as usize].add(request.value);
@@ -78,9 +88,13 @@ impl Tables {
         let searched =
             pending.iter().zip(positions).filter(|pair| matches!(pair.0, Pending::Search));
         let searched = Vec::from_iter(searched.map(|(_, position)| position));
-        let mut searched =
-            parallel::map(&searched, |position| self.probe(position, most))?.into_iter();
+        let search = |position: &&Position| {
+            job.go_on()?;
+            self.probe(position, most)
+        };
+        let mut searched = parallel::map(&searched, search)?.into_iter();
         for (pending, position) in pending.into_iter().zip(positions) {
+            job.go_on()?;
             values.push(match pending {
                 Pending::Direct(value) => value,
                 Pending::Search => searched.next().flatten(),

@@ -1,8 +1,8 @@
 //! Probes of a position that is given without its past. The clock is at 0, and nothing is repeated.
 
 use super::{Detail, Resolver, Tables, Verdict};
-use crate::Result;
 use crate::game::{GameState, Move, Outcome, Position, Value};
+use crate::{Job, Result};
 
 /// A legal move and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,22 +49,29 @@ impl Tables {
     /// Many outcomes, in parallel. Four million entries at a time are sorted, so that they decompress no
     /// block twice.
     pub fn outcomes(&self, positions: &[Position]) -> Result<Vec<Option<Outcome>>> {
-        let values = self.many(positions, Detail::Outcomes)?;
+        let values = self.many(positions, Detail::Outcomes, &Job::new())?;
         Ok(values.into_iter().map(|value| value.map(Value::outcome)).collect())
     }
 
     /// Many values, in parallel. Four million entries at a time are sorted, so that those of one
     /// span share the work of decompressing it.
     pub fn values(&self, positions: &[Position]) -> Result<Vec<Option<Value>>> {
-        self.many(positions, Detail::Distances)
+        self.many(positions, Detail::Distances, &Job::new())
     }
 
-    fn many(&self, positions: &[Position], most: Detail) -> Result<Vec<Option<Value>>> {
+    /// Many values with at most this detail, unless the job is stopped.
+    #[doc(hidden)]
+    pub fn many(
+        &self,
+        positions: &[Position],
+        most: Detail,
+        job: &Job,
+    ) -> Result<Vec<Option<Value>>> {
         if !self.has_limit() {
-            return self.read_all(positions, most);
+            return self.read_all(positions, most, job);
         }
         let asked = Vec::from_iter(positions.iter().map(|&position| (position, 0)));
-        let verdicts = Resolver::new(self).verdicts(&asked, most)?;
+        let verdicts = Resolver::new(self).with_job(job).verdicts(&asked, most)?;
         Ok(verdicts.into_iter().map(|verdict: Verdict| verdict.value).collect())
     }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Detail, Stats, Tables};
-use crate::Result;
 use crate::game::{Outcome, Position, Rules, Subspace, Value};
 use crate::table::{Label, fixed_wait, read_wait};
+use crate::{Job, Result};
 
 /// The tables of *limited* values, which observe the rules `no-progress` and `endgame-no-progress`.
 ///
@@ -69,11 +69,11 @@ impl LimitTables {
     }
 
     /// Many values, each of a position and its clock, as [`Tables::values`] reads them.
-    pub fn values(&self, asked: &[(Position, usize)]) -> Result<Vec<Option<Value>>> {
+    pub fn values(&self, asked: &[(Position, usize)], job: &Job) -> Result<Vec<Option<Value>>> {
         let positions = asked.iter().map(|(position, _)| *position);
         let (moving, placing): (Vec<_>, Vec<_>) = positions.partition(|p| self.0.stores_wait(p));
-        let mut values = self.0.read_all(&moving, Detail::Distances)?.into_iter();
-        let mut outcomes = self.0.read_all(&placing, Detail::Outcomes)?.into_iter();
+        let mut values = self.0.read_all(&moving, Detail::Distances, job)?.into_iter();
+        let mut outcomes = self.0.read_all(&placing, Detail::Outcomes, job)?.into_iter();
         let answer = |(position, clock): &(Position, usize)| {
             let stored = if self.0.stores_wait(position) { values.next() } else { outcomes.next() };
             self.0.at_clock(position, stored.flatten(), *clock)

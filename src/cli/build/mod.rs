@@ -100,7 +100,6 @@ fn run_one(build: &Build, display: &Display, answer: &mut Built) -> crate::Resul
         counted(plan.entries(), "position"),
         build.folder().display()
     ));
-    crate::cli::allocator::return_freed_memory();
     let ended = build.add_to(answer, &display.job, &|memory| {
         if !plan.units().is_empty() {
             note(format_args!(

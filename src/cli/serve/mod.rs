@@ -52,8 +52,8 @@ fn parse_origin(text: &str) -> Result<HeaderValue, &'static str> {
 }
 
 pub fn run(common: &Common, args: Args) -> Result<()> {
-    // The page can start a build.
-    crate::cli::allocator::return_freed_memory();
+    // A server runs for long, and should shrink again after each large request.
+    let _frees = crate::allocator::PromptFrees::begin();
     let threads = rayon::current_num_threads();
     let server = Server::open(common, threads)?;
     let runtime =

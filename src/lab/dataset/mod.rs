@@ -1,15 +1,19 @@
-//! Training data: the NNMM formats graded and expanded, and exactly labelled samples.
+//! Training data: the NNMM formats graded and expanded, samples, self-play, and a policy's regret.
 
 mod expand;
 mod grade;
 mod reader;
+mod regret;
 mod sample;
+mod self_play;
 mod split;
 
 pub use expand::{Changes, Expander, Expansion, Images};
 pub use grade::{Counts, DatasetGrades, Grade, Graded, grade};
 pub use reader::{ExampleLine, Reader};
+pub use regret::{Regret, Regrets};
 pub use sample::{Labelled, Sampler, Source};
+pub use self_play::{PlayedPly, self_play};
 pub use split::{Split, SplitPart};
 
 use crate::Result;

@@ -147,7 +147,8 @@ impl<'a> Sampler<'a> {
         all.iter().map(|choices| label(choices).ok_or_else(lost)).collect()
     }
 
-    fn new_position(&mut self) -> Option<Position> {
+    /// The next position without a label, unless they have run out.
+    pub fn new_position(&mut self) -> Option<Position> {
         (0..MOST_TRIES).find_map(|_| {
             let position = match self.source {
                 Source::Reachable => self.play_on(),

@@ -4,17 +4,14 @@ use morris_tb_core::internal::classes::Classes;
 use morris_tb_core::internal::openings::openings;
 use morris_tb_core::internal::random::{Generator, generator};
 use morris_tb_core::internal::unsolved;
-use rand::RngExt;
-use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::game::{Move, Outcome, Side};
 use crate::lab::Tally;
-use crate::lab::chance;
+use crate::lab::fallible::ErrorRate;
 use crate::pairs::as_map;
-use crate::{Error, Job, Result, Tables};
-use morris_tb_core::internal::GameState;
+use crate::{Job, Result, Tables};
 use morris_tb_core::internal::Resolver;
 
 /// Games whose results are held at once.
@@ -71,9 +68,7 @@ fn play_at_rate(
     seed: u64,
     job: &Job,
 ) -> Result<RateResults> {
-    if !(0.0..=1.0).contains(&error_rate) {
-        return Err(Error::input(format!("an error rate is from 0 to 1, not {error_rate}")));
-    }
+    let rate = ErrorRate::new(error_rate)?;
     let game = tables.game();
     let classes = Classes::new(game.board());
     let class = |mv| classes.of(&game.start().play(mv));
@@ -88,7 +83,7 @@ fn play_at_rate(
     };
     let play_one = |number| -> Result<FallibleGame> {
         job.go_on()?;
-        let played = play(&resolver, error_rate, generator(seed, number))?;
+        let played = play(&resolver, rate, generator(seed, number))?;
         job.advance(1);
         Ok(played)
     };
@@ -116,40 +111,21 @@ struct FallibleGame {
     result: Outcome,
 }
 
-fn play(resolver: &Resolver, error_rate: f64, mut rng: Generator) -> Result<FallibleGame> {
-    let tables = resolver.tables();
-    let game = tables.game();
+fn play(resolver: &Resolver, rate: ErrorRate, rng: Generator) -> Result<FallibleGame> {
     let for_white = |side, outcome: Outcome| if side == Side::White { outcome } else { -outcome };
-    let mut state = tables.fresh_state(&game.start());
     let mut first = None;
     let mut after_placing = None;
-    while state.ending().is_none() && state.clock() < chance::patience(game, &state.position()) {
+    let state = rate.play(resolver, rng, |state, mv| {
         let position = state.position();
         if after_placing.is_none() && position.mover_hand() + position.other_hand() == 0 {
-            let outcome = resolver.outcome(&state)?;
-            let outcome = outcome.ok_or_else(|| unsolved(tables, &position))?;
+            let outcome = resolver.outcome(state)?;
+            let outcome = outcome.ok_or_else(|| unsolved(resolver.tables(), &position))?;
             after_placing = Some(for_white(position.side(), outcome));
         }
-        let mut moves = state.moves();
-        moves.shuffle(&mut rng);
-        let slips = rng.random_bool(error_rate);
-        let mv = if slips { moves[0] } else { first_best(resolver, &state, &moves)? };
         first.get_or_insert(mv);
-        state.play(mv);
-    }
+        Ok(())
+    })?;
     let winner = state.ending().and_then(|ending| ending.winner());
     let result = winner.map_or(Outcome::Draw, |side| for_white(side, Outcome::Win));
     Ok(FallibleGame { first, after_placing: after_placing.unwrap_or(result), result })
-}
-
-fn first_best(resolver: &Resolver, state: &GameState, moves: &[Move]) -> Result<Move> {
-    let verdict = resolver.verdict(state)?;
-    if let Some(mv) = resolver.first_best(state, verdict, moves)? {
-        return Ok(mv);
-    }
-    if verdict.value.or(verdict.doubted()).is_none() {
-        return Err(unsolved(resolver.tables(), &state.position()));
-    }
-    // A draw rule leaves the value in doubt, so this is the likeliest move.
-    Ok(resolver.rank(state, moves)?[0].mv)
 }

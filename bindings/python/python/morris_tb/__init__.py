@@ -5,11 +5,16 @@
 """
 
 from ._native import CorruptTableError, MissingTableError
-from .answers import Answer, Move, Probe, Search, Value
-from .arrays import ILLEGAL, UNKNOWN
-from .game import Game, Position, Record
+from .answers import Answer, Move, Probe, Regret, Search, Value
+from .arrays import ILLEGAL, UNKNOWN, Plies, Successors
+from .game import Game
+from .matches import MatchResult, match
+from .play import Play
+from .players import Perfect, Player
+from .position import Position
+from .record import Record
 from .solving import build, verify
-from .tables import Perfect, Tables
+from .tables import Tables
 
 __all__ = [
     "ILLEGAL",
@@ -17,15 +22,22 @@ __all__ = [
     "Answer",
     "CorruptTableError",
     "Game",
+    "MatchResult",
     "MissingTableError",
     "Move",
     "Perfect",
+    "Play",
+    "Player",
+    "Plies",
     "Position",
     "Probe",
     "Record",
+    "Regret",
     "Search",
+    "Successors",
     "Tables",
     "Value",
     "build",
+    "match",
     "verify",
 ]

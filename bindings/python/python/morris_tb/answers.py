@@ -1,11 +1,14 @@
 """Questions as the library takes them, and its answers, which are the JSON of `docs/reference/api.md`."""
 
 import json
+import operator
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex
 
 Outcome = Literal["win", "draw", "loss", "unknown"]
 Moves = str | Iterable[str]
+#: A move as text, or as an action.
+AnyMove = str | SupportsIndex
 
 
 class Answer(dict[str, Any]):
@@ -56,6 +59,18 @@ class Search(Value):
     pv: list[str]
 
 
+class Regret(Answer):
+    """What a policy gives up, where a win counts 1, a draw 0 and a loss -1."""
+
+    positions: int
+    #: The mean of the position's outcome less the move's.
+    regret: float
+    #: The chance that a move gives up the outcome.
+    mistakes: float
+    #: The same three for `placing`, `moving` and `flying`, as far as the positions have those.
+    by_phase: dict[str, Answer]
+
+
 def parse(text: str) -> Any:
     return json.loads(text, object_hook=Answer)
 
@@ -71,3 +86,13 @@ def spell(value: object) -> str:
 
 def pairs(**parameters: object) -> list[tuple[str, str]]:
     return [(name, spell(value)) for name, value in parameters.items() if value is not None]
+
+
+def whole(name: str, number: SupportsIndex) -> int:
+    """Checks a count, a seed or an action."""
+    try:
+        if 0 <= operator.index(number) < 2**64:
+            return operator.index(number)
+    except TypeError:
+        pass
+    raise ValueError(f"{name} is a whole number from 0, not {number!r}")

@@ -1,18 +1,20 @@
-"""Games, positions and records. None of them needs tables."""
+"""A board with its rules, and all that needs no tables."""
 
-import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import arrays
-from ._native import Session
-from .answers import Answer, Moves, pairs, parse, spell
+from ._native import Play, Session
+from .answers import Moves, pairs, parse, whole
+from .arrays import Numbers, Small, Successors
+from .position import Position, State, line
+from .record import Record
 
 Folder = str | PathLike[str]
 
@@ -38,6 +40,8 @@ class Game:
         self.points: list[str] = [point.name for point in board.points]
         #: Every rule's value, by its key.
         self.rules: dict[str, str] = dict(board.rules)
+        #: Every action is a number under this one.
+        self.action_count: int = self._session.action_count()
         self._words = ", ".join([board.title, *board.house_rules])
 
     def _open(self, folder: Folder | None) -> Session:
@@ -45,6 +49,12 @@ class Game:
 
     def _ask(self, topic: str, body: str | None = None, **parameters: object) -> Any:
         return parse(self._session.ask(topic, pairs(**parameters), body))
+
+    def _follow(self, **line: object) -> Play:
+        return Play(self._session, pairs(**line))
+
+    def _encode(self, boards: ArrayLike, hands: ArrayLike) -> tuple[bytes, bytes]:
+        return arrays.encode(len(self.points), boards, hands)
 
     def __repr__(self) -> str:
         return f"<Game: {self._words}>"
@@ -61,126 +71,97 @@ class Game:
     def __hash__(self) -> int:
         return hash(self.name)
 
-    def position(self, position: str = "start", moves: Moves = ()) -> "Position":
+    def position(self, position: State | str = "start", moves: Moves = ()) -> Position:
         """A position in any notation, after any moves."""
-        analysis = self._ask("analysis", position=position, moves=moves, values=False)
-        return Position(self, analysis.position, analysis.clock, _past(analysis))
+        return Position._after(self, self._follow(**line(self, position, moves)))
 
-    def to_arrays(self, positions: Iterable["Position | str"]) -> tuple[arrays.Small, arrays.Small]:
-        """The boards and hands of some positions, as the batches of `Tables` take them."""
-        return arrays.decode(len(self.points), self._session.rows(list(map(str, positions))))
+    def to_arrays(self, positions: Iterable[State | str]) -> tuple[Small, Small]:
+        """The boards and hands of some positions, as batches take them."""
+        return arrays.decode(len(self.points), *self._session.rows(list(map(str, positions))))
 
-    def from_arrays(self, boards: ArrayLike, hands: ArrayLike) -> list["Position"]:
+    def from_arrays(self, boards: ArrayLike, hands: ArrayLike) -> list[Position]:
         """The positions of some boards and hands, with the mover as White wherever it can be."""
-        texts = self._session.texts(*arrays.encode(len(self.points), boards, hands))
-        return [Position(self, text) for text in texts]
+        return [Position(self, text) for text in self._session.texts(self._encode(boards, hands))]
 
-    def records(self, text: str) -> list["Record"]:
+    def successors(self, boards: ArrayLike, hands: ArrayLike) -> Successors:
+        """Every legal move of every row, with the position after it."""
+        row, action, *after = self._session.successors(self._encode(boards, hands))
+        children = arrays.decode(len(self.points), *after)
+        return Successors(arrays.numbers(row), arrays.numbers(action), *children)
+
+    def _legal(self, rows: tuple[bytes, bytes]) -> tuple[Numbers, Numbers]:
+        row, action = self._session.legal(rows)
+        return arrays.numbers(row), arrays.numbers(action)
+
+    def masks(self, boards: ArrayLike, hands: ArrayLike) -> NDArray[np.bool_]:
+        """Whether each action is legal in each row. The shape is (N, action_count)."""
+        legal = self._legal(self._encode(boards, hands))
+        masks = np.zeros((np.shape(hands)[0], self.action_count), np.bool_)
+        masks[legal] = True
+        return masks
+
+    def action(self, move: str) -> int:
+        """The action of a move such as `d2-d3xa1`, whether or not it is legal anywhere."""
+        if not isinstance(move, str):
+            raise ValueError(f"a move is text, not {move!r}")  # noqa: TRY004
+        return self._session.action(move)
+
+    def action_text(self, action: SupportsIndex) -> str:
+        """The move of an action."""
+        return self._session.action_text(whole("an action", action))
+
+    @cached_property
+    def symmetries(self) -> Numbers:
+        """A permutation of the points for each symmetry. The first moves nothing.
+
+        `boards[:, symmetries[s]]` are the images of some boards.
+        """
+        return _frozen(np.array(self._session.symmetries(), np.int64))
+
+    @cached_property
+    def action_symmetries(self) -> Numbers:
+        """The same for the actions: `masks[:, action_symmetries[s]]` go with those images."""
+        count = len(self.symmetries)
+        every = np.tile(np.arange(self.action_count, dtype="<i8"), count)
+        images = self._action_images(every, np.arange(count).repeat(self.action_count))
+        return _frozen(images.reshape(count, -1))
+
+    def _action_images(self, actions: Numbers, symmetries: Numbers) -> Numbers:
+        chosen = symmetries.astype(np.uint8).tobytes()
+        return arrays.numbers(*self._session.action_images(actions.tobytes(), chosen))
+
+    def images(
+        self, boards: ArrayLike, actions: ArrayLike, symmetry: ArrayLike
+    ) -> tuple[Small, Numbers]:
+        """Some boards, each with an action, under a symmetry: one number for all, or one for each."""
+        boards = arrays.integers("boards", boards, None, len(self.points))
+        count = len(boards)
+        actions = arrays.below("actions", actions, count, self.action_count)
+        each = np.full(count, symmetry) if np.ndim(symmetry) == 0 else symmetry
+        chosen = arrays.below("symmetries", each, count, len(self.symmetries))
+        # A point gets the man of its image, so the men themselves go the opposite way.
+        known = self.symmetries.tolist()
+        inverses = np.array([known.index(np.argsort(points).tolist()) for points in known])
+        images = np.take_along_axis(boards, self.symmetries[chosen], axis=1)
+        return images, self._action_images(actions, inverses[chosen])
+
+    def records(self, text: str) -> list[Record]:
         """The games of a text, in any form that `morris review` reads."""
         documents = self._ask("document", text, game="all").documents
         return [Record(self, document) for document in documents]
 
-    def record(self, moves: Moves, position: str = "start", **tags: str) -> "Record":
+    def record(self, moves: Moves, position: str = "start", **tags: str) -> Record:
         """A record of these moves, with tags such as `White="Ann"`."""
-        document = self._ask("document", position=position, moves=moves)
+        return self._record({"position": position, "moves": moves}, tags)
+
+    def _record(self, line: dict[str, Any], tags: dict[str, str]) -> Record:
+        document = self._ask("document", **line)
         if document.error:
             raise ValueError(document.error)
         document["tags"] = list(tags.items())
         return Record(self, document)
 
 
-def _past(analysis: Any) -> tuple[str, int, tuple[str, ...]] | None:
-    """A position with its clock, and the moves from there that may count for a repetition."""
-    if not (analysis.played and analysis.clock):
-        return None
-    return analysis.first, max(analysis.clock - len(analysis.played), 0), tuple(analysis.played)
-
-
-@dataclass(frozen=True)
-class Position:
-    """A position, from `Game.position`. It remembers its moves, and draws itself in Jupyter."""
-
-    game: Game
-    text: str
-    #: The plies since the last placement or capture.
-    clock: int = 0
-    _past: tuple[str, int, tuple[str, ...]] | None = field(default=None, repr=False, compare=False)
-
-    def _line(self, moves: Moves = ()) -> dict[str, Any]:
-        """The parameters of a request about the position after these moves."""
-        first, clock, played = self._past or (self.text, self.clock, ())
-        return {"position": first, "clock": clock, "moves": " ".join([*played, spell(moves)])}
-
-    def __str__(self) -> str:
-        return self.text
-
-    def _repr_svg_(self) -> str:
-        return self.game._session.ask("svg", pairs(position=self.text), None)
-
-    @cached_property
-    def _facts(self) -> Any:
-        return self.game._ask("analysis", **self._line(), values=False)
-
-    @property
-    def side(self) -> str:
-        """`white` or `black`, whichever is to move."""
-        return str(self._facts.side)
-
-    @property
-    def men(self) -> dict[str, list[str]]:
-        """Each side's points."""
-        return dict(self._facts.men)
-
-    @property
-    def hands(self) -> dict[str, int]:
-        return dict(self._facts.hands)
-
-    @property
-    def moves(self) -> list[str]:
-        """The legal moves. A game that has ended has none."""
-        return [move.move for move in self._facts.moves]
-
-    @property
-    def ending(self) -> Answer | None:
-        """The `text` and the `winner` of a game that has ended."""
-        ending: Answer | None = self._facts.ending
-        return ending
-
-    def play(self, moves: Moves) -> "Position":
-        """The position after one move or several."""
-        after = self.game._ask("analysis", **self._line(moves), values=False)
-        return Position(self.game, after.position, after.clock, _past(after))
-
-
-class Record:
-    """A recorded game. `str` writes it, with its comments and variations."""
-
-    def __init__(self, reader: Game, document: Any) -> None:
-        is_own = document.variant == reader.name
-        name, toml, _ = reader._recipe if is_own else (document.variant, None, [])
-        #: Its variant and rules, which its tags may have chosen.
-        self.game: Game = reader
-        if not (is_own and document.rules == reader.rules):
-            self.game = Game.__new__(Game)
-            self.game.__setstate__(
-                (name, toml, [f"{key}={value}" for key, value in document.rules.items()])
-            )
-        self.tags: dict[str, str] = dict(document.tags)
-        self.result: str = document.result
-        #: Why reading stopped early, if it did.
-        self.error: str | None = document.error
-        self.warnings: list[str] = document.warnings
-        self._document = document
-
-    @property
-    def first(self) -> Position:
-        return Position(self.game, self._document.position, self._document.clock)
-
-    @property
-    def moves(self) -> list[str]:
-        """The main line."""
-        return [move.move for ply, move in enumerate(self._document.moves, 1) if move.ply == ply]
-
-    def __str__(self) -> str:
-        document = {**self._document, "tags": list(self.tags.items()), "result": self.result}
-        return self.game._session.ask("record", [], json.dumps(document))
+def _frozen(array: Numbers) -> Numbers:
+    array.flags.writeable = False
+    return array

@@ -1,15 +1,28 @@
-"""The states of OpenSpiel's `nine_mens_morris`, and a bot. It needs the package `open-spiel`."""
+"""The states of OpenSpiel's `nine_mens_morris`, and a bot. It needs `open-spiel` 2 or later."""
 
 import re
+from functools import partial
 from typing import Any, NamedTuple
 
 import pyspiel
 
 from .game import Game
-from .tables import Perfect, Tables
+from .horizon import Hurried
+from .play import Play
+from .players import Perfect
+from .tables import Tables
 
+_VERSION = getattr(pyspiel, "__version__", "1")
+if int(_VERSION.split(".")[0]) < 2:
+    raise ImportError(
+        f"open-spiel {_VERSION} forbids some legal slides; install version 2 or later"
+    )
+
+#: After so many plies OpenSpiel calls a game a draw.
+MOST_PLIES = 200
 POINTS = 24
-_STANDARD = Game()
+#: OpenSpiel's rules, but for its number of plies.
+_STANDARD = Game(repetition=0)
 #: These change no legal move of the standard game.
 _FREE_RULES = {"repetition", "no-progress", "endgame-no-progress", "full-board", "fly-in-hand"}
 
@@ -17,7 +30,7 @@ _FREE_RULES = {"repetition", "no-progress", "endgame-no-progress", "full-board",
 class Turn(NamedTuple):
     """A state as `Tables.probe` takes it: `tables.probe(*turn)`."""
 
-    #: The position at the start of the turn.
+    #: The position at the start of the turn. A probe of it observes `MOST_PLIES`.
     position: str
     #: The placement or slide that has closed a mill, if a capture is owed; else nothing.
     begun: str
@@ -37,11 +50,12 @@ def turn(state: Any) -> Turn:
     """Converts a state, even in the middle of a capture."""
     drawing, _, facts = str(state).partition("Current player: ")
     board = re.findall(r"[WB.]", drawing)
-    found = re.search(r"Men to deploy: (\d+) (\d+)", facts)
+    found = re.search(r"Turn number: (\d+)\s+Men to deploy: (\d+) (\d+)", facts)
     if len(board) != POINTS or not found:
         raise ValueError("that is no state of nine_mens_morris")
     side = facts[0]
-    hands = dict(zip("WB", map(int, found.groups()), strict=True))
+    plies, white, black = map(int, found.groups())
+    hands = {"W": white, "B": black}
     begun = ""
     if "Capture time" in facts:
         action = state.history()[-1]
@@ -52,7 +66,21 @@ def turn(state: Any) -> Turn:
             hands[side] += 1
         else:
             board[origin] = side
-    return Turn(f"{''.join(board)} {side.lower()} {hands['W']} {hands['B']}", begun)
+    position = Hurried(f"{''.join(board)} {side.lower()} {hands['W']} {hands['B']}")
+    position.plies_left = MOST_PLIES - plies
+    return Turn(position, begun)
+
+
+def play(state: Any) -> Play:
+    """The game that has led to a state, up to the start of its turn."""
+    game = Play(_STANDARD)
+    move = ""
+    for action in state.history():
+        move += ("x" if move else "") + _text(action)
+        if move in game.moves:
+            game.push(move)
+            move = ""
+    return game
 
 
 def actions(move: str) -> list[int]:
@@ -72,19 +100,41 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         is_standard = all(tables.game.rules[rule] == _STANDARD.rules[rule] for rule in rules)
         if tables.game.name != "standard" or not is_standard:
             raise ValueError("OpenSpiel plays the standard game")
-        self.tables = tables
+        # Under a draw rule that OpenSpiel lacks, a losing move could pass for a draw.
+        self.tables = Tables(_STANDARD, tables.folder)
+        self.seed = seed
         self.time_ms = time_ms
-        self._perfect = Perfect(tables, seed)
+        self._perfect = Perfect(self.tables, seed)
+        #: The moves before its last choice, and that move.
+        self._chosen: tuple[list[str], str] = ([], "")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Bot, time_ms=self.time_ms), (self.tables, self.seed)
 
     def restart_at(self, state: Any) -> None:
-        """It keeps nothing of a game."""
+        """It reads the whole game from each state."""
 
     def step(self, state: Any) -> int:
-        position, begun = turn(state)
-        probe = self.tables.probe(position, begun)
-        if begun:
-            # The best capture, which is as good as the one that it meant to make.
-            return actions(probe.moves[0].move)[1]
-        if all(move.value != "unknown" for move in probe.moves):
-            return actions(self._perfect.move(position))[0]
-        return actions(self.tables.search(position, time_ms=self.time_ms).move or "")[0]
+        game = play(state)
+        begun = turn(state).begun
+        if not begun:
+            self._chosen = game.history, self._choose(game)
+            return actions(self._chosen[1])[0]
+        history, move = self._chosen
+        if history != game.history or not move.startswith(f"{begun}x"):
+            move = self._finish(game, begun)
+        return actions(move)[1]
+
+    def _choose(self, game: Play) -> str:
+        if all(move.value != "unknown" for move in self.tables.probe(game).moves):
+            return self._perfect.move(game)
+        return self.tables.search(game, time_ms=self.time_ms, seed=self.seed).move or ""
+
+    def _finish(self, game: Play, begun: str) -> str:
+        """The best capture for a mill that another has closed for it."""
+        probe = self.tables.probe(game, begun)
+        if probe.value != "unknown":
+            return probe.moves[0].move
+        time_ms = max(self.time_ms // len(probe.moves), 1)
+        moves = [move.move for move in probe.moves]
+        return min(moves, key=lambda move: self.tables.search(game, move, time_ms=time_ms).score)

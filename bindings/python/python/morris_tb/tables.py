@@ -1,28 +1,30 @@
 """A game's tables, and all that they answer."""
 
-from collections.abc import Iterable
-from os.path import abspath, exists
+import os
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import arrays
-from ._native import Player
-from .answers import Answer, Moves, Probe, Search, pairs, parse
-from .arrays import ILLEGAL, UNKNOWN, Small
-from .game import Folder, Game, Position, Record
+from . import _native, arrays
+from .answers import Answer, AnyMove, Moves, Probe, Regret, Search, pairs, parse, whole
+from .arrays import ILLEGAL, UNKNOWN, Plies, Small
+from .game import Folder, Game
+from .horizon import Hurried, shorten
+from .position import Position, State
+from .position import line as _line
+from .record import Record
+from .regret import weights
 
 Games = str | Record | Iterable[Record]
 
 
-def _line(game: Game, position: Position | str, moves: Moves, clock: int | None) -> dict[str, Any]:
-    if isinstance(position, Position):
-        if position.game.points != game.points:
-            raise ValueError(f"that position is of another game: {position.game!r}")
-        if clock is None:
-            return position._line(moves)
-    return {"position": str(position), "moves": moves, "clock": clock}
+def folder_or_usual(folder: Folder | None) -> str | None:
+    """The folder that the command line would use. A user without a home may have none."""
+    if folder is None:
+        folder = os.environ.get("MORRIS_TABLES") or _native.data_tables()
+    return None if folder is None else os.path.abspath(folder)
 
 
 def _text(games: Games) -> str:
@@ -32,6 +34,8 @@ def _text(games: Games) -> str:
 class Tables:
     """The tables or the pack in a folder, and the small ones that are embedded.
 
+    The folder is by default the command line's: `MORRIS_TABLES`, or the one in your data directory.
+
     Threads may share it, and it can be sent to a `multiprocessing` worker. In a batch, `boards` is
     an integer array (N, points) in reading order, with 1 for the mover, -1 for the other side and 0
     for empty, and `hands` is (N, 2): the mover's, then the other side's.
@@ -39,7 +43,7 @@ class Tables:
 
     def __init__(self, game: Game, folder: Folder | None = None) -> None:
         self.game = game
-        self.folder = None if folder is None else abspath(folder)
+        self.folder = folder_or_usual(folder)
         self._session = game._open(self.folder)
 
     def __reduce__(self) -> tuple[type["Tables"], tuple[Game, str | None]]:
@@ -50,7 +54,8 @@ class Tables:
 
     def _require_folder(self) -> None:
         """For work that would go on without tables, and not show that in its answer."""
-        if self.folder is not None and not exists(self.folder):
+        is_named = self.folder is not None and self.folder != str(_native.data_tables())
+        if is_named and not os.path.exists(str(self.folder)):
             raise FileNotFoundError(f"there is no folder {self.folder}")
 
     def _ask(self, topic: str, body: str | None = None, **parameters: object) -> Any:
@@ -58,20 +63,23 @@ class Tables:
 
     def probe(
         self,
-        position: Position | str = "start",
+        position: State | str = "start",
         moves: Moves = (),
         *,
         clock: int | None = None,
         line: bool = False,
     ) -> Probe:
         """The value of a position and of each move. With `line`, also best play to the end."""
-        return Probe(
-            self._ask("mainline" if line else "probe", **_line(self.game, position, moves, clock))
-        )
+        asked = _line(self.game, position, moves, clock)
+        probe = Probe(self._ask("mainline" if line else "probe", **asked))
+        if isinstance(position, Hurried):
+            played = self.game._session.plies_in(pairs(**asked))
+            shorten(probe, max(position.plies_left - played, 0))
+        return probe
 
     def search(
         self,
-        position: Position | str = "start",
+        position: State | str = "start",
         moves: Moves = (),
         *,
         depth: int | None = None,
@@ -83,20 +91,17 @@ class Tables:
         """The engine's move. With no limit it takes half a second."""
         self._require_folder()
         limits = {"depth": depth, "nodes": nodes, "time_ms": time_ms, "level": level, "seed": seed}
-        return Search(
-            self._ask("search", None, **_line(self.game, position, moves, None), **limits)
-        )
-
-    def _encode(self, boards: ArrayLike, hands: ArrayLike) -> tuple[bytes, bytes]:
-        return arrays.encode(len(self.game.points), boards, hands)
+        return Search(self._ask("search", None, **_line(self.game, position, moves), **limits))
 
     def _values(
         self, boards: ArrayLike, hands: ArrayLike, clocks: ArrayLike | None, plies: bool
     ) -> NDArray[Any]:
-        rows = self._encode(boards, hands)
+        rows = self.game._encode(boards, hands)
         if clocks is None:
-            return np.frombuffer(self._session.values(*rows, plies), arrays.VALUE)
-        values = self._session.limited(*rows, arrays.encode_clocks(len(rows[1]) // 2, clocks))
+            (values,) = self._session.values(rows, plies)
+        else:
+            clocks = arrays.below("clocks", clocks, np.shape(hands)[0], 2**16)
+            (values,) = self._session.limited(rows, clocks.astype("<u2").tobytes())
         return np.frombuffer(values, arrays.VALUE)
 
     def outcomes(
@@ -115,11 +120,12 @@ class Tables:
         """Every legal move of every row, valued for the side that makes it.
 
         The fields are `row`, `origin` (the number of points, for a placement), `target`, `captures`
-        (a bit for each point), `outcome` and `plies`. Without `plies` it is quicker. A removal from
-        a full board is a placement whose target is the man that it takes.
+        (a bit for each point), `outcome`, `plies` and `action`. Without `plies` it is quicker. A
+        removal from a full board is a placement whose target is the man that it takes. The moves
+        are in the order of `Game.successors`.
         """
-        moves = self._session.moves(*self._encode(boards, hands), plies)
-        return np.frombuffer(moves, arrays.MOVE).copy()
+        (moves,) = self._session.moves(self.game._encode(boards, hands), plies)
+        return np.frombuffer(moves, arrays.MOVE)
 
     def policy(self, boards: ArrayLike, hands: ArrayLike) -> Small:
         """The outcome of each move with its best capture, or `ILLEGAL`, by row, origin and target.
@@ -142,7 +148,28 @@ class Tables:
         fewer than `count` only if they run out.
         """
         self._require_folder()
-        return arrays.decode(len(self.game.points), self._session.sample(count, seed, reachable))
+        rows = self._session.sample(whole("count", count), whole("a seed", seed), reachable)
+        return arrays.decode(len(self.game.points), *rows)
+
+    def self_play(self, count: int, error_rate: float = 0.1, seed: int = 0) -> Plies:
+        """The first `count` plies of games from the start, with their positions and actions.
+
+        With the chance `error_rate` a ply is any legal move, and otherwise any of the best.
+        """
+        played = self._session.self_play(whole("count", count), error_rate, whole("a seed", seed))
+        game, clocks, action = map(arrays.numbers, played[:3])
+        return Plies(game, *arrays.decode(len(self.game.points), *played[3:]), clocks, action)
+
+    def regret(
+        self, policy: Callable[[Position], AnyMove] | ArrayLike, boards: ArrayLike, hands: ArrayLike
+    ) -> Regret:
+        """How much value a policy gives up in some positions, in all and `by_phase`.
+
+        The policy is a function from a position to a move, an action for each row, or an array
+        (N, action_count) of chances. Those of illegal actions are left out, and the rest scaled to 1.
+        """
+        chances = weights(self.game, policy, boards, hands).astype("<f8").tobytes()
+        return Regret(parse(self._session.regret(self.game._encode(boards, hands), chances)))
 
     def find(self, subspace: str, *, limit: int = 20, **filters: object) -> list[Position]:
         """Positions by `value`, `plies`, `pattern`, `zugzwang` or `unique`; at random with `seed`."""
@@ -173,15 +200,3 @@ class Tables:
     def annotate(self, games: Games, *, time_ms: int | None = None) -> str:
         """The games with marks, values, reasons and better lines."""
         return self._session.ask("annotate", pairs(time_ms=time_ms), _text(games))
-
-
-class Perfect:
-    """The player that never gives up value. With `traps`, it picks moves after which others err."""
-
-    def __init__(self, tables: Tables, seed: int = 0, *, traps: bool = True) -> None:
-        self.tables = tables
-        self._player = Player(tables._session, seed, traps)
-
-    def move(self, position: Position | str = "start", moves: Moves = ()) -> str:
-        """Its move. Give the game's moves, so that it can avoid a repetition."""
-        return self._player.choose(pairs(**_line(self.tables.game, position, moves, None)))

@@ -54,6 +54,11 @@ impl Perfect {
         Self { limits, ..self }
     }
 
+    /// Changes its [limits](Perfect::with_limits) between moves.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
     /// Whether it is sure to finish every win that can come of a game's current position. If not, it
     /// still never loses a game that it can hold, and front ends call it *safe* and not *perfect*.
     ///

@@ -23,6 +23,7 @@ impl Resolver<'_> {
         let game = self.tables.game().with_rules(self.rules)?;
         let brief = self.clone().with_steps(BATCH_STEPS);
         let searched = parallel::map(&doubted, |&number| {
+            self.go_on()?;
             let (position, clock) = asked[number];
             brief.resolve(&GameState::new(&game, position, clock), verdicts[number])
         })?;
@@ -52,9 +53,10 @@ impl Resolver<'_> {
 
     fn read_all(&self, asked: &[(Position, usize)], most: Detail) -> Result<Vec<Verdict>> {
         let mut verdicts = vec![Verdict::default(); asked.len()];
+        let job = self.job.cloned().unwrap_or_default();
         let mut needed = most;
         if let Some(limited) = &self.limited {
-            for (verdict, value) in verdicts.iter_mut().zip(limited.values(asked)?) {
+            for (verdict, value) in verdicts.iter_mut().zip(limited.values(asked, &job)?) {
                 verdict.limited = value;
             }
             // Where the limit tables are lacking, only a distance can settle an outcome.
@@ -63,7 +65,7 @@ impl Resolver<'_> {
         let is_needed = |verdict: &Verdict| most == Detail::Distances || verdict.limited.is_none();
         let unread = asked.iter().zip(&verdicts).filter(|(_, verdict)| is_needed(verdict));
         let positions = Vec::from_iter(unread.map(|((position, _), _)| *position));
-        let values = self.tables.read_all(&positions, needed)?;
+        let values = self.tables.read_all(&positions, needed, &job)?;
         for (verdict, value) in verdicts.iter_mut().filter(|verdict| is_needed(verdict)).zip(values)
         {
             verdict.unlimited = value;
