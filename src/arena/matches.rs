@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
 use morris_tb_core::engine::{Choice, Factory, Player};
+use morris_tb_core::internal::Resolver;
 use morris_tb_core::internal::random::{Generator, generator};
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -19,6 +20,9 @@ use crate::{Error, Game, Job, Outcome, Position, Result, Tables};
 const OPENING_TRIES: usize = 10;
 /// A game that the tables call won is given this many times as long before it is adjudicated.
 const WON_PATIENCE: usize = 10;
+/// The probes that judging one move may take, where a repetition may overturn a win. Weak players
+/// repeat so often that longer searches would take nearly all of a match's time.
+const JUDGING_STEPS: usize = 300;
 
 /// Games in pairs: each opening is played twice, with the colours exchanged.
 ///
@@ -262,7 +266,23 @@ impl Match {
     }
 
     fn outcome(&self, history: &History) -> Result<Option<Outcome>> {
-        self.tables.as_ref().map_or(Ok(None), |tables| tables.outcome_of(history))
+        let Some(tables) = &self.tables else { return Ok(None) };
+        Resolver::of_game(tables, history)?.with_steps(JUDGING_STEPS).outcome(&history.state())
+    }
+
+    /// Whether a game has gone on too long without a placement or capture. Where its `outcome` is in
+    /// doubt, the position's own counts.
+    fn is_stale(&self, history: &History, outcome: Option<Outcome>) -> Result<bool> {
+        let quiet = history.quiet_plies();
+        if self.quiet_plies == 0 || quiet < self.quiet_plies {
+            return Ok(false);
+        }
+        let outcome = match (outcome, &self.tables) {
+            (None, Some(tables)) => tables.read_outcome(&history.position())?,
+            _ => outcome,
+        };
+        let is_decided = outcome.is_some_and(|outcome| outcome != Outcome::Draw);
+        Ok(!is_decided || quiet >= self.quiet_plies.saturating_mul(WON_PATIENCE))
     }
 
     fn play(
@@ -282,15 +302,13 @@ impl Match {
         let mut outcome = self.outcome(&history)?;
         let termination = loop {
             let side = history.position().side();
-            let decided = outcome.is_some_and(|outcome| outcome != Outcome::Draw);
-            let patience = self.quiet_plies.saturating_mul(if decided { WON_PATIENCE } else { 1 });
             if history.is_blocked_at_limit()
                 && (players[0].claims_draw(&history)? || players[1].claims_draw(&history)?)
             {
                 break Termination::Adjudicated;
             } else if let Some(ending) = history.ending() {
                 break Termination::Rules(ending);
-            } else if patience > 0 && history.quiet_plies() >= patience {
+            } else if self.is_stale(&history, outcome)? {
                 break Termination::Adjudicated;
             }
             let player = usize::from(side != first);

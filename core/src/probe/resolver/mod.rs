@@ -116,7 +116,7 @@ impl<'a> Resolver<'a> {
 
     /// Lets each search make at most so many probes.
     #[must_use]
-    pub(crate) fn with_steps(self, steps: usize) -> Self {
+    pub fn with_steps(self, steps: usize) -> Self {
         Self { steps: steps.min(self.steps), ..self }
     }
 
