@@ -142,7 +142,10 @@ class Game:
         # A point gets the man of its image, so the men themselves go the opposite way.
         known = self.symmetries.tolist()
         inverses = np.array([known.index(np.argsort(points).tolist()) for points in known])
-        images = np.take_along_axis(boards, self.symmetries[chosen], axis=1)
+        images = np.empty_like(boards)
+        for number, points in enumerate(self.symmetries):
+            rows = np.flatnonzero(chosen == number)
+            images[rows] = boards[rows][:, points]
         return images, self._action_images(actions, inverses[chosen])
 
     def records(self, text: str) -> list[Record]:
