@@ -183,7 +183,8 @@ export class Files {
    * @returns {Promise<Piece | null>}
    */
   async #get(name, start, end) {
-    if (typeof this.source !== "function") return fetchPiece(this.source ?? "", name, [start, end], this.#stale.has(name));
+    if (typeof this.source !== "function")
+      return fetchPiece(this.source ?? "", name, [start, end], this.#stale.has(name));
     const given = await this.source(name, start, end);
     if (!given) return null;
     if ("bytes" in given) return given;

@@ -74,6 +74,15 @@ test("it wins on the last ply before the move limit, from a host without ranges"
   assert.equal(await defend(`${server.url}site/`, "position=BBW/..W/B..W/.../WBB_w_0_0"), 20);
 });
 
+test("it answers from a host whose ranges are of compressed files", async (t) => {
+  const server = await serve(folder, { gzip: true });
+  t.after(() => server.close());
+  await visit(browser, `${server.url}site/`, async (user) => {
+    assert.equal(await user.text("status"), "White to move: a draw with best play");
+  });
+  assert.ok(server.ranges > 0);
+});
+
 test("a game is played against the site, and again offline", async (t) => {
   const server = await serve(folder);
   t.after(() => server.close());

@@ -7,7 +7,6 @@ import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { serve } from "./server.js";
 
 const { Morris, MorrisError, CorruptTableError } = await import(process.env.MORRIS_PACKAGE ?? "../index.js");
@@ -76,17 +75,8 @@ test("a host may refuse a missing file, or give a page in its place", async (t) 
 });
 
 test("a host that gives ranges of a compressed file is asked for all of it", async (t) => {
-  const server = await serve(folder);
+  const server = await serve(folder, { gzip: true });
   t.after(() => server.close());
-  server.take = (path, response) => {
-    if (!existsSync(join(folder, path))) return false;
-    const zipped = gzipSync(readFileSync(join(folder, path)));
-    const [, start, last] = response.req.headers.range?.match(/(\d+)-(\d+)/) ?? [];
-    if (!start) return response.writeHead(200, { "Content-Encoding": "gzip" }).end(zipped);
-    const range = `bytes ${start}-${Math.min(last, zipped.length - 1)}/${zipped.length}`;
-    response.writeHead(206, { "Content-Encoding": "gzip", "Content-Range": range });
-    return response.end(zipped.subarray(Number(start), Number(last) + 1));
-  };
   for (const kind of ["full", "pack"]) {
     const wanted = JSON.parse(morris(["probe", "--json", "--tables", kind, "--moves", OPENING]));
     const game = await Morris.open({ variant: "five", tables: server.url + kind });

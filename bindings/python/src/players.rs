@@ -73,14 +73,19 @@ impl Player {
 impl Player {
     #[new]
     fn new(session: &Session, name: String, seed: u64, time_ms: Option<u64>) -> PyResult<Self> {
-        Ok(Self {
+        let player = Self {
             spec: name.parse().map_err(raise)?,
             name,
             tables: session.tables().map_err(raise)?,
             seed,
             time: time_ms.map(Duration::from_millis),
             kept: Mutex::new(None),
-        })
+        };
+        // These may be refused, and are quick to make.
+        if matches!(player.spec, PlayerSpec::Engine(_) | PlayerSpec::Network(_)) {
+            player.make().map_err(raise)?;
+        }
+        Ok(player)
     }
 
     fn choose(&self, py: Python, play: Bound<Play>) -> PyResult<String> {

@@ -103,6 +103,7 @@ class Matches(unittest.TestCase):
             self.assertRaises(ValueError, match, lambda _, move=wrong: move, "random")
         self.assertRaisesRegex(ValueError, "unknown player", match, "nobody", "random")
         self.assertRaises(ValueError, match, 3, "random")
+        self.assertRaisesRegex(ValueError, "command line", Player, "network:a", self.tables)
         self.assertRaises(ValueError, match, "random", "random", -1)
         self.assertRaises(ValueError, match, Perfect(self.tables), "random", game=Game())
         self.assertRaises(morris_tb.MissingTableError, match, Perfect(support.bare()), "random")
