@@ -26,38 +26,47 @@ function isMissing(response, bytes) {
   return isHtml && /^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 64)));
 }
 
+/** @param {Response} response */
+const isCompressed = (response) => (response.headers.get("Content-Encoding") ?? "identity") !== "identity";
+
+/**
+ * Asks for a range of a file. From a host that compresses its ranges it gets the whole file, as a part of a
+ * compressed file is of no use alone.
+ * @param {string | URL} address
+ * @param {Range} range
+ * @param {RequestInit} init
+ */
+export async function fetchRange(address, [start, end], init) {
+  try {
+    const response = await fetch(address, { ...init, headers: { Range: `bytes=${start}-${end - 1}` } });
+    if (response.status !== 206 || !isCompressed(response)) return response;
+    response.body?.cancel().catch(() => {});
+  } catch (error) {
+    // Chromium refuses such a range, and gives the same error as for a lost connection.
+    const head = await fetch(address, { ...init, method: "HEAD" });
+    if (!isCompressed(head)) throw error;
+  }
+  return fetch(address, init);
+}
+
 /**
  * @param {string | URL} folder
  * @param {string} name
- * @param {Range | null} range null for the whole file
+ * @param {Range} range
  * @param {boolean} isStale whether a browser's copy of the file may be wrong
  * @returns {Promise<Piece | null>}
  */
 async function fetchPiece(folder, name, range, isStale) {
   // A browser's own cache would make the many requests for a pack's file wait for each other.
   const cache = name.endsWith(".pack") ? "no-store" : isStale ? "reload" : "default";
-  const headers = range ? { Range: `bytes=${range[0]}-${range[1] - 1}` } : undefined;
-  const response = await fetch(`${String(folder).replace(/\/$/, "")}/${name}`, { headers, cache });
-  const isPart = range !== null && response.status === 206;
-  if (isPart && isCompressed(response)) {
-    response.body?.cancel().catch(() => {});
-    return fetchPiece(folder, name, null, isStale);
-  }
+  const response = await fetchRange(`${String(folder).replace(/\/$/, "")}/${name}`, range, { cache });
   const bytes = new Uint8Array(await response.arrayBuffer());
   if (isMissing(response, bytes)) return null;
   if (!response.ok) throw new Error(`${name}: the server answered with status ${response.status}`);
-  if (!isPart) return { size: bytes.length, offset: 0, bytes };
+  if (response.status !== 206) return { size: bytes.length, offset: 0, bytes };
   const [, offset, size] = response.headers.get("Content-Range")?.match(/(\d+)-\d+\/(\d+)/) ?? [];
   if (!size) throw new Error(`${name}: the server must expose the header Content-Range to this site`);
   return { size: Number(size), offset: Number(offset), bytes };
-}
-
-/**
- * A compressed range may be a part of the compressed file, which is of no use alone.
- * @param {Response} response
- */
-export function isCompressed(response) {
-  return (response.headers.get("Content-Encoding") ?? "identity") !== "identity";
 }
 
 /**

@@ -1,6 +1,6 @@
 // Fetching a static site's own files, and saying plainly why that failed.
 
-import { isCompressed } from "./files.js";
+import { fetchRange } from "./files.js";
 import { MorrisError } from "./index.js";
 
 /** A download that brings nothing for so long has stalled. */
@@ -12,6 +12,7 @@ export const LASTING = 424;
  * @typedef {object} Download
  * @property {string} what the file, in words
  * @property {RequestInit} [init]
+ * @property {[start: number, end: number]} [range] the part that is wanted; a host may give the whole file
  * @property {AbortSignal} [signal] for the user to cancel it
  * @property {(response: Response, bytes: number) => void} [onBytes] with all that have come so far
  */
@@ -19,22 +20,15 @@ export const LASTING = 424;
 /**
  * @param {string | URL} address
  * @param {Download} download
- * @returns {Promise<{status: number, bytes: Uint8Array<ArrayBuffer>}>} the whole file, if a range comes compressed
  */
-export async function download(address, { what, init, signal, onBytes }) {
+export async function download(address, { what, init, range, signal, onBytes }) {
   const stall = new AbortController();
   const watch = () => setTimeout(() => stall.abort(), STALL_MS);
   let timer = watch();
   try {
-    const response = await fetch(address, {
-      ...init,
-      signal: AbortSignal.any([stall.signal, ...(signal ? [signal] : [])]),
-    });
+    const request = { ...init, signal: AbortSignal.any([stall.signal, ...(signal ? [signal] : [])]) };
+    const response = await (range ? fetchRange(address, range, request) : fetch(address, request));
     if (!response.ok) throw refusal(what, response.status);
-    if (response.status === 206 && init?.headers && isCompressed(response)) {
-      response.body?.cancel().catch(() => {});
-      return download(address, { what, init: { ...init, headers: undefined }, signal, onBytes });
-    }
     const reader = response.body?.getReader();
     const chunks = [];
     let length = 0;

@@ -168,7 +168,7 @@ export class KeptFiles {
   async #fetch(name, wanted) {
     const whole = { start: 0, end: this.#size(name) };
     const partFor = (/** @type {number} */ status) => (status === 206 ? wanted : whole);
-    const range = wanted.end - wanted.start < whole.end ? [["Range", `bytes=${wanted.start}-${wanted.end - 1}`]] : [];
+    const isWhole = wanted.end - wanted.start >= whole.end;
     const progress = { done: 0, size: wanted.end - wanted.start };
     if (this.#downloads.size === 0) {
       this.#began = performance.now();
@@ -177,7 +177,8 @@ export class KeptFiles {
     this.#downloads.add(progress);
     const { status, bytes } = await download(this.#address(name), {
       what: inWords(name),
-      init: { cache: "no-store", headers: Object.fromEntries(range) },
+      init: { cache: "no-store" },
+      range: isWhole ? undefined : [wanted.start, wanted.end],
       signal: this.#cancelled.signal,
       onBytes: ({ status }, done) => {
         Object.assign(progress, { done, size: partFor(status).end - partFor(status).start });

@@ -74,12 +74,10 @@ test("it wins on the last ply before the move limit, from a host without ranges"
   assert.equal(await defend(`${server.url}site/`, "position=BBW/..W/B..W/.../WBB_w_0_0"), 20);
 });
 
-test("it answers from a host whose ranges are of compressed files", async (t) => {
+test("it wins from a host whose ranges are of compressed files", async (t) => {
   const server = await serve(folder, { gzip: true });
   t.after(() => server.close());
-  await visit(browser, `${server.url}site/`, async (user) => {
-    assert.equal(await user.text("status"), "White to move: a draw with best play");
-  });
+  assert.equal(await defend(`${server.url}unlimited/`, "position=BBW/WBW/W.../.../BB._w_0_0"), 68);
   assert.ok(server.ranges > 0);
 });
 
