@@ -31,6 +31,7 @@ const BUILT_IN: &[(&str, &str)] = built_in![
     "24points-16mills-flying-lasker-c730203614d335a3",
     "24points-20mills-flying-5653654a0f093dae",
     "24points-20mills-flying-fullboardloss-swingban-412d955322016896",
+    "24points-20mills-flying-takefrommills-fullboardremove-handcapture-af43864281e92e5a",
     "9points-6mills-flying-632510d042f7db79",
     "9points-8mills-45680d1208b8255d",
 ];

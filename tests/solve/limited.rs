@@ -69,7 +69,8 @@ pub fn compare_with_the_clocked_model(game: &Game) {
     let verifier = Verifier::limited(game, folder.path()).unwrap();
     let report = verifier.run(&Job::new()).unwrap();
     assert!(report.passed() && report.proved, "{:?} {:?}", report.wrong, report.unchecked);
-    assert_eq!(report.start.0, limited.value(&game.start(), 0).unwrap());
+    let outcome = limited.value(&game.start(), 0).unwrap().map(|wait| wait.outcome().into());
+    assert_eq!(report.start.0, outcome);
     let sample = verifier.sample(500, 0, &Job::new()).unwrap();
     assert!(sample.wrong.is_none() && sample.entries > 0, "{:?}", sample.wrong);
 }

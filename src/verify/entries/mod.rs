@@ -152,10 +152,10 @@ impl Verifier {
         let start = Subspace::of(&index.game().start());
         if let Some(detail) = self.weakest(start, &passed) {
             let value = headers.probes()?.values(&[index.game().start()])?[0];
-            report.start = Valuation(match detail {
-                Detail::Distances => value,
-                Detail::Outcomes => value.map(|value| value.outcome().into()),
-            });
+            // Limit tables hold a wait, which is not the distance to the end.
+            let has_distance = detail == Detail::Distances && !referee.limited;
+            let outcome = value.map(|value| value.outcome().into());
+            report.start = Valuation(if has_distance { value } else { outcome });
             report.proved = detail == Detail::Distances || value == Some(Value::DRAW);
         }
         self.excuse_guides(&mut report.unchecked)?;
