@@ -9,7 +9,9 @@ use morris_tb_core::notation::Record;
 use morris_tb_core::{Error, Result};
 
 use crate::types::{MorrisError, MorrisGameState, MorrisMove, MorrisStatus, MorrisValue};
-use crate::{MorrisTables, given, guarded, opened, optional_text, write_handle, write_moves};
+use crate::{
+    MorrisTables, closed, given, guarded, opened, optional_text, write_handle, write_moves,
+};
 
 /// What a game's handle points to.
 pub struct MorrisOpenGame {
@@ -24,23 +26,12 @@ pub struct MorrisGame {
     open: Option<Box<MorrisOpenGame>>,
 }
 
-fn closed() -> Error {
-    Error::Input("the game is closed".into())
-}
-
 pub(crate) fn history(game: Option<&MorrisGame>) -> Result<&History> {
-    Ok(&given(game, "game")?.open.as_ref().ok_or_else(closed)?.history)
+    Ok(&given(game, "game")?.open.as_ref().ok_or_else(|| closed("game"))?.history)
 }
 
 fn history_mut(game: Option<&mut MorrisGame>) -> Result<&mut History> {
-    Ok(&mut given(game, "game")?.open.as_mut().ok_or_else(closed)?.history)
-}
-
-pub(crate) fn check_going_on(history: &History) -> Result<()> {
-    match history.ending() {
-        Some(ending) => Err(Error::Input(format!("the game is over: {ending}"))),
-        None => Ok(()),
-    }
+    Ok(&mut given(game, "game")?.open.as_mut().ok_or_else(|| closed("game"))?.history)
 }
 
 /// Begins a game under the rules of `tables`. `position` is text as `morris probe` reads it, perhaps
@@ -73,7 +64,7 @@ pub extern "C" fn morris_game_close(
     game: Option<&mut MorrisGame>,
     error: Option<&mut MorrisError>,
 ) -> MorrisStatus {
-    guarded(error, || given(game, "game")?.open.take().map(drop).ok_or_else(closed))
+    guarded(error, || given(game, "game")?.open.take().map(drop).ok_or_else(|| closed("game")))
 }
 
 /// Plays the legal move that has the origin, target and captures of `turn`. A game that has ended takes none.
@@ -85,7 +76,7 @@ pub extern "C" fn morris_game_play(
 ) -> MorrisStatus {
     guarded(error, || {
         let history = history_mut(game)?;
-        check_going_on(history)?;
+        history.check_going_on()?;
         history.play(given(turn, "turn")?.legal(history.game(), &history.position())?)
     })
 }

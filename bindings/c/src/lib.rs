@@ -50,6 +50,10 @@ fn given<T>(pointer: Option<T>, name: &str) -> Result<T> {
     pointer.ok_or_else(|| Error::Input(format!("{name} is null")))
 }
 
+fn closed(what: &str) -> Error {
+    Error::Input(format!("the {what} is closed"))
+}
+
 #[inline(always)]
 fn asked<'a>(
     tables: Option<&'a MorrisTables>,

@@ -7,9 +7,9 @@ use morris_tb_core::engine::{Engine, Level, Limits, Perfect};
 use morris_tb_core::game::History;
 use morris_tb_core::{Error, Job, Move, Result};
 
-use crate::game::{MorrisGame, check_going_on, history};
+use crate::game::{MorrisGame, history};
 use crate::types::{MorrisError, MorrisMove, MorrisStatus};
-use crate::{MorrisTables, given, guarded, opened, write_handle};
+use crate::{MorrisTables, closed, given, guarded, opened, write_handle};
 
 /// In place of the engine's level: the perfect player.
 pub const MORRIS_PERFECT: u8 = 0;
@@ -42,10 +42,6 @@ pub struct MorrisOpenStop(Job);
 pub struct MorrisStop {
     /// Private.
     open: Option<Box<MorrisOpenStop>>,
-}
-
-fn closed(what: &str) -> Error {
-    Error::Input(format!("the {what} is closed"))
 }
 
 impl MorrisStop {
@@ -131,7 +127,7 @@ pub extern "C" fn morris_player_choose(
         let history = history(game)?;
         let turn = given(turn, "turn")?;
         let job = stop.map(MorrisStop::job).transpose()?.cloned().unwrap_or_default();
-        check_going_on(history)?;
+        history.check_going_on()?;
         let mv = player.0.choose(history, time_ms, job)?;
         turn.write(MorrisMove::new(&history.position(), mv, None));
         Ok(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use morris_tb::api::Query;
 use morris_tb::game::{History, Side};
 use morris_tb::internal::Actions;
-use morris_tb::{Error, Move, Position, Result};
+use morris_tb::{Error, Move, Position};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyString};
 
@@ -47,13 +47,6 @@ impl Play {
             self.history.game().for_each_move(&self.history.position(), visit);
         }
     }
-
-    fn check_going_on(&self) -> Result<()> {
-        match self.history.ending() {
-            Some(ending) => Err(Error::Input(format!("the game is over: {ending}"))),
-            None => Ok(()),
-        }
-    }
 }
 
 #[pymethods]
@@ -70,7 +63,7 @@ impl Play {
     }
 
     fn push(&mut self, mv: &Bound<PyAny>) -> PyResult<()> {
-        self.check_going_on().map_err(raise)?;
+        self.history.check_going_on().map_err(raise)?;
         let mv = legal(&self.actions, &self.history.position(), mv)?;
         self.history.play(mv).map_err(raise)
     }

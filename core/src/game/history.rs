@@ -135,6 +135,15 @@ impl History {
         self.moves.iter().rev().take_while(|mv| !mv.is_progress()).count()
     }
 
+    /// Fails if the game has ended, for a caller that lets no play go on after a draw.
+    #[doc(hidden)]
+    pub fn check_going_on(&self) -> Result<()> {
+        match self.ending() {
+            Some(ending) => Err(Error::input(format!("the game is over: {ending}"))),
+            None => Ok(()),
+        }
+    }
+
     /// How the game has ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
         let position = self.position();

@@ -109,7 +109,7 @@ class Position(State):
 
     def play(self, moves: Moves) -> "Position":
         """The position after one move or several."""
-        return Position._after(self.game, self.game._follow(**self._line(moves)))
+        return self.game.position(self, moves)
 
 
 def _restore(game: "Game", line: dict[str, Any]) -> Position:
