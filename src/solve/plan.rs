@@ -194,6 +194,12 @@ impl Plan {
             // The retrograde queue holds a few cells in a thousand, at eight bytes each.
             sheet_bytes = sheet_bytes.max(second).max(sweeping + bytes / 32);
         }
+        if self.bans.is_some() && graph::movement(self.game(), first).is_some() {
+            // A turn deck values the exits again, beside the solved sheets.
+            let solved: u64 = subspaces.iter().map(|&member| self.sheet_bytes(member)).sum();
+            let exits = subspaces.iter().map(|&member| self.exit_bytes(member)).max();
+            sheet_bytes = sheet_bytes.max(solved + exits.unwrap_or(0));
+        }
         let ban_time = |&member| Some(self.bans.as_ref()?.time(member, detail));
         let ban_time: Duration = subspaces.iter().filter_map(ban_time).sum();
         Unit {
@@ -216,6 +222,9 @@ impl Plan {
     fn exit_bytes(&self, subspace: Subspace) -> u64 {
         let own = self.sheet_bytes(subspace);
         let mut most = own;
+        // Under a swing ban, the targets of all exits are kept until the last is made.
+        let keeps_targets = self.bans.is_some() && graph::movement(self.game(), subspace).is_some();
+        let mut kept = 0;
         for (number, exit) in graph::exits(self.game(), subspace).iter().enumerate() {
             let after = |captures| self.sheet_bytes(exit.after(captures));
             // The most that is needed to make the sheet of the exit's target.
@@ -235,7 +244,10 @@ impl Plan {
             }
             // The subspace's own sheet exists from the first exit on.
             let held = if number > 0 { own } else { 0 };
-            most = most.max(own + after(0)).max(preparing + held);
+            most = most.max(kept + own + after(0)).max(kept + preparing + held);
+            if keeps_targets {
+                kept += after(0);
+            }
         }
         most
     }

@@ -139,7 +139,7 @@ word!(u16, |bytes: Bundle<u8>| bytes.map(u16::from), identity, identity);
 #[inline(always)]
 pub(crate) fn wide_worth(byte: u8) -> u16 {
     let decided = i16::from(byte.cast_signed()).cast_unsigned();
-    if byte == u8::DRAW { u16::DRAW } else { decided }
+    std::hint::select_unpredictable(byte == u8::DRAW, u16::DRAW, decided)
 }
 
 /// The reverse, for a worth that fits a byte. It does if [`wide_worth`] gives it back.

@@ -14,7 +14,7 @@ use crate::game::PointSet;
 use crate::index::{Half, Index, LANES, Men, Shape, Twist};
 
 pub(crate) struct Locator<'a> {
-    index: &'a Index,
+    pub index: &'a Index,
     /// By byte of a set, by that byte: the numbers of the row half and the column half, if those
     /// were the mover's men, in the low and the high 32 bits.
     digits: Box<[[u64; 256]; 4]>,
@@ -32,7 +32,7 @@ struct Classes {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Numbers {
     halves: [u32; 2],
-    row_shape: Shape,
+    pub row_shape: Shape,
 }
 
 impl<'a> Locator<'a> {
@@ -102,13 +102,30 @@ impl<'a> Locator<'a> {
         }
     }
 
+    /// The class of a position's row half, and the twist that carries that class's men there.
+    #[inline(always)]
+    pub fn row_half(&self, numbers: Numbers) -> (usize, Twist) {
+        self.halves[0].find(numbers.halves[0])
+    }
+
+    /// The same for its column half.
+    #[inline(always)]
+    pub fn column_half(&self, numbers: Numbers) -> (usize, Twist) {
+        self.halves[1].find(numbers.halves[1])
+    }
+
     /// One of the cells that hold a position of a prepared grid.
     #[inline(always)]
     pub fn spot(&self, grid: &Grid, numbers: Numbers) -> Spot {
-        let find = |which: usize| {
-            let found = self.halves[which].by_number[numbers.halves[which] as usize].load(Relaxed);
-            (found as usize / LANES, Twist::new(found as usize))
-        };
-        grid.spot(&self.index.group, numbers.row_shape, find(0), find(1))
+        let [row, column] = [self.row_half(numbers), self.column_half(numbers)];
+        grid.spot(&self.index.group, numbers.row_shape, row, column)
+    }
+}
+
+impl Classes {
+    #[inline(always)]
+    fn find(&self, number: u32) -> (usize, Twist) {
+        let found = self.by_number[number as usize].load(Relaxed) as usize;
+        (found / LANES, Twist::new(found))
     }
 }

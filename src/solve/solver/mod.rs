@@ -15,7 +15,7 @@ use morris_tb_core::internal::Cpu;
 use morris_tb_core::internal::graph::{self, Exit, MOST_MILLS};
 use morris_tb_core::internal::table::{Detail, Table, stored_wait};
 
-use self::bans::{Bans, ExitCards};
+use self::bans::Bans;
 use crate::game::{Outcome, Subspace};
 use crate::index::{Index, LANES};
 use crate::solve::kernels::word::{Row, Word};
@@ -224,10 +224,11 @@ impl<'a> Solver<'a> {
     ) -> Result<Sheet<C>> {
         let game = self.index.game();
         let exits = graph::exits(game, subspace);
-        let bans = self.bans.as_ref().filter(|bans| bans.has_cards(game, subspace));
-        let mut cards = bans.map(|bans| (bans, ExitCards::new(bans, subspace)));
-        // The worths of swings are corrected after the last pass.
-        let last_finish = if cards.is_some() { Finish::Worth } else { finish };
+        let bans = self.bans.as_ref().filter(|bans| bans.swings(subspace));
+        // The worths of swings are corrected after the last pass, from the targets of all exits.
+        let last_finish = if bans.is_some() { Finish::Worth } else { finish };
+        let mut targets = Vec::new();
+        let user = self.first_reader(subspace, user);
         let mut best = None;
         for (number, exit) in exits.iter().enumerate() {
             let target = self.after_captures::<C>(exit, user)?;
@@ -240,16 +241,13 @@ impl<'a> Solver<'a> {
             for (plane, target) in sheet.planes.iter_mut().zip(&target.planes) {
                 self.add_exit(exit, target, plane, earlier, finish)?;
             }
-            if let Some((bans, cards)) = &mut cards {
-                self.add_exit_to_cards(bans, subspace, exit, &target, cards)?;
+            if bans.is_some() {
+                targets.push((exit.clone(), target));
             }
             best = Some(sheet);
         }
-        if let Some((bans, mut cards)) = cards {
-            if let Some(sheet) = &mut best {
-                self.correct_exits(bans, sheet, &mut cards)?;
-            }
-            bans.keep(subspace, cards);
+        if let Some((bans, sheet)) = bans.zip(best.as_mut()) {
+            self.correct_exits(bans, sheet, &targets)?;
         }
         let Some(mut sheet) = best else {
             let stuck = C::Word::of(game.stuck(subspace.mover_total(), subspace.on_board()).into());

@@ -262,7 +262,7 @@ impl Solver<'_> {
         if all_counts.iter().any(|counts| outgrown::<C>(counts.distances.len())) {
             return Ok(None);
         }
-        self.finish_bans(&graph::members(self.index.game(), sheets[0].grid().subspace), &sheets)?;
+        self.finish_bans(&sheets, place)?;
         let mut writers = Vec::new();
         for (sheet, counts) in sheets.into_iter().zip(&all_counts) {
             writers.extend(self.transfer.store(&self.workers, self.folder, &sheet, counts)?);

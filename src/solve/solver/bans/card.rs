@@ -9,17 +9,6 @@ use crate::solve::solver::Solver;
 /// The worths that have no distance, by their code of two bits.
 const OUTCOMES: [u16; 4] = [u16::NO_MOVE, u16::WON, u16::DRAW, u16::LOST];
 
-/// By a byte of four codes, their worths.
-static FOURS: [[u16; 4]; 256] = {
-    let mut fours = [[0; 4]; 256];
-    let mut at = 0;
-    while at < 4 * 256 {
-        fours[at / 4][at % 4] = OUTCOMES[((at / 4) >> (2 * (at % 4))) % 4];
-        at += 1;
-    }
-    fours
-};
-
 /// A worth for each rank of the opponent's men, in the least room that holds them.
 pub(super) enum Card {
     /// All have this one.
@@ -57,25 +46,9 @@ impl Card {
     pub fn get(&self, rank: usize) -> u16 {
         match self {
             Self::Same(worth) => *worth,
-            Self::Outcomes(bytes) => FOURS[usize::from(bytes[rank / 4])][rank % 4],
+            Self::Outcomes(bytes) => OUTCOMES[usize::from(bytes[rank / 4] >> (2 * (rank % 4))) % 4],
             Self::Narrow(bytes) => wide_worth(bytes[rank]),
             Self::Wide(worths) => worths[rank],
-        }
-    }
-
-    /// All its worths, of which it has `count`.
-    #[inline(always)]
-    pub fn worths(&self, count: usize) -> Vec<u16> {
-        match self {
-            Self::Same(worth) => vec![*worth; count],
-            Self::Outcomes(bytes) => {
-                let fours = Vec::from_iter(bytes.iter().map(|&byte| FOURS[usize::from(byte)]));
-                let mut worths = fours.into_flattened();
-                worths.truncate(count);
-                worths
-            }
-            Self::Narrow(bytes) => bytes.iter().map(|&byte| wide_worth(byte)).collect(),
-            Self::Wide(worths) => worths.to_vec(),
         }
     }
 }
@@ -88,7 +61,7 @@ fn all(worths: &[u16], test: impl Fn(u16) -> bool) -> bool {
 
 /// The same outcome at the least distance.
 #[inline(always)]
-pub(super) fn without_distance(worth: u16) -> u16 {
+fn without_distance(worth: u16) -> u16 {
     let decided = if worth > u16::DRAW { u16::LOST } else { u16::WON };
     if worth == u16::DRAW { worth } else { decided }
 }
@@ -131,6 +104,13 @@ impl Measure {
         }
     }
 
+    #[inline(always)]
+    pub fn to_parents(self, bests: &mut [u16]) {
+        for best in bests {
+            *best = self.parent(*best);
+        }
+    }
+
     /// A number that the distances of these worths are below, as far as an exit passes them on.
     #[inline(always)]
     pub fn distances_below(self, worths: &[u16]) -> usize {
@@ -150,7 +130,6 @@ mod tests {
         let outcomes = [OUTCOMES.as_slice(); 3].concat();
         for worths in [&[7, 7][..], &outcomes[1..], &[9, u16::DRAW, u16::LOST - 5], &[2, 300]] {
             let card = Card::new(worths);
-            assert_eq!(card.worths(worths.len()), worths);
             assert!((0..worths.len()).all(|rank| card.get(rank) == worths[rank]));
         }
         assert!(matches!(Card::new(&outcomes), Card::Outcomes(_)));

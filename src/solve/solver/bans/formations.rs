@@ -16,30 +16,48 @@ pub(super) struct Formation {
     /// Its swings, and then the other moves that can be banned. Those were swings until a capture
     /// broke the mill that they leave.
     pub bans: Vec<Ban>,
-    pub swing_count: usize,
-    /// Whether a capture that ends a ban can leave these men.
-    pub may_be_freed: bool,
+    swing_count: usize,
+    /// Each of its bans has a card in a deck. This is the number of the first.
+    pub first_card: usize,
 }
 
 impl Formation {
+    fn new(men: PointSet, swings: Vec<Ban>) -> Self {
+        Self { men, swing_count: swings.len(), bans: swings, first_card: 0 }
+    }
+
     pub fn swings(&self) -> &[Ban] {
         &self.bans[..self.swing_count]
+    }
+}
+
+/// The symmetries of the sheets, so that each cell has its formation.
+struct Symmetries {
+    classes: Classes,
+    /// By the number of a symmetry, that of the one which undoes it.
+    inverses: Vec<usize>,
+    row_half: PointSet,
+}
+
+impl Symmetries {
+    #[inline(always)]
+    fn in_order(&self, points: PointSet) -> impl Iterator<Item = Point> + use<> {
+        (points - self.row_half).chain(points & self.row_half)
     }
 }
 
 /// All formations of one number of men.
 pub(super) struct Formations {
     pub list: Vec<Formation>,
-    numbers: FastMap<PointSet, usize>,
-    classes: Arc<Classes>,
+    numbers: FastMap<PointSet, u32>,
+    symmetries: Arc<Symmetries>,
 }
 
 /// Some men, as an image of their formation.
 #[derive(Clone, Copy)]
 pub(super) struct Found<'a> {
-    pub number: usize,
     pub formation: &'a Formation,
-    classes: &'a Classes,
+    symmetries: &'a Symmetries,
     /// The number of the symmetry that takes them to it.
     symmetry: usize,
 }
@@ -48,64 +66,86 @@ impl Found<'_> {
     /// Points beside those men, as the formation has them.
     #[inline(always)]
     pub fn image(&self, points: PointSet) -> PointSet {
-        self.classes.image(self.symmetry, points)
+        self.symmetries.classes.image(self.symmetry, points)
     }
 
     #[inline(always)]
     pub fn ban_image(&self, ban: Ban) -> Ban {
-        ban.image(self.classes.symmetry(self.symmetry))
+        ban.image(self.symmetries.classes.symmetry(self.symmetry))
     }
 
-    /// The place of a ban of those men among the formation's.
+    /// The reverse of [`Found::image`].
     #[inline(always)]
-    pub fn place_of(&self, ban: Ban) -> Option<usize> {
+    pub fn source(&self, image: PointSet) -> PointSet {
+        self.symmetries.classes.image(self.symmetries.inverses[self.symmetry], image)
+    }
+
+    #[inline(always)]
+    pub fn ban_source(&self, image: Ban) -> Ban {
+        image.image(self.symmetries.classes.symmetry(self.symmetries.inverses[self.symmetry]))
+    }
+
+    /// The number of the card for a ban of those men, if they can have that ban.
+    #[inline(always)]
+    pub fn card(&self, ban: Ban) -> Option<usize> {
         let image = self.ban_image(ban);
-        self.formation.bans.iter().position(|&known| known == image)
+        let place = self.formation.bans.iter().position(|&known| known == image)?;
+        Some(self.formation.first_card + place)
     }
 
     /// Points beside those men, in the order that the formation's cards have for them.
+    #[inline(always)]
     pub fn in_order(&self, points: PointSet) -> impl Iterator<Item = Point> {
-        self.image(points).map(|image| self.classes.source(self.symmetry, image))
+        let images = self.symmetries.in_order(self.image(points));
+        images.map(|image| self.symmetries.classes.source(self.symmetry, image))
+    }
+
+    /// The same men under each symmetry that takes them to the formation. Mostly there is only one.
+    #[inline(always)]
+    pub fn twins(self) -> impl Iterator<Item = Self> {
+        let men = self.source(self.formation.men);
+        let all =
+            (0..self.symmetries.inverses.len()).map(move |symmetry| Self { symmetry, ..self });
+        all.filter(move |twin| twin.image(men) == self.formation.men)
     }
 }
 
 impl Formations {
+    /// `None` if these men can have no ban.
     #[inline(always)]
     pub fn find(&self, men: PointSet) -> Option<Found<'_>> {
-        let ([least, _], symmetry) = self.classes.least([men, PointSet::EMPTY]);
-        let number = *self.numbers.get(&least)?;
-        Some(Found { number, formation: &self.list[number], classes: &self.classes, symmetry })
+        let ([least, _], symmetry) = self.symmetries.classes.least([men, PointSet::EMPTY]);
+        let formation = &self.list[*self.numbers.get(&least)? as usize];
+        Some(Found { formation, symmetries: &self.symmetries, symmetry })
     }
 
-    /// For men that have swung, and for what a capture leaves of those.
+    /// Points beside a formation, in the order that its cards have for them. Those of the column half
+    /// come first, so that neighbours on a card lie in one row of a sheet.
     #[inline(always)]
-    pub fn of(&self, men: PointSet) -> Found<'_> {
-        self.find(men).expect("all men that a swing or its reply leaves are listed")
+    pub fn in_order(&self, points: PointSet) -> impl Iterator<Item = Point> + use<> {
+        self.symmetries.in_order(points)
     }
 }
 
 /// The formations of each number of men, listed as they are first needed.
 pub(super) struct AllFormations<'a> {
     game: &'a Game,
-    rows: PointSet,
-    classes: Arc<Classes>,
+    symmetries: Arc<Symmetries>,
     swinging: Memo<usize, Arc<Vec<Formation>>>,
     all: Memo<usize, Arc<Formations>>,
 }
 
 impl<'a> AllFormations<'a> {
-    /// Under the symmetries of the sheets, so that each cell has its formation.
     pub fn new(index: &'a Index) -> Self {
         let game = index.game();
-        let symmetries = index.group.twists().map(|twist| *index.group.symmetry(twist)).collect();
-        let classes = Arc::new(Classes::under(game.board(), symmetries));
-        Self {
-            game,
-            rows: index.rows.points,
-            classes,
-            swinging: Memo::default(),
-            all: Memo::default(),
-        }
+        let group = &index.group;
+        let all = group.twists().map(|twist| *group.symmetry(twist)).collect();
+        let symmetries = Arc::new(Symmetries {
+            classes: Classes::under(game.board(), all),
+            inverses: group.twists().map(|twist| group.inverse(twist).index()).collect(),
+            row_half: index.rows.points,
+        });
+        Self { game, symmetries, swinging: Memo::default(), all: Memo::default() }
     }
 
     pub fn with(&self, men: u8) -> Arc<Formations> {
@@ -113,7 +153,7 @@ impl<'a> AllFormations<'a> {
     }
 
     fn least(&self, men: PointSet) -> PointSet {
-        self.classes.least([men, PointSet::EMPTY]).0[0]
+        self.symmetries.classes.least([men, PointSet::EMPTY]).0[0]
     }
 
     /// Those that have a swing.
@@ -121,14 +161,13 @@ impl<'a> AllFormations<'a> {
         let board = self.game.board();
         let flies = self.game.rules().flies(count, 0);
         let with_swings = |men: PointSet| {
-            let mut bans = Vec::new();
+            let mut swings = Vec::new();
             for from in board.in_mills(men) {
                 let reach = if flies { board.points() } else { board.neighbours(from) };
                 let ends = (reach - men).filter(|&to| self.game.is_swing(men, from, to));
-                bans.extend(ends.map(|to| Ban { from, to }));
+                swings.extend(ends.map(|to| Ban { from, to }));
             }
-            let swing_count = bans.len();
-            (swing_count > 0).then_some(Formation { men, bans, swing_count, may_be_freed: false })
+            (!swings.is_empty()).then(|| Formation::new(men, swings))
         };
         self.swinging.get(count, || {
             let all = subsets::sets(&Subsets::new(board.size(), count), board.points());
@@ -151,27 +190,32 @@ impl<'a> AllFormations<'a> {
             }
         }
         // Formations that agree on the row half read the same rows of a sheet.
+        let row_half = self.symmetries.row_half;
         let mut list = Vec::from_iter(all.into_values());
-        list.sort_by_cached_key(|one| (self.least(one.men & self.rows).bits(), one.men.bits()));
+        list.sort_by_cached_key(|one| (self.least(one.men & row_half).bits(), one.men.bits()));
+        let mut cards = 0;
+        for formation in &mut list {
+            formation.first_card = cards;
+            cards += formation.bans.len();
+        }
         let numbers = list.iter().map(|formation| formation.men).zip(0..).collect();
-        Formations { list, numbers, classes: self.classes.clone() }
+        Formations { list, numbers, symmetries: self.symmetries.clone() }
     }
 
-    /// Adds the men that a capture leaves, with what becomes of the bans that they may have had.
+    /// Adds the men that a capture leaves, with those of their bans that still hold.
     fn add_after_capture(
         &self,
         all: &mut FastMap<PointSet, Formation>,
         left: PointSet,
         bans: &[Ban],
     ) {
-        let ([men, _], symmetry) = self.classes.least([left, PointSet::EMPTY]);
-        let unlisted = || Formation { men, bans: Vec::new(), swing_count: 0, may_be_freed: false };
-        let formation = all.entry(men).or_insert_with(unlisted);
-        for ban in bans.iter().map(|ban| ban.image(self.classes.symmetry(symmetry))) {
-            if !self.game.ban_holds(ban, men, PointSet::EMPTY) {
-                formation.may_be_freed = true;
-            } else if !formation.bans.contains(&ban) {
-                let twins = self.classes.keeping([men, PointSet::EMPTY]);
+        let classes = &self.symmetries.classes;
+        let ([men, _], symmetry) = classes.least([left, PointSet::EMPTY]);
+        let images = bans.iter().map(|ban| ban.image(classes.symmetry(symmetry)));
+        for ban in images.filter(|&ban| self.game.ban_holds(ban, men, PointSet::EMPTY)) {
+            let formation = all.entry(men).or_insert_with(|| Formation::new(men, Vec::new()));
+            if !formation.bans.contains(&ban) {
+                let twins = classes.keeping([men, PointSet::EMPTY]);
                 let mut twins = Vec::from_iter(twins.map(|keeping| ban.image(keeping)));
                 twins.sort();
                 twins.dedup();

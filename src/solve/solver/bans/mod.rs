@@ -11,16 +11,23 @@
 //! ```
 //!
 //! Few sets of men can swing, and the owner's men hardly change while a ban lasts. So these values go
-//! by the owner's men, its *formation*. A *card* has one formation and ban, and a worth for each way
-//! to add the opponent's men. A *deck* has all the cards of a subspace.
+//! by the owner's men, its *formation*. A *card* has one formation and ban, with every way to add the
+//! opponent's men. A *deck* has all the cards of a subspace.
+//!
+//! A ban only hurts its owner, and mostly changes nothing. So the work follows the *exceptions*, where
+//! it does: from the owner's turn back to the reply, and from there back to the swing.
 //!
 //! A unit's decks follow from its sheets, and from the decks of its inputs. They are made as soon as
 //! it is solved, and kept until the units that read them are. No file holds them, so a build that goes
 //! on from stored tables first makes the decks of those again.
 
 mod card;
+mod crossings;
+mod exits;
 mod formations;
 mod plan;
+mod raised;
+mod ranking;
 mod replies;
 mod turns;
 
@@ -30,23 +37,25 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use morris_tb_core::internal::graph;
 use morris_tb_core::internal::table::Detail;
 
-use self::formations::AllFormations;
+use self::formations::{AllFormations, Formation, Formations};
 pub(crate) use self::plan::BanPlan;
 use self::replies::ReplyDeck;
-pub(super) use self::turns::ExitCards;
 use self::turns::TurnDeck;
+use super::Solver;
 use super::schedule::outgrown;
-use super::{Finish, Solver};
 use crate::Result;
 use crate::game::{Game, Subspace};
 use crate::index::Index;
 use crate::solve::plan::Unit;
+use crate::solve::runtime::workers::Stage;
 use crate::solve::sheets::cell::{Bits, Cell, Distance};
 use crate::solve::sheets::sheet::Sheet;
 use crate::subsets::AllSubsets;
 
 /// Stands for a unit's place in the build, where it has none.
 const NO_PLACE: usize = usize::MAX;
+/// The formations that a thread takes at a time.
+const FORMATIONS_A_TASK: usize = 64;
 
 /// What the units of a build share under the rule.
 pub(crate) struct Bans<'a> {
@@ -67,8 +76,6 @@ struct Decks {
     made: HashMap<Subspace, usize>,
     /// By unit, those that have yet to read its decks.
     readers: HashMap<Subspace, HashSet<Subspace>>,
-    /// The subspaces whose decks are about to be made, with their exits once those are valued.
-    begun: HashMap<Subspace, Option<ExitCards>>,
 }
 
 impl<'a> Bans<'a> {
@@ -96,17 +103,21 @@ impl<'a> Bans<'a> {
         self.decks().replies[&subspace].clone()
     }
 
-    /// Whether a subspace's exits must also be valued by formations.
-    pub fn has_cards(&self, game: &Game, subspace: Subspace) -> bool {
-        let is_begun = self.decks().begun.contains_key(&subspace);
-        self.plan.swings(subspace) || (is_begun && graph::movement(game, subspace).is_some())
+    /// Whether a subspace's mover may have a swing.
+    pub fn swings(&self, subspace: Subspace) -> bool {
+        self.plan.swings(subspace)
     }
 
-    /// Keeps a subspace's exits for its turn deck, if that is to be made.
-    pub fn keep(&self, subspace: Subspace, exits: ExitCards) {
-        if let Some(begun) = self.decks().begun.get_mut(&subspace) {
-            *begun = Some(exits);
-        }
+    /// Whether a subspace's mover may have a ban that bars a move.
+    fn has_turns(&self, game: &Game, subspace: Subspace) -> bool {
+        graph::movement(game, subspace).is_some()
+            && !self.formations.with(subspace.mover).list.is_empty()
+    }
+
+    /// Whether a unit has yet to make decks that others will read.
+    fn wants_decks(&self, unit: Subspace) -> bool {
+        let decks = self.decks();
+        decks.readers.contains_key(&unit) && !decks.made.contains_key(&unit)
     }
 
     /// Drops the decks that only this unit had yet to read.
@@ -129,8 +140,7 @@ impl Solver<'_> {
     pub fn prepare_bans(&self, members: &[Subspace]) -> Result<usize> {
         let Some(bans) = &self.bans else { return Ok(0) };
         let _alone = bans.catching_up.lock().unwrap_or_else(PoisonError::into_inner);
-        let makes_decks = bans.decks().readers.contains_key(&members[0]);
-        self.catch_up(bans, members, makes_decks)
+        self.catch_up(bans, members, bans.wants_decks(members[0]))
     }
 
     fn catch_up(&self, bans: &Bans, members: &[Subspace], makes_decks: bool) -> Result<usize> {
@@ -141,9 +151,6 @@ impl Solver<'_> {
             }
             distances_below = distances_below.max(bans.decks().made[&read]);
         }
-        if makes_decks {
-            bans.decks().begun.extend(members.iter().map(|&member| (member, None)));
-        }
         Ok(distances_below)
     }
 
@@ -151,11 +158,9 @@ impl Solver<'_> {
     fn make_decks_again(&self, bans: &Bans, members: &[Subspace]) -> Result<()> {
         let game = self.index.game();
         let mut distances_below = self.catch_up(bans, members, true)?;
-        if graph::must_place(game, members[0]) {
-            return self.finish_bans::<Bits>(members, &[]);
-        }
-        if self.input_detail == Detail::Outcomes && !self.index.kind().has_waits() {
-            return self.make_decks_from_files::<Bits>(members);
+        let has_waits = self.index.kind().has_waits() && !graph::must_place(game, members[0]);
+        if self.input_detail == Detail::Outcomes && !has_waits {
+            return self.make_decks_from_files::<Bits>(bans, members);
         }
         for &member in members {
             let inputs = graph::inputs(game, member).into_iter().map(|input| self.table(input));
@@ -164,42 +169,102 @@ impl Solver<'_> {
             }
         }
         if outgrown::<Distance<u8>>(distances_below) {
-            self.make_decks_from_files::<Distance<u16>>(members)
+            self.make_decks_from_files::<Distance<u16>>(bans, members)
         } else {
-            self.make_decks_from_files::<Distance<u8>>(members)
+            self.make_decks_from_files::<Distance<u8>>(bans, members)
         }
     }
 
-    fn make_decks_from_files<C: Cell>(&self, members: &[Subspace]) -> Result<()> {
-        for &member in members {
-            self.best_exits::<C>(member, Finish::Worth, NO_PLACE)?;
-        }
-        let sheets = members.iter().map(|&member| self.load::<C>(member));
-        self.finish_bans(members, &sheets.collect::<Result<Vec<_>>>()?)
-    }
-
-    /// Makes a solved unit's decks if they are needed, and lets go of those that it has read.
-    pub fn finish_bans<C: Cell>(&self, members: &[Subspace], sheets: &[Sheet<C>]) -> Result<()> {
-        let Some(bans) = &self.bans else { return Ok(()) };
+    fn make_decks_from_files<C: Cell>(&self, bans: &Bans, members: &[Subspace]) -> Result<()> {
         let game = self.index.game();
-        if bans.decks().begun.contains_key(&members[0]) {
-            let mut distances_below = 0;
-            for &member in members {
-                let exits = bans.decks().begun.remove(&member).flatten();
-                if !graph::must_place(game, member) {
-                    let deck = self.turn_deck(bans, member, exits, sheets)?;
-                    distances_below = distances_below.max(deck.distances_below);
-                    bans.decks().turns.insert(member, Arc::new(deck));
-                }
-            }
-            for &member in members.iter().filter(|member| bans.plan.swings(member.turned())) {
-                let deck = self.reply_deck(bans, member)?;
-                distances_below = distances_below.max(deck.distances_below);
-                bans.decks().replies.insert(member, Arc::new(deck));
-            }
-            bans.decks().made.insert(members[0], distances_below);
+        if graph::must_place(game, members[0]) {
+            // Its table may be a derived one.
+            let sheet = self.input::<C>(members[0], NO_PLACE)?;
+            self.make_decks(bans, std::slice::from_ref(&sheet), NO_PLACE)?;
+        } else {
+            let sheets = members.iter().map(|&member| self.load::<C>(member));
+            self.make_decks(bans, &sheets.collect::<Result<Vec<_>>>()?, NO_PLACE)?;
         }
         bans.release(game, members[0]);
         Ok(())
     }
+
+    /// Makes the decks of the solved unit at `place` if they are needed, and lets go of those that it
+    /// has read.
+    pub fn finish_bans<C: Cell>(&self, sheets: &[Sheet<C>], place: usize) -> Result<()> {
+        let Some(bans) = &self.bans else { return Ok(()) };
+        let game = self.index.game();
+        let unit = graph::members(game, sheets[0].grid().subspace)[0];
+        if bans.wants_decks(unit) {
+            self.make_decks(bans, sheets, place)?;
+        }
+        bans.release(game, unit);
+        Ok(())
+    }
+
+    fn make_decks<C: Cell>(&self, bans: &Bans, sheets: &[Sheet<C>], place: usize) -> Result<()> {
+        let members = graph::members(self.index.game(), sheets[0].grid().subspace);
+        for &member in &members {
+            let deck = self.turn_deck(bans, member, sheets, place)?;
+            bans.decks().turns.insert(member, Arc::new(deck));
+        }
+        let mut distances_below = 0;
+        for &member in members.iter().filter(|member| bans.plan.swings(member.turned())) {
+            let deck = self.reply_deck(bans, sheet_of(sheets, member))?;
+            distances_below = distances_below.max(deck.distances_below);
+            bans.decks().replies.insert(member, Arc::new(deck));
+        }
+        bans.decks().made.insert(members[0], distances_below);
+        Ok(())
+    }
+
+    /// The place under which a unit first reads its inputs. If it will read them again for its turn
+    /// decks, that is none, so that the cache keeps them.
+    pub fn first_reader(&self, subspace: Subspace, place: usize) -> usize {
+        let game = self.index.game();
+        let reads_again = |bans: &Bans| {
+            bans.has_turns(game, subspace) && bans.wants_decks(graph::members(game, subspace)[0])
+        };
+        if self.bans.as_ref().is_some_and(reads_again) { NO_PLACE } else { place }
+    }
+
+    /// Calls `work` with each formation, and what the formation's task has made so far. Gives what the
+    /// tasks have made, in order.
+    fn each_formation<M: Default + Send>(
+        &self,
+        formations: &Formations,
+        work: impl Fn(&Formation, &mut M) + Sync,
+    ) -> Result<Vec<M>> {
+        self.workers.map(Stage::Ban, formations.list.chunks(FORMATIONS_A_TASK), |formations, _| {
+            let mut made = M::default();
+            self.workers.cpu.run(
+                #[inline(always)]
+                || {
+                    for formation in formations {
+                        work(formation, &mut made);
+                    }
+                },
+            );
+            Ok(made)
+        })
+    }
+}
+
+fn sheet_of<C>(sheets: &[Sheet<C>], subspace: Subspace) -> &Sheet<C> {
+    let sheet = sheets.iter().find(|sheet| sheet.grid().subspace == subspace);
+    sheet.expect("a solved unit has a sheet for each of its subspaces")
+}
+
+/// The places of the answers that are yes.
+#[inline(always)]
+fn places(answers: impl ExactSizeIterator<Item = bool>) -> Vec<u32> {
+    let mut places = vec![0; answers.len()];
+    let mut count = 0;
+    for (place, answer) in (0u32..).zip(answers) {
+        // A branch here could not be predicted.
+        places[count] = place;
+        count += usize::from(answer);
+    }
+    places.truncate(count);
+    places
 }

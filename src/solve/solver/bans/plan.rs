@@ -122,7 +122,7 @@ impl BanPlan {
 
     /// An estimate of the memory that a subspace's two decks take.
     pub fn bytes(&self, subspace: Subspace, detail: Detail) -> u64 {
-        let bytes_a_worth = if detail == Detail::Outcomes { 0.55 } else { 2.5 };
+        let bytes_a_worth = if detail == Detail::Outcomes { 0.5 } else { 3.0 };
         (self.worths(subspace) * bytes_a_worth) as u64
     }
 
@@ -142,7 +142,7 @@ impl BanPlan {
 
     /// An estimate of the time for a subspace's decks on one core.
     pub fn time(&self, subspace: Subspace, detail: Detail) -> Duration {
-        let nanoseconds_a_worth = if detail == Detail::Outcomes { 260.0 } else { 420.0 };
+        let nanoseconds_a_worth = if detail == Detail::Outcomes { 55.0 } else { 260.0 };
         Duration::from_secs_f64(self.worths(subspace) * nanoseconds_a_worth * 1e-9)
     }
 }

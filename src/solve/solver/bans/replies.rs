@@ -1,321 +1,265 @@
 //! The reply to a swing: what a position is worth when the side that is not to move has a ban.
 //!
-//! The replier may have a ban too, from its own last move. That changes the worth only if it bars the
-//! one best reply. So a card lists, beside its worths, the *second best* where that can happen.
+//! A ban only hurts its owner. So the replier has at least what the sheet gives it, and more only by a
+//! reply that leads to an exception of a turn deck. Those replies are found by taking moves back.
 
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use morris_tb_core::internal::graph::{self, Exit, MOST_MILLS, MoveKind};
 
-use super::Bans;
 use super::card::{Card, Measure};
+use super::crossings::{Crossing, Crossings};
 use super::formations::{Formation, Formations, Found};
-use super::turns::{FORMATIONS_A_TASK, TurnDeck};
+use super::raised::Raised;
+use super::turns::TurnDeck;
+use super::{Bans, places};
 use crate::Result;
-use crate::game::{Ban, Game, Point, PointSet, Position, Subspace};
-use crate::solve::kernels::word::Word;
-use crate::solve::runtime::workers::Stage;
+use crate::game::{Ban, Game, PointSet};
+use crate::solve::sheets::cell::Cell;
+use crate::solve::sheets::reader::SheetReader;
+use crate::solve::sheets::sheet::Sheet;
 use crate::solve::solver::Solver;
-use crate::subsets::{self, Numbering, Subsets, code_among};
+use crate::subsets::{self, Subsets};
 
 pub(super) struct ReplyDeck {
-    /// By formation, and then by its swings, each of which may be the banned one.
-    cards: Vec<Vec<ReplyCard>>,
+    cards: Vec<Option<ReplyCard>>,
+    /// On the cards of the replier.
+    crossings: Crossings,
     pub distances_below: usize,
 }
 
-/// Its ranks are those of the replier's men, on all other points but the one that the ban is about.
+/// The replies to one formation with one ban.
 pub(super) struct ReplyCard {
+    /// Their ranks are those of the replier's men, on all other points but the one that the ban is about.
     pub worths: Card,
-    /// In the order of their ranks.
-    seconds: Box<[SecondBest]>,
-}
-
-/// What a position is worth if its best move is banned.
-struct SecondBest {
-    rank: u32,
-    ban: Ban,
-    worth: u16,
+    /// The replier's men where the ban changes the worth. `None` if that is over a quarter of them.
+    pub changed: Option<Box<[PointSet]>>,
 }
 
 impl ReplyDeck {
-    /// The card of men that have just swung.
+    /// `None` if the ban changes none of its worths.
     #[inline(always)]
-    pub fn card(&self, owner: &Found, ban: Ban) -> &ReplyCard {
-        &self.cards[owner.number]
-            [owner.place_of(ban).expect("the way back from a swing is one too")]
+    pub fn card(&self, number: usize) -> Option<&ReplyCard> {
+        self.cards[number].as_ref()
     }
 }
 
-impl ReplyCard {
-    /// The worth of a position in which the replier may not make a move.
-    #[inline(always)]
-    fn worth_with(&self, rank: usize, ban: Ban) -> u16 {
-        match self.seconds.binary_search_by_key(&rank, |second| second.rank as usize) {
-            Ok(at) if self.seconds[at].ban == ban => self.seconds[at].worth,
-            _ => self.worths.get(rank),
-        }
-    }
-}
-
-/// One kind of reply, with what values it.
+/// One kind of reply, and the subspace that it leads to. There the owner is to move.
 struct Way {
     exit: Exit,
-    /// `None` if it ends the game.
-    next: Option<Next>,
-}
-
-/// The subspace that a kind of reply leads to, in which the owner is to move.
-struct Next {
     /// The owner's.
     formations: Arc<Formations>,
     turns: Arc<TurnDeck>,
-    /// The replier's men, beside one of those formations.
-    repliers: Arc<Subsets>,
-    /// If such a reply can be a swing: the deck for its ban, and the owner's men on those cards.
-    after_swing: Option<(Arc<ReplyDeck>, Arc<Subsets>)>,
+    /// If such a reply can be a swing, the deck with the crossings that it leads to.
+    after_swing: Option<Arc<ReplyDeck>>,
 }
 
-/// What a reply's captures leave of the owner's men.
+/// What a reply's captures leave of the owner's men, where those can still have a ban.
 struct Remnant<'a> {
-    men: PointSet,
+    way: &'a Way,
     found: Found<'a>,
-    turns: &'a TurnDeck,
-    numbering: Numbering<'a>,
 }
 
-impl<'a> Remnant<'a> {
-    /// The card of the owner's next turn.
-    fn card(&self, ban: Ban) -> &'a Card {
-        let cards = &self.turns.cards[self.found.number];
-        self.found.place_of(ban).map_or(&cards.free, |place| &cards.banned[place])
-    }
-}
-
-/// The best of some replies, and the next best.
-struct Ranking {
-    best: u16,
-    /// The best reply, if it closes a mill and no other is as good.
-    only: Option<Ban>,
-    second: u16,
-}
-
-impl Ranking {
+impl Remnant<'_> {
+    /// Whether a ban changes nothing for these men.
     #[inline(always)]
-    fn add(&mut self, worth: u16, closing: Option<Ban>) {
-        if worth > self.best {
-            *self = Self { best: worth, only: closing, second: self.best };
-        } else {
-            self.second = self.second.max(worth);
-        }
+    fn is_plain(&self, ban: Ban) -> bool {
+        let Some(card) = self.found.card(ban) else { return true };
+        let has_crossings = |deck: &Arc<ReplyDeck>| !deck.crossings.on(card).is_empty();
+        self.way.turns.exceptions(card).len() == 0
+            && !self.way.after_swing.as_ref().is_some_and(has_crossings)
     }
 }
 
 /// The replies in one subspace.
-struct Replies<'a> {
+struct Replies<'a, C: Cell> {
     game: &'a Game,
-    hands: [u8; 2],
     measure: Measure,
-    /// The first is that of the slides or flights that close no mill, if the replier has such moves.
     ways: Vec<Way>,
+    solved: SheetReader<'a, C>,
+    owners: &'a Formations,
+    repliers: &'a Formations,
     /// The replier's men on a card.
-    repliers: Arc<Subsets>,
-    /// The replier's.
-    formations: Arc<Formations>,
+    subsets: &'a Subsets,
+    /// On the cards of the owner, with the worths that the replier's ban alone gives.
+    crossings: Crossings,
 }
 
-/// The replies to one formation under one ban.
-struct Against<'a> {
-    replies: &'a Replies<'a>,
-    owner: PointSet,
-    ban: Ban,
-    /// By way, all that its captures can leave, and the card of each.
-    remnants: &'a [Vec<Remnant<'a>>],
-    cards: Vec<Vec<&'a Card>>,
-    /// The worths of the first way's card, if it is quiet.
-    after_slides: Vec<u16>,
+/// What a task makes of some formations.
+#[derive(Default)]
+struct Made {
+    cards: Vec<Option<ReplyCard>>,
+    crossings: Vec<Crossing>,
+    distances_below: usize,
 }
 
-impl Replies<'_> {
-    /// A formation's cards, and a number that their distances are below.
+impl<C: Cell> Replies<'_, C> {
     #[inline(always)]
-    fn cards(&self, formation: &Formation) -> (Vec<ReplyCard>, usize) {
-        let mut cards = Vec::new();
-        let mut distances_below = 0;
-        if formation.swings().is_empty() {
-            return (cards, distances_below);
+    fn add_cards(&self, owner: &Formation, made: &mut Made) {
+        let mut remnants = Vec::new();
+        for way in &self.ways {
+            for taken in self.game.capture_sets(owner.men, way.exit.captures) {
+                let found = way.formations.find(owner.men - taken);
+                remnants.extend(found.map(|found| Remnant { way, found }));
+            }
         }
-        let owner = formation.men;
-        let remnants = Vec::from_iter(self.ways.iter().map(|way| self.remnants(owner, way)));
-        for &ban in formation.swings() {
-            let against = Against::new(self, owner, ban, &remnants);
-            let repliers =
-                subsets::sets(&self.repliers, self.game.board().points() - owner - ban.to);
-            let mut worths = Vec::with_capacity(repliers.len());
-            let mut seconds = Vec::new();
-            for (rank, &men) in (0..).zip(&repliers) {
-                let Ranking { best, only, second } = against.rank(men);
-                worths.push(best);
-                if let Some(ban) = only
-                    && self.measure.parent(second) != self.measure.parent(best)
-                    && self.formations.find(men).is_some_and(|found| found.place_of(ban).is_some())
-                {
-                    let worth = self.measure.parent(second);
-                    distances_below = distances_below.max(self.measure.distances_below(&[worth]));
-                    seconds.push(SecondBest { rank, ban, worth });
+        for (number, &ban) in (owner.first_card..).zip(owner.swings()) {
+            let crossings = self.crossings.on(number);
+            if crossings.is_empty() && remnants.iter().all(|remnant| remnant.is_plain(ban)) {
+                made.cards.push(None);
+                continue;
+            }
+            let open = self.game.board().points() - owner.men - ban.to;
+            let mut raised = Raised::new(self.subsets, self.owners.in_order(open));
+            for remnant in &remnants {
+                self.take_back(remnant, ban, open, &mut raised);
+            }
+            let card = self.card(owner.men, ban, crossings, &raised, made);
+            made.cards.push(card);
+        }
+        // The other bans do not come straight from a swing.
+        made.cards.extend((owner.swings().len()..owner.bans.len()).map(|_| None));
+    }
+
+    /// Raises the positions from which a reply leads to an exception of a remnant. Before that reply,
+    /// the replier's men were all on `open` points.
+    #[inline(always)]
+    fn take_back(&self, remnant: &Remnant, ban: Ban, open: PointSet, raised: &mut Raised) {
+        let Remnant { way: Way { exit, turns, after_swing, .. }, found } = remnant;
+        let Some(card) = found.card(ban) else { return };
+        let board = self.game.board();
+        let open_image = found.image(open);
+        for (image, worth) in turns.exceptions(card) {
+            if open_image.contains(image) {
+                self.take_back_moves(exit, found.source(image), worth, open, raised);
+            }
+        }
+        let Some(deck) = after_swing else { return };
+        for crossing in deck.crossings.on(card) {
+            if !open_image.contains(crossing.men | crossing.ban.to) {
+                continue;
+            }
+            let men = found.source(crossing.men);
+            let Ban { from: to, to: from } = found.ban_source(crossing.ban);
+            let reaches = exit.kind == MoveKind::Fly || board.neighbours(from).contains(to);
+            if reaches && exit.mills.contains(&board.mills_at(men, to).min(MOST_MILLS)) {
+                let worth = self.measure.after_progress(crossing.worth);
+                raised.add_closing((men - to) | from, Ban { from, to }, worth);
+            }
+        }
+    }
+
+    /// Raises the positions from which a move of an exit, but for a swing, leaves the replier `men`.
+    #[inline(always)]
+    fn take_back_moves(
+        &self,
+        exit: &Exit,
+        men: PointSet,
+        worth: u16,
+        open: PointSet,
+        raised: &mut Raised,
+    ) {
+        let board = self.game.board();
+        let worth = if exit.is_quiet() { worth } else { self.measure.after_progress(worth) };
+        let empty = open - men;
+        let in_mills = board.in_mills(men);
+        if exit.mills.contains(&0) {
+            let loose = men - in_mills;
+            match exit.kind {
+                MoveKind::Place => loose.for_each(|to| raised.add(men - to, worth)),
+                MoveKind::Slide => {
+                    let _ = board.lookup().try_steps(
+                        loose,
+                        empty,
+                        #[inline(always)]
+                        |to, from| {
+                            raised.add((men - to) | from, worth);
+                            Continue(())
+                        },
+                    );
+                }
+                MoveKind::Fly => {
+                    for to in loose {
+                        empty.for_each(|from| raised.add((men - to) | from, worth));
+                    }
+                }
+                MoveKind::Remove => {}
+            }
+        }
+        if *exit.mills.end() == 0 {
+            return;
+        }
+        for to in in_mills {
+            if !exit.mills.contains(&board.mills_at(men, to).min(MOST_MILLS)) {
+                continue;
+            }
+            let origins = match exit.kind {
+                MoveKind::Slide => empty & board.neighbours(to),
+                MoveKind::Fly => empty,
+                MoveKind::Place | MoveKind::Remove => PointSet::EMPTY,
+            };
+            for from in origins.filter(|&from| !self.game.is_swing(men, to, from)) {
+                raised.add_closing((men - to) | from, Ban { from, to }, worth);
+            }
+            if exit.kind == MoveKind::Place {
+                raised.add(men - to, worth);
+            }
+        }
+    }
+
+    /// The card of the owner's men with a ban. It also hands back the card's crossings.
+    #[inline(always)]
+    fn card(
+        &self,
+        owner: PointSet,
+        ban: Ban,
+        crossings: &[Crossing],
+        raised: &Raised,
+        made: &mut Made,
+    ) -> Option<ReplyCard> {
+        let open = self.game.board().points() - owner - ban.to;
+        let repliers = subsets::sets(self.subsets, self.owners.in_order(open));
+        let free = self.solved.card_worths(&repliers, |men| [men, owner]);
+        let mut worths = raised.best();
+        self.measure.to_parents(&mut worths);
+        worths.iter_mut().zip(&free).for_each(|(worth, &free)| *worth = free.min(*worth));
+
+        // A ban on the replier's only best move matters, be it best with the owner's ban or without.
+        let without = crossings.iter().map(|one| (raised.rank(one.men), one.ban, one.worth));
+        let with = raised.best_closings().map(|(rank, own)| (rank, own, free[rank]));
+        for (rank, own, worth_alone) in without.chain(with) {
+            let worth = worth_alone.min(self.measure.parent(raised.best_but(rank, own)));
+            if worth > worths[rank]
+                && let Some(found) = self.repliers.find(repliers[rank])
+            {
+                for twin in found.twins() {
+                    Crossing::file(&mut made.crossings, twin, own, (owner, ban), worth);
                 }
             }
-            worths.iter_mut().for_each(|worth| *worth = self.measure.parent(*worth));
-            distances_below = distances_below.max(self.measure.distances_below(&worths));
-            cards.push(ReplyCard { worths: Card::new(&worths), seconds: seconds.into() });
         }
-        (cards, distances_below)
-    }
-
-    #[inline(always)]
-    fn remnants<'a>(&self, owner: PointSet, way: &'a Way) -> Vec<Remnant<'a>> {
-        let mut remnants = Vec::new();
-        let Some(next) = &way.next else { return remnants };
-        for taken in self.game.capture_sets(owner, way.exit.captures) {
-            let men = owner - taken;
-            let found = next.formations.of(men);
-            let numbering =
-                Numbering::new(&next.repliers, found.in_order(self.game.board().points() - men));
-            remnants.push(Remnant { men, found, turns: &next.turns, numbering });
-        }
-        remnants
-    }
-}
-
-impl<'a> Against<'a> {
-    #[inline(always)]
-    fn new(replies: &'a Replies, owner: PointSet, ban: Ban, remnants: &'a [Vec<Remnant>]) -> Self {
-        let cards_of =
-            |remnants: &'a Vec<Remnant>| Vec::from_iter(remnants.iter().map(|left| left.card(ban)));
-        let cards = Vec::from_iter(remnants.iter().map(cards_of));
-        let after_slides = match &replies.ways[0] {
-            Way { exit, next: Some(next) } if exit.is_quiet() => {
-                cards[0][0].worths(next.repliers.len())
-            }
-            _ => Vec::new(),
-        };
-        Self { replies, owner, ban, remnants, cards, after_slides }
-    }
-
-    /// Ranks the replies of these men.
-    #[inline(always)]
-    fn rank(&self, men: PointSet) -> Ranking {
-        let game = self.replies.game;
-        let position =
-            Position::from_parts([men, self.owner], self.replies.hands, Default::default());
-        // Most replies are slides to a point that completes no mill, and those take a short way.
-        let has_only_slides = position.mover_hand() == 0;
-        let empty = game.empty(&position);
-        let plain = if has_only_slides {
-            empty - game.board().lookup().completions(men)
-        } else {
-            PointSet::EMPTY
-        };
-        let mut best = u16::NO_MOVE;
-        let _ = game.try_paths(
-            &position,
-            plain,
-            #[inline(always)]
-            |from, to| {
-                let rank = self.remnants[0][0].numbering.rank((men - from) | to);
-                best = best.max(self.after_slides[rank]);
-                Continue(())
-            },
-        );
-        let mut ranking = Ranking { best, only: None, second: u16::NO_MOVE };
-        if plain != empty && best != u16::LOST {
-            let _ = game.try_paths(
-                &position,
-                empty - plain,
-                #[inline(always)]
-                |from, to| {
-                    self.add(&mut ranking, men, from, to);
-                    Continue(())
-                },
-            );
-        }
-        ranking
-    }
-
-    /// Adds a reply of any kind, with its best captures.
-    #[inline(always)]
-    fn add(&self, ranking: &mut Ranking, men: PointSet, from: Option<Point>, to: Point) {
-        let Replies { game, ways, measure, .. } = self.replies;
-        let mills = game.board().mills_at(men - from, to).min(MOST_MILLS);
-        let is_its_way = |way: &Way| {
-            (way.exit.kind == MoveKind::Place) == from.is_none() && way.exit.mills.contains(&mills)
-        };
-        let number = ways.iter().position(is_its_way).expect("each move has its exit, or loops");
-        let closing = from.filter(|_| mills > 0).map(|from| Ban { from, to });
-        let Way { exit, next: Some(next) } = &ways[number] else {
-            return ranking.add(u16::LOST, closing);
-        };
-        let moved = (men - from) | to;
-        let mut worth = u16::NO_MOVE;
-        for (left, card) in self.remnants[number].iter().zip(&self.cards[number]) {
-            worth = worth.max(card.get(left.numbering.rank(moved)));
-        }
-        if !exit.is_quiet() {
-            worth = measure.after_progress(worth);
-        }
-        // The replier's own ban can only make the move worse, so it matters only in a good one.
-        if worth > ranking.second.max(u16::WON)
-            && let Some(Ban { from, to }) = closing
-            && let Some((deck, owners)) = &next.after_swing
-            && game.is_swing(men, from, to)
-        {
-            let back = Ban { from: to, to: from };
-            worth = measure.after_progress(self.after_swing(number, deck, owners, moved, back));
-        }
-        ranking.add(worth, closing);
-    }
-
-    /// The worth of a reply that leaves both sides with a ban. The two then change roles.
-    #[inline(always)]
-    fn after_swing(
-        &self,
-        way: usize,
-        deck: &ReplyDeck,
-        owners: &Subsets,
-        moved: PointSet,
-        back: Ban,
-    ) -> u16 {
-        let found = self.replies.formations.of(moved);
-        let card = deck.card(&found, back);
-        let open = found.image(self.replies.game.board().points() - moved - back.to);
-        let mut worth = u16::NO_MOVE;
-        for left in &self.remnants[way] {
-            let rank = owners.rank(code_among(open, found.image(left.men)));
-            worth = worth.max(card.worth_with(rank, found.ban_image(self.ban)));
-        }
-        worth
+        made.distances_below = made.distances_below.max(self.measure.distances_below(&worths));
+        let ranks = places(worths.iter().zip(&free).map(|(worth, free)| worth != free));
+        let list = || ranks.iter().map(|&rank| repliers[rank as usize]).collect();
+        let changed = (4 * ranks.len() <= repliers.len()).then(list);
+        (!ranks.is_empty()).then(|| ReplyCard { worths: Card::new(&worths), changed })
     }
 }
 
 impl Solver<'_> {
     /// The reply deck of one of a solved unit's subspaces. The unit has its turn decks.
-    pub(super) fn reply_deck(&self, bans: &Bans, subspace: Subspace) -> Result<ReplyDeck> {
+    pub(super) fn reply_deck<C: Cell>(&self, bans: &Bans, sheet: &Sheet<C>) -> Result<ReplyDeck> {
         let game = self.index.game();
-        let points = game.board().size();
+        let subspace = sheet.grid().subspace;
+        // A reply that ends the game is as good without the ban.
         let way = |exit: Exit| {
-            let next = exit.input(game).map(|input| {
-                let [owner, replier] = [input.mover, input.other].map(usize::from);
-                let after_swing =
-                    || (bans.reply_deck(input), bans.subsets.of(points - replier - 1, owner));
-                Next {
-                    formations: bans.formations.with(input.mover),
-                    turns: bans.turn_deck(input),
-                    repliers: bans.subsets.of(points - owner, replier),
-                    after_swing: bans.plan.may_swing(subspace, &exit).then(after_swing),
-                }
-            });
-            Way { exit, next }
+            let input = exit.input(game)?;
+            Some(Way {
+                formations: bans.formations.with(input.mover),
+                turns: bans.turn_deck(input),
+                after_swing: bans.plan.may_swing(subspace, &exit).then(|| bans.reply_deck(input)),
+                exit,
+            })
         };
         let target = subspace.turned();
         let slides = graph::movement(game, subspace).map(|kind| Exit {
@@ -324,31 +268,32 @@ impl Solver<'_> {
             target,
             captures: 0,
         });
+        let owners = &*bans.formations.with(subspace.other);
+        let repliers = &*bans.formations.with(subspace.mover);
+        let points = game.board().size() - usize::from(subspace.other) - 1;
         let replies = Replies {
             game,
-            hands: [subspace.mover_hand, subspace.other_hand],
             measure: Measure::of(self, subspace),
-            ways: slides.into_iter().chain(graph::exits(game, subspace)).map(way).collect(),
-            repliers: bans
-                .subsets
-                .of(points - usize::from(subspace.other) - 1, subspace.mover.into()),
-            formations: bans.formations.with(subspace.mover),
+            ways: slides.into_iter().chain(graph::exits(game, subspace)).filter_map(way).collect(),
+            solved: SheetReader::new(self.locator(), sheet),
+            owners,
+            repliers,
+            subsets: &bans.subsets.of(points, subspace.mover.into()),
+            crossings: self.swung_into(&bans.turn_deck(subspace), repliers, owners)?,
         };
-        let owners = bans.formations.with(subspace.other);
-        let made =
-            self.workers.map(Stage::Ban, owners.list.chunks(FORMATIONS_A_TASK), |owners, _| {
-                let mut made = Vec::new();
-                self.workers.cpu.run(
-                    #[inline(always)]
-                    || {
-                        for owner in owners {
-                            made.push(replies.cards(owner));
-                        }
-                    },
-                );
-                Ok(made)
-            })?;
-        let (cards, distances_below): (_, Vec<_>) = made.into_iter().flatten().unzip();
-        Ok(ReplyDeck { cards, distances_below: distances_below.into_iter().max().unwrap_or(0) })
+        let made = self.each_formation(
+            owners,
+            #[inline(always)]
+            |owner, made| replies.add_cards(owner, made),
+        )?;
+        drop(replies);
+        let distances_below = made.iter().map(|made: &Made| made.distances_below).max();
+        let (cards, crossings): (Vec<_>, _) =
+            made.into_iter().map(|made| (made.cards, made.crossings)).unzip();
+        Ok(ReplyDeck {
+            cards: cards.into_iter().flatten().collect(),
+            crossings: self.sorted_crossings(crossings),
+            distances_below: distances_below.unwrap_or(0),
+        })
     }
 }
