@@ -123,3 +123,19 @@ fn one_table_is_checked_only_with_all_that_its_bans_lead_to() {
     }
     assert_eq!(check().unchecked, [wanted]);
 }
+
+#[test]
+fn a_check_counts_the_positions_with_a_ban_in_the_memory_that_it_needs() {
+    let folder = folder();
+    let mut scope = Scope::default();
+    scope.moving_only = true;
+    let [free, banned] = ["swing-ban=off", "swing-ban=always"].map(|rule| {
+        let game = grid(&[rule]);
+        build(&game, scope, Detail::Outcomes, folder.path());
+        let verifier = Verifier::new(&game, folder.path()).unwrap();
+        let refusal = verifier.with_memory(1).run(&Job::new()).unwrap_err().to_string();
+        let (_, needed) = refusal.split_once("needs ").unwrap();
+        parse_size::parse_size(needed.split_once(',').unwrap().0).unwrap()
+    });
+    assert!(banned > free, "{banned} against {free}");
+}

@@ -62,6 +62,13 @@ class OpenSpiel(unittest.TestCase):
             if {-1, 0, 1} <= seen:
                 break
 
+    def test_a_search_claims_no_win_that_comes_too_late(self):
+        tables = support.bare()
+        position, _ = openspiel.turn(SPIEL.new_initial_state())
+        won = type(position)(str(tables.find("3-3-0-0", value="win", plies=5, limit=1)[0]))
+        for won.plies_left, value in [(5, "win"), (4, "unknown"), (0, "draw")]:
+            self.assertEqual(tables.search(won, depth=6).value, value)
+
     def test_the_bot_takes_the_man_that_the_engine_chose(self):
         closing = (s for s in random_states(4) if any("x" in m for m in openspiel.play(s).moves))
         state = next(closing)

@@ -138,7 +138,7 @@ impl<C: Cell> Checker<'_, C> {
     /// A sheet whose strips have their cells, but no values.
     fn blank(&mut self, subspace: Subspace) -> Result<Sheet<C>> {
         let mut sheet = Sheet::new(self.index, subspace);
-        self.cache.make_room(sheet.reserved_bytes() + self.bans.bytes());
+        self.cache.make_room(sheet.reserved_bytes());
         self.cache.spares.supply(&mut sheet)?;
         Ok(sheet)
     }

@@ -84,13 +84,13 @@ impl Verifier {
         let needs = order.iter().zip(&due).map(|(&subspace, detail)| {
             detail.map_or_else(Vec::new, |detail| self.needs(subspace, detail))
         });
-        let cache =
-            SheetCache::new(needs.clone(), self.budget::<C>(order.iter().copied().zip(needs))?);
-        let columns = Columns::new(index, MOVE_LIST_BYTES);
-        let cpu = Cpu::detect()?;
         let checks =
             order.iter().zip(&due).filter_map(|(&subspace, &detail)| Some((subspace, detail?)));
         let bans = BanTables::new(index, referee, checks);
+        let budget = self.budget::<C>(order.iter().copied().zip(needs.clone()), bans.most_bytes)?;
+        let cache = SheetCache::new(needs, budget);
+        let columns = Columns::new(index, MOVE_LIST_BYTES);
+        let cpu = Cpu::detect()?;
         let mut checker = Checker::<C> { index, referee, headers, columns, cache, bans, cpu, job };
         let mut passed = HashMap::new();
         let mut report = Verified {
@@ -172,7 +172,12 @@ impl Verifier {
     }
 
     /// The memory for sheets, unless there is too little for some table and those that it reads.
-    fn budget<C: Cell>(&self, checks: impl Iterator<Item = (Subspace, Vec<Key>)>) -> Result<u64> {
+    /// The positions with a ban take `ban_bytes` beside them.
+    fn budget<C: Cell>(
+        &self,
+        checks: impl Iterator<Item = (Subspace, Vec<Key>)>,
+        ban_bytes: u64,
+    ) -> Result<u64> {
         let mut known = HashMap::new();
         let mut bytes = |Subspace { mover, other, .. }| -> u64 {
             let board = Subspace::new(mover, other, 0, 0);
@@ -182,7 +187,7 @@ impl Verifier {
         for (own, needs) in checks {
             if !needs.is_empty() {
                 let read: u64 = needs.iter().map(|key| bytes(key.subspace)).sum();
-                needed = needed.max(bytes(own) + read);
+                needed = needed.max(bytes(own) + read + ban_bytes);
             }
         }
 
@@ -196,7 +201,8 @@ impl Verifier {
         }
         // A sheet goes after its last use, so no more is taken than helps.
         let wanted = self.memory.unwrap_or(needed.max(available / 2));
-        Ok(wanted.min((available / 8 * 7).saturating_sub(MOVE_LIST_BYTES)))
+        let safe = (available / 8 * 7).saturating_sub(MOVE_LIST_BYTES);
+        Ok(wanted.min(safe).saturating_sub(ban_bytes))
     }
 
     /// The least detail at which a table, or any that play can reach from it, has passed.

@@ -1,6 +1,6 @@
 """Positions of a game that is drawn after a fixed number of plies, as OpenSpiel's is."""
 
-from .answers import Probe, Value
+from .answers import Probe, Search, Value
 
 
 class Hurried(str):
@@ -18,6 +18,14 @@ def shorten(probe: Probe, plies_left: int) -> None:
         probe.moves.clear()
     if "line" in probe and probe.value != outcome:
         probe.update(line=probe.line[:plies_left], cut_short=probe.value == "unknown")
+
+
+def shorten_search(search: Search, plies_left: int) -> None:
+    """The same for a search. Its win may not be the shortest, so one that is too late is unknown."""
+    if plies_left == 0:
+        search.update(value="draw", plies=None, move=None, score=0, pv=[])
+    elif search.value != "draw" and (search.plies is None or search.plies > plies_left):
+        search.update(value="unknown", plies=None)
 
 
 def _shorten_value(value: Value, plies_left: int) -> None:

@@ -30,7 +30,7 @@ _FREE_RULES = {"repetition", "no-progress", "endgame-no-progress", "full-board",
 class Turn(NamedTuple):
     """A state as `Tables.probe` takes it: `tables.probe(*turn)`."""
 
-    #: The position at the start of the turn. A probe of it observes `MOST_PLIES`.
+    #: The position at the start of the turn. A probe or search of it observes `MOST_PLIES`.
     position: str
     #: The placement or slide that has closed a mill, if a capture is owed; else nothing.
     begun: str

@@ -1,7 +1,7 @@
 """A game's tables, and all that they answer."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from . import _native, arrays
 from .answers import Answer, AnyMove, Moves, Probe, Regret, Search, pairs, parse, whole
 from .arrays import ILLEGAL, UNKNOWN, Plies, Small
 from .game import Folder, Game
-from .horizon import Hurried, shorten
+from .horizon import Hurried, shorten, shorten_search
 from .position import Position, State
 from .position import line as _line
 from .record import Record
@@ -73,9 +73,11 @@ class Tables:
         asked = _line(self.game, position, moves, clock)
         probe = Probe(self._ask("mainline" if line else "probe", **asked))
         if isinstance(position, Hurried):
-            played = self.game._session.plies_in(pairs(**asked))
-            shorten(probe, max(position.plies_left - played, 0))
+            shorten(probe, self._plies_left(position, asked))
         return probe
+
+    def _plies_left(self, position: Hurried, asked: Mapping[str, object]) -> int:
+        return max(position.plies_left - self.game._session.plies_in(pairs(**asked)), 0)
 
     def search(
         self,
@@ -91,7 +93,11 @@ class Tables:
         """The engine's move. With no limit it takes half a second."""
         self._require_folder()
         limits = {"depth": depth, "nodes": nodes, "time_ms": time_ms, "level": level, "seed": seed}
-        return Search(self._ask("search", None, **_line(self.game, position, moves), **limits))
+        asked = _line(self.game, position, moves)
+        search = Search(self._ask("search", None, **asked, **limits))
+        if isinstance(position, Hurried):
+            shorten_search(search, self._plies_left(position, asked))
+        return search
 
     def _values(
         self, boards: ArrayLike, hands: ArrayLike, clocks: ArrayLike | None, plies: bool

@@ -11,6 +11,7 @@
 //! A table is worked out from the files when it is first needed, and dropped after its last use. The
 //! turns also give the values of the positions that have a swing but no ban, and those are checked.
 
+mod memory;
 mod owners;
 mod replies;
 mod turns;
@@ -68,21 +69,31 @@ pub(super) struct BanTables<'a, C> {
     replies: HashMap<Name, Arc<Replies<C>>>,
     /// How many checks and other tables have yet to read each.
     uses: HashMap<Name, usize>,
+    /// An estimate of the most memory that they take at once.
+    pub most_bytes: u64,
+}
+
+/// Counts a use of a table.
+fn is_last_use(uses: &mut HashMap<Name, usize>, name: Name) -> bool {
+    let count = uses.entry(name).or_insert(1);
+    *count = count.saturating_sub(1);
+    *count == 0
 }
 
 impl<'a, C: Cell> BanTables<'a, C> {
-    /// For the checks of these tables, each at its detail.
+    /// For the checks of these tables, each at its detail, in this order.
     pub fn new(
         index: &'a Index,
         referee: &'a Referee,
         checks: impl Iterator<Item = (Subspace, Detail)>,
     ) -> Self {
         let swinging = checks.filter(|&(subspace, _)| referee.may_swing(subspace));
-        let mut open = Vec::from_iter(swinging.map(|(subspace, detail)| Name {
+        let checked = Vec::from_iter(swinging.map(|(subspace, detail)| Name {
             kind: Kind::Turns,
             subspace,
             detail,
         }));
+        let mut open = checked.clone();
         let mut uses = HashMap::new();
         while let Some(name) = open.pop() {
             let count = uses.entry(name).or_insert(0);
@@ -92,25 +103,15 @@ impl<'a, C: Cell> BanTables<'a, C> {
             }
         }
         let most_men = uses.keys().map(|name| name.subspace.mover.max(name.subspace.other)).max();
-        Self {
-            owners: Owners::new(index, referee, most_men.unwrap_or(0)),
-            subsets: AllSubsets::default(),
-            turns: HashMap::new(),
-            replies: HashMap::new(),
-            uses,
-        }
-    }
-
-    /// The memory that its tables take now.
-    pub fn bytes(&self) -> u64 {
-        let turns = self.turns.values().map(|turns| turns.bytes);
-        turns.chain(self.replies.values().map(|replies| replies.bytes)).sum()
+        let owners = Owners::new(index, referee, most_men.unwrap_or(0));
+        let most_bytes =
+            memory::most_cells(referee, &owners, &checked, uses.clone()) * size_of::<C>() as u64;
+        let (turns, replies) = Default::default();
+        Self { owners, subsets: AllSubsets::default(), turns, replies, uses, most_bytes }
     }
 
     fn count_use(&mut self, name: Name) {
-        let count = self.uses.entry(name).or_insert(1);
-        *count = count.saturating_sub(1);
-        if *count == 0 {
+        if is_last_use(&mut self.uses, name) {
             self.turns.remove(&name);
             self.replies.remove(&name);
         }

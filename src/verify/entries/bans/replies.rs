@@ -19,7 +19,6 @@ pub(super) struct Replies<C> {
     lists: FastMap<(PointSet, Ban), List<C>>,
     /// The opponent's men, by which the lists go. They leave the point empty that the owner has left.
     pub opponents: Arc<Subsets>,
-    pub bytes: u64,
 }
 
 pub(super) struct List<C> {
@@ -305,9 +304,6 @@ impl<C: Cell> Checker<'_, C> {
             );
             Ok(lists)
         })?;
-        let lists: FastMap<_, _> = lists.into_iter().flatten().collect();
-        let bytes =
-            |list: &List<C>| (size_of_val(&*list.cells) + size_of_val(&*list.both_banned)) as u64;
-        Ok(Replies { bytes: lists.values().map(bytes).sum(), lists, opponents })
+        Ok(Replies { lists: lists.into_iter().flatten().collect(), opponents })
     }
 }

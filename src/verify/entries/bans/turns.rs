@@ -27,7 +27,6 @@ pub(in crate::verify::entries) struct Turns<C> {
     frames: Arc<Frames>,
     /// The opponent's men on all other points, by which the lists go.
     pub(super) opponents: Arc<Subsets>,
-    pub(super) bytes: u64,
 }
 
 struct Lists<C> {
@@ -253,9 +252,7 @@ impl<C: Cell> Checker<'_, C> {
             );
             Ok(lists)
         })?;
-        let count: usize = owners.iter().map(|(_, bans)| 1 + bans.len()).sum();
-        let bytes = (count * opponents.len() * size_of::<C>()) as u64;
         self.cache.spares.recycle(unbannable);
-        Ok(Turns { lists: lists.into_iter().flatten().collect(), frames, opponents, bytes })
+        Ok(Turns { lists: lists.into_iter().flatten().collect(), frames, opponents })
     }
 }
