@@ -6,6 +6,7 @@
 #[cfg(feature = "api")]
 pub use crate::answers::report::Report;
 pub use crate::cpu::{Cpu, instructions};
+pub use crate::engine::search::scale::DOUBTED_WIN;
 pub use crate::game::actions::Actions;
 pub use crate::game::state::GameState;
 pub use crate::game::subspace::choose;

@@ -44,6 +44,16 @@ pub enum PlayerSpec {
     Uci(String),
 }
 
+impl PlayerSpec {
+    /// The milliseconds for a move of an engine or a program that is given no limit.
+    pub const USUAL_MOVE_MS: u64 = 100;
+
+    /// A player's name, with another title before its options.
+    pub fn retitled(name: &str, title: &str) -> String {
+        name.split_once(':').map_or(title.to_owned(), |(_, options)| format!("{title}:{options}"))
+    }
+}
+
 impl FromStr for PlayerSpec {
     type Err = Error;
 

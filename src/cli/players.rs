@@ -16,8 +16,6 @@ use anyhow::{Context, Result};
 use crate::cli::common::{Common, bad_input, note, read_text};
 use crate::cli::files;
 
-/// The time for a move of an engine or program that is given no limit.
-const USUAL_MOVE_MS: u64 = 100;
 /// The most bytes in a file of weights.
 const WEIGHTS_BYTES: u64 = 1 << 16;
 
@@ -184,9 +182,7 @@ impl<'a> PlayerMaker<'a> {
         }
         let perfect = Perfect::new(self.tables.clone(), 0).with_limits(self.perfect_limits());
         let title = perfect_title(&perfect, &History::new(self.tables.game(), start))?;
-        Ok(name
-            .split_once(':')
-            .map_or(title.to_owned(), |(_, options)| format!("{title}:{options}")))
+        Ok(PlayerSpec::retitled(name, title))
     }
 
     fn engine(&mut self, spec: EngineSpec) -> Result<Box<Factory<'a>>> {
@@ -196,7 +192,7 @@ impl<'a> PlayerMaker<'a> {
         };
         let experience =
             spec.experience.as_ref().map(|folder| self.experience(folder)).transpose()?;
-        let usual = self.args.limits.or_ms(USUAL_MOVE_MS);
+        let usual = self.args.limits.or_ms(PlayerSpec::USUAL_MOVE_MS);
         let tables = self.tables.clone();
         Ok(Box::new(move || {
             let mut engine = spec.engine(tables.game(), weights.clone(), usual.clone())?;
@@ -232,7 +228,7 @@ impl<'a> PlayerMaker<'a> {
         }
         Ok(Box::new(move || {
             let mut uci = Uci::new(&command)?
-                .with_limits(args.limits.or_ms(USUAL_MOVE_MS))
+                .with_limits(args.limits.or_ms(PlayerSpec::USUAL_MOVE_MS))
                 .with_grace(Duration::from_millis(args.grace_ms));
             for (name, value) in &options {
                 uci = uci.with_option(name, value)?;

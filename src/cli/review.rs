@@ -15,6 +15,7 @@ use crate::cli::files;
 use crate::cli::probe::move_rows;
 use crate::cli::report::{explained, percent, table};
 use crate::game::{Phase, Side};
+use crate::internal::DOUBTED_WIN;
 use crate::notation::Record;
 use crate::study::Estimator;
 use crate::words::counted;
@@ -26,8 +27,6 @@ const FILE_BYTES: u64 = 16 << 20;
 const OPEN_RULE_SETS: usize = 8;
 /// The most commands that are advised for the tables that are missing.
 const MOST_ADVICE: usize = 5;
-/// No estimate is as large as this, so such a score is that of a forced end.
-const DECIDED: i32 = 20_000;
 /// The engine's usual time for the moves that no table covers.
 pub const ENGINE_MS: u64 = 5000;
 
@@ -241,7 +240,7 @@ pub fn rows(review: &Review, record: &Record) -> Vec<String> {
 
 /// An estimate in men, as in `+0.35`.
 fn score(number: i32) -> String {
-    if number.abs() < DECIDED {
+    if number.abs() < DOUBTED_WIN {
         return format!("{:+.2}", f64::from(number) / 100.0);
     }
     if number > 0 { "a win" } else { "a loss" }.to_owned()

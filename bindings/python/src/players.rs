@@ -15,9 +15,6 @@ use crate::play::{Play, legal};
 use crate::session::Session;
 use crate::work::{Caller, raise, run_job};
 
-/// The time for a move of an engine or a program that is given no limit.
-const USUAL_TIME: Duration = Duration::from_millis(100);
-
 /// One of the library's players.
 #[pyclass(frozen)]
 pub struct Player {
@@ -39,7 +36,8 @@ impl Player {
 
     fn make(&self) -> Result<Box<dyn engine::Player>> {
         let game = self.tables.game();
-        let usual = Limits::default().time(self.time.unwrap_or(USUAL_TIME));
+        let time = self.time.unwrap_or(Duration::from_millis(PlayerSpec::USUAL_MOVE_MS));
+        let usual = Limits::default().time(time);
         Ok(match &self.spec {
             PlayerSpec::Random => Box::new(Random::new(self.seed)),
             PlayerSpec::Scorer => Box::new(Scorer::new(self.seed)),
@@ -63,7 +61,7 @@ impl Player {
     fn title(&self, start: &History) -> Result<String> {
         let is_perfect = matches!(self.spec, PlayerSpec::Perfect { .. });
         if is_perfect && !self.perfect().always_converts(start)? {
-            return Ok(self.name.to_ascii_lowercase().replacen("perfect", "safe", 1));
+            return Ok(PlayerSpec::retitled(&self.name, "safe"));
         }
         Ok(self.name.clone())
     }

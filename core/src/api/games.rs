@@ -194,8 +194,7 @@ fn explained(
     record: &Record,
 ) -> Result<Vec<ReviewedPly>> {
     let history = record.history();
-    let mut plies = study::judge_plies(resolver, history)?;
-    study::explain_plies(resolver, history, &mut plies)?;
+    let mut plies = study::review_plies(resolver, history)?;
     estimator.judge(history, &mut plies)?;
     Ok(plies)
 }

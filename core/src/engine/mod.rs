@@ -11,7 +11,7 @@ mod limits;
 mod players;
 pub(crate) mod random;
 mod report;
-mod search;
+pub(crate) mod search;
 
 pub use crate::probe::{ProgressSolver, ProgressTable};
 pub use eval::Weights;

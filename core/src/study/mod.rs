@@ -28,5 +28,5 @@ pub use pattern::Pattern;
 pub use reason::{Reason, ReasonKind};
 pub use review::{ReviewedPly, decisive_ply, review, review_briefly, review_last_move};
 #[cfg(feature = "api")]
-pub(crate) use review::{explain_plies, judge_plies, last_ply};
+pub(crate) use review::{judge_plies, last_ply, review_plies};
 pub(crate) use unsolved::unsolved;

@@ -101,10 +101,7 @@ pub fn decisive_ply(plies: &[ReviewedPly], record: &Record) -> Option<usize> {
 /// # Ok::<(), morris_tb_core::Error>(())
 /// ```
 pub fn review(tables: &Tables, history: &History) -> Result<Vec<ReviewedPly>> {
-    let resolver = Resolver::of_game(tables, history)?;
-    let mut plies = judge_plies(&resolver, history)?;
-    explain_plies(&resolver, history, &mut plies)?;
-    Ok(plies)
+    review_plies(&Resolver::of_game(tables, history)?, history)
 }
 
 /// The same without the lines and reasons, which take most of the time.
@@ -138,17 +135,14 @@ pub(crate) fn judge_plies(resolver: &Resolver, history: &History) -> Result<Vec<
     Ok(plies)
 }
 
-pub(crate) fn explain_plies(
-    resolver: &Resolver,
-    history: &History,
-    plies: &mut [ReviewedPly],
-) -> Result<()> {
+pub(crate) fn review_plies(resolver: &Resolver, history: &History) -> Result<Vec<ReviewedPly>> {
+    let mut plies = judge_plies(resolver, history)?;
     let mut state = first_state(history);
-    for ply in plies {
+    for ply in &mut plies {
         ply.explain(resolver, &state)?;
         state.play(ply.mv);
     }
-    Ok(())
+    Ok(plies)
 }
 
 pub(crate) fn last_ply(resolver: &Resolver, history: &History) -> Result<Option<ReviewedPly>> {

@@ -6,7 +6,7 @@ mod leaves;
 mod negamax;
 mod order;
 mod path;
-pub(super) mod scale;
+pub(crate) mod scale;
 pub(super) mod transpositions;
 
 pub use engine::Engine;
