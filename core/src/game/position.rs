@@ -216,7 +216,7 @@ impl Position {
     }
 
     /// The position after a legal move. An illegal one gives a meaningless position.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn play(&self, mv: Move) -> Self {
         Self {

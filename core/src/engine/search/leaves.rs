@@ -55,7 +55,8 @@ impl Worker<'_> {
     /// Raises `best` to the score of a quiet move to a leaf, and breaks off if it reaches `beta`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn attempt(&mut self, node: &Node, mv: Move, beta: i32, best: &mut i32) -> ControlFlow<()> {
-        let child = node.play(self.shared.game.completed(&node.position, mv));
+        let mut child = node.play(mv);
+        child.complete(self.shared.game, node, mv);
         *best = (*best).max(-self.visit(&child, 0, -beta, 1 - beta));
         if *best < beta {
             return Continue(());
@@ -88,8 +89,9 @@ impl Worker<'_> {
         self.order.push_captures(self.shared.game, &node.position, assessment, 0);
         for index in (first..self.order.len()).take(most) {
             self.order.promote(index);
-            let mv = self.shared.game.completed(&node.position, self.order.get(index).mv());
-            let child = node.play(mv);
+            let mv = self.order.get(index).mv();
+            let mut child = node.play(mv);
+            child.complete(self.shared.game, node, mv);
             best = best.max(-self.visit(&child, 0, -beta, -alpha.max(best)));
             if best >= beta {
                 break;

@@ -63,10 +63,26 @@ pub struct Node {
 }
 
 impl Node {
-    #[inline]
+    #[inline(always)]
     pub fn play(&self, mv: Move) -> Self {
         let quiet = if mv.is_progress() { 0 } else { self.quiet + 1 };
         Self { position: self.position.play(mv), ply: self.ply + 1, quiet }
+    }
+
+    /// Adds what the rules add to `mv`, which has led here from `parent` with only its points.
+    ///
+    /// Most rules add nothing. A choice between two whole nodes would cost those a copy of each.
+    #[inline(always)]
+    pub fn complete(&mut self, game: &Game, parent: &Self, mv: Move) {
+        if game.rules().adds_to_moves() {
+            self.replay(game, parent, mv);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn replay(&mut self, game: &Game, parent: &Self, mv: Move) {
+        *self = parent.play(game.completed(&parent.position, mv));
     }
 }
 
@@ -320,8 +336,9 @@ impl<'a> Worker<'a> {
             }
             self.order.promote(first + tried);
             let ranked = self.order.get(first + tried);
-            let mv = game.completed(position, ranked.mv());
-            let child = node.play(mv);
+            let mv = ranked.mv();
+            let mut child = node.play(mv);
+            child.complete(game, node, mv);
             let late = selective && depth >= 3 && tried >= 2 && ranked.is_ordinary();
             let cut = if late { reduction(depth, tried, principal) } else { 0 };
             let mut score = INFINITE;
@@ -344,7 +361,7 @@ impl<'a> Worker<'a> {
                 best_code = ranked.code();
                 if principal {
                     self.lines.swap(ply, ply + 1);
-                    self.lines[ply].push(mv);
+                    self.lines[ply].push(game.completed(position, mv));
                 }
                 if score >= beta {
                     self.order.reward(first, first + tried, ply, depth);

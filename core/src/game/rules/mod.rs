@@ -195,7 +195,7 @@ impl Rules {
 
     /// Whether a move can do more than its points say.
     #[inline]
-    pub(super) fn adds_to_moves(&self) -> bool {
+    pub(crate) fn adds_to_moves(&self) -> bool {
         (self.swing_ban != SwingBan::Off) | (self.placing_capture != PlacingCapture::Board)
     }
 }
