@@ -194,7 +194,7 @@ impl Plan {
             // The retrograde queue holds a few cells in a thousand, at eight bytes each.
             sheet_bytes = sheet_bytes.max(second).max(sweeping + bytes / 32);
         }
-        if self.bans.is_some() && graph::movement(self.game(), first).is_some() {
+        if self.moves_under_a_ban(first) {
             // A turn deck values the exits again, beside the solved sheets.
             let solved: u64 = subspaces.iter().map(|&member| self.sheet_bytes(member)).sum();
             let exits = subspaces.iter().map(|&member| self.exit_bytes(member)).max();
@@ -214,6 +214,11 @@ impl Plan {
         }
     }
 
+    /// Whether the game has a swing ban, and the mover's men can move.
+    fn moves_under_a_ban(&self, subspace: Subspace) -> bool {
+        self.bans.is_some() && graph::movement(self.game(), subspace).is_some()
+    }
+
     pub(super) fn sheet_bytes(&self, subspace: Subspace) -> u64 {
         (self.pages[&[subspace.mover, subspace.other]] * self.page_bytes) as u64
     }
@@ -223,7 +228,7 @@ impl Plan {
         let own = self.sheet_bytes(subspace);
         let mut most = own;
         // Under a swing ban, the targets of all exits are kept until the last is made.
-        let keeps_targets = self.bans.is_some() && graph::movement(self.game(), subspace).is_some();
+        let keeps_targets = self.moves_under_a_ban(subspace);
         let mut kept = 0;
         for (number, exit) in graph::exits(self.game(), subspace).iter().enumerate() {
             let after = |captures| self.sheet_bytes(exit.after(captures));

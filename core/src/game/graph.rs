@@ -47,6 +47,12 @@ impl Exit {
         (!game.rules().too_few(input.mover_total())).then_some(input)
     }
 
+    /// Whether its moves include those that close so many mills.
+    #[inline(always)]
+    pub fn allows_mills(&self, mills: usize) -> bool {
+        self.mills.contains(&mills.min(MOST_MILLS))
+    }
+
     /// Whether it neither places nor captures, so that the clock runs on.
     pub fn is_quiet(&self) -> bool {
         self.kind != MoveKind::Place && self.captures == 0

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use morris_tb_core::internal::graph::{Exit, MOST_MILLS, MoveKind};
+use morris_tb_core::internal::graph::{Exit, MoveKind};
 use morris_tb_core::internal::table::{Detail, stored_wait};
 
 use super::formations::{Formation, Formations, Found};
@@ -97,8 +97,18 @@ impl<'a, C: Cell> Exits<'a, C> {
     /// Ranks a formation's exits against some of [`Exits::others`], in their order.
     #[inline(always)]
     pub fn rank(&self, formation: &Formation, others: &[PointSet]) -> Vec<Ranking> {
+        self.rank_paths(formation, &self.paths(formation), others)
+    }
+
+    #[inline(always)]
+    fn rank_paths(
+        &self,
+        formation: &Formation,
+        paths: &[Path<C>],
+        others: &[PointSet],
+    ) -> Vec<Ranking> {
         let mut rankings = vec![Ranking::default(); others.len()];
-        for path in self.paths(formation) {
+        for path in paths {
             let places = places(others.iter().map(|other| !other.contains(path.to)));
             let victims = Vec::from_iter(places.iter().map(|&place| others[place as usize]));
             let target = &path.way.target;
@@ -129,9 +139,9 @@ impl<'a, C: Cell> Exits<'a, C> {
         let alone = Position::from_parts([men, PointSet::EMPTY], hands, Default::default());
         let mut paths = Vec::new();
         let _ = self.game.try_paths(&alone, board.points(), |from, to| {
-            let mills = board.mills_at(men - from, to).min(MOST_MILLS);
+            let mills = board.mills_at(men - from, to);
             let is_its_way = |Way { exit, .. }: &&Way<C>| {
-                from.is_none() == (exit.kind == MoveKind::Place) && exit.mills.contains(&mills)
+                from.is_none() == (exit.kind == MoveKind::Place) && exit.allows_mills(mills)
             };
             if let Some(way) = self.ways.iter().find(is_its_way) {
                 let replies = from.and_then(|from| self.replies(way, formation, Ban { from, to }));
@@ -150,8 +160,10 @@ impl<'a, C: Cell> Exits<'a, C> {
     ) -> Option<(Found<'a>, &'a ReplyCard)> {
         let deck =
             way.replies.as_ref().filter(|_| formation.swings().contains(&Ban { from, to }))?;
-        let found = self.formations.find((formation.men - from) | to)?;
-        Some((found, deck.card(found.card(Ban { from: to, to: from })?)?))
+        let has_way_back = "the way back from a swing is a swing too";
+        let found = self.formations.find((formation.men - from) | to).expect(has_way_back);
+        let number = found.card(Ban { from: to, to: from }).expect(has_way_back);
+        Some((found, deck.card(number)?))
     }
 
     /// The worth of a swing with its ban. It is at most `unbanned`, and mostly that.
@@ -182,14 +194,13 @@ impl<'a, C: Cell> Exits<'a, C> {
 
     /// The opponent's men against which a formation's swing may be worth less than the passes found.
     #[inline(always)]
-    fn overrated(&self, formation: &Formation) -> Vec<PointSet> {
-        let paths = self.paths(formation);
+    fn overrated(&self, formation: &Formation, paths: &[Path<C>]) -> Vec<PointSet> {
         if paths.iter().all(|path| path.replies.is_none()) {
             return Vec::new();
         }
         let numbering = Numbering::new(&self.others, self.beside(formation));
         let mut marks = vec![false; self.others.len()];
-        for Path { way, to, replies, .. } in paths {
+        for &Path { way, to, replies, .. } in paths {
             let Some((found, card)) = replies else { continue };
             let Some(changed) = card.changed.as_ref().filter(|_| way.exit.captures == 1) else {
                 return self.others(formation);
@@ -236,11 +247,13 @@ impl Solver<'_> {
             &exits.formations,
             #[inline(always)]
             |formation, _: &mut ()| {
-                let others = exits.overrated(formation);
+                let paths = exits.paths(formation);
+                let others = exits.overrated(formation, &paths);
                 if others.is_empty() {
                     return;
                 }
-                for (&other, ranking) in others.iter().zip(exits.rank(formation, &others)) {
+                let rankings = exits.rank_paths(formation, &paths, &others);
+                for (&other, ranking) in others.iter().zip(rankings) {
                     let spot = locator.spot(&grid, locator.numbers([formation.men, other]));
                     for plane in &planes {
                         plane.overwrite(spot, C::Word::from_wide(ranking.best));

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use morris_tb_core::internal::graph::{self, Exit, MOST_MILLS, MoveKind};
+use morris_tb_core::internal::graph::{self, Exit, MoveKind};
 
 use super::card::{Card, Measure};
 use super::crossings::{Crossing, Crossings};
@@ -143,7 +143,7 @@ impl<C: Cell> Replies<'_, C> {
             let men = found.source(crossing.men);
             let Ban { from: to, to: from } = found.ban_source(crossing.ban);
             let reaches = exit.kind == MoveKind::Fly || board.neighbours(from).contains(to);
-            if reaches && exit.mills.contains(&board.mills_at(men, to).min(MOST_MILLS)) {
+            if reaches && exit.allows_mills(board.mills_at(men, to)) {
                 let worth = self.measure.after_progress(crossing.worth);
                 raised.add_closing((men - to) | from, Ban { from, to }, worth);
             }
@@ -164,7 +164,7 @@ impl<C: Cell> Replies<'_, C> {
         let worth = if exit.is_quiet() { worth } else { self.measure.after_progress(worth) };
         let empty = open - men;
         let in_mills = board.in_mills(men);
-        if exit.mills.contains(&0) {
+        if exit.allows_mills(0) {
             let loose = men - in_mills;
             match exit.kind {
                 MoveKind::Place => loose.for_each(|to| raised.add(men - to, worth)),
@@ -191,7 +191,7 @@ impl<C: Cell> Replies<'_, C> {
             return;
         }
         for to in in_mills {
-            if !exit.mills.contains(&board.mills_at(men, to).min(MOST_MILLS)) {
+            if !exit.allows_mills(board.mills_at(men, to)) {
                 continue;
             }
             let origins = match exit.kind {

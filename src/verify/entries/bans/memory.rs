@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use morris_tb_core::internal::choose;
 
 use super::owners::Owners;
-use super::{Kind, Name, is_last_use};
+use super::{Kind, Name, count_down};
 use crate::verify::referee::Referee;
 
 /// An estimate of the most cells that are held at once, while the `checked` tables are used in turn.
@@ -45,7 +45,7 @@ impl Rehearsal<'_> {
     }
 
     fn count_use(&mut self, name: Name) {
-        if is_last_use(&mut self.uses, name) {
+        if count_down(&mut self.uses, name) == 0 {
             self.held.remove(&name);
         }
     }

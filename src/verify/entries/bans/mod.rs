@@ -73,11 +73,11 @@ pub(super) struct BanTables<'a, C> {
     pub most_bytes: u64,
 }
 
-/// Counts a use of a table.
-fn is_last_use(uses: &mut HashMap<Name, usize>, name: Name) -> bool {
+/// Counts a use of a table, and returns how many are still to come.
+fn count_down(uses: &mut HashMap<Name, usize>, name: Name) -> usize {
     let count = uses.entry(name).or_insert(1);
     *count = count.saturating_sub(1);
-    *count == 0
+    *count
 }
 
 impl<'a, C: Cell> BanTables<'a, C> {
@@ -111,7 +111,7 @@ impl<'a, C: Cell> BanTables<'a, C> {
     }
 
     fn count_use(&mut self, name: Name) {
-        if is_last_use(&mut self.uses, name) {
+        if count_down(&mut self.uses, name) == 0 {
             self.turns.remove(&name);
             self.replies.remove(&name);
         }
