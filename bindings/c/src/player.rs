@@ -112,7 +112,8 @@ pub extern "C" fn morris_player_close(
 /// Chooses a move in a game's position, and does not play it. The move's value is left unknown.
 ///
 /// It thinks for at most `time_ms`, which may be `MORRIS_USUAL_TIME`, or until `stop` is requested, which
-/// may be null. Either way it gives the best move that it has. The perfect player's still keeps the value.
+/// may be null. Either way it gives the best move that it has. The perfect player's still keeps the outcome.
+/// From a pack it first finishes a short search for the wait, which can overrun the time.
 #[unsafe(no_mangle)]
 pub extern "C" fn morris_player_choose(
     player: Option<&mut MorrisPlayer>,
