@@ -29,7 +29,8 @@ def small_rule_sets(morris: str) -> Iterator[str]:
         if variant["points"] in (9, 16):
             yield f"{flags} --rule men={int(rules['men']) + 1},{rules['men']}"
             for key, value in rules.items():
-                if value in OPPOSITE:
+                # Alone, fly-in-hand changes nothing: it needs both flying and Lasker's moves.
+                if value in OPPOSITE and key != "fly-in-hand":
                     yield f"{flags} --rule {key}={OPPOSITE[value]}"
 
 
